@@ -1,0 +1,1 @@
+"""Adapters for SysML v2 tools, and the comparators that judge what they observe."""

@@ -1,0 +1,274 @@
+"""What svt asks of a tool, and what an adapter answers.
+
+An adapter does two things. Its worker turns a `Request` into the tool's raw `Output`. Its
+`observe` turns that output into a typed `Observation`, with no I/O, so that stored output can be
+read again years later. Neither ever sees the expected value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, TypeAlias
+
+if TYPE_CHECKING:
+    from svt_adapters.sandbox import Sandbox
+
+STRUCTURAL_CHECK = "structural-check"
+CONSTRAINT_EVAL = "constraint-eval"
+STATE_EXECUTION = "state-execution"
+REFERENCE_RESOLUTION = "reference-resolution"
+CONVERT = "convert"
+
+
+class Phase(StrEnum):
+    """Where a fault is found: in parsing, in resolving names, or in checking constraints."""
+
+    SYNTAX = "syntax"
+    RESOLUTION = "resolution"
+    VALIDATION = "validation"
+
+
+class Relation(StrEnum):
+    """A kind of explicitly written relationship. Each relationship is of one kind only."""
+
+    REDEFINITION = "redefinition"
+    SUBSETTING = "subsetting"
+    TYPING = "typing"
+    SPECIALIZATION = "specialization"
+
+
+class Format(StrEnum):
+    """A form in which tools exchange a model."""
+
+    TEXT = "text"
+    JSON = "json"
+
+
+@dataclass(frozen=True)
+class Abilities:
+    """What a tool can be asked. The controls hold it to every word."""
+
+    methods: frozenset[str]
+    phases: frozenset[Phase]
+    positions: bool = True
+    exports: frozenset[Format] = frozenset()
+    imports: frozenset[Format] = frozenset()
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """Asks for the targets of one element's explicit relationships of one kind.
+
+    The subject is a qualified name, or `Owner::@N` for the N-th explicit redefinition, from 0,
+    among the features that `Owner` owns.
+    """
+
+    subject: str
+    relation: Relation = Relation.REDEFINITION
+
+
+@dataclass(frozen=True)
+class Request:
+    """One question about the model in `files`, named relative to the staging folder.
+
+    - `structural-check`: load and check it.
+    - `constraint-eval`: evaluate `expression` in the scope of `subject`: a usage, whose own
+      bindings apply, or a package, or with no subject the root. A constraint's name stands for
+      its result.
+    - `state-execution`: start the state machine `subject` and send it `events`, one by one.
+    - `reference-resolution`: answer each of `lookups`.
+    - `convert`: write the whole model as `export`. A `.json` file is API JSON.
+    """
+
+    method: str
+    files: tuple[str, ...]
+    subject: str | None = None
+    expression: str | None = None
+    events: tuple[str, ...] = ()
+    lookups: tuple[Lookup, ...] = ()
+    export: Format | None = None
+
+
+@dataclass(frozen=True)
+class Output:
+    """What the tool was told and all that it said. It holds no absolute path."""
+
+    command: str
+    exit_code: int = 0
+    stdout: bytes = b""
+    stderr: bytes = b""
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """An error or a warning. `file` is one of the request's files; lines count from 1."""
+
+    is_error: bool
+    message: str
+    phase: Phase | None = None
+    file: str | None = None
+    line: int | None = None
+    code: str | None = None
+
+
+Value: TypeAlias = "bool | Fraction | str | tuple[Value, ...]"
+"""A boolean, an exact number, a string or a sequence. `null` is the empty sequence."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The tool checked the model to the end. It rejects it if any diagnostic is an error."""
+
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+@dataclass(frozen=True)
+class Evaluated:
+    """The value of the expression."""
+
+    value: Value
+
+
+@dataclass(frozen=True)
+class Visited:
+    """The states entered, in order, by simple name; the machine itself is not one of them."""
+
+    states: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Resolved:
+    """For each lookup, in order, its targets' qualified names, or None if there is no subject."""
+
+    targets: tuple[tuple[str, ...] | None, ...]
+
+
+@dataclass(frozen=True)
+class Exported:
+    """The model as the tool wrote it: notation, or a flat JSON array of API elements."""
+
+    content: str
+
+
+@dataclass(frozen=True)
+class Declined:
+    """The tool found errors in the model, or said that it could not work out the answer."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Unsupported:
+    """The tool offers no way to ask this question."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Inconclusive:
+    """There is no answer to judge: the output is unreadable, or a limit was reached."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Crashed:
+    """The tool died or threw. That is never a rejection."""
+
+    reason: str
+
+
+Observation: TypeAlias = (
+    Checked
+    | Evaluated
+    | Visited
+    | Resolved
+    | Exported
+    | Declined
+    | Unsupported
+    | Inconclusive
+    | Crashed
+)
+
+
+class ToolUnavailable(Exception):
+    """The tool cannot be started, so nothing may be recorded."""
+
+    def __init__(self, message: str, hint: str | None = None) -> None:
+        super().__init__(message, hint)
+        self.message = message
+        self.hint = hint
+
+
+class Interrupted(Exception):
+    """The tool gave no complete answer, and its worker must not be used again."""
+
+    def __init__(self, reason: str, output: Output) -> None:
+        super().__init__(reason, output)
+        self.reason = reason
+        self.output = output
+
+
+class LimitReached(Interrupted):
+    """The time limit or the output cap was reached."""
+
+
+class Died(Interrupted):
+    """The tool's process ended in the middle of a request."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    """An installed build whose digests have been checked. All paths are absolute.
+
+    `support` holds what else a route needs, such as `java`. `options` are the user's departures
+    from the tool's defaults.
+    """
+
+    binary: Path
+    library: Path | None = None
+    version: str = ""
+    support: Mapping[str, Path] = field(default_factory=dict)
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+class Worker(Protocol):
+    """A started tool, which answers one request after another and remembers none."""
+
+    @property
+    def abilities(self) -> Abilities: ...
+
+    @property
+    def runtime(self) -> str:
+        """What the tool says of its own version, and the fixed settings that it runs with."""
+
+    def ask(self, request: Request, folder: Path, timeout: float) -> Output:
+        """Put the request about the files in `folder`. Raises `Interrupted`."""
+
+    def close(self) -> None:
+        """Let go of what the worker holds. The sandbox ends the processes."""
+
+
+class Adapter(Protocol):
+    """One route to one implementation."""
+
+    @property
+    def route(self) -> str: ...
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the same output could be observed differently."""
+
+    @property
+    def options(self) -> Mapping[str, tuple[str, ...]]:
+        """The options that it takes, each with its values, the default first."""
+
+    def start(self, tool: Tool, sandbox: Sandbox) -> Worker:
+        """Start the tool, through the sandbox only. Raises `ToolUnavailable`."""
+
+    def observe(self, request: Request, output: Output) -> Observation:
+        """Read the output. Whatever it cannot read is `Inconclusive`; it never raises."""

@@ -1,0 +1,1 @@
+"""A conformance-testing ledger for SysML v2 tools."""

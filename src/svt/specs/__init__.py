@@ -1,0 +1,1 @@
+"""The specification documents: their text, the quote check and the catalogue of rules."""

@@ -1,0 +1,1 @@
+"""Imported answers, sealed cases and pre-registered studies."""
