@@ -41,3 +41,15 @@ def positional(subject: str) -> tuple[str, int] | None:
     """The owner and N of a subject written `Owner::@N`."""
     match = _POSITIONAL.fullmatch(subject)
     return (match[1], int(match[2])) if match else None
+
+
+def split_list(text: str) -> tuple[str, ...]:
+    """The trimmed items of `A, B(x=1, y=2), 'C, D'`: commas in brackets and quotes do not split."""
+    items, depth = [""], 0
+    for token in re.findall(r"'(?:[^'\\]|\\.)*'|\"(?:[^\"\\]|\\.)*\"|.", text, re.DOTALL):
+        depth += (token == "(") - (token == ")")
+        if token == "," and not depth:
+            items.append("")
+        else:
+            items[-1] += token
+    return tuple(item.strip() for item in items if item.strip())

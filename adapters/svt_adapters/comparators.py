@@ -1,0 +1,193 @@
+"""Pure functions from observations to an outcome, one for each method.
+
+`judge` holds the rows of the outcome table that every method shares; the first that applies
+decides. `docs/outcomes.md` has the table.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from svt_adapters import names, values
+from svt_adapters.judgement import (
+    CLEAN,
+    CRASHED,
+    DECLINED,
+    VIOLATED,
+    WARNED,
+    Expectation,
+    Judgement,
+    Outcome,
+    at_any,
+)
+from svt_adapters.protocol import (
+    CONSTRAINT_EVAL,
+    REFERENCE_RESOLUTION,
+    STATE_EXECUTION,
+    STRUCTURAL_CHECK,
+    Abilities,
+    Checked,
+    Crashed,
+    Declined,
+    Diagnostic,
+    Evaluated,
+    Inconclusive,
+    Observation,
+    Phase,
+    Relation,
+    Resolved,
+    Unsupported,
+    Visited,
+)
+
+VERSION = "1"
+"""Changes whenever the same observations could be judged differently."""
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a tool answered about a case's model and, if it has one, its twin."""
+
+    abilities: Abilities
+    model: Observation
+    twin: Observation | None = None
+
+
+def cannot_ask(method: str, phase: Phase | None, abilities: Abilities) -> str | None:
+    """Why this tool cannot be put to this case, if it cannot."""
+    if method not in abilities.methods:
+        return f"the tool does not offer {method}"
+    if phase and phase not in abilities.phases:
+        return f"the tool cannot observe the {phase} phase"
+    return None
+
+
+def judge(method: str, expectation: Expectation, seen: Seen) -> Judgement:
+    """The outcome of one run."""
+    if reason := cannot_ask(method, expectation.phase, seen.abilities):
+        return Judgement(Outcome.INAPPLICABLE, None, reason)
+    if isinstance(seen.twin, Inconclusive) and isinstance(seen.model, Checked):
+        return Judgement(Outcome.CANT_TELL, None, f"on the twin: {seen.twin.reason}")
+    judgement = without_answer(seen.model) or COMPARATORS[method](expectation, seen)
+    unsettled = expectation.expected is None and not expectation.targets
+    if unsettled and judgement.actual is not None:
+        return Judgement(Outcome.CANT_TELL, judgement.actual, "the claim has no expected value")
+    return judgement
+
+
+def without_answer(observation: Observation) -> Judgement | None:
+    """The outcome of an observation that holds no answer to compare."""
+    match observation:
+        case Unsupported(reason):
+            return Judgement(Outcome.INAPPLICABLE, None, reason)
+        case Inconclusive(reason):
+            return Judgement(Outcome.CANT_TELL, None, reason)
+        case Crashed(reason):
+            return Judgement(Outcome.FAILED, CRASHED, f"it crashed: {reason}")
+        case Declined(reason):
+            return Judgement(Outcome.FAILED, DECLINED, f"it gave no answer: {reason}")
+    return None
+
+
+_WRONG_KIND = Judgement(Outcome.CANT_TELL, None, "the adapter answered another question")
+
+
+def _compared(matches: bool, expected: str | None, actual: str) -> Judgement:
+    outcome = Outcome.PASSED if matches else Outcome.FAILED
+    return Judgement(outcome, actual, f"expected {expected}, got {actual}")
+
+
+def _structure(expectation: Expectation, seen: Seen) -> Judgement:
+    if not isinstance(seen.model, Checked):
+        return _WRONG_KIND
+    errors = [each for each in seen.model.diagnostics if each.is_error]
+    unseen = tuple(phase for phase in Phase if phase not in seen.abilities.phases)
+    if expectation.expected == VIOLATED:
+        return _rejection(expectation, seen, seen.model.diagnostics, unseen)
+    if errors:
+        return Judgement(Outcome.FAILED, VIOLATED, f"it rejected the model: {errors[0].message}")
+    if expectation.expected != CLEAN:
+        return _compared(False, expectation.expected, CLEAN)
+    return Judgement(Outcome.PASSED, CLEAN, "it accepted the model", tuple(map(str, unseen)))
+
+
+def _rejection(
+    expectation: Expectation, seen: Seen, diagnostics: Sequence[Diagnostic], unseen: Sequence[Phase]
+) -> Judgement:
+    """A rejection counts only if it is in the right phase, at the right place, of the fault."""
+    places = expectation.places if seen.abilities.positions else ()
+
+    def placed(diagnostic: Diagnostic) -> bool:
+        return not places or at_any(places, diagnostic)
+
+    def objections(found: Sequence[Diagnostic]) -> list[Diagnostic]:
+        return [d for d in found if d.is_error or (expectation.warning_suffices and placed(d))]
+
+    raised = objections(diagnostics)
+    if not raised:
+        if unseen and expectation.phase is None:
+            reason = f"it accepted the model, but cannot observe {' or '.join(unseen)}"
+            return Judgement(Outcome.CANT_TELL, CLEAN, reason)
+        return Judgement(Outcome.FAILED, CLEAN, "it accepted a model that must be rejected")
+
+    actual = VIOLATED if any(each.is_error for each in raised) else WARNED
+    on_target = [d for d in raised if placed(d) and expectation.phase in (None, d.phase)]
+    if not on_target:
+        wanted = " ".join(filter(None, ["no", expectation.phase, "error"]))
+        where = f" at {', '.join(map(str, places))}" if places else ""
+        reason = f"it rejected the model, but with {wanted}{where}: {raised[0].message}"
+        return Judgement(Outcome.CANT_TELL, actual, reason)
+    if expectation.has_twin:
+        if not isinstance(seen.twin, Checked):
+            return Judgement(Outcome.CANT_TELL, actual, "it could not check the valid twin")
+        if complaints := objections(seen.twin.diagnostics):
+            reason = f"it also rejected the valid twin: {complaints[0].message}"
+            return Judgement(Outcome.CANT_TELL, actual, reason)
+
+    checks = {"phase": expectation.phase, "place": places, "twin": expectation.has_twin}
+    unchecked = tuple(name for name, made in checks.items() if not made)
+    reason = f"it reported the fault: {on_target[0].message}"
+    return Judgement(Outcome.PASSED, actual, reason, unchecked)
+
+
+def _evaluation(expectation: Expectation, seen: Seen) -> Judgement:
+    if not isinstance(seen.model, Evaluated):
+        return _WRONG_KIND
+    value, actual = seen.model.value, values.show(seen.model.value)
+    try:
+        wanted = values.parse(expectation.expected or "")
+        tolerance = values.parse_number(expectation.tolerance or "0")
+    except ValueError as error:
+        return Judgement(Outcome.CANT_TELL, actual, f"the expected value is unreadable: {error}")
+    return _compared(values.same(wanted, value, tolerance), expectation.expected, actual)
+
+
+def _states(expectation: Expectation, seen: Seen) -> Judgement:
+    if not isinstance(seen.model, Visited):
+        return _WRONG_KIND
+    wanted = [names.canonical(name) for name in names.split_list(expectation.expected or "")]
+    visited = [names.join([name]) for name in seen.model.states]
+    return _compared(wanted == visited, expectation.expected, ",".join(visited))
+
+
+def _resolution(expectation: Expectation, seen: Seen) -> Judgement:
+    if not isinstance(seen.model, Resolved) or len(seen.model.targets) != len(expectation.targets):
+        return _WRONG_KIND
+    answers, wrong = [], []
+    for (lookup, wanted), found in zip(expectation.targets, seen.model.targets, strict=True):
+        reached = sorted({names.canonical(name) for name in found or ()})
+        relation = "" if lookup.relation is Relation.REDEFINITION else f" ({lookup.relation})"
+        shown = "UNRESOLVED" if found is None else ",".join(reached) or "(none)"
+        answers.append(f"{lookup.subject}{relation}->{shown}")
+        if found is None or set(reached) != {names.canonical(name) for name in wanted}:
+            wrong.append(f"{lookup.subject}{relation} must reach {','.join(wanted) or 'nothing'}")
+    if wrong:
+        return Judgement(Outcome.FAILED, "; ".join(answers), "; ".join(wrong))
+    return Judgement(Outcome.PASSED, "; ".join(answers), "every target is the expected one")
+
+
+COMPARATORS: Mapping[str, Callable[[Expectation, Seen], Judgement]] = {
+    STRUCTURAL_CHECK: _structure,
+    CONSTRAINT_EVAL: _evaluation,
+    STATE_EXECUTION: _states,
+    REFERENCE_RESOLUTION: _resolution,
+}

@@ -1,0 +1,172 @@
+"""Requests, abilities and observations as JSON: the form on the wire and in the ledger.
+
+Readers are strict, and raise ValueError: a guess here could become a wrong `passed`.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from svt_adapters import values
+from svt_adapters.protocol import (
+    Abilities,
+    Checked,
+    Crashed,
+    Declined,
+    Diagnostic,
+    Evaluated,
+    Exported,
+    Format,
+    Inconclusive,
+    Lookup,
+    Observation,
+    Phase,
+    Relation,
+    Request,
+    Resolved,
+    Unsupported,
+    Value,
+    Visited,
+)
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+_REASONED: dict[str, Callable[[str], Observation]] = {
+    kind.__name__.lower(): kind for kind in (Declined, Unsupported, Inconclusive, Crashed)
+}
+
+
+def dumps(data: object) -> str:
+    """Canonical JSON: sorted, compact, ASCII."""
+    return json.dumps(data, sort_keys=True, separators=(",", ":"))
+
+
+def loads(text: str | bytes) -> Json:
+    """One JSON object, its decimal numbers read exactly."""
+    try:
+        return _typed(json.loads(text, parse_float=values.parse_number), dict)
+    except RecursionError:
+        raise ValueError("the JSON is nested too deeply") from None
+
+
+def request_to_json(request: Request) -> Json:
+    return {key: value for key, value in asdict(request).items() if value}
+
+
+def request_from_json(data: Json) -> Request:
+    return Request(
+        method=_typed(data.get("method"), str),
+        files=_texts(data.get("files")),
+        subject=_optional(data.get("subject"), str),
+        expression=_optional(data.get("expression"), str),
+        events=_texts(data.get("events", [])),
+        lookups=tuple(
+            Lookup(lookup["subject"], Relation(lookup["relation"]))
+            for lookup in data.get("lookups", [])
+        ),
+        export=Format(data["export"]) if "export" in data else None,
+    )
+
+
+def abilities_to_json(abilities: Abilities) -> Json:
+    return {
+        key: sorted(value) if isinstance(value, frozenset) else value
+        for key, value in vars(abilities).items()
+    }
+
+
+def abilities_from_json(data: Json) -> Abilities:
+    return Abilities(
+        methods=frozenset(_texts(data.get("methods"))),
+        phases=frozenset(map(Phase, _texts(data.get("phases")))),
+        positions=_typed(data.get("positions", True), bool),
+        exports=frozenset(map(Format, _texts(data.get("exports", [])))),
+        imports=frozenset(map(Format, _texts(data.get("imports", [])))),
+    )
+
+
+def observation_to_json(observation: Observation) -> Json:
+    kind = {"kind": type(observation).__name__.lower()}
+    match observation:
+        case Checked(diagnostics):
+            return {**kind, "diagnostics": [_diagnostic_to_json(each) for each in diagnostics]}
+        case Evaluated(value):
+            return {**kind, "value": _value_to_json(value)}
+        case _:
+            return {**kind, **vars(observation)}
+
+
+def observation_from_json(data: Json) -> Observation:
+    match _typed(data.get("kind"), str):
+        case "checked":
+            return Checked(tuple(map(_diagnostic, _typed(data.get("diagnostics"), list))))
+        case "evaluated":
+            return Evaluated(_value(data.get("value")))
+        case "visited":
+            return Visited(_texts(data.get("states")))
+        case "resolved":
+            targets = _typed(data.get("targets"), list)
+            return Resolved(tuple(None if each is None else _texts(each) for each in targets))
+        case "exported":
+            return Exported(_typed(data.get("content"), str))
+        case kind if kind in _REASONED:
+            return _REASONED[kind](_typed(data.get("reason"), str))
+        case kind:
+            raise ValueError(f"{kind!r} is no kind of observation")
+
+
+def _diagnostic_to_json(diagnostic: Diagnostic) -> Json:
+    data = {key: value for key, value in vars(diagnostic).items() if value is not None}
+    data["severity"] = "error" if data.pop("is_error") else "warning"
+    return data
+
+
+def _diagnostic(item: object) -> Diagnostic:
+    data = _typed(item, dict)
+    if data.get("severity") not in ("error", "warning"):
+        raise ValueError("a diagnostic's severity must be 'error' or 'warning'")
+    phase = _optional(data.get("phase"), str)
+    return Diagnostic(
+        is_error=data["severity"] == "error",
+        message=_typed(data.get("message"), str),
+        phase=None if phase is None else Phase(phase),
+        file=_optional(data.get("file"), str),
+        line=_optional(data.get("line"), int),
+        code=_optional(data.get("code"), str),
+    )
+
+
+def _value_to_json(value: Value) -> object:
+    if isinstance(value, tuple):
+        return [_value_to_json(item) for item in values.flatten(value)]
+    return {"number": values.show_number(value)} if isinstance(value, Fraction) else value
+
+
+def _value(item: object, *, inner: bool = False) -> Value:
+    match item:
+        case bool() | str() | Fraction():
+            return item
+        case int():
+            return values.parse_number(str(item))
+        case {"number": str(text)}:
+            return values.parse_number(text)
+        case list() if not inner:
+            return tuple(_value(each, inner=True) for each in item)
+    raise ValueError("a value must be a boolean, a number, a string or a flat list of those")
+
+
+def _typed(item: object, kind: type[T]) -> T:
+    if not isinstance(item, kind) or (isinstance(item, bool) and kind is int):
+        raise ValueError(f"expected {kind.__name__}, found {type(item).__name__}")
+    return item
+
+
+def _optional(item: object, kind: type[T]) -> T | None:
+    return None if item is None else _typed(item, kind)
+
+
+def _texts(item: object) -> tuple[str, ...]:
+    return tuple(_typed(each, str) for each in _typed(item, list))
