@@ -1,1 +1,109 @@
-"""The command line."""
+"""The command line. A command's module is imported only when that command is called."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from svt.errors import SvtError
+
+# Help is printed from this table, so `svt --help` imports no command.
+# Section -> command -> (module, summary).
+COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
+    "Every day": {
+        "try": ("run", "Run any case on real tools, without recording it."),
+        "init": ("ledger", "Start a ledger, with the known tools and the starter suite."),
+        "testcase": ("testcase", "Add, import, confirm and revise test cases."),
+        "review": ("review", "Confirm or dispute claims, one screen each."),
+        "run": ("run", "Run confirmed claims on pinned tools, and record the results."),
+        "report": ("report", "Count the outcomes, or print them as a matrix."),
+        "view": ("report", "Write the conformance report, as Markdown or a page."),
+        "verify": ("ledger", "Check the whole ledger."),
+    },
+    "The specification": {
+        "document": ("document", "Register, attach and fetch specification documents."),
+        "citation": ("citation", "Cite, check and search the specification."),
+        "intent": ("intent", "The questions that cases answer."),
+        "suite": ("suite", "Named, frozen sets of claims."),
+        "corpus": ("corpus", "Import public test corpora as drafts."),
+        "coverage": ("report", "Show which rules have cases, and how tools do."),
+        "policy": ("policy", "What a confirmation needs before it counts."),
+    },
+    "Tools": {
+        "toolchain": ("toolchain", "Install, list and pack the pinned tools."),
+        "doctor": ("doctor", "Check each tool's pins, abilities and controls."),
+        "implementation": ("tools", "The tools under test."),
+        "version": ("tools", "Their pinned builds."),
+        "party": ("tools", "The machines that run them."),
+    },
+    "Results": {
+        "testrun": ("testrun", "Read, annotate and bundle recorded runs."),
+        "diff": ("report", "List what changed between two versions or tools."),
+        "trial": ("trial", "Combine trial results, and write baselines."),
+        "export": ("export", "Write EARL, JUnit XML or a data set."),
+        "query": ("export", "Ask the ledger in SPARQL."),
+        "rescore": ("run", "Judge stored output again by today's rules."),
+        "interchange": ("interchange", "Measure what a model loses between tools."),
+        "answers": ("answers", "Score typed answers that were made elsewhere."),
+        "sealed": ("sealed", "Cases that stay hidden until they are revealed."),
+        "study": ("study", "Register and analyse a comparison."),
+    },
+    "Upkeep": {
+        "record": ("ledger", "List and show records of any kind."),
+        "migrate": ("ledger", "Adopt a sysmlv2-testing ledger."),
+    },
+}
+_MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}
+
+
+class _Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = import_module(f"svt.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, "try_" if cmd_name == "try" else cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, group in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:14}", text) for name, (_, text) in group.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SvtError as error:
+            failure = error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f": {error.filename}" if error.filename else ""
+            failure = SvtError(f"{error.strerror or error}{place}")
+        except KeyboardInterrupt:
+            click.echo("interrupted", err=True)
+            ctx.exit(130)
+        from svt.cli.output import complain
+
+        complain(failure)
+        ctx.exit(failure.exit_code)
+
+
+@click.group("svt", cls=_Root, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--root", metavar="DIR", help="The ledger. Default: SVT_ROOT, else the nearest one.")
+@click.version_option(package_name="svt")
+def svt(root: str | None) -> None:
+    """Does this exact build do what this exact sentence of SysML v2 says?"""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            # Pipes on Windows would otherwise get a legacy code page.
+            encoding = None if os.environ.get("PYTHONIOENCODING") else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    svt(prog_name="svt")

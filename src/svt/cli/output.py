@@ -1,0 +1,153 @@
+"""Printing. Results go to stdout; warnings, hints and progress go to stderr."""
+
+import contextlib
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import click
+
+from svt.errors import SvtError
+from svt.progress import Progress
+from svt.text import one_line, visible
+
+format_option = click.option(
+    "--format",
+    "as_json",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    callback=lambda _context, _parameter, value: value == "json",
+    help="Print text or JSON.",
+)
+
+
+def say(text: str = "") -> None:
+    click.echo(visible(text))
+
+
+def tell(text: str) -> None:
+    """A remark that is not part of the result."""
+    click.echo(visible(text), file=sys.stderr)
+
+
+def warn(text: str) -> None:
+    tell(f"warning: {text}")
+
+
+def complain(error: SvtError, word: str = "error") -> None:
+    tell(f"{word}: {error.message}")
+    if error.hint:
+        tell(f"hint:  {error.hint}")
+
+
+def say_json(data: object) -> None:
+    """One line of JSON."""
+    click.echo(json.dumps(data))
+
+
+def say_rows(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], as_json: bool) -> None:
+    """A list: one JSON array of whole rows, or the chosen columns, a row a line.
+
+    A terminal gets a heading and aligned columns; a pipe gets tabs.
+    """
+    if as_json:
+        say_json(list(rows))
+        return
+    lines = [[one_line(_plain(row.get(column))) for column in columns] for row in rows]
+    if sys.stdout.isatty() and lines:
+        say_aligned([[column.upper() for column in columns], *lines])
+    elif lines:
+        click.echo("\n".join("\t".join(line) for line in lines))
+
+
+def say_aligned(lines: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        say("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def say_fields(data: Mapping[str, Any], as_json: bool) -> None:
+    """One thing: a JSON object, or an indented outline without the empty fields."""
+    if as_json:
+        say_json(data)
+    else:
+        say("\n".join(_outline(data)))
+
+
+def _outline(data: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in data.items():
+        if value is None or value in ("", [], (), {}):
+            continue
+        if isinstance(value, Mapping):
+            below = list(_outline(value))
+        elif isinstance(value, list | tuple) and isinstance(value[0], Mapping):
+            below = [
+                ("  " if number else "- ") + line
+                for item in value
+                for number, line in enumerate(_outline(item))
+            ]
+        elif "\n" in _plain(value):
+            below = _plain(value).rstrip("\n").split("\n")
+        else:
+            yield f"{key}: {_plain(value)}"
+            continue
+        yield f"{key}:"
+        yield from (f"  {line}" for line in below)
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_plain, value))
+    return "" if value is None else str(value)
+
+
+@contextlib.contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """Bars on a terminal, a line now and then in a log, and nothing for quick work."""
+    if not sys.stderr.isatty():
+        yield _Logged()
+        return
+    with contextlib.ExitStack() as stack:
+        yield _Bars(stack)
+
+
+class _Logged:
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        if time.monotonic() - self._last > 10:
+            self._last = time.monotonic()
+            tell(f"{task}: {done:,} of {total:,}")
+
+
+class _Bars:
+    def __init__(self, stack: contextlib.ExitStack) -> None:
+        self._stack = stack
+        self._bars: Any = None
+        self._tasks: dict[str, int] = {}
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        if self._bars is None:
+            if done >= total:
+                return
+            from rich import progress
+            from rich.console import Console
+
+            bars = progress.Progress(
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(),
+                progress.MofNCompleteColumn(),
+                progress.TimeElapsedColumn(),
+                console=Console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+            )
+            self._bars = self._stack.enter_context(bars)
+        if task not in self._tasks:
+            self._tasks[task] = self._bars.add_task(one_line(task))
+        self._bars.update(self._tasks[task], completed=done, total=total)

@@ -1,0 +1,59 @@
+"""Text as people really save it, and text that is safe to show."""
+
+import codecs
+import re
+from pathlib import Path
+
+from svt.errors import Refusal
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Controls but tab and line feed, the characters that reorder a line, and what XML cannot hold.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def read_bytes(path: Path, limit_mb: int, what: str) -> bytes:
+    """A user's file, refused before it is read if it is over the limit."""
+    try:
+        with path.open("rb") as file:
+            too_large = path.stat().st_size > limit_mb * 2**20
+            content = b"" if too_large else file.read(limit_mb * 2**20 + 1)
+    except OSError as error:
+        raise Refusal(f"cannot read {what} {path}: {error.strerror}") from error
+    if too_large or len(content) > limit_mb * 2**20:
+        raise Refusal(f"{what} {path} is over the limit of {limit_mb} MB")
+    return content
+
+
+def read_text(path: Path, limit_mb: int, what: str) -> str:
+    """A user's text file, whatever its byte-order mark and line ends."""
+    content = read_bytes(path, limit_mb, what)
+    encoding = next((name for mark, name in _MARKS if content.startswith(mark)), "utf-8-sig")
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"{path}:{line}: {what} is not UTF-8", "save it as UTF-8") from error
+    if "\0" in text:
+        raise Refusal(f"{path}: {what} is not UTF-8 text", "save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def visible(text: str) -> str:
+    """The text with each control character spelt out, so that it cannot steer a terminal."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    """`visible`, on a single line without tabs."""
+    return " ".join(visible(text).split())
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
