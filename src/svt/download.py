@@ -1,0 +1,124 @@
+"""Fetching one file over HTTP, whole and checked or not at all."""
+
+import hashlib
+import os
+import ssl
+import time
+import uuid
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+
+from svt.errors import Refusal
+from svt.progress import Progress, quietly
+
+_TIMEOUT = httpx.Timeout(60, connect=15)
+_PAUSES = (0.5, 2.0)
+_WORTH_REPEATING = {408, 429, 500, 502, 503, 504}
+_NETWORK_HINT = "check the network, and HTTPS_PROXY and SSL_CERT_FILE if it needs them"
+
+
+class _Passing(Exception):
+    """A fault that may be gone at the next attempt."""
+
+
+def download(
+    url: str, target: Path, sha256: str | None, *, limit_mb: int, progress: Progress = quietly
+) -> None:
+    """Put the content of `url` at `target`. After a `Refusal`, `target` is as it was."""
+    shown = without_credentials(url)
+    partial = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with _client() as client:
+            for pause in (*_PAUSES, None):
+                try:
+                    found = _fetch(client, url, partial, limit_mb, progress, target.name)
+                    break
+                except _Passing as fault:
+                    if pause is None:
+                        raise Refusal(f"cannot download {shown}: {fault}", _NETWORK_HINT) from fault
+                    time.sleep(pause)
+        if sha256 is not None and found != sha256.lower():
+            raise Refusal(
+                f"{shown} has sha256 {found}, not the expected {sha256}",
+                "nothing was kept; a proxy or a mirror may have served another file",
+            )
+        partial.replace(target)
+    except OSError as error:
+        raise Refusal(f"cannot write {target}: {error.strerror or error}") from error
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def without_credentials(url: str) -> str:
+    """The address without the parts that may hold a password or a token."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return "a malformed address"
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
+
+
+def _fetch(
+    client: httpx.Client, url: str, partial: Path, limit_mb: int, progress: Progress, name: str
+) -> str:
+    shown, limit = without_credentials(url), limit_mb * 2**20
+    too_large = Refusal(f"{shown} is over the limit of {limit_mb} MB")
+    digest, size = hashlib.sha256(), 0
+    try:
+        with client.stream("GET", url) as response, partial.open("wb") as file:
+            status = f"the server answered {response.status_code} {response.reason_phrase}"
+            if response.status_code in _WORTH_REPEATING:
+                raise _Passing(status)
+            if response.status_code != httpx.codes.OK:
+                raise Refusal(f"cannot download {shown}: {status}")
+            total = int(response.headers.get("content-length", 0))
+            if total > limit:
+                raise too_large
+            for chunk in response.iter_bytes():
+                size += len(chunk)
+                if size > limit:
+                    raise too_large
+                digest.update(chunk)
+                file.write(chunk)
+                progress(f"downloading {name} (KB)", size >> 10, max(total, size) >> 10)
+            file.flush()
+            os.fsync(file.fileno())
+    except (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError) as error:
+        raise _Passing(str(error) or "no answer in time") from error
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+        raise Refusal(f"cannot download {shown}: {error}") from error
+    return digest.hexdigest()
+
+
+def _client() -> httpx.Client:
+    try:
+        return httpx.Client(
+            verify=_trust(),
+            timeout=_TIMEOUT,
+            follow_redirects=True,
+            # A server that labels a .tar.gz as gzip-encoded would have it unzipped on the way.
+            headers={"Accept-Encoding": "identity"},
+        )
+    except (ImportError, ValueError, httpx.InvalidURL) as error:
+        hint = "check HTTPS_PROXY, HTTP_PROXY and ALL_PROXY"
+        raise Refusal(f"cannot use the configured proxy ({type(error).__name__})", hint) from error
+
+
+def _trust() -> ssl.SSLContext:
+    """The usual authorities, and those of every bundle that the environment names."""
+    context = httpx.create_ssl_context(trust_env=False)
+    context.load_default_certs()
+    for variable in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
+        if bundle := os.environ.get(variable):
+            try:
+                if Path(bundle).is_dir():
+                    context.load_verify_locations(capath=bundle)
+                else:
+                    context.load_verify_locations(cafile=bundle)
+            except OSError as error:
+                raise Refusal(f"{variable} names no readable CA bundle: {bundle}") from error
+    return context

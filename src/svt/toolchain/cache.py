@@ -1,0 +1,208 @@
+"""Installed packages, side by side in the user's cache.
+
+An installation is a folder that appears by one rename. It holds the package as it was published
+(`package/`), its content (`files/`) and a receipt with the digest of each file.
+"""
+
+import contextlib
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from svt.errors import Refusal
+from svt.progress import Progress, quietly
+from svt.toolchain.digests import digest_of, files_under
+from svt.toolchain.packages import Package, Unobtainable
+
+Tell = Callable[[str], None]
+
+
+def silently(text: str) -> None:
+    """The `Tell` that tells no one."""
+
+
+def cache_folder() -> Path:
+    named = os.environ.get("SVT_CACHE")
+    return Path(named).expanduser().resolve() if named else platformdirs.user_cache_path("svt")
+
+
+@dataclass(frozen=True)
+class Installation:
+    """Where a package is, or would be once installed."""
+
+    package: Package
+    folder: Path
+
+    @classmethod
+    def of(cls, package: Package) -> "Installation":
+        return cls(package, cache_folder() / "tools" / package.key)
+
+    @property
+    def exists(self) -> bool:
+        return self.folder.is_dir()
+
+    @property
+    def files(self) -> Path:
+        return self.folder / "files"
+
+    @property
+    def binary(self) -> Path:
+        return self.files / self.package.binary
+
+    @property
+    def library(self) -> Path | None:
+        return self.files / self.package.library if self.package.library else None
+
+    @property
+    def remedy(self) -> str:
+        return f"restore it with: svt toolchain install {self.package.title}"
+
+    def archive(self) -> Path | None:
+        """The package's file, if it is still the pinned one, or else the one that was installed."""
+        expected = self.package.sha256 or self._receipt().get("")
+        kept = (self.folder / "package").glob("*")
+        return next((file for file in kept if digest_of(file) == expected), None)
+
+    def change(self, ignoring: Sequence[Path] = ()) -> str | None:
+        """The name of a file that is not as it was installed, if there is one."""
+        receipt = self._receipt()
+        if not receipt.pop("", None) or not self.files.is_dir():
+            return "its receipt"
+        found = dict(files_under(self.files))
+        for name in sorted({*receipt, *found}):
+            if any((self.files / name).is_relative_to(path) for path in ignoring):
+                continue
+            if name not in found or digest_of(found[name]) != receipt.get(name):
+                return name
+        return None
+
+    def is_intact(self) -> bool:
+        try:
+            return self.package.sha256 in (None, self._receipt().get("")) and not (
+                self.change() or self.departure_from_pins()
+            )
+        except Refusal:
+            return False
+
+    def departure_from_pins(self) -> str | None:
+        for place, pin in (
+            (self.package.binary, self.package.binary_digest),
+            (self.package.library, self.package.library_digest),
+        ):
+            if place and not (self.files / place).exists():
+                return f"it holds no {place}"
+            if place and pin and digest_of(self.files / place) != pin:
+                return f"its {place} is not the pinned one"
+        return None
+
+    def _receipt(self) -> dict[str, str]:
+        """Digests by file name. The empty name is the package itself."""
+        try:
+            return dict(json.loads((self.folder / "receipt.json").read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+
+def provide(package: Package, *, offline: bool = False, tell: Tell = silently) -> Installation:
+    """Install the package if it is missing. What is there stays as it is, changed or not."""
+    installation = Installation.of(package)
+    if installation.exists:
+        return installation
+    if offline:
+        raise Unobtainable(
+            f"{package.title} is not installed, and svt is offline",
+            f"svt toolchain install {package.title} (with --from DIR on a closed network)",
+        )
+    with _workshop(installation) as scratch:
+        if not installation.exists:
+            tell(f"installing {package.title}")
+            _build(installation, obtain(package, scratch), scratch)
+    return installation
+
+
+def install(
+    package: Package,
+    archive: Path | None = None,
+    *,
+    tell: Tell = silently,
+    progress: Progress = quietly,
+) -> str:
+    """Make the installation intact, from `archive` if one is given. Says what that took."""
+    installation = Installation.of(package)
+    with _workshop(installation) as scratch:
+        existed = installation.exists
+        if existed and installation.is_intact():
+            return "present"
+        tell(f"{'repairing' if existed else 'installing'} {package.title}")
+        _build(installation, obtain(package, scratch, archive, progress), scratch)
+    return "repaired" if existed else "installed"
+
+
+def obtain(
+    package: Package, scratch: Path, archive: Path | None = None, progress: Progress = quietly
+) -> Path:
+    """The package's file, checked and under `scratch`: the given, the kept or a downloaded one."""
+    from svt.toolchain.fetching import fetch
+
+    folder = scratch / "download"
+    folder.mkdir()
+    if source := archive or Installation.of(package).archive():
+        file = Path(shutil.copyfile(source, folder / source.name))
+    else:
+        file = fetch(package, folder, progress)
+    if package.sha256 and (found := digest_of(file)) != package.sha256:
+        raise Unobtainable(
+            f"{package.title}: {file.name} has sha256 {found}, not the pinned {package.sha256}",
+            "nothing was installed; get the file again from its makers",
+        )
+    return file
+
+
+def _build(installation: Installation, archive: Path, scratch: Path) -> None:
+    from svt.toolchain.archives import unpack
+
+    new = Installation(installation.package, scratch / "new")
+    (new.folder / "package").mkdir(parents=True)
+    try:
+        unpack(archive, new.files)
+    except Refusal as error:
+        raise Unobtainable(f"{new.package.title}: {error.message}") from error
+    if departure := new.departure_from_pins():
+        raise Unobtainable(f"{new.package.title} was not installed: {departure}")
+    new.binary.chmod(0o755)
+    receipt = {name: digest_of(file) for name, file in files_under(new.files)}
+    (new.folder / "receipt.json").write_text(json.dumps({"": digest_of(archive), **receipt}))
+    archive.rename(new.folder / "package" / archive.name)
+    if installation.exists:
+        installation.folder.rename(scratch / "old")
+    new.folder.rename(installation.folder)
+
+
+@contextlib.contextmanager
+def _workshop(installation: Installation) -> Iterator[Path]:
+    """The sole right to change an installation, and an empty folder on the same disk."""
+    from filelock import FileLock
+
+    work = installation.folder.parent / ".work"
+    scratch = work / installation.package.key
+    try:
+        work.mkdir(parents=True, exist_ok=True)
+        with FileLock(work / f"{installation.package.key}.lock"):
+            # Under the lock, anything here was left by an install that was killed.
+            shutil.rmtree(scratch, ignore_errors=True)
+            scratch.mkdir()
+            try:
+                yield scratch
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+    except OSError as error:
+        raise Unobtainable(
+            f"cannot install {installation.package.title} in {cache_folder()}:"
+            f" {error.strerror or error}",
+            "set SVT_CACHE to a folder that you can write to, with 1 GB free",
+        ) from error

@@ -1,0 +1,129 @@
+"""The known implementations, their releases and their pins, from `toolchain/*.yaml`."""
+
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from svt.resources import shipped
+from svt.toolchain.packages import ANY, Package, Unobtainable, release_number, this_platform
+
+OPENSYSML = "opensysml"
+PILOT = "pilot-implementation"
+TOOLKIT = "sysml-toolkit"
+TOOLKIT_SDK = "sysml-toolkit-sdk"
+JAVA = "java"
+
+_SHORTEST_PREFIX = 4
+
+
+@dataclass(frozen=True)
+class Release:
+    """`artifact_digests` are of the binary, for every platform and route that has a build."""
+
+    implementation: str
+    label: str
+    commit: str
+    source_url: str
+    artifact_digests: tuple[str, ...]
+    library_digests: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Implementation:
+    """Its releases come oldest first, and only those whose binary digests can be trusted."""
+
+    name: str
+    repository: str
+    language: str
+    releases: tuple[Release, ...]
+
+
+@functools.cache
+def entries() -> dict[str, Any]:
+    """Each file of the catalogue, as it is written."""
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    files = sorted(shipped("toolchain").glob("*.yaml"), key=lambda file: file.stem)
+    return {file.stem: yaml.load(file.read_bytes(), loader) for file in files}
+
+
+def implementations() -> tuple[Implementation, ...]:
+    return tuple(
+        Implementation(
+            name,
+            entry["repository"],
+            entry["language"],
+            tuple(_release(name, release) for release in entry.get("releases", ())),
+        )
+        for name, entry in entries().items()
+        if name != JAVA
+    )
+
+
+def find_release(implementation: str, version: str) -> Release | None:
+    """By label with or without "v", else by commit or a unique prefix of one."""
+    text = version.strip().lower()
+    releases = [
+        release
+        for known in implementations()
+        for release in known.releases
+        if known.name == implementation
+    ]
+    found = [release for release in releases if release.label == text.removeprefix("v")]
+    if not found and len(text) >= _SHORTEST_PREFIX:
+        found = [release for release in releases if release.commit.startswith(text)]
+    return found[0] if len(found) == 1 else None
+
+
+def labels(name: str) -> tuple[str, ...]:
+    """The pinned releases of a tool or of Java, oldest first."""
+    return tuple(release["label"] for release in entries()[name].get("releases", ()))
+
+
+def package_for(name: str, label: str, platform: str | None = None) -> Package:
+    """The wheel or conda package of a release. One that is not listed has no digests."""
+    entry, platform = entries()[name], platform or this_platform()
+    source, version, build = entry["package"], release_number(label), {}
+    if version is None:
+        raise Unobtainable(f"{label!r} is not the number of a release of {name}")
+    if source["kind"] == "conda":
+        platform = ANY
+    for release in entry["releases"]:
+        if version in (release["label"], release.get("version")):
+            if platform not in release["builds"]:
+                raise Unobtainable(
+                    f"{name} {release['label']} has no build for {platform}",
+                    f"it has builds for {', '.join(release['builds'])}",
+                )
+            version, build = release.get("version", version), release["builds"][platform]
+            label = release["label"]
+            break
+    binary = source["binary"]
+    if isinstance(binary, dict):
+        binary = binary.get(platform.partition("-")[0], binary["linux"])
+    return Package(
+        title=f"{name}@{release_number(label)}",
+        kind=source["kind"],
+        name=source["name"],
+        version=version,
+        platform=platform,
+        binary=binary.format(version=version),
+        library=source.get("library"),
+        sha256=build.get("package"),
+        binary_digest=build.get("binary"),
+        library_digest=build.get("library"),
+        origin=source.get("channel", ""),
+    )
+
+
+def _release(name: str, release: Any) -> Release:
+    builds = release["builds"].values()
+    return Release(
+        name,
+        release["label"],
+        release["commit"],
+        release["source_url"],
+        (*(build["binary"] for build in builds), *release.get("grpc", {}).values()),
+        tuple(dict.fromkeys(build["library"] for build in builds if "library" in build)),
+    )

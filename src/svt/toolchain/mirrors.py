@@ -1,0 +1,109 @@
+"""The mirrors that the user has configured for uv and conda. pip reads its own settings."""
+
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from svt.errors import Refusal
+from svt.text import read_text
+
+# -P keeps a `pip.py` in the working folder, which may be a stranger's ledger, from being run.
+PIP = (sys.executable, "-P", "-m", "pip")
+
+
+def uv_settings_for_pip() -> dict[str, str]:
+    """uv's indexes as pip's variables, for each setting that pip has no value of its own for."""
+    main, extra = _uv_indexes()
+    wanted = {"index-url": " ".join(main[:1]), "extra-index-url": " ".join(extra)}
+    if not any(wanted.values()):
+        return {}
+    own = subprocess.run([*PIP, "config", "list"], capture_output=True).stdout
+    return {
+        f"PIP_{key.upper().replace('-', '_')}": value
+        for key, value in wanted.items()
+        if value and f".{key}=".encode() not in own
+    }
+
+
+def _uv_indexes() -> tuple[list[str], list[str]]:
+    main = [os.environ.get(name, "") for name in ("UV_DEFAULT_INDEX", "UV_INDEX_URL")]
+    extra = [
+        url for name in ("UV_INDEX", "UV_EXTRA_INDEX_URL") for url in os.getenv(name, "").split()
+    ]
+    for file in _uv_files():
+        try:
+            settings = tomllib.loads(read_text(file, 1, "uv's configuration"))
+            for index in settings.get("index", []):
+                if not index.get("explicit"):
+                    (main if index.get("default") else extra).append(index["url"])
+            for table in (settings.get("pip", {}), settings):
+                main.append(table.get("index-url", ""))
+                extra.extend(table.get("extra-index-url", []))
+        except (tomllib.TOMLDecodeError, AttributeError, KeyError, TypeError) as error:
+            raise Refusal(f"cannot read the indexes in {file}: {error}") from error
+    return [_unnamed(url) for url in main if url], [_unnamed(url) for url in extra]
+
+
+def _unnamed(index: str) -> str:
+    """uv allows `name=address`."""
+    name, equals, url = index.partition("=")
+    return url if equals and "/" not in name else index
+
+
+def _uv_files() -> list[Path]:
+    if named := os.environ.get("UV_CONFIG_FILE"):
+        return [Path(named)]
+    if os.environ.get("UV_NO_CONFIG", "").lower() in ("1", "true"):
+        return []
+    if sys.platform == "win32":
+        roots = [os.environ.get("APPDATA", ""), os.environ.get("PROGRAMDATA", "")]
+    else:
+        roots = [os.environ.get("XDG_CONFIG_HOME") or str(Path.home() / ".config"), "/etc"]
+    return [file for root in roots if root and (file := Path(root, "uv", "uv.toml")).is_file()]
+
+
+def conda_channel(name: str) -> str:
+    """The address of the channel's configured mirror, or else just its name."""
+    if alias := os.environ.get("CONDA_CHANNEL_ALIAS") or os.environ.get("MAMBA_CHANNEL_ALIAS"):
+        return f"{alias.rstrip('/')}/{name}"
+    for file in _conda_files():
+        try:
+            settings = yaml.safe_load(read_text(file, 1, "conda's configuration")) or {}
+            if mirror := _conda_mirror(settings, name):
+                return os.path.expandvars(mirror)
+        except (yaml.YAMLError, AttributeError, KeyError, TypeError) as error:
+            raise Refusal(f"cannot read the channels in {file}") from error
+    return name
+
+
+def _conda_mirror(settings: Any, name: str) -> str | None:
+    if mirrors := (settings.get("mirrored_channels") or {}).get(name):
+        return str(mirrors[0])
+    if base := (settings.get("custom_channels") or {}).get(name):
+        return f"{base.rstrip('/')}/{name}"
+    for channel in settings.get("channels") or ():
+        if "://" in channel and channel.rstrip("/").endswith(f"/{name}"):
+            return str(channel)
+    alias = settings.get("channel_alias")
+    return f"{alias.rstrip('/')}/{name}" if alias else None
+
+
+def _conda_files() -> list[Path]:
+    home, prefix = Path.home(), os.environ.get("CONDA_PREFIX")
+    files = [
+        *(Path(named) for name in ("CONDARC", "MAMBARC") if (named := os.environ.get(name))),
+        *([Path(prefix, ".condarc")] if prefix else []),
+        home / ".condarc",
+        home / ".mambarc",
+        *(
+            folder / name
+            for folder in (home / ".conda", home / ".config" / "conda", Path("/etc/conda"))
+            for name in (".condarc", "condarc")
+        ),
+    ]
+    return [file for file in files if file.is_file()]
