@@ -1,0 +1,1 @@
+"""The OMG Pilot Implementation, driven through its Java classes."""

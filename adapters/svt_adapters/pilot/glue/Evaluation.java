@@ -1,0 +1,215 @@
+package svt.glue;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SequencedSet;
+import org.eclipse.emf.ecore.resource.Resource;
+import org.eclipse.xtext.EcoreUtil2;
+import org.eclipse.xtext.GrammarUtil;
+import org.eclipse.xtext.IGrammarAccess;
+import org.eclipse.xtext.ParserRule;
+import org.eclipse.xtext.nodemodel.INode;
+import org.eclipse.xtext.nodemodel.util.NodeModelUtils;
+import org.eclipse.xtext.resource.XtextResource;
+import org.eclipse.xtext.util.CancelIndicator;
+import org.omg.sysml.execution.expressions.ExpressionEvaluator;
+import org.omg.sysml.lang.sysml.*;
+import org.omg.sysml.util.ElementUtil;
+import org.omg.sysml.util.EvaluationUtil;
+import org.omg.sysml.util.FeatureUtil;
+import org.omg.sysml.util.TypeUtil;
+
+/**
+ * Gives an expression to the Pilot's evaluator, in the scope of a subject.
+ *
+ * <p>The Pilot's own eval command parses a calculation that imports the subject, and refuses most
+ * names in it as inaccessible. This builds the same calculation, with every enclosing scope in
+ * view, and hands its expression to the same evaluator.
+ */
+final class Evaluation {
+    /** What was evaluated and its values, which are null if the evaluator gave none. */
+    record Answer(String missing, String expression, List<String> errors, List<Item> values) {}
+
+    /** One element of a result. `scalar` says that a feature stands for a literal value. */
+    record Item(String kind, String value, String name, String operator, Boolean scalar) {}
+
+    private final Workspace workspace;
+    private final SequencedSet<Namespace> scopes = new LinkedHashSet<>();
+    private XtextResource query;
+    private int start;
+
+    private Evaluation(Workspace workspace, List<Element> subject) {
+        this.workspace = workspace;
+        if (subject.isEmpty()) {
+            scopes.addAll(workspace.model());
+        }
+        subject.forEach(this::enter);
+    }
+
+    static Answer of(Workspace workspace, List<String> name, String text)
+            throws IOException, Main.Unaskable {
+        List<Element> subject = name.isEmpty() ? List.of() : workspace.find(name);
+        if (subject == null) {
+            return new Answer(String.join("::", name), null, null, null);
+        }
+        Evaluation evaluation = new Evaluation(workspace, subject);
+        Expression expression = evaluation.parse(text);
+        String invoking = evaluation.query.getErrors().isEmpty()
+                ? evaluation.invokeNamedResults(expression, text)
+                : text;
+        if (!invoking.equals(text)) {
+            expression = evaluation.parse(invoking);
+        }
+        List<String> errors =
+                evaluation.query.getErrors().stream().map(Resource.Diagnostic::getMessage).toList();
+        if (!errors.isEmpty()) {
+            return new Answer(null, invoking, errors, null);
+        }
+        ElementUtil.transformAll(evaluation.query, false);
+        List<Element> values = ExpressionEvaluator.INSTANCE.evaluate(expression, target(subject));
+        return new Answer(
+                null,
+                invoking,
+                null,
+                values == null ? null : values.stream().map(evaluation::item).toList());
+    }
+
+    private void enter(Element element) {
+        if (element != null && !scopes.contains(element)) {
+            enter(element.getOwningNamespace());
+            if (element instanceof Namespace namespace) {
+                scopes.add(namespace);
+            }
+        }
+    }
+
+    /** Nests one package for each scope, so that an inner name hides an outer one. */
+    private Expression parse(String text) throws IOException, Main.Unaskable {
+        if (query != null) {
+            workspace.pilot.getResourceSet().getResources().remove(query);
+        }
+        query = (XtextResource) workspace.pilot.createResource("expression.sysml");
+        requireOneExpression(text);
+        String opening = "package {".repeat(scopes.size()) + "calc {\n";
+        start = opening.length();
+        query.reparse(opening + text + "\n}" + "}".repeat(scopes.size()));
+        if (query.getParseResult().hasSyntaxErrors()) {
+            throw new Main.Unaskable("the expression does not parse as a calculation's result");
+        }
+        Namespace level = (Namespace) query.getContents().get(0);
+        for (Namespace scope : scopes) {
+            level = (Namespace) level.getOwnedMember().get(0);
+            NamespaceImport everything = SysMLFactory.eINSTANCE.createNamespaceImport();
+            everything.setImportedNamespace(scope);
+            everything.setIsImportAll(true);
+            level.getOwnedRelationship().add(everything);
+        }
+        EcoreUtil2.resolveLazyCrossReferences(query, CancelIndicator.NullImpl);
+        Type calculation = (Type) level.getOwnedMember().get(0);
+        return (Expression)
+                TypeUtil.getFeatureByMembershipIn(calculation, ResultExpressionMembership.class);
+    }
+
+    /** Text that closes the calculation or declares something must never reach the model. */
+    private void requireOneExpression(String text) throws Main.Unaskable {
+        IGrammarAccess access = query.getResourceServiceProvider().get(IGrammarAccess.class);
+        ParserRule rule =
+                (ParserRule) GrammarUtil.findRuleForName(access.getGrammar(), "OwnedExpression");
+        for (INode fault : query.getParser().parse(rule, new StringReader(text)).getSyntaxErrors()) {
+            throw new Main.Unaskable(
+                    "the expression does not parse: " + fault.getSyntaxErrorMessage().getMessage());
+        }
+    }
+
+    /**
+     * To the Pilot `fits` is the constraint and `fits()` its result. Only the question is
+     * rewritten, so no expression in the model is helped.
+     */
+    private String invokeNamedResults(Expression whole, String text) {
+        List<Integer> ends = new ArrayList<>();
+        for (Expression part : EcoreUtil2.eAllOfType(whole, Expression.class)) {
+            Feature named = namedBy(part);
+            boolean standsForResult = named instanceof BooleanExpression
+                    ? !isChainSource(part)
+                    : named instanceof Expression && part == whole;
+            if (standsForResult && !EcoreUtil2.isAncestor(whole, named)) {
+                ends.add(endOfName(part) - start);
+            }
+        }
+        ends.sort(Comparator.reverseOrder());
+        StringBuilder rewritten = new StringBuilder(text);
+        ends.forEach(end -> rewritten.insert(end, "()"));
+        return rewritten.toString();
+    }
+
+    private static Feature namedBy(Expression part) {
+        Feature named = switch (part) {
+            case FeatureReferenceExpression reference -> reference.getReferent();
+            case FeatureChainExpression chain -> chain.getTargetFeature();
+            default -> null;
+        };
+        return named == null ? null : named.getFeatureTarget();
+    }
+
+    private static boolean isChainSource(Expression part) {
+        return EcoreUtil2.getContainerOfType(part.eContainer(), Expression.class)
+                instanceof FeatureChainExpression;
+    }
+
+    /** The node of an expression may take in its brackets; that of its name never does. */
+    private static int endOfName(Expression part) {
+        return part.getOwnedMembership().stream()
+                .filter(each -> !(each instanceof ParameterMembership))
+                .map(NodeModelUtils::getNode)
+                .filter(node -> node != null)
+                .mapToInt(INode::getEndOffset)
+                .max()
+                .orElseThrow();
+    }
+
+    /** The context that the Pilot builds for `a.b.x`, so that the bindings of `a` and `b` apply. */
+    private static Element target(List<Element> subject) {
+        Type target = null;
+        for (Element step : subject) {
+            if (step instanceof Feature feature) {
+                List<Element> bound = ExpressionEvaluator.INSTANCE.evaluateFeature(feature, target);
+                if (bound != null
+                        && bound.size() == 1
+                        && bound.get(0) instanceof Feature value
+                        && !(value instanceof Expression)) {
+                    feature = value;
+                }
+                target = FeatureUtil.chainFeatures(EvaluationUtil.getTargetFeatureFor(target), feature);
+            } else {
+                target = step instanceof Type type ? type : null;
+            }
+        }
+        return target;
+    }
+
+    private Item item(Element element) {
+        String kind = element.eClass().getName();
+        if (element instanceof LiteralExpression) {
+            Object value = EvaluationUtil.valueOf(element);
+            return new Item(kind, value == null ? null : value.toString(), null, null, null);
+        }
+        return new Item(
+                kind,
+                null,
+                element.getName(),
+                element instanceof OperatorExpression operation ? operation.getOperator() : null,
+                element instanceof Feature feature ? isScalar(feature) : null);
+    }
+
+    private boolean isScalar(Feature feature) {
+        List<Element> path = workspace.find(List.of("ScalarValues", "ScalarValue"));
+        return path != null
+                && path.getLast() instanceof Type scalar
+                && feature.getType().stream().noneMatch(EnumerationDefinition.class::isInstance)
+                && feature.getType().stream().anyMatch(type -> TypeUtil.specializes(type, scalar));
+    }
+}

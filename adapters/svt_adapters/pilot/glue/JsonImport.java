@@ -1,0 +1,108 @@
+package svt.glue;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonParseException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
+import org.eclipse.emf.ecore.resource.Resource;
+import org.omg.sysml.model.Element;
+import org.omg.sysml.util.repository.APIModel;
+import org.omg.sysml.util.repository.EMFModelRefresher;
+import org.omg.sysml.util.repository.EObjectUUIDTracker;
+
+/** Does what the Pilot's load command does, with a file in the place of an API server. */
+final class JsonImport {
+    private JsonImport() {}
+
+    /** Returns what the Pilot's reader had to say. */
+    static List<String> load(Workspace workspace, Path file) throws IOException, Main.Unaskable {
+        Map<UUID, Element> elements = read(file);
+        Set<UUID> owned = new HashSet<>();
+        for (Element element : elements.values()) {
+            owned.addAll(references(element, "ownedRelationship", "ownedRelatedElement"));
+        }
+        // A reference to the library means the Pilot's own copy, not the stub in the file.
+        elements.keySet().removeIf(id -> workspace.libraryIds.named(id) != null);
+        APIModel model = APIModel.createEmpty();
+        for (Map.Entry<UUID, Element> entry : elements.entrySet()) {
+            Element element = entry.getValue();
+            List<UUID> owners = references(element, "owningRelationship", "owningRelatedElement");
+            if (owners.isEmpty() && !owned.contains(entry.getKey())) {
+                model.addModelRoot(entry.getKey(), element);
+            } else {
+                model.addModelElement(entry.getKey(), element);
+            }
+            owned.addAll(owners);
+        }
+        if (owned.stream().anyMatch(id -> workspace.libraryIds.named(id) != null)) {
+            throw new Main.Unaskable("the JSON would change the standard library");
+        }
+        EMFModelRefresher reader = new EMFModelRefresher(model, new EObjectUUIDTracker() {
+            @Override
+            public EObject get(UUID id) {
+                EObject local = super.get(id);
+                return local != null ? local : workspace.libraryIds.any(id);
+            }
+        });
+        for (EObject root : reader.create().getProjectRootsAsNamespaces()) {
+            int position = workspace.pilot.getInputResources().size();
+            Resource resource = workspace.pilot.createResource("imported-" + position + ".sysml");
+            resource.getContents().add(root);
+            workspace.pilot.addInputResource(resource);
+        }
+        return reader.getIssues().stream()
+                .map(EMFModelRefresher.Issue::getMessage)
+                .sorted(Comparator.naturalOrder())
+                .toList();
+    }
+
+    private static Map<UUID, Element> read(Path file) throws IOException, Main.Unaskable {
+        Element[] parsed;
+        try {
+            parsed = new Gson().fromJson(Files.readString(file), Element[].class);
+        } catch (JsonParseException | CharacterCodingException fault) {
+            parsed = null;
+        }
+        if (parsed == null) {
+            throw new Main.Unaskable("the file is not a JSON array of elements");
+        }
+        Map<UUID, Element> elements = new LinkedHashMap<>();
+        for (Element element : parsed) {
+            elements.put(id(element), element);
+        }
+        return elements;
+    }
+
+    private static List<UUID> references(Element element, String... keys) throws Main.Unaskable {
+        List<Object> values = Stream.of(keys)
+                .map(element::get)
+                .flatMap(value -> value instanceof List<?> many ? many.stream() : Stream.ofNullable(value))
+                .map(Object.class::cast)
+                .toList();
+        List<UUID> ids = new java.util.ArrayList<>();
+        for (Object value : values) {
+            ids.add(id(value));
+        }
+        return ids;
+    }
+
+    private static UUID id(Object element) throws Main.Unaskable {
+        Object id = element instanceof Map<?, ?> map ? map.get("@id") : null;
+        try {
+            return UUID.fromString(String.valueOf(id));
+        } catch (IllegalArgumentException fault) {
+            throw new Main.Unaskable("the Pilot takes only UUIDs as ids, not " + id);
+        }
+    }
+}

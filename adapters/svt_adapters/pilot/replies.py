@@ -1,0 +1,176 @@
+"""Reads the glue's replies as observations."""
+
+import json
+from typing import Any
+
+from svt_adapters import names, values
+from svt_adapters.protocol import (
+    CONSTRAINT_EVAL,
+    REFERENCE_RESOLUTION,
+    STRUCTURAL_CHECK,
+    Checked,
+    Crashed,
+    Declined,
+    Diagnostic,
+    Evaluated,
+    Exported,
+    Inconclusive,
+    Observation,
+    Output,
+    Phase,
+    Request,
+    Resolved,
+    Value,
+)
+from svt_adapters.wire import Json
+
+_XTEXT = "org.eclipse.xtext.diagnostics.Diagnostic."
+# Xtext turns what a validator throws into an error with this message.
+_VALIDATOR_THREW = "Error executing EValidator"
+_BYSTANDERS = ("java.base/", "com.google.gson.")
+_UNEVALUATED = (
+    "OperatorExpression",
+    "InvocationExpression",
+    "FeatureChainExpression",
+    "IndexExpression",
+    "SelectExpression",
+    "CollectExpression",
+)
+
+
+def read(request: Request, output: Output) -> Observation:
+    """What one reply says."""
+    try:
+        return _observation(request, json.loads(output.stdout))
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        return Inconclusive("the Pilot's reply is unreadable")
+
+
+def summary(thrown: list[Json]) -> str:
+    """The innermost cause of a throw, on one line."""
+    cause = thrown[-1]
+    return ": ".join([cause["type"], *cause.get("message", "").splitlines()[:1]])
+
+
+def _observation(request: Request, reply: Json) -> Observation:
+    # A throw comes first: the issues listed by then, often none, are not the whole.
+    if "thrown" in reply:
+        return _throw(reply["thrown"])
+    for entry in reply.get("logged", ()):
+        if "thrown" in entry:
+            return _throw(entry["thrown"])
+    if "unaskable" in reply:
+        return Inconclusive(_text(reply["unaskable"]))
+    if reply["checked"] != list(request.files):
+        return Inconclusive("the Pilot answered about other files")
+    if request.files[0].endswith(".json"):
+        return _export(reply["elements"])
+    diagnostics = tuple(
+        _diagnostic(issue, request)
+        for issue in _list(reply["issues"])
+        if issue["severity"] != "INFO"
+    )
+    if any(each.message == _VALIDATOR_THREW for each in diagnostics):
+        return Crashed(_VALIDATOR_THREW)
+    if request.method == STRUCTURAL_CHECK:
+        return Checked(diagnostics)
+    if error := next((each for each in diagnostics if each.is_error), None):
+        return Declined(f"{error.file}:{error.line}: {error.message}")
+    if request.method == CONSTRAINT_EVAL:
+        return _evaluation(reply["evaluation"])
+    if request.method == REFERENCE_RESOLUTION:
+        answers = zip(request.lookups, reply["lookups"], strict=True)
+        return Resolved(tuple(_targets(answer) for _, answer in answers))
+    return _export(reply["elements"])
+
+
+def _throw(thrown: list[Json]) -> Observation:
+    if thrown[-1]["type"] == "java.lang.OutOfMemoryError":
+        return Inconclusive("the Pilot reached its memory limit")
+    frames = [frame for frame in thrown[-1]["frames"] if not frame.startswith(_BYSTANDERS)]
+    if frames and frames[0].startswith("svt.glue."):
+        return Inconclusive(f"svt's glue for the Pilot failed: {summary(thrown)}")
+    return Crashed(summary(thrown))
+
+
+def _diagnostic(issue: Json, request: Request) -> Diagnostic:
+    code, line = issue.get("code"), issue.get("line")
+    if issue["file"] not in request.files or not isinstance(line, int | None):
+        raise ValueError("the issue is nowhere in the request")
+    if issue["syntax"] or code == f"{_XTEXT}Syntax":
+        phase = Phase.SYNTAX
+    else:
+        phase = Phase.RESOLUTION if code == f"{_XTEXT}Linking" else Phase.VALIDATION
+    return Diagnostic(
+        is_error={"ERROR": True, "WARNING": False}[issue["severity"]],
+        message=_text(issue.get("message", "")),
+        phase=phase,
+        file=issue["file"],
+        line=line if line and line > 0 else None,
+        code=None if code is None else _text(code),
+    )
+
+
+def _evaluation(answer: Json) -> Observation:
+    if "missing" in answer:
+        return Declined(f"it has no element {answer['missing']}")
+    if "errors" in answer:
+        # The glue built the scope, so the fault may be the glue's.
+        return Inconclusive(f"in the expression: {answer['errors'][0]}")
+    if "values" not in answer:
+        return Declined(f"it could not evaluate {answer['expression']}")
+    items = _list(answer["values"])
+    for item in items:
+        # `[` gives a number a unit, which makes it a value and not a sum left undone.
+        if (item.get("scalar") or item["kind"] in _UNEVALUATED) and item.get("operator") != "[":
+            return Declined(f"it left {_describe(item)} unevaluated")
+    found = []
+    for item in items:
+        if (value := _literal(item)) is None:
+            return Inconclusive(f"svt cannot compare the value {_describe(item)}")
+        found.append(value)
+    return Evaluated(found[0] if len(found) == 1 else tuple(found))
+
+
+def _literal(item: Json) -> "Value | None":
+    match item["kind"], item.get("value"):
+        case "LiteralBoolean", "true" | "false" as word:
+            return bool(word == "true")
+        case "LiteralString", str(text):
+            return text
+        case "LiteralInteger" | "LiteralRational", str(text) if text[-1].isdigit():
+            return values.parse_number(text)
+    return None
+
+
+def _describe(item: Json) -> str:
+    detail = item.get("operator") or item.get("name") or item.get("value")
+    return f"{item['kind']} {detail}" if detail else _text(item["kind"])
+
+
+def _targets(answer: Json) -> tuple[str, ...] | None:
+    if answer["found"] is False:
+        return None
+    # The lone colon keeps this from ever being a qualified name.
+    return tuple(
+        names.join(_list(target["name"])) if "name" in target else f"unnamed: {target['kind']}"
+        for target in _list(answer["targets"])
+    )
+
+
+def _export(elements: object) -> Observation:
+    if not all(isinstance(each, dict) for each in _list(elements)):
+        raise ValueError("an element is not an object")
+    return Exported(json.dumps(elements, ensure_ascii=False, separators=(",", ":")))
+
+
+def _text(item: object) -> str:
+    if not isinstance(item, str):
+        raise TypeError("expected text")
+    return item
+
+
+def _list(item: object) -> list[Any]:
+    if not isinstance(item, list):
+        raise TypeError("expected a list")
+    return item
