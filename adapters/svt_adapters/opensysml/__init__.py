@@ -1,0 +1,1 @@
+"""OpenSysML, through its Jupyter kernel or its gRPC server."""

@@ -1,0 +1,82 @@
+"""Names, expressions and events from a case, made safe to write into a question for OpenSysML."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from svt_adapters import names
+
+_QUOTED = r"'(?:[^'\\]|\\.)*+'"
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_NAME = rf"(?:[A-Za-z_]\w*+|{_QUOTED})"
+_TOKEN = re.compile(
+    rf"{_STRING}|/\*.*?\*/|\d\w*|(?P<path>(?:\$::)?{_NAME}(?:\s*(?:::|\.)\s*{_NAME})*+)", re.ASCII
+)
+_OPERATORS = frozenset(
+    {"all", "and", "as", "else", "false", "hastype", "if", "implies", "in", "istype", "meta"}
+    | {"new", "not", "null", "or", "true", "xor"}
+)
+_BEFORE_A_TYPE = re.compile(r"(?:\b(?:all|as|hastype|istype|meta|new)|[@.]|->)\s*\Z")
+_NOT_A_VALUE = re.compile(r"\s*(?:\(|=(?!=)|meta\b|@@)")
+_EVENT = re.compile(rf"((?:{_QUOTED}|[^'(])++)(\(.*\))?")
+
+
+def one_line(text: str) -> bool:
+    """The kernel reads each line as a command of its own."""
+    return not any(unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in text)
+
+
+def segments(qualified: str) -> tuple[str, ...]:
+    """The segments of a name, each as the notation writes it. Raises ValueError.
+
+    Quotes that the case put round a plain word stay, since the word may be reserved.
+    """
+    if not one_line(qualified):
+        raise ValueError(f"{qualified!r} is not a qualified name")
+    spelt = (names.join([name]) for name in names.split(qualified))
+    return tuple(f"'{name}'" if f"'{name}'" in qualified else name for name in spelt)
+
+
+def unescaped(printed: str) -> str:
+    """OpenSysML prints a name without its quotes, but with its escapes."""
+    return re.sub(r"\\(['\"\\])", r"\1", printed)
+
+
+def printed_segments(printed: str) -> tuple[str, ...]:
+    return tuple(map(unescaped, printed.split("::")))
+
+
+def quoted(plain_segments: Iterable[str]) -> str:
+    """Every segment in quotes, for a name of which nobody has said whether it is reserved."""
+    return "::".join("'" + re.sub(r"(['\\])", r"\\\1", name) + "'" for name in plain_segments)
+
+
+def references(expression: str) -> list[re.Match[str]]:
+    """The names and feature chains that an expression reads, rather than calls or tests for."""
+    return [
+        token
+        for token in _TOKEN.finditer(expression)
+        if token["path"]
+        and token[0] not in _OPERATORS
+        and not _BEFORE_A_TYPE.search(expression[max(0, token.start() - 40) : token.start()])
+        and not _NOT_A_VALUE.match(expression, token.end())
+    ]
+
+
+def chain(path: str) -> list[str]:
+    """The steps of `a.b::c.d`."""
+    return [step.strip() for step in re.findall(rf"(?:{_QUOTED}|[^'.])+", path)]
+
+
+def event(text: str) -> tuple[str, str]:
+    """The name of `Set(level=9)` and its bracketed arguments, if any. Raises ValueError."""
+    match = _EVENT.fullmatch(text.strip())
+    if not match or not one_line(text):
+        raise ValueError(f"{text!r} is not an event")
+    arguments, depth = match[2] or "", 0
+    brackets = re.sub(rf"{_QUOTED}|{_STRING}|[^()]", "", arguments)
+    for position, bracket in enumerate(brackets, 1):
+        depth += 1 if bracket == "(" else -1
+        if (depth == 0) != (position == len(brackets)):
+            raise ValueError(f"{text!r} is not an event")
+    return "::".join(segments(match[1])), arguments

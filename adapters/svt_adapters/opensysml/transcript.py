@@ -1,0 +1,113 @@
+"""A conversation with the kernel, written for people to read; no line can pose as another.
+
+Every line has a prefix: `>` a command, `|` what the tool printed, `!` why it refused, `<` a file
+that it wrote, and `=` the end of the exchange, with `ok` or the name of the error.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Protocol
+
+from svt_adapters.protocol import Crashed, Inconclusive, Observation
+
+OK = "ok"
+CLEAR = "%clear"
+
+_EXCHANGE = re.compile(r"> (.*)\n((?:\| .*\n)*+)((?:! .*\n)*+)((?:< .*\n)*+)= (.+)\n")
+
+
+@dataclass(frozen=True)
+class Reply:
+    """One command and all that came of it. `status` is empty if the kernel never finished."""
+
+    command: str
+    printed: str = ""
+    error: str = ""
+    saved: str = ""
+    status: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return self.status == OK
+
+    @property
+    def lines(self) -> list[str]:
+        return _lines(self.printed)
+
+
+class Conversation(Protocol):
+    """The live kernel or its transcript, so that one function both asks and reads."""
+
+    def say(self, *commands: str) -> list[Reply]:
+        """The replies to these one-line commands, which are sent together."""
+
+
+class Concluded(Exception):
+    """Ends a conversation early with what it has shown."""
+
+    def __init__(self, observation: Observation) -> None:
+        super().__init__(observation)
+        self.observation = observation
+
+
+def inconclusive(reason: str) -> Concluded:
+    return Concluded(Inconclusive(reason))
+
+
+def unreadable(reply: Reply) -> Concluded:
+    said = reply.error.partition("\n")[0] or "its output is not understood"
+    return inconclusive(f"{reply.command}: {said}")
+
+
+def write(reply: Reply) -> bytes:
+    lines = [f"> {reply.command}"]
+    lines += [f"| {line}" for line in reply.lines]
+    lines += [f"! {line}" for line in _lines(reply.error)]
+    lines += [f"< {line}" for line in reply.saved.split("\n")] if reply.saved else []
+    lines += [f"= {reply.status}"] if reply.status else []
+    return "".join(f"{line}\n" for line in lines).encode(errors="replace")
+
+
+def read(transcript: bytes) -> list[Reply]:
+    """Raises ValueError unless it is a series of complete exchanges."""
+    text, position = transcript.decode(), 0
+    replies = []
+    while match := _EXCHANGE.match(text, position):
+        printed, error, saved = ([line[2:] for line in _lines(match[n])] for n in (2, 3, 4))
+        whole = "".join(f"{line}\n" for line in printed)
+        replies.append(Reply(match[1], whole, "\n".join(error), "\n".join(saved), match[5]))
+        position = match.end()
+    if position != len(text):
+        raise ValueError("an exchange is incomplete")
+    return replies
+
+
+def _lines(text: str) -> list[str]:
+    # Not splitlines(): an echoed source line may hold a form feed or a lone carriage return.
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+class Replay:
+    """Answers from a transcript. Raises `Concluded` if that does not hold a whole conversation."""
+
+    def __init__(self, transcript: bytes) -> None:
+        try:
+            replies = read(transcript)
+        except ValueError:
+            raise inconclusive("the output is not a complete transcript") from None
+        for reply in replies:
+            # The kernel survives a panic in a command, and reports it under this name.
+            if reply.status == "InternalError":
+                raise Concluded(Crashed(reply.error.partition("\n")[0]))
+        if not replies or replies[-1].command != CLEAR or not replies[-1].ok:
+            raise inconclusive("the transcript stops before the end of the request")
+        self._replies = iter(replies)
+
+    def say(self, *commands: str) -> list[Reply]:
+        return [self._next(command) for command in commands]
+
+    def _next(self, command: str) -> Reply:
+        for reply in self._replies:
+            if reply.command == command:
+                return reply
+        raise inconclusive(f"the transcript has no reply to {command}")
