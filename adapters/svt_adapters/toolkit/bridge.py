@@ -1,0 +1,133 @@
+"""A program that answers one JSON line with one, from the `sysml` wheel. It judges nothing.
+
+It runs as a script with only the standard library and the wheel, so that a fault in the native
+library ends this process and not svt.
+"""
+
+import importlib.metadata
+import json
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+
+class Session:
+    """One model, loaded with the standard library."""
+
+    def __init__(self, sdk: Any, model: Any) -> None:
+        self._sdk = sdk
+        self._model = model
+
+    def unresolved(self) -> list[str]:
+        """The toolkit loads a model with unresolved names in silence, and objects on a read."""
+        complaints: dict[str, None] = {}
+        for element in self._model.elements_of_type(self._sdk.Relationship):
+            # The ends of a connector or an association have relationships of their own.
+            if isinstance(element, self._sdk.Type):
+                continue
+            for end in ("source", "target", "relatedElement"):
+                try:
+                    element.get_raw(end)
+                except self._sdk.UnresolvedReference as error:
+                    complaints[str(error).removeprefix(f"{end}: ")] = None
+                except self._sdk.NotImplementedInToolkit:
+                    continue
+        return list(complaints)
+
+    def lookup(self, subject: str, position: int | None, kinds: list[str]) -> list[Json] | None:
+        element = self._model.resolve(subject)
+        if element is None:
+            return None
+        if position is not None:
+            members = element.ownedMember if isinstance(element, self._sdk.Namespace) else []
+            redefinitions = [r for m in members for r in _written(m, ["Redefinition"])]
+            if position >= len(redefinitions):
+                return None
+            if kinds == ["Redefinition"]:
+                return [_target(redefinitions[position])]
+            element = redefinitions[position].owningRelatedElement
+        standalone = [
+            each
+            for kind in kinds
+            for each in self._model.elements_of_type(kind, exact=True)
+            if each.owningRelationship is not None and each.specific == element
+        ]
+        return [_target(each) for each in [*_written(element, kinds), *standalone]]
+
+    def export(self) -> Any:
+        """Without inherited members, as the toolkit's command line writes it."""
+        return json.loads(self._model._backend.full_json(False))
+
+
+def _written(element: Any, kinds: list[str]) -> Iterator[Any]:
+    for relationship in element.ownedRelationship:
+        if relationship.metaclass_name in kinds and not relationship.isImplied:
+            yield relationship
+
+
+def _target(relationship: Any) -> Json:
+    """The toolkit gives siblings of one name the same qualified name; only the first owns it."""
+    element = relationship.general
+    target = {"kind": element.metaclass_name}
+    segments: list[str] = []
+    while (owner := element.owningNamespace) is not None:
+        name = element.name
+        if name is None or next(m for m in owner.ownedMember if m.name == name) != element:
+            return target
+        segments.insert(0, name)
+        element = owner
+    return {**target, "name": segments} if segments and element.owner is None else target
+
+
+def _answer(sdk: Any, library: str, question: Json, reply: Json) -> None:
+    # Ids depend on how a path is spelled, so the toolkit gets bare file names.
+    os.chdir(question["folder"])
+    model = sdk.Model.from_toolkit(*question["files"], library_dir=library)
+    try:
+        session = Session(sdk, model)
+        reply["unresolved"] = session.unresolved()
+        reply["checked"] = question["files"]
+        if not reply["unresolved"]:
+            if "lookups" in question:
+                reply["lookups"] = [session.lookup(**each) for each in question["lookups"]]
+            if question.get("export"):
+                reply["elements"] = session.export()
+    finally:
+        model._backend.close()
+
+
+def _greet(sdk: Any, library: str, question: Json, reply: Json) -> None:
+    reply["version"] = importlib.metadata.version("sysml")
+    model = sdk.Model.from_toolkit(sources={"empty.sysml": "package Empty;"}, library_dir=library)
+    reply["library"] = model.resolve("ScalarValues::Real") is not None
+
+
+def main(site: str, library: str, log: str) -> None:
+    sys.path.append(site)
+    import sysml
+
+    home = Path.cwd()
+    replies = os.fdopen(os.dup(1), "wb")
+    for number, line in enumerate(sys.stdin.buffer):
+        reply: Json = {}
+        # The reason for a refusal goes to descriptor 2 alone. A file keeps it with its reply.
+        with Path(log).open("wb") as said:
+            os.dup2(said.fileno(), 1)
+            os.dup2(said.fileno(), 2)
+            try:
+                (_answer if number else _greet)(sysml, library, json.loads(line), reply)
+            except Exception as error:
+                reply["raised"] = {"type": type(error).__name__, "message": str(error)}
+        os.chdir(home)
+        if printed := Path(log).read_text("utf-8", "replace"):
+            reply["printed"] = printed
+        replies.write(json.dumps(reply, separators=(",", ":")).encode() + b"\n")
+        replies.flush()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
