@@ -1,0 +1,1 @@
+"""Public corpora, read from a user's own checkout as cases whose expectations are theirs."""
