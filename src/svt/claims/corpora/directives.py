@@ -87,10 +87,11 @@ class XpectTest:
             if mark[1] or not (head := _HEAD.match(text, mark.end(), end)):
                 continue
             before = LINE_BREAK.split(text[max(0, mark.start() - 200) : mark.start()])[-1]
+            expectation = LINE_BREAK.sub("\n", text[head.end() : end])
             yield Directive(
                 kind=head[2],
                 target=head[3],
-                expectation=text[head.end() : end].strip().removesuffix("---").strip(),
+                expectation=expectation.strip().removesuffix("---").strip(),
                 in_force=not head[1] and bool(re.fullmatch(r"\s*(//\*?|/?\*+)?\s*", before)),
                 line=self._line(comment.start + mark.start()),
                 end=comment.end,
