@@ -105,11 +105,12 @@ def test_supporting_models_come_along_and_the_library_does_not(read):
     assert case.files["quay-2.kerml"] == b"class Q;"
 
 
-def test_files_that_declare_one_root_keep_the_order_of_the_setup(read):
+def test_of_two_roots_with_one_name_the_setups_first_is_loaded_last(read):
     others = {f"{PROJECT}/src/{name}.kerml": "package Same;" for name in "AZ"}
-    files = (f'File {{from="/src/{name}.kerml"}}' for name in "ZA")
+    files = (f'File {{from="/src/{name}.kerml"}}' for name in "AZ")
     [case] = read(xt(ACCEPT, *files), others=others).cases
-    assert sorted(case.files) == ["1-Quay.kerml", "2-Z.kerml", "3-A.kerml"]
+    assert sorted(case.files) == ["1-Z.kerml", "2-A.kerml", "3-Quay.kerml"]
+    assert "hide those of its name" in case.description
 
 
 @pytest.mark.parametrize(

@@ -101,6 +101,7 @@ class _Test:
     model: list[Statement]
     others: list[Statement]
     loads_library: bool
+    caveat: str
 
 
 def _load(path: Path, project: Path, origin: str) -> _Test:
@@ -128,9 +129,12 @@ def _load(path: Path, project: Path, origin: str) -> _Test:
     }
     names = flat_names(own if each == path else each for each in loaded)
     roots = Counter(name for model in models.values() for name in root_names(model))
-    if max(roots.values(), default=0) > 1 and names != sorted(names):
-        # One root hides another of its name, so the order of the setup must survive sorting.
-        names = [f"{n:0{len(str(len(names)))}}-{name}" for n, name in enumerate(names, 1)]
+    if repeats_a_root := max(roots.values(), default=0) > 1:
+        # Of two roots with one name, Xpect sees the first in its setup, whereas a file that is
+        # loaded later hides an earlier one. So these must sort in the reverse of the setup's order.
+        width = len(str(len(names)))
+        names = [f"{len(names) - index:0{width}}-{name}" for index, name in enumerate(names)]
+    caveat = " It takes a root to hide those of its name in earlier files." * repeats_a_root
     return _Test(
         origin=origin,
         source=source,
@@ -139,6 +143,7 @@ def _load(path: Path, project: Path, origin: str) -> _Test:
         model=models.pop(path),
         others=[statement for model in models.values() for statement in model],
         loads_library=len(wanted) < len(setup),
+        caveat=caveat,
     )
 
 
@@ -185,6 +190,7 @@ def _verdict(test: _Test, id_: str) -> Iterator[CorpusCase | str]:
         first, *more = _messages(test)
         description = f'{_title(test)} expects the error "{one_line(first)[:200].rstrip(".")}"'
         description += f" and {len(more)} more." if more else "."
+        description += test.caveat
         if not test.loads_library:
             description += " The test itself loads no standard library."
         places = tuple(Place(test.name, *each) for each in sorted(dict(sorted(lines)).items()))
@@ -192,7 +198,7 @@ def _verdict(test: _Test, id_: str) -> Iterator[CorpusCase | str]:
             id_, description, test.origin, STRUCTURAL_CHECK, test.files, VIOLATED, places
         )
     elif _in_force(test, "noErrors") and not _doubts_validity(test):
-        description = f"{_title(test)} expects no error."
+        description = f"{_title(test)} expects no error.{test.caveat}"
         yield CorpusCase(id_, description, test.origin, STRUCTURAL_CHECK, test.files, CLEAN)
     else:
         yield "no accept-or-reject case: it does not say whether the model has errors"
@@ -208,6 +214,7 @@ def _links(test: _Test, id_: str) -> Iterator[CorpusCase | str]:
     found, left = links.lookups(directives, test.model, test.others)
     if found:
         description = f"{_title(test)} states the targets of {plural(len(found), 'lookup')}."
+        description += test.caveat
         targets = tuple(found.items())
         yield CorpusCase(
             id_, description, test.origin, REFERENCE_RESOLUTION, test.files, None, (), targets
