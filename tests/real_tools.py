@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from svt.toolchain.cache import cache_folder
 from svt.toolchain.locate import Unobtainable, Wanted, locate
 
 TOOL_VARIABLES = (
@@ -20,8 +21,9 @@ TOOL_VARIABLES = (
 
 
 @pytest.fixture(scope="session")
-def real_build():
+def real_build(tmp_path_factory):
     """`real_build(implementation, label)` is that release's `Build`, installed if need be."""
+    cache, no_config = cache_folder(), tmp_path_factory.mktemp("config") / "absent.toml"
 
     @functools.cache
     def attempt(implementation, label):
@@ -29,6 +31,8 @@ def real_build():
             # The developer's own builds must not stand in for the pinned ones.
             for name in TOOL_VARIABLES:
                 patch.delenv(name, raising=False)
+            patch.setenv("SVT_CONFIG", str(no_config))
+            patch.setenv("SVT_CACHE", str(cache))
             try:
                 return locate(Wanted(implementation, label))
             except Unobtainable as error:

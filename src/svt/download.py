@@ -1,5 +1,6 @@
 """Fetching one file over HTTP, whole and checked or not at all."""
 
+import functools
 import hashlib
 import os
 import ssl
@@ -16,6 +17,7 @@ from svt.progress import Progress, quietly
 _TIMEOUT = httpx.Timeout(60, connect=15)
 _PAUSES = (0.5, 2.0)
 _WORTH_REPEATING = {408, 429, 500, 502, 503, 504}
+_BUNDLE_VARIABLES = ("CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE")
 _NETWORK_HINT = "check the network, and HTTPS_PROXY and SSL_CERT_FILE if it needs them"
 
 
@@ -95,9 +97,10 @@ def _fetch(
 
 
 def _client() -> httpx.Client:
+    bundles = {os.environ[name]: name for name in _BUNDLE_VARIABLES if os.environ.get(name)}
     try:
         return httpx.Client(
-            verify=_trust(),
+            verify=_trust(tuple(bundles.items())),
             timeout=_TIMEOUT,
             follow_redirects=True,
             # A server that labels a .tar.gz as gzip-encoded would have it unzipped on the way.
@@ -108,17 +111,17 @@ def _client() -> httpx.Client:
         raise Refusal(f"cannot use the configured proxy ({type(error).__name__})", hint) from error
 
 
-def _trust() -> ssl.SSLContext:
-    """The usual authorities, and those of every bundle that the environment names."""
+@functools.cache
+def _trust(bundles: tuple[tuple[str, str], ...]) -> ssl.SSLContext:
+    """The usual authorities, and those of each bundle, given with the variable that names it."""
     context = httpx.create_ssl_context(trust_env=False)
     context.load_default_certs()
-    for variable in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
-        if bundle := os.environ.get(variable):
-            try:
-                if Path(bundle).is_dir():
-                    context.load_verify_locations(capath=bundle)
-                else:
-                    context.load_verify_locations(cafile=bundle)
-            except OSError as error:
-                raise Refusal(f"{variable} names no readable CA bundle: {bundle}") from error
+    for bundle, variable in bundles:
+        try:
+            if Path(bundle).is_dir():
+                context.load_verify_locations(capath=bundle)
+            else:
+                context.load_verify_locations(cafile=bundle)
+        except OSError as error:
+            raise Refusal(f"{variable} names no readable CA bundle: {bundle}") from error
     return context

@@ -11,6 +11,7 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -64,14 +65,14 @@ class Installation:
 
     def archive(self) -> Path | None:
         """The package's file, if it is still the pinned one, or else the one that was installed."""
-        expected = self.package.sha256 or self._receipt().get("")
+        expected = self.package.sha256 or self._receipt().get("package")
         kept = (self.folder / "package").glob("*")
         return next((file for file in kept if digest_of(file) == expected), None)
 
     def change(self, ignoring: Sequence[Path] = ()) -> str | None:
         """The name of a file that is not as it was installed, if there is one."""
-        receipt = self._receipt()
-        if not receipt.pop("", None) or not self.files.is_dir():
+        receipt = self._receipt().get("files")
+        if not isinstance(receipt, dict) or not self.files.is_dir():
             return "its receipt"
         found = dict(files_under(self.files))
         for name in sorted({*receipt, *found}):
@@ -83,7 +84,7 @@ class Installation:
 
     def is_intact(self) -> bool:
         try:
-            return self.package.sha256 in (None, self._receipt().get("")) and not (
+            return self.package.sha256 in (None, self._receipt().get("package")) and not (
                 self.change() or self.departure_from_pins()
             )
         except Refusal:
@@ -100,8 +101,7 @@ class Installation:
                 return f"its {place} is not the pinned one"
         return None
 
-    def _receipt(self) -> dict[str, str]:
-        """Digests by file name. The empty name is the package itself."""
+    def _receipt(self) -> dict[str, Any]:
         try:
             return dict(json.loads((self.folder / "receipt.json").read_bytes()))
         except (OSError, ValueError, TypeError):
@@ -152,7 +152,8 @@ def obtain(
     folder = scratch / "download"
     folder.mkdir()
     if source := archive or Installation.of(package).archive():
-        file = Path(shutil.copyfile(source, folder / source.name))
+        is_bare = source.name.endswith(package.binary)
+        file = Path(shutil.copyfile(source, folder / (package.binary if is_bare else source.name)))
     else:
         file = fetch(package, folder, progress)
     if package.sha256 and (found := digest_of(file)) != package.sha256:
@@ -175,8 +176,17 @@ def _build(installation: Installation, archive: Path, scratch: Path) -> None:
     if departure := new.departure_from_pins():
         raise Unobtainable(f"{new.package.title} was not installed: {departure}")
     new.binary.chmod(0o755)
-    receipt = {name: digest_of(file) for name, file in files_under(new.files)}
-    (new.folder / "receipt.json").write_text(json.dumps({"": digest_of(archive), **receipt}))
+    # With a file in the place of its folder, Python neither writes bytecode nor loads any.
+    for folder in {script.parent for script in new.files.rglob("*.py")}:
+        if not (new.library and folder.is_relative_to(new.library)):
+            (folder / "__pycache__").touch()
+    receipt = {
+        "title": new.package.title,
+        "platform": new.package.platform,
+        "package": digest_of(archive),
+        "files": {name: digest_of(file) for name, file in files_under(new.files)},
+    }
+    (new.folder / "receipt.json").write_text(json.dumps(receipt))
     archive.rename(new.folder / "package" / archive.name)
     if installation.exists:
         installation.folder.rename(scratch / "old")

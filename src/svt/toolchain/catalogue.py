@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from svt.resources import shipped
-from svt.toolchain.packages import ANY, Package, Unobtainable, release_number, this_platform
+from svt.toolchain.packages import ANY, Package, Unobtainable, this_platform
 
 OPENSYSML = "opensysml"
 PILOT = "pilot-implementation"
@@ -81,29 +81,31 @@ def labels(name: str) -> tuple[str, ...]:
     return tuple(release["label"] for release in entries()[name].get("releases", ()))
 
 
+def label_of(name: str, version: str) -> str:
+    """The label of a package's version, where the two differ."""
+    releases = entries()[name].get("releases", ())
+    return next((each["label"] for each in releases if each.get("version") == version), version)
+
+
 def package_for(name: str, label: str, platform: str | None = None) -> Package:
     """The wheel or conda package of a release. One that is not listed has no digests."""
     entry, platform = entries()[name], platform or this_platform()
-    source, version, build = entry["package"], release_number(label), {}
-    if version is None:
-        raise Unobtainable(f"{label!r} is not the number of a release of {name}")
+    source, version, build = entry["package"], label, {}
     if source["kind"] == "conda":
         platform = ANY
     for release in entry["releases"]:
-        if version in (release["label"], release.get("version")):
+        if release["label"] == label:
             if platform not in release["builds"]:
                 raise Unobtainable(
-                    f"{name} {release['label']} has no build for {platform}",
+                    f"{name} {label} has no build for {platform}",
                     f"it has builds for {', '.join(release['builds'])}",
                 )
             version, build = release.get("version", version), release["builds"][platform]
-            label = release["label"]
-            break
     binary = source["binary"]
     if isinstance(binary, dict):
         binary = binary.get(platform.partition("-")[0], binary["linux"])
     return Package(
-        title=f"{name}@{release_number(label)}",
+        title=f"{name}@{label}",
         kind=source["kind"],
         name=source["name"],
         version=version,

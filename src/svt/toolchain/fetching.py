@@ -8,7 +8,7 @@ from pathlib import Path
 from svt.errors import Refusal
 from svt.progress import Progress
 from svt.toolchain import mirrors
-from svt.toolchain.packages import Package, Unobtainable
+from svt.toolchain.packages import NotPublished, Package, Unobtainable
 
 _LIMIT_MB = 500
 _LINUXES = (*(f"manylinux_2_{minor}" for minor in range(39, 16, -1)), "manylinux2014")
@@ -21,10 +21,6 @@ _WHEEL_TAGS = {
     "windows-aarch64": ["win_arm64"],
 }
 _HINT = "check the network, proxy and mirrors, or carry it here with `svt toolchain pack`"
-
-
-class NotPublished(Unobtainable):
-    """The registry answered, and has no such version for the platform."""
 
 
 def fetch(package: Package, folder: Path, progress: Progress) -> Path:
@@ -44,7 +40,7 @@ def _wheel(package: Package, folder: Path) -> Path:
             *mirrors.PIP,
             *("download", "--no-deps", "--only-binary=:all:", "--no-input", "--progress-bar=off"),
             *(f"--platform={tag}" for tag in _WHEEL_TAGS[package.platform]),
-            f"--dest={folder}",
+            *("-vv", "--no-color", f"--dest={folder}"),
             f"{package.name}=={package.version}",
         ],
         stdin=subprocess.DEVNULL,
@@ -56,22 +52,27 @@ def _wheel(package: Package, folder: Path) -> Path:
             **mirrors.uv_settings_for_pip(),
             "PIP_DISABLE_PIP_VERSION_CHECK": "1",
             "PIP_REQUIRE_VIRTUALENV": "0",
+            "PIP_QUIET": "0",
         },
     )
     wheels = list(folder.glob("*.whl"))
     if result.returncode == 0 and len(wheels) == 1:
         return wheels[0]
-    # pip ends with "no matching distribution" also when it could not reach the index.
-    if unreachable := re.findall(
-        r"connection broken by (.*)|(Could not fetch URL.*)", result.stderr
-    ):
-        raise _failed(package, "".join(unreachable[-1]))
+    # pip also ends with "no matching distribution" when an index failed, and tells why only in
+    # its most verbose output. An index that lacks the package, or a missing folder, is no failure.
+    for cause in re.findall(r"Could not fetch URL (?!file:)\S+ (.*) - skipping", result.stdout):
+        if not cause.startswith("404 "):
+            raise _failed(package, cause)
     if "No matching distribution" in result.stderr:
         raise NotPublished(
             f"pip finds no {package.name} {package.version} for {package.platform}",
             f"check the version; else {_HINT}",
         )
-    raise _failed(package, result.stderr.strip().rpartition("\n")[2] or "pip saved no wheel")
+    errors = re.findall(r"^ERROR: (.*)", result.stderr, re.MULTILINE)
+    last = result.stderr.strip().rpartition("\n")[2]
+    raise _failed(
+        package, next((e for e in errors if e != "Exception:"), last or "pip saved nothing")
+    )
 
 
 def _conda(package: Package, folder: Path) -> Path:
@@ -123,7 +124,8 @@ def _asset(package: Package, folder: Path, progress: Progress) -> Path:
                 raise Refusal(f"SHA256SUMS gives {listed} for {name}, not {package.sha256}")
         download(package.origin, folder / name, listed, limit_mb=_LIMIT_MB, progress=progress)
     except Refusal as error:
-        raise Unobtainable(f"{package.title}: {error.message}", error.hint) from error
+        kind = NotPublished if isinstance(error, NotPublished) else Unobtainable
+        raise kind(f"{package.title}: {error.message}", error.hint or _HINT) from error
     return folder / name
 
 
@@ -131,7 +133,7 @@ def _listed(sums: str, name: str) -> str:
     line = rf"^([0-9a-fA-F]{{64}})\s+\*?(?:\./)?{re.escape(name)}\s*$"
     if match := re.search(line, sums, re.MULTILINE):
         return match[1].lower()
-    raise Refusal(f"the release's SHA256SUMS does not list {name}")
+    raise NotPublished(f"the release's SHA256SUMS does not list {name}")
 
 
 def _failed(package: Package, cause: str) -> Unobtainable:

@@ -11,11 +11,17 @@ ANY = "any"
 PLATFORMS = ("linux-x86_64", "linux-aarch64", "macos-x86_64", "macos-aarch64", "windows-x86_64")
 
 # A version becomes part of a path, an address and a requirement, and may come from a ledger.
-_VERSION = re.compile(r"[vV]?([0-9]{1,9}(?:\.[0-9]{1,9}){1,3}(?:[-.]?(?:a|b|rc|post|dev)\.?\d+)?)")
+_VERSION = re.compile(
+    r"[vV]?([0-9]{1,9}(?:\.[0-9]{1,9}){1,3}(?:[-.]?(?:a|b|rc|post|dev)\.?[0-9]{1,9})?)"
+)
 
 
 class Unobtainable(Refusal):
     """A tool cannot be had here: no build, not installed and offline, or not configured."""
+
+
+class NotPublished(Unobtainable):
+    """The registry answered, and has no such version for the platform."""
 
 
 @dataclass(frozen=True)
@@ -50,3 +56,7 @@ def release_number(label: str | None) -> str | None:
     """`0.12.0` from `v0.12.0`; None if the label is anything but a release's number."""
     match = _VERSION.fullmatch((label or "").strip())
     return match[1] if match else None
+
+
+def version_order(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"[0-9]+", version)))

@@ -1,0 +1,217 @@
+"""Anyone's tool, as a program that speaks JSON lines. `external.schema.json` has the messages."""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from svt_adapters import wire
+from svt_adapters.child import OUTPUT_CAP, OVER_THE_CAP, Child, out_of_time
+from svt_adapters.protocol import (
+    CONSTRAINT_EVAL,
+    CONVERT,
+    REFERENCE_RESOLUTION,
+    STATE_EXECUTION,
+    STRUCTURAL_CHECK,
+    Abilities,
+    Checked,
+    Diagnostic,
+    Died,
+    Evaluated,
+    Exported,
+    Inconclusive,
+    Interrupted,
+    LimitReached,
+    Observation,
+    Output,
+    Request,
+    Resolved,
+    Tool,
+    ToolUnavailable,
+    Visited,
+)
+from svt_adapters.sandbox import Sandbox
+
+PROTOCOL = 1
+
+_START_TIMEOUT = 120.0
+_HINT = "docs/adapters.md describes the protocol"
+_ANSWERS = {
+    STRUCTURAL_CHECK: Checked,
+    CONSTRAINT_EVAL: Evaluated,
+    STATE_EXECUTION: Visited,
+    REFERENCE_RESOLUTION: Resolved,
+    CONVERT: Exported,
+}
+
+
+class ExternalAdapter:
+    """Runs `command`, or with none the tool's binary itself."""
+
+    route = "jsonl"
+    version = "1"
+
+    def __init__(self, command: Sequence[str] = ()) -> None:
+        self._command = tuple(command)
+
+    @property
+    def options(self) -> Mapping[str, tuple[str, ...]]:
+        return {}
+
+    def start(self, tool: Tool, sandbox: Sandbox) -> "ExternalWorker":
+        return ExternalWorker(self._command or (str(tool.binary),), tool, sandbox)
+
+    def observe(self, request: Request, output: Output) -> Observation:
+        try:
+            observation = _reply(output)
+        except ValueError as error:
+            return Inconclusive(f"the reply is unreadable: {error}")
+        kind = type(observation)
+        if kind in _ANSWERS.values() and kind is not _ANSWERS.get(request.method, kind):
+            return Inconclusive(f"{kind.__name__.lower()!r} is no answer to {request.method}")
+        if isinstance(observation, Resolved) and len(observation.targets) != len(request.lookups):
+            return Inconclusive("the reply does not have one entry for each lookup")
+        if isinstance(observation, Checked):
+            return Checked(tuple(_placed(each, request) for each in observation.diagnostics))
+        return observation
+
+
+class ExternalWorker:
+    """A program that has spoken out of turn is replaced, so no answer meets the wrong request."""
+
+    def __init__(self, command: Sequence[str], tool: Tool, sandbox: Sandbox) -> None:
+        self._command, self._tool, self._sandbox = command, tool, sandbox
+        self._child, self.abilities, self._version = self._start(_START_TIMEOUT)
+        self._in_step = True
+        # The pin does not cover the arguments, so the record shows them.
+        shown = " ".join(self._relative(word.encode()).decode() for word in command[1:])
+        self.runtime = f"{self._version} ({f'{Path(command[0]).name} {shown}'.strip()})"
+
+    def ask(self, request: Request, folder: Path, timeout: float) -> Output:
+        message = {**wire.request_to_json(request), "id": _identify(request, folder)}
+        command = wire.dumps(message)
+        if not self._in_step or self._child.take_output("").stdout.strip():
+            self._restart(command)
+        try:
+            line = wire.dumps({**message, "folder": str(folder)})
+            output = self._portable(_exchange(self._child, line, timeout, command), folder)
+        except Interrupted as error:
+            raise type(error)(error.reason, self._portable(error.output, folder)) from None
+        try:
+            _reply(output)
+        except ValueError:
+            self._in_step = False
+        return output
+
+    def close(self) -> None:
+        """The sandbox ends the process."""
+
+    def _start(self, timeout: float) -> tuple[Child, Abilities, str]:
+        # Bytecode written beside a pinned Python program would change its folder's digest.
+        child = self._sandbox.spawn(self._command, env={"PYTHONDONTWRITEBYTECODE": "1"})
+        library = self._tool.library and str(self._tool.library)
+        line = wire.dumps({"protocol": PROTOCOL, "library": library})
+        try:
+            output = _exchange(child, line, timeout, "hello")
+            return child, *_hello(wire.loads(output.stdout))
+        except Interrupted as error:
+            problem, said = f"sent no hello: {error.reason}", error.output.stderr
+        except ValueError as error:
+            child.stop("hello")
+            problem, said = f"sent a hello that svt cannot use: {error}", output.stdout
+        last = self._relative(said).decode(errors="replace").strip().rpartition("\n")[2]
+        words = f"; it said: {last}" if 0 < len(last) < 1000 else ""
+        raise ToolUnavailable(f"{self._tool.binary.name} {problem}{words}", _HINT)
+
+    def _restart(self, command: str) -> None:
+        self._child.stop(command)
+        try:
+            self._child, *hello = self._start(_START_TIMEOUT)
+        except ToolUnavailable as error:
+            raise Died(error.message, Output(command, -1)) from None
+        if hello != [self.abilities, self._version]:
+            raise Died("the program's hello changed when it was restarted", Output(command, -1))
+        self._in_step = True
+
+    def _portable(self, output: Output, folder: Path) -> Output:
+        stdout, stderr = (self._relative(text, folder) for text in (output.stdout, output.stderr))
+        return replace(output, stdout=stdout, stderr=stderr)
+
+    def _relative(self, text: bytes, folder: Path | None = None) -> bytes:
+        binary, library = self._tool.binary, self._tool.library
+        places = {
+            str(self._sandbox.folder): "sandbox",
+            str(self._sandbox.home): "~",
+            str(binary): binary.name,
+            **({str(library): library.name} if library else {}),
+            **({f"{folder}{os.sep}": "", f"{folder}/": "", str(folder): "."} if folder else {}),
+        }
+        if len(Path.home().parts) > 1:
+            places[f"{Path.home()}{os.sep}"] = "~/"
+        for place in sorted(places, key=len, reverse=True):
+            text = text.replace(json.dumps(place)[1:-1].encode(), places[place].encode())
+            text = text.replace(os.fsencode(place), places[place].encode())
+        return text
+
+
+def _identify(request: Request, folder: Path) -> str:
+    """From the question, not from a counter, so that output is the same in any order of cases."""
+    digest = hashlib.sha256(wire.dumps(wire.request_to_json(request)).encode())
+    for name in request.files:
+        digest.update(hashlib.sha256((folder / name).read_bytes()).digest())
+    return digest.hexdigest()[:16]
+
+
+def _exchange(child: Child, line: str, timeout: float, command: str) -> Output:
+    """Send a line and read the next that is not blank, all within one time limit and one cap."""
+    deadline = time.monotonic() + timeout
+    output = child.exchange(line.encode(), timeout, command)
+    stderr, size = bytearray(), 0
+    while not output.stdout.strip():
+        stderr += output.stderr
+        size += len(output.stdout) + len(output.stderr)
+        left = deadline - time.monotonic()
+        if size > OUTPUT_CAP or left <= 0:
+            reason = out_of_time(timeout) if left <= 0 else OVER_THE_CAP
+            raise LimitReached(reason, child.stop(command))
+        output = child.read_line(left, command)
+    return replace(output, stderr=bytes(stderr) + output.stderr)
+
+
+def _hello(data: wire.Json) -> tuple[Abilities, str]:
+    protocol, version, declared = (data.get(key) for key in ("protocol", "version", "abilities"))
+    if protocol != PROTOCOL or type(protocol) is not int:
+        raise ValueError(f"it speaks protocol {protocol}, and svt speaks {PROTOCOL}")
+    if not isinstance(version, str) or not version.strip():
+        raise ValueError("it has no 'version'")
+    if not isinstance(declared, dict) or not {"methods", "phases"} <= declared.keys():
+        raise ValueError("it has no 'abilities' with 'methods' and 'phases'")
+    abilities = wire.abilities_from_json(declared)
+    if not abilities.methods:
+        raise ValueError("it declares no method")
+    # With no phase there is no known-bad control, and a tool that accepts all would get through.
+    if STRUCTURAL_CHECK in abilities.methods and not abilities.phases:
+        raise ValueError(f"{STRUCTURAL_CHECK} needs at least one phase")
+    return abilities, version.strip()
+
+
+def _reply(output: Output) -> Observation:
+    if output.exit_code:
+        raise ValueError(f"the program ended with exit code {output.exit_code}")
+    try:
+        data = wire.loads(output.stdout.decode("utf-8-sig"))
+    except (json.JSONDecodeError, UnicodeDecodeError):
+        raise ValueError("it is not a line of JSON in UTF-8") from None
+    if "id" not in data or data["id"] != wire.loads(output.command).get("id"):
+        raise ValueError("it does not carry the request's id")
+    return wire.observation_from_json(data)
+
+
+def _placed(diagnostic: Diagnostic, request: Request) -> Diagnostic:
+    """A line in some other file, such as the library's, is no place in the case."""
+    if diagnostic.file not in request.files:
+        return replace(diagnostic, file=None, line=None)
+    return diagnostic if (diagnostic.line or 0) > 0 else replace(diagnostic, line=None)

@@ -1,0 +1,80 @@
+"""What is asked of the toolchain, and what it hands back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from svt.errors import Refusal
+from svt.toolchain.cache import Installation
+from svt.toolchain.digests import digest_of
+from svt_adapters.protocol import Adapter, Tool
+from svt_adapters.sandbox import Sandbox
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A version of an implementation. `binary` and `library` are the user's own build of it."""
+
+    implementation: str
+    label: str | None = None
+    commit: str | None = None
+    binary: Path | None = None
+    library: Path | None = None
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Digests:
+    tool: str
+    library: str | None
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What the user's configuration lets into the sandbox."""
+
+    variables: Mapping[str, str] = field(default_factory=dict, repr=False)
+    files: Mapping[str, Path] = field(default_factory=dict)
+    network: bool = False
+
+
+@dataclass(frozen=True)
+class Build:
+    """A tool on this machine, with its adapter. Nothing has been checked or started yet.
+
+    `remedy` is the hint for a digest that differs from its pin.
+    """
+
+    adapter: Adapter
+    tool: Tool
+    installations: tuple[Installation, ...] = ()
+    allowance: Allowance = field(default_factory=Allowance)
+    remedy: str = ""
+
+    @property
+    def passed(self) -> tuple[str, ...]:
+        """The names of the variables and files that are let through."""
+        files = (f"~/{place}" for place in self.allowance.files)
+        return (*sorted(self.allowance.variables), *sorted(files))
+
+    def measure(self) -> Digests:
+        """Hash what is on disk now.
+
+        A ledger pins only the binary and the library. A change to anything else that svt
+        installed for the tool, such as Java, is a `Refusal`.
+        """
+        binary, library = self.tool.binary, self.tool.library
+        for installed in self.installations:
+            if name := installed.change(ignoring=[binary, library or binary]):
+                message = f"{installed.package.title} has changed since it was installed: {name}"
+                raise Refusal(message, installed.remedy)
+        try:
+            return Digests(digest_of(binary), digest_of(library) if library else None)
+        except Refusal as error:
+            raise Refusal(error.message, self.remedy or None) from error
+
+    def sandbox(self) -> Sandbox:
+        allowed = self.allowance
+        return Sandbox(
+            allow_network=allowed.network, variables=allowed.variables, files=allowed.files
+        )

@@ -1,0 +1,131 @@
+import datetime
+import gzip
+import hashlib
+import ipaddress
+import ssl
+import time
+
+import httpx
+import pytest
+
+from svt.download import download
+from svt.errors import Refusal
+
+BODY = b"the whole file"
+DIGEST = hashlib.sha256(BODY).hexdigest()
+
+
+@pytest.fixture
+def target(tmp_path):
+    return tmp_path / "out" / "file.bin"
+
+
+def test_redirects_are_followed_and_progress_is_told(server, target):
+    server.pages = {"/a": lambda h: h.answer(302, Location="/b"), "/b": BODY * 1024}
+    told = []
+    download(f"{server.url}/a", target, None, limit_mb=1, progress=lambda *step: told.append(step))
+    assert target.read_bytes() == BODY * 1024
+    assert told[-1][1:] == (len(BODY), len(BODY))
+
+
+def test_a_wrong_hash_leaves_the_old_file_and_nothing_else(server, target):
+    server.pages["/a"] = b"another file"
+    target.parent.mkdir()
+    target.write_bytes(b"old")
+    with pytest.raises(Refusal, match=f"not the expected {DIGEST}"):
+        download(f"{server.url}/a", target, DIGEST, limit_mb=1)
+    assert [file.read_bytes() for file in target.parent.iterdir()] == [b"old"]
+
+
+def test_a_busy_server_and_a_cut_connection_are_tried_again(server, target):
+    answers = iter(
+        [
+            lambda h: h.answer(503),
+            lambda h: h.answer(200, BODY[:3], Content_Length=len(BODY)),
+            lambda h: h.answer(200, BODY),
+        ]
+    )
+    server.pages["/a"] = lambda h: next(answers)(h)
+    download(f"{server.url}/a", target, DIGEST.upper(), limit_mb=1)
+    assert target.read_bytes() == BODY
+
+
+def test_a_missing_file_is_asked_for_once_and_no_password_is_shown(server, target):
+    url = server.url.replace("//", "//me:hunter2@") + "/a?token=hunter3"
+    with pytest.raises(Refusal, match="404") as refusal:
+        download(url, target, None, limit_mb=1)
+    assert "hunter" not in str(refusal.value)
+    assert len(server.asked) == 1
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        lambda h: h.answer(200, bytes(2**20 + 1)),
+        lambda h: h.answer(200, bytes(2**20 + 1), Content_Length=None),
+        lambda h: h.answer(200, gzip.compress(bytes(2**21)), Content_Encoding="gzip"),
+    ],
+    ids=["announced", "unannounced", "compressed"],
+)
+def test_a_file_over_the_limit_is_refused(server, target, page):
+    server.pages["/a"] = page
+    with pytest.raises(Refusal, match="over the limit of 1 MB"):
+        download(f"{server.url}/a", target, None, limit_mb=1)
+    assert not list(target.parent.iterdir())
+
+
+def test_a_silent_server_is_given_up_on(server, target, monkeypatch):
+    monkeypatch.setattr("svt.download._TIMEOUT", httpx.Timeout(0.05))
+    server.pages["/a"] = lambda h: time.sleep(1)
+    with pytest.raises(Refusal, match="timed out"):
+        download(f"{server.url}/a", target, None, limit_mb=1)
+
+
+@pytest.mark.parametrize("url", ["", "not an address", "file:///a", "http://[", "{server}/loop"])
+def test_a_useless_address_is_a_refusal(server, target, url):
+    server.pages["/loop"] = lambda h: h.answer(302, Location="/loop")
+    with pytest.raises(Refusal, match="cannot download"):
+        download(url.format(server=server.url), target, None, limit_mb=1)
+
+
+def test_the_configured_proxy_is_used(server, serve, target, monkeypatch):
+    proxy = serve()
+    proxy.pages[f"{server.url}/a"] = BODY
+    monkeypatch.setenv("HTTP_PROXY", proxy.url)
+    download(f"{server.url}/a", target, DIGEST, limit_mb=1)
+    assert (proxy.asked, server.asked) == ([f"{server.url}/a"], [])
+
+
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"])
+def test_a_private_authority_is_trusted_only_once_it_is_named(
+    serve, target, tmp_path, monkeypatch, variable
+):
+    bundle = _self_signed(tmp_path / "ca.pem")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(bundle)
+    secure = serve(context)
+    secure.pages["/a"] = BODY
+    with pytest.raises(Refusal, match="CERTIFICATE_VERIFY_FAILED"):
+        download(f"{secure.url}/a", target, DIGEST, limit_mb=1)
+    monkeypatch.setenv(variable, str(tmp_path / "absent.pem"))
+    with pytest.raises(Refusal, match=variable):
+        download(f"{secure.url}/a", target, DIGEST, limit_mb=1)
+    monkeypatch.setenv(variable, str(bundle))
+    download(f"{secure.url}/a", target, DIGEST, limit_mb=1)
+    assert target.read_bytes() == BODY
+
+
+def _self_signed(file):
+    x509 = pytest.importorskip("cryptography.x509")
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=test")
+    now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
+    loopback = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    certificate = builder.add_extension(loopback, False).sign(key, hashes.SHA256())
+    pem, pkcs8 = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+    private = key.private_bytes(pem, pkcs8, serialization.NoEncryption())
+    file.write_bytes(certificate.public_bytes(pem) + private)
+    return file
