@@ -1,8 +1,11 @@
 """Every test here has its own cache and configuration, and a loopback server as its network."""
 
+import datetime
 import hashlib
 import io
+import ipaddress
 import os
+import ssl
 import sys
 import tarfile
 import threading
@@ -146,6 +149,34 @@ def server(serve, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(value))
     monkeypatch.setattr("svt.download._PAUSES", (0, 0))
     return server
+
+
+@pytest.fixture
+def secure(serve, tmp_path, monkeypatch):
+    """A server whose certificate no one trusts, but for its own `bundle`."""
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):
+        monkeypatch.delenv(name, raising=False)
+    bundle, context = _self_signed(tmp_path / "ca.pem"), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(bundle)
+    secure = serve(context)
+    secure.bundle = bundle
+    return secure
+
+
+def _self_signed(file):
+    x509 = pytest.importorskip("cryptography.x509")
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=test")
+    now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
+    loopback = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    certificate = builder.add_extension(loopback, False).sign(key, hashes.SHA256())
+    pem, pkcs8 = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+    private = key.private_bytes(pem, pkcs8, serialization.NoEncryption())
+    file.write_bytes(certificate.public_bytes(pem) + private)
+    return file
 
 
 @pytest.fixture

@@ -1,8 +1,5 @@
-import datetime
 import gzip
 import hashlib
-import ipaddress
-import ssl
 import time
 
 import httpx
@@ -98,34 +95,14 @@ def test_the_configured_proxy_is_used(server, serve, target, monkeypatch):
 
 @pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"])
 def test_a_private_authority_is_trusted_only_once_it_is_named(
-    serve, target, tmp_path, monkeypatch, variable
+    secure, target, tmp_path, monkeypatch, variable
 ):
-    bundle = _self_signed(tmp_path / "ca.pem")
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(bundle)
-    secure = serve(context)
     secure.pages["/a"] = BODY
     with pytest.raises(Refusal, match="CERTIFICATE_VERIFY_FAILED"):
         download(f"{secure.url}/a", target, DIGEST, limit_mb=1)
     monkeypatch.setenv(variable, str(tmp_path / "absent.pem"))
     with pytest.raises(Refusal, match=variable):
         download(f"{secure.url}/a", target, DIGEST, limit_mb=1)
-    monkeypatch.setenv(variable, str(bundle))
+    monkeypatch.setenv(variable, str(secure.bundle))
     download(f"{secure.url}/a", target, DIGEST, limit_mb=1)
     assert target.read_bytes() == BODY
-
-
-def _self_signed(file):
-    x509 = pytest.importorskip("cryptography.x509")
-    from cryptography.hazmat.primitives import hashes, serialization
-    from cryptography.hazmat.primitives.asymmetric import ec
-
-    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=test")
-    now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
-    loopback = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    certificate = builder.add_extension(loopback, False).sign(key, hashes.SHA256())
-    pem, pkcs8 = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
-    private = key.private_bytes(pem, pkcs8, serialization.NoEncryption())
-    file.write_bytes(certificate.public_bytes(pem) + private)
-    return file

@@ -109,6 +109,8 @@ def test_a_packs_manifest_cannot_vouch_for_a_pinned_package(real_pack, svt, tmp_
     (tmp_path / "svt-pack.json").write_text(json.dumps([{**entry, "sha256": sha256(changed)}]))
     result = svt("toolchain", "install", "--from", tmp_path)
     assert result.exit_code == 2
+    assert result.stderr.count("error: ") == 1
+    assert "skipped" not in result.stderr
     assert f"not the pinned {entry['sha256']}" in result.stderr
     assert installed_folders(tmp_path) == []
 
@@ -224,13 +226,14 @@ def test_a_pip_in_the_working_folder_is_not_run(server, tmp_path, monkeypatch):
 def test_uvs_index_is_used_where_pip_has_none(server, tmp_path, monkeypatch):
     (tmp_path / "uv.toml").write_text(f'[[index]]\nurl = "{server.url}/simple"\ndefault = true\n')
     monkeypatch.setenv("UV_CONFIG_FILE", str(tmp_path / "uv.toml"))
-    assert mirrors.uv_settings_for_pip() == {}
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    assert mirrors.settings_for_pip() == {}
     monkeypatch.delenv("PIP_INDEX_URL")
-    assert mirrors.uv_settings_for_pip() == {"PIP_INDEX_URL": f"{server.url}/simple"}
+    assert mirrors.settings_for_pip() == {"PIP_INDEX_URL": f"{server.url}/simple"}
     publish_kernel(server, "0.12.0")
     assert locate(Wanted("opensysml", "0.12.0")).tool.binary.read_bytes() == b"a kernel"
     monkeypatch.setenv("UV_DEFAULT_INDEX", f"ours={server.url}/other")
-    assert mirrors.uv_settings_for_pip() == {"PIP_INDEX_URL": f"{server.url}/other"}
+    assert mirrors.settings_for_pip() == {"PIP_INDEX_URL": f"{server.url}/other"}
 
 
 @pytest.mark.parametrize(
@@ -249,7 +252,7 @@ def test_condas_mirror_is_read_in_each_of_its_forms(server, tmp_path, monkeypatc
     assert mirrors.conda_channel("conda-forge") == f"{server.url}/conda-forge"
 
 
-def test_a_new_pilot_release_comes_from_the_conda_mirror(server, make_tar):
+def publish_pilot(server, make_tar):
     inside, file = "share/jupyter/kernels/sysml", "jupyter-sysml-kernel-0.58.0-h0_0.tar.bz2"
     jar, library = (
         f"{inside}/jupyter-sysml-kernel-0.58.0-all.jar",
@@ -261,6 +264,30 @@ def test_a_new_pilot_release_comes_from_the_conda_mirror(server, make_tar):
     index = {"info": {"subdir": "noarch"}, "packages": {file: record}}
     server.pages["/conda-forge/noarch/repodata.json"] = json.dumps(index).encode()
     server.pages[f"/conda-forge/noarch/{file}"] = archive
+
+
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"])
+def test_both_registries_clients_trust_a_named_authority(secure, make_tar, monkeypatch, variable):
+    publish_kernel(secure, "0.12.0")
+    publish_pilot(secure, make_tar)
+    monkeypatch.setenv("PIP_INDEX_URL", f"{secure.url}/simple")
+    monkeypatch.setenv("CONDA_CHANNEL_ALIAS", secure.url)
+    monkeypatch.setenv(variable, str(secure.bundle))
+    assert locate(Wanted("opensysml", "0.12.0")).tool.binary.read_bytes() == b"a kernel"
+    assert measure_release("pilot-implementation", "0.58.0").artifact_digests == (sha256(b"a jar"),)
+
+
+def test_the_conda_client_uses_the_configured_proxy(server, serve, make_tar, monkeypatch):
+    proxy = serve()
+    publish_pilot(proxy, make_tar)
+    proxy.pages = {server.url + path: page for path, page in proxy.pages.items()}
+    monkeypatch.setenv("HTTP_PROXY", proxy.url)
+    assert measure_release("pilot-implementation", "0.58.0").artifact_digests == (sha256(b"a jar"),)
+    assert server.asked == []
+
+
+def test_a_new_pilot_release_comes_from_the_conda_mirror(server, make_tar):
+    publish_pilot(server, make_tar)
     release = measure_release("pilot-implementation", "0.58.0")
     assert (release.artifact_digests, release.commit) == ((sha256(b"a jar"),), "")
     assert len(release.library_digests) == 1

@@ -66,6 +66,7 @@ def install(
     else:
         wanted = [(choice, platform) for choice in selection.choose(tools, every_version=every)]
 
+    named = bool(tools or pack_folder)
     with progress_bars() as progress:
 
         def install_one(choice: Choice, package: Package) -> Row:
@@ -76,9 +77,9 @@ def install(
             binary = Installation.of(package).binary
             return {**_row(choice, package, state), "digest": digest_of(binary)}
 
-        rows, failed = _each(wanted, install_one, named=bool(tools))
+        rows, failed = _each(wanted, install_one, named=named)
     say_rows(rows, ("name", "version", "state", "digest", "binary"), as_json)
-    _conclude(rows, failed and bool(tools), "installed")
+    _conclude(rows, failed and named, "installed")
 
 
 @toolchain.command("list")

@@ -49,7 +49,7 @@ def _wheel(package: Package, folder: Path) -> Path:
         errors="replace",
         env={
             **os.environ,
-            **mirrors.uv_settings_for_pip(),
+            **mirrors.settings_for_pip(),
             "PIP_DISABLE_PIP_VERSION_CHECK": "1",
             "PIP_REQUIRE_VIRTUALENV": "0",
             "PIP_QUIET": "0",
@@ -86,7 +86,8 @@ def _conda(package: Package, folder: Path) -> Path:
     channel = mirrors.conda_channel(package.origin)
 
     async def find_and_download(index: Path) -> Path | None:
-        client = Client.from_config(Config.load_from_default_locations("pixi"), timeout=900)
+        with mirrors.authorities_for_conda(index):
+            client = Client.from_config(Config.load_from_default_locations("pixi"), timeout=900)
         (records,) = await Gateway(index, client=client).query(
             [channel], ["noarch"], [f"{package.name} =={package.version}"], recursive=False
         )

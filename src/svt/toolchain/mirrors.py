@@ -1,9 +1,11 @@
-"""The mirrors that the user has configured for uv and conda. pip reads its own settings."""
+"""The user's mirrors and CA bundles, where pip and the conda client would not see them."""
 
+import contextlib
 import os
 import subprocess
 import sys
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +18,13 @@ from svt.text import read_text
 PIP = (sys.executable, "-P", "-m", "pip")
 
 
-def uv_settings_for_pip() -> dict[str, str]:
-    """uv's indexes as pip's variables, for each setting that pip has no value of its own for."""
+def settings_for_pip() -> dict[str, str]:
+    """uv's indexes and SSL_CERT_FILE as pip's variables, where pip has no setting of its own."""
     main, extra = _uv_indexes()
     wanted = {"index-url": " ".join(main[:1]), "extra-index-url": " ".join(extra)}
+    # pip reads SSL_CERT_FILE by itself only on Linux.
+    if sys.platform != "linux" and not os.environ.get("REQUESTS_CA_BUNDLE"):
+        wanted["cert"] = os.environ.get("SSL_CERT_FILE", "")
     if not any(wanted.values()):
         return {}
     own = subprocess.run([*PIP, "config", "list"], capture_output=True).stdout
@@ -65,6 +70,23 @@ def _uv_files() -> list[Path]:
     else:
         roots = [os.environ.get("XDG_CONFIG_HOME") or str(Path.home() / ".config"), "/etc"]
     return [file for root in roots if root and (file := Path(root, "uv", "uv.toml")).is_file()]
+
+
+@contextlib.contextmanager
+def authorities_for_conda(scratch: Path) -> Iterator[None]:
+    """While a conda client is made: it reads SSL_CERT_FILE, but not conda's REQUESTS_CA_BUNDLE."""
+    own, other = (os.environ.get(name, "") for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"))
+    if own == other or not Path(other).is_file():
+        yield
+        return
+    bundles = [Path(file).read_bytes() for file in (own, other) if file]
+    (scratch / "bundle.pem").write_bytes(b"\n".join(bundles))
+    os.environ["SSL_CERT_FILE"] = str(scratch / "bundle.pem")
+    try:
+        yield
+    finally:
+        del os.environ["SSL_CERT_FILE"]
+        os.environ.update({"SSL_CERT_FILE": own} if own else {})
 
 
 def conda_channel(name: str) -> str:
