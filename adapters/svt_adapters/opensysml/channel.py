@@ -111,7 +111,7 @@ class Channel:
 
     def execute(self, commands: Sequence[str], deadline: float) -> list[Reply]:
         """Send every command at once, then gather the replies. Raises `Broken`."""
-        pending = {}
+        pending: dict[str, _Pending] = {}
         for command in commands:
             # With stop_on_error, one refusal makes the kernel abort the requests that follow.
             content = {"code": command, "store_history": False, "stop_on_error": False}

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from svt_adapters.child import OUTPUT_CAP, OVER_THE_CAP, out_of_time
 from svt_adapters.opensysml import evaluation, loading, resolution, states, transcript
-from svt_adapters.opensysml.transcript import CLEAR, Concluded, Conversation, Replay, Reply
+from svt_adapters.opensysml.options import OPTIONS
+from svt_adapters.opensysml.transcript import Concluded, Conversation, Replay, Reply
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     CONVERT,
@@ -19,6 +20,7 @@ from svt_adapters.protocol import (
     Abilities,
     Died,
     Format,
+    Inconclusive,
     Interrupted,
     LimitReached,
     Observation,
@@ -31,12 +33,8 @@ from svt_adapters.protocol import (
 )
 from svt_adapters.sandbox import Sandbox
 
-OPTIONS: Mapping[str, tuple[str, ...]] = {
-    "strict": ("off", "on"),
-    "schedule": ("reverse", "declared"),
-}
-
 _COMMAND = "sysml-jupyter-kernel -connection-file kernel.json"
+_CLEAR = "%clear"
 _START_LIMIT = 60.0
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 _QUESTIONS: Mapping[str, Callable[[Conversation, Request], Observation]] = {
@@ -64,7 +62,10 @@ class KernelAdapter:
 
     def observe(self, request: Request, output: Output) -> Observation:
         try:
-            return _converse(Replay(output.stdout), request)
+            replay = Replay(output.stdout)
+            if [(each.command, each.ok) for each in replay.replies[-1:]] != [(_CLEAR, True)]:
+                return Inconclusive("the transcript stops before the end of the request")
+            return _converse(replay, request)
         except Concluded as concluded:
             return concluded.observation
 
@@ -120,7 +121,7 @@ class KernelWorker:
         with contextlib.suppress(Concluded):
             _converse(self, request)
         # Last, not first: `%clear` names what it drops, which belongs to this request.
-        reset = ["%trace off", CLEAR] if request.method == STATE_EXECUTION else [CLEAR]
+        reset = ["%trace off", _CLEAR] if request.method == STATE_EXECUTION else [_CLEAR]
         if not all(reply.ok for reply in self.say(*reset)):
             raise self._interrupted(Died, "the kernel could not be reset")
         return self._output(0, self._channel.noise())

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from svt_adapters import names
 
-_QUOTED = r"'(?:[^'\\]|\\.)*+'"
-_STRING = r'"(?:[^"\\]|\\.)*+"'
-_NAME = rf"(?:[A-Za-z_]\w*+|{_QUOTED})"
+_QUOTED = r"'(?:[^'\\]|\\.)*'"
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_NAME = rf"(?:[A-Za-z_]\w*|{_QUOTED})"
 _TOKEN = re.compile(
-    rf"{_STRING}|/\*.*?\*/|\d\w*|(?P<path>(?:\$::)?{_NAME}(?:\s*(?:::|\.)\s*{_NAME})*+)", re.ASCII
+    rf"{_STRING}|/\*.*?\*/|\d\w*|(?P<path>(?:\$::)?{_NAME}(?:\s*(?:::|\.)\s*{_NAME})*)", re.ASCII
 )
 _OPERATORS = frozenset(
     {"all", "and", "as", "else", "false", "hastype", "if", "implies", "in", "istype", "meta"}
@@ -18,7 +18,7 @@ _OPERATORS = frozenset(
 )
 _BEFORE_A_TYPE = re.compile(r"(?:\b(?:all|as|hastype|istype|meta|new)|[@.]|->)\s*\Z")
 _NOT_A_VALUE = re.compile(r"\s*(?:\(|=(?!=)|meta\b|@@)")
-_EVENT = re.compile(rf"((?:{_QUOTED}|[^'(])++)(\(.*\))?")
+_EVENT = re.compile(rf"((?:{_QUOTED}|[^'(])+)(\(.*\))?")
 
 
 def one_line(text: str) -> bool:

@@ -22,7 +22,7 @@ _RELATIONS: Mapping[str, Relation] = {
     "Specialization": Relation.SPECIALIZATION,
     "Subclassification": Relation.SPECIALIZATION,
 }
-_REDEFINITIONS = ".ownedMember.?{in f; f istype $::KerML::Feature}.ownedRedefinition"
+_FEATURES = ".ownedMember.?{in f; f istype $::KerML::Feature}"
 _ROOT = re.compile(r"([a-z ]+?) (?:<anonymous>|<(.+)>|('.*'|\S+))")
 _DEEPEST = 50
 
@@ -47,53 +47,49 @@ def _targets(
     kernel: Conversation, lookup: Lookup, standalone: Sequence[_Standalone]
 ) -> tuple[str, ...] | None:
     owner, position = names.positional(lookup.subject) or (lookup.subject, None)
-    qualified = "::".join(reflection.subject_segments(owner))
-    if position is None:
-        subject, owned = meta(qualified), f"{meta(qualified, 'Type')}.ownedSpecialization"
-    else:
-        redefinitions = meta(qualified, "Namespace") + _REDEFINITIONS
-        owned = f"{redefinitions}#({position + 1})"
-        subject = f"{owned}.specific"
-        if lookup.relation is not Relation.REDEFINITION:
-            owned = f"{subject}.ownedSpecialization"
-    found, listed = kernel.say(f"%eval {subject}", f"%eval {owned}")
-    absent = r"evaluation failed: (?:unresolved reference: (?!\$?:*KerML\b)|index out of range)"
-    if re.match(absent, found.error):
+    (subject,) = reflection.locate(kernel, reflection.subject_segments(owner))
+    if subject is None:
         return None
-    if not (source := reflection.element(found)):
-        raise unreadable(found)
+    if position is None:
+        owned = f"{subject.meta('Type')}.ownedSpecialization"
+    else:
+        features = f"{subject.meta('Type')}.ownedFeature"
+        if subject.element.is_package:
+            features = subject.meta("Namespace") + _FEATURES
+        owned = f"{features}.ownedRedefinition#({position + 1})"
+        if lookup.relation is not Relation.REDEFINITION:
+            owned += ".specific.ownedSpecialization"
+    (listed,) = kernel.say(subject.ask(owned))
+    if listed.error.startswith("evaluation failed: index out of range"):
+        return None
 
     relationships = [
-        (f"({owned})#({number})", each.kind) for number, each in enumerate(elements(listed), 1)
+        (f"{owned}#({number})", each.kind) for number, each in enumerate(elements(listed), 1)
     ]
     if position is None:
-        relationships += [(r.expression, r.kind) for r in standalone if r.source == source]
-    generals = [
-        f"{r}.general" for r, kind in relationships if _RELATIONS.get(kind) is lookup.relation
-    ]
-    return _named(kernel, generals)
+        relationships += [(r.expression, r.kind) for r in standalone if r.source == subject.element]
+    wanted = [each for each, kind in relationships if _RELATIONS.get(kind) is lookup.relation]
+    return _named(kernel, [subject.ask(f"{each}.general") for each in wanted])
 
 
-def _named(kernel: Conversation, expressions: Sequence[str]) -> tuple[str, ...]:
-    """The qualified name of each target.
+def _named(kernel: Conversation, questions: Sequence[str]) -> tuple[str, ...]:
+    """The qualified name of the target that each question asks for.
 
     The tool's spelling skips an owner that has no name, and does not quote a name that holds `::`.
     It is trusted only if it agrees with the target's chain of owners.
     """
-    targets = []
-    for reply in kernel.say(*(f"%eval {each}" for each in expressions)):
+    paths, checks = [], []
+    for reply in kernel.say(*questions):
         if not (target := reflection.element(reply)):
             raise unreadable(reply)
-        targets.append(target.printed.split("::"))
-    questions = (
-        f"%eval {each}.{{in t; ({', '.join('t' + '.owner' * n for n in range(1, len(path) + 1))})}}"
-        for each, path in zip(expressions, targets, strict=True)
-    )
-    for reply, path in zip(kernel.say(*questions), targets, strict=True):
-        owners = ["::".join(path[:length]) for length in range(len(path) - 1, 0, -1)]
-        if "<unnamed>" in path or "" in path or [e.printed for e in elements(reply)] != owners:
+        paths.append(target.printed.split("::"))
+        owners = ", ".join("t" + ".owner" * n for n in range(1, len(paths[-1]) + 1))
+        checks.append(f"{reply.command}.{{in t; ({owners})}}")
+    for reply, path in zip(kernel.say(*checks), paths, strict=True):
+        prefixes = ["::".join(path[:length]) for length in range(len(path) - 1, 0, -1)]
+        if "<unnamed>" in path or "" in path or [e.printed for e in elements(reply)] != prefixes:
             raise inconclusive(f"the target {'::'.join(path)} has no qualified name to compare")
-    return tuple(names.join(map(notation.unescaped, path)) for path in targets)
+    return tuple(names.join(map(notation.unescaped, path)) for path in paths)
 
 
 def _standalone(kernel: Conversation, roots: Sequence[str]) -> list[_Standalone]:
@@ -105,20 +101,21 @@ def _standalone(kernel: Conversation, roots: Sequence[str]) -> list[_Standalone]
         match = _ROOT.fullmatch(root)
         if not match or not (name := match[2] or match[3]) or match[1] == "specialization":
             raise inconclusive(f"the top-level {root} cannot be searched for relationships")
-        spaces.append(meta("::".join(reflection.subject_segments(name)), "Namespace"))
+        spaces.append(meta(reflection.from_root(reflection.subject_segments(name)), "Namespace"))
     level = f"({', '.join(spaces)})"
     places: list[tuple[str, str]] = []
     for _ in range(_DEEPEST if spaces else 0):
         level += ".ownedMember"
         members = elements(kernel.say(f"%eval {level}")[0])
         places += [
-            (f"({level})#({number})", each.kind)
+            (f"{level}#({number})", each.kind)
             for number, each in enumerate(members, 1)
             if each.kind in _RELATIONS
         ]
         if not members:
             break
-        level += ".?{in n; n istype $::KerML::Namespace}"
+        if not all(each.is_namespace for each in members):
+            level += ".?{in n; n istype $::KerML::Namespace}"
     found = []
     replies = kernel.say(*(f"%eval {expression}.specific" for expression, _ in places))
     for (expression, kind), reply in zip(places, replies, strict=True):

@@ -83,7 +83,7 @@ def _visited(replies: Sequence[Reply]) -> Observation:
     for reply in replies:
         if reply.ok:
             continue
-        if reply.command == _ADVANCE:
+        if reply.command == _ADVANCE or " cannot decide " in reply.error:
             raise reflection.refusal(reply)
         # The tool refuses to send an event that would fire nothing, which comes to discarding it.
         if not _DISCARDED.search(reply.error):

@@ -1,4 +1,4 @@
-"""A conversation with the kernel, written for people to read; no line can pose as another.
+"""A conversation with OpenSysML, written for people to read; no line can pose as another.
 
 Every line has a prefix: `>` a command, `|` what the tool printed, `!` why it refused, `<` a file
 that it wrote, and `=` the end of the exchange, with `ok` or the name of the error.
@@ -8,17 +8,16 @@ import re
 from dataclasses import dataclass
 from typing import Protocol
 
-from svt_adapters.protocol import Crashed, Inconclusive, Observation
+from svt_adapters.protocol import Inconclusive, Observation
 
 OK = "ok"
-CLEAR = "%clear"
 
-_EXCHANGE = re.compile(r"> (.*)\n((?:\| .*\n)*+)((?:! .*\n)*+)((?:< .*\n)*+)= (.+)\n")
+_EXCHANGE = re.compile(r"> (.*)\n((?:\| .*\n)*)((?:! .*\n)*)((?:< .*\n)*)= (.+)\n")
 
 
 @dataclass(frozen=True)
 class Reply:
-    """One command and all that came of it. `status` is empty if the kernel never finished."""
+    """One command and all that came of it. `status` is empty if the tool never finished."""
 
     command: str
     printed: str = ""
@@ -36,7 +35,7 @@ class Reply:
 
 
 class Conversation(Protocol):
-    """The live kernel or its transcript, so that one function both asks and reads."""
+    """The live tool or its transcript, so that one function both asks and reads."""
 
     def say(self, *commands: str) -> list[Reply]:
         """The replies to these one-line commands, which are sent together."""
@@ -88,26 +87,20 @@ def _lines(text: str) -> list[str]:
 
 
 class Replay:
-    """Answers from a transcript. Raises `Concluded` if that does not hold a whole conversation."""
+    """Answers from a transcript. Raises `Concluded` if it is cut short, or lacks a reply."""
 
     def __init__(self, transcript: bytes) -> None:
         try:
-            replies = read(transcript)
+            self.replies = read(transcript)
         except ValueError:
             raise inconclusive("the output is not a complete transcript") from None
-        for reply in replies:
-            # The kernel survives a panic in a command, and reports it under this name.
-            if reply.status == "InternalError":
-                raise Concluded(Crashed(reply.error.partition("\n")[0]))
-        if not replies or replies[-1].command != CLEAR or not replies[-1].ok:
-            raise inconclusive("the transcript stops before the end of the request")
-        self._replies = iter(replies)
+        self._unread = iter(self.replies)
 
     def say(self, *commands: str) -> list[Reply]:
         return [self._next(command) for command in commands]
 
     def _next(self, command: str) -> Reply:
-        for reply in self._replies:
+        for reply in self._unread:
             if reply.command == command:
                 return reply
         raise inconclusive(f"the transcript has no reply to {command}")
