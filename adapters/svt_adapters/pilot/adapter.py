@@ -45,6 +45,11 @@ _LIMITS = ("-Xmx2g", "-Xss2m")
 _SETTINGS = (
     # The optimising compiler takes a second core for longer than most batches last.
     "-XX:TieredStopAtLevel=1",
+    # The jar was hashed a moment ago, so its classes need no second check.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:-PrintWarnings",
     "-XX:+UseSerialGC",
     "-Xms256m",
     "-XX:-UsePerfData",
@@ -87,7 +92,6 @@ class PilotWorker:
         self._places = {
             tool.library: tool.library.name,
             tool.binary: tool.binary.name,
-            tool.support["java"].parents[1]: "java",
             sandbox.folder: ".",
         }
         try:
@@ -156,8 +160,9 @@ def _obstacle(request: Request) -> Unsupported | Inconclusive | None:
     if not request.files:
         return Inconclusive("there is no file to read")
     imports_json = request.method == CONVERT and len(request.files) == 1
+    suffixes = (".sysml", ".kerml", ".json") if imports_json else (".sysml", ".kerml")
     for name in request.files:
-        if not name.endswith((".sysml", ".kerml", *[".json"] * imports_json)):
+        if not name.endswith(suffixes):
             return Inconclusive(f"the Pilot reads .sysml and .kerml files, and {name!r} is neither")
     try:
         _question(request)
@@ -188,7 +193,6 @@ def _relative(output: Output, places: Mapping[Path, str]) -> Output:
     for place, name in places.items():
         escaped = json.dumps(str(place), ensure_ascii=False)[1:-1]
         for spelling in (escaped, str(place), place.as_posix(), quote(place.as_posix(), safe="/:")):
-            if place.parent != place:
-                stdout = stdout.replace(os.fsencode(spelling), os.fsencode(name))
-                stderr = stderr.replace(os.fsencode(spelling), os.fsencode(name))
+            stdout = stdout.replace(os.fsencode(spelling), os.fsencode(name))
+            stderr = stderr.replace(os.fsencode(spelling), os.fsencode(name))
     return replace(output, stdout=stdout, stderr=stderr)

@@ -1,6 +1,7 @@
 """Reads the glue's replies as observations."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from svt_adapters import names, values
@@ -29,6 +30,7 @@ _XTEXT = "org.eclipse.xtext.diagnostics.Diagnostic."
 _VALIDATOR_THREW = "Error executing EValidator"
 _BYSTANDERS = ("java.base/", "com.google.gson.")
 _UNEVALUATED = (
+    "Expression",
     "OperatorExpression",
     "InvocationExpression",
     "FeatureChainExpression",
@@ -61,6 +63,8 @@ def _observation(request: Request, reply: Json) -> Observation:
             return _throw(entry["thrown"])
     if "unaskable" in reply:
         return Inconclusive(_text(reply["unaskable"]))
+    if "refused" in reply:
+        return Declined(_text(reply["refused"]))
     if reply["checked"] != list(request.files):
         return Inconclusive("the Pilot answered about other files")
     if request.files[0].endswith(".json"):
@@ -72,9 +76,10 @@ def _observation(request: Request, reply: Json) -> Observation:
     )
     if any(each.message == _VALIDATOR_THREW for each in diagnostics):
         return Crashed(_VALIDATOR_THREW)
+    diagnostics = _without_echoes(diagnostics)
     if request.method == STRUCTURAL_CHECK:
         return Checked(diagnostics)
-    if error := next((each for each in diagnostics if each.is_error), None):
+    if error := next((each for each in diagnostics if each.is_error and each.phase), None):
         return Declined(f"{error.file}:{error.line}: {error.message}")
     if request.method == CONSTRAINT_EVAL:
         return _evaluation(reply["evaluation"])
@@ -109,6 +114,21 @@ def _diagnostic(issue: Json, request: Request) -> Diagnostic:
         line=line if line and line > 0 else None,
         code=None if code is None else _text(code),
     )
+
+
+def _without_echoes(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
+    """The Pilot goes on to check what it could not parse or link, and finds faults that are not
+    there. Those get no phase, so that they cannot pass for the fault that a case is about."""
+    errors = [each for each in diagnostics if each.is_error]
+    unparsed = {each.file for each in errors if each.phase is Phase.SYNTAX}
+    unlinked = {(each.file, each.line) for each in errors if each.phase is Phase.RESOLUTION}
+
+    def is_echo(each: Diagnostic) -> bool:
+        if each.file in unparsed:
+            return each.phase is not Phase.SYNTAX
+        return each.phase is Phase.VALIDATION and (each.file, each.line) in unlinked
+
+    return tuple(replace(each, phase=None) if is_echo(each) else each for each in diagnostics)
 
 
 def _evaluation(answer: Json) -> Observation:

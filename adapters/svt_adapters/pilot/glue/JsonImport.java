@@ -6,27 +6,35 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.emf.ecore.resource.Resource;
 import org.omg.sysml.model.Element;
+import org.omg.sysml.util.ElementUtil;
 import org.omg.sysml.util.repository.APIModel;
 import org.omg.sysml.util.repository.EMFModelRefresher;
 import org.omg.sysml.util.repository.EObjectUUIDTracker;
 
 /** Does what the Pilot's load command does, with a file in the place of an API server. */
 final class JsonImport {
+    /** The Pilot's model of API elements cannot hold this input. */
+    static final class Refused extends Exception {
+        Refused(String reason) {
+            super(reason);
+        }
+    }
+
     private JsonImport() {}
 
     /** Returns what the Pilot's reader had to say. */
-    static List<String> load(Workspace workspace, Path file) throws IOException, Main.Unaskable {
+    static List<String> load(Workspace workspace, Path file)
+            throws IOException, Main.Unaskable, Refused {
         Map<UUID, Element> elements = read(file);
         Set<UUID> owned = new HashSet<>();
         for (Element element : elements.values()) {
@@ -35,6 +43,7 @@ final class JsonImport {
         // A reference to the library means the Pilot's own copy, not the stub in the file.
         elements.keySet().removeIf(id -> workspace.libraryIds.named(id) != null);
         APIModel model = APIModel.createEmpty();
+        Set<UUID> touched = new HashSet<>(owned);
         for (Map.Entry<UUID, Element> entry : elements.entrySet()) {
             Element element = entry.getValue();
             List<UUID> owners = references(element, "owningRelationship", "owningRelatedElement");
@@ -43,16 +52,19 @@ final class JsonImport {
             } else {
                 model.addModelElement(entry.getKey(), element);
             }
-            owned.addAll(owners);
+            touched.addAll(owners);
         }
-        if (owned.stream().anyMatch(id -> workspace.libraryIds.named(id) != null)) {
+        if (touched.stream().anyMatch(id -> workspace.libraryIds.named(id) != null)) {
             throw new Main.Unaskable("the JSON would change the standard library");
         }
         EMFModelRefresher reader = new EMFModelRefresher(model, new EObjectUUIDTracker() {
             @Override
             public EObject get(UUID id) {
                 EObject local = super.get(id);
-                return local != null ? local : workspace.libraryIds.any(id);
+                Element listed = elements.get(id);
+                boolean isLocal = local != null
+                        || listed != null && !Boolean.TRUE.equals(listed.get("isLibraryElement"));
+                return isLocal ? local : workspace.libraryIds.any(id);
             }
         });
         for (EObject root : reader.create().getProjectRootsAsNamespaces()) {
@@ -61,13 +73,16 @@ final class JsonImport {
             resource.getContents().add(root);
             workspace.pilot.addInputResource(resource);
         }
+        // For notation, validation does this. The exporter trips over it if it happens midway.
+        workspace.pilot.getInputResources().forEach(each -> ElementUtil.transformAll(each, false));
         return reader.getIssues().stream()
                 .map(EMFModelRefresher.Issue::getMessage)
-                .sorted(Comparator.naturalOrder())
+                .sorted()
                 .toList();
     }
 
-    private static Map<UUID, Element> read(Path file) throws IOException, Main.Unaskable {
+    private static Map<UUID, Element> read(Path file)
+            throws IOException, Main.Unaskable, Refused {
         Element[] parsed;
         try {
             parsed = new Gson().fromJson(Files.readString(file), Element[].class);
@@ -84,25 +99,26 @@ final class JsonImport {
         return elements;
     }
 
-    private static List<UUID> references(Element element, String... keys) throws Main.Unaskable {
-        List<Object> values = Stream.of(keys)
-                .map(element::get)
-                .flatMap(value -> value instanceof List<?> many ? many.stream() : Stream.ofNullable(value))
-                .map(Object.class::cast)
-                .toList();
-        List<UUID> ids = new java.util.ArrayList<>();
-        for (Object value : values) {
-            ids.add(id(value));
+    private static List<UUID> references(Element element, String... keys) throws Refused {
+        List<UUID> ids = new ArrayList<>();
+        for (String key : keys) {
+            if (element.get(key) instanceof List<?> many) {
+                for (Object each : many) {
+                    ids.add(id(each));
+                }
+            } else if (element.get(key) != null) {
+                ids.add(id(element.get(key)));
+            }
         }
         return ids;
     }
 
-    private static UUID id(Object element) throws Main.Unaskable {
+    private static UUID id(Object element) throws Refused {
         Object id = element instanceof Map<?, ?> map ? map.get("@id") : null;
         try {
             return UUID.fromString(String.valueOf(id));
         } catch (IllegalArgumentException fault) {
-            throw new Main.Unaskable("the Pilot takes only UUIDs as ids, not " + id);
+            throw new Refused("the Pilot takes only UUIDs as ids, not " + id);
         }
     }
 }

@@ -89,6 +89,9 @@ public final class Main {
 
     private Void answer(String line) throws Exception {
         Request request = GSON.fromJson(line, Request.class);
+        if (warm == null) {
+            warm = new Workspace(library);
+        }
         warm.reset();
         if (request.files.get(0).endsWith(".json")) {
             reply.put("messages", JsonImport.load(warm, request.paths().get(0)));
@@ -124,7 +127,11 @@ public final class Main {
             work.call();
         } catch (Unaskable refusal) {
             reply.put("unaskable", refusal.getMessage());
+        } catch (JsonImport.Refused refusal) {
+            reply.put("refused", refusal.getMessage());
         } catch (Throwable thrown) {
+            // A throw can leave the library half linked.
+            warm = null;
             reply.put("thrown", describe(thrown));
         }
         if (!logged.isEmpty()) {

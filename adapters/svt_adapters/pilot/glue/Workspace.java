@@ -41,6 +41,9 @@ final class Workspace {
 
     Workspace(String libraryFolder) {
         pilot.setVerbose(false);
+        // All instances share this table of the library's names. Once read, it also filters the
+        // members of a user's package that has the name of one in the library.
+        pilot.getLibraryIndexCache().dropIndexOf(null);
         pilot.loadLibrary(libraryFolder);
         library = Set.copyOf(pilot.getResourceSet().getResources());
         libraryIds = new LibraryIds(library);
