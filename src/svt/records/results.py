@@ -1,0 +1,228 @@
+"""From executions to results: what a repeat becomes, and the one result that a cell counts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from svt.errors import CheckFailed
+from svt.records.base import Key
+from svt.records.inherited import Adoption, Inherited, as_instant, inherited
+from svt.records.runs import (
+    Execution,
+    Reconfirmation,
+    Repeat,
+    Reproduction,
+    Run,
+    Verdict,
+    cell_topic,
+)
+from svt.records.standing import Standing, Status
+from svt.records.store import Store
+from svt.records.tools import Version
+from svt_adapters.judgement import Outcome
+
+INHERITED_RULES = "inherited"
+
+
+class Mark(StrEnum):
+    """What a reader should know of a result besides its outcome."""
+
+    UNSTABLE = "unstable"
+    REPRODUCED = "reproduced"
+    INHERITED = "inherited"
+    RESCORED = "rescored"
+    PARTLY_CHECKED = "partly checked"
+
+
+class Column(NamedTuple):
+    """A version with one choice of options. The default choice is the empty one."""
+
+    version: Key
+    options: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    """An execution, ours, inherited or only tried, with its verdicts; the last is current."""
+
+    key: Key
+    kind: str
+    case: Key
+    digest: str | None
+    column: Column
+    time: str
+    verdicts: tuple[Verdict, ...]
+    output_digest: str = ""
+    party: Key | None = None
+    repeats: Key | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.verdicts[-1]
+
+    @property
+    def is_inherited(self) -> bool:
+        return self.verdict.rules == INHERITED_RULES
+
+
+class Cell(NamedTuple):
+    """The one result that counts for a claim in a column."""
+
+    case: Key
+    column: Column
+    outcome: str
+    actual: str | None = None
+    reason: str = ""
+    marks: tuple[str, ...] = ()
+    rules: str = ""
+    score: str | None = None
+
+
+def answer(verdict: Verdict) -> tuple[str, str | None]:
+    return verdict.outcome, verdict.actual
+
+
+def verdicts_on(store: Store, execution: Key) -> tuple[Verdict, ...]:
+    """Oldest first. A verdict is written after those that it supersedes, so the last is current."""
+    verdicts = tuple(store.about(execution, Verdict))
+    if not verdicts:
+        raise CheckFailed(f"{execution} has no verdict", "run: svt verify")
+    return verdicts
+
+
+def result_of(store: Store, execution: Execution) -> Result:
+    return Result(
+        execution.key,
+        execution.KIND,
+        execution.case,
+        execution.digest,
+        Column(execution.version, " ".join(execution.options)),
+        execution.time,
+        verdicts_on(store, execution.key),
+        execution.output_digest,
+        execution.party,
+        execution.run if isinstance(execution, Repeat) else None,
+    )
+
+
+def results_of(store: Store, case: Key, version: Key | None = None) -> list[Result]:
+    """Every result of a case, under any digest, in ledger order."""
+    own = store.about(cell_topic(case, version) if version else case, Execution)
+    old = [r for r in _inherited_results(store, case) if version in (None, r.column.version)]
+    return [*old, *(result_of(store, each) for each in own)]
+
+
+def _inherited_results(store: Store, case: Key) -> Iterator[Result]:
+    adoptions = store.about(case, Adoption)
+    digests = {run: each.digest for each in adoptions for run in each.runs}
+    for run in store.about(case, Inherited) if adoptions else ():
+        old = inherited(store, run["earl:subject"])
+        version = Version(implementation=old["svt:ofImplementation"], commit=old["svt:commitHash"])
+        first = Result(
+            run.subject,
+            Run.KIND,
+            case,
+            digests.get(run.subject),
+            Column(version.key),
+            run.time,
+            (_inherited_verdict(store, run),),
+            party=run.one("svt:ranBy"),
+        )
+        yield first
+        for time in sorted(map(as_instant, run.all("svt:reconfirmedAt"))):
+            yield replace(first, kind=Reconfirmation.KIND, time=time, repeats=first.key)
+        for other in store.about(run.subject, Inherited):
+            if other.is_a(Reproduction.TYPE):
+                yield replace(
+                    first,
+                    key=other.subject,
+                    kind=Reproduction.KIND,
+                    time=other.time,
+                    verdicts=(_inherited_verdict(store, other),),
+                    party=other.one("svt:ranBy"),
+                    repeats=first.key,
+                )
+
+
+def _inherited_verdict(store: Store, run: Inherited) -> Verdict:
+    result = inherited(store, run["earl:result"])
+    return Verdict(
+        execution=run.subject,
+        outcome=result["earl:outcome"].removeprefix("earl:"),
+        actual=result.one("svt:actual"),
+        reason=result["earl:info"],
+        rules=INHERITED_RULES,
+    )
+
+
+def earlier_runs(store: Store, execution: Execution) -> list[Run]:
+    """The other first runs of the same claim in the same column."""
+    return [
+        run
+        for run in store.about(cell_topic(execution.case, execution.version), Run)
+        if (run.digest, run.options) == (execution.digest, execution.options)
+        and run.key != execution.key
+    ]
+
+
+def repeated_run(store: Store, execution: Execution, verdict: Verdict) -> Run | None:
+    """The run whose answer this execution gives again; of several, the same party's."""
+    same = [
+        run
+        for run in earlier_runs(store, execution)
+        if answer(verdicts_on(store, run.key)[-1]) == answer(verdict)
+    ]
+    return min(same, key=lambda run: run.party != execution.party, default=None)
+
+
+def counted(standing: Standing, results: Sequence[Result]) -> list[Result]:
+    """The results that speak for the claim as it stands."""
+    # An inherited run may be older than any confirmation. It counts until a person objects.
+    never_confirmed = standing.status in (Status.UNCONFIRMED, Status.DRAFT) and not standing.doubted
+    return [
+        each
+        for each in results
+        if each.digest == standing.claim.digest
+        and (standing.status is Status.CONFIRMED or (each.is_inherited and never_confirmed))
+    ]
+
+
+def cells_of(results: Sequence[Result]) -> list[Cell]:
+    """One cell for each column among the results of one claim."""
+    columns: dict[Column, list[Result]] = defaultdict(list)
+    for each in results:
+        columns[each.column].append(each)
+    return [_cell(group) for group in columns.values()]
+
+
+def _cell(results: list[Result]) -> Cell:
+    own = [each for each in results if not each.is_inherited]
+    # Where the output is the same, only our rules can differ, and the later rules speak for it.
+    rules = {each.output_digest: each.verdict.rules for each in own or results}
+    speaking = [each for each in own or results if each.verdict.rules == rules[each.output_digest]]
+    last = speaking[-1]
+    verdict = last.verdict
+    if len({answer(each.verdict) for each in speaking}) > 1:
+        told = dict.fromkeys(" ".join(filter(None, answer(each.verdict))) for each in speaking)
+        reason = f"its runs disagree: {'; '.join(told)}"
+        if len({each.verdict.rules for each in speaking}) > 1:
+            reason += " (they were judged by different rules: svt rescore)"
+        return Cell(last.case, last.column, Outcome.CANT_TELL.value, None, reason, (Mark.UNSTABLE,))
+    marks = {
+        Mark.REPRODUCED: any(each.kind == Reproduction.KIND for each in own or results),
+        Mark.INHERITED: not own,
+        Mark.RESCORED: any(v.outcome != verdict.outcome for r in results for v in r.verdicts),
+        Mark.PARTLY_CHECKED: bool(verdict.unchecked),
+    }
+    return Cell(
+        last.case,
+        last.column,
+        verdict.outcome,
+        verdict.actual,
+        verdict.reason,
+        tuple(mark for mark, applies in marks.items() if applies),
+        verdict.rules,
+        verdict.score,
+    )

@@ -1,0 +1,128 @@
+"""Where a claim stands: whether it is confirmed, and if it cannot run, why not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from svt.errors import Refusal
+from svt.records.base import Key
+from svt.records.claims import Claim, claim_from, claim_of, contested_parts, differences
+from svt.records.policy import Policy, in_force, shortfall
+from svt.records.review import (
+    AboutCase,
+    Confirmation,
+    Dispute,
+    Retirement,
+    Settlement,
+    Withdrawal,
+    name_of,
+)
+from svt.records.store import Store
+
+
+class Status(StrEnum):
+    """The first that applies."""
+
+    RETIRED = "retired"
+    DISPUTED = "disputed"
+    CONTESTED = "contested"
+    CONFIRMED = "confirmed"
+    DRAFT = "draft"
+    UNCONFIRMED = "unconfirmed"
+
+    @property
+    def is_live(self) -> bool:
+        """Whether the claim is in the counts, if only as untested."""
+        return self not in (Status.RETIRED, Status.DISPUTED)
+
+
+@dataclass(frozen=True)
+class Standing:
+    claim: Claim
+    status: Status
+    confirmations: tuple[Confirmation, ...]
+    """Those of the present digest that are not withdrawn."""
+    voided: tuple[Confirmation, ...]
+    """Those of other digests."""
+    disputes: tuple[Dispute, ...]
+    """Those that are open."""
+    contested: tuple[Key, ...]
+    lacks: str | None
+    """What the policy still asks for."""
+    doubted: bool
+    """Whether anyone has ever withdrawn something that they said of it."""
+
+
+def standing_of(store: Store, case: Key, policies: Sequence[Policy] | None = None) -> Standing:
+    """`policies`, those in force, spares looking them up for each of many cases."""
+    claim = claim_of(store, case)
+    acts = store.about(case, AboutCase)
+    closed = {key for act in acts if isinstance(act, Withdrawal) for key in act.withdrawn}
+    closed |= {key for act in acts if isinstance(act, Settlement) for key in act.disputes}
+    open_acts = [act for act in acts if act.key not in closed]
+    confirmations = [act for act in open_acts if isinstance(act, Confirmation)]
+    holding = tuple(each for each in confirmations if each.digest == claim.digest)
+    voided = tuple(each for each in confirmations if each.digest != claim.digest)
+    disputes = tuple(act for act in open_acts if isinstance(act, Dispute))
+    contested = tuple(contested_parts(store, claim))
+    lacks = shortfall(in_force(store) if policies is None else policies, claim.case, holding)
+
+    if any(isinstance(act, Retirement) for act in acts):
+        status = Status.RETIRED
+    elif disputes:
+        status = Status.DISPUTED
+    elif contested:
+        status = Status.CONTESTED
+    elif holding and not lacks:
+        status = Status.CONFIRMED
+    elif claim.case.has_expectation and not claim.sources:
+        status = Status.DRAFT
+    else:
+        status = Status.UNCONFIRMED
+    doubted = any(isinstance(act, Withdrawal) for act in acts)
+    return Standing(claim, status, holding, voided, disputes, contested, lacks, doubted)
+
+
+def changes_since(store: Store, confirmation: Confirmation, claim: Claim) -> list[str]:
+    before = claim_from(store, confirmation.basis)
+    return differences(before, claim) if before else []
+
+
+def obstacle(store: Store, standing: Standing) -> Refusal | None:
+    """Why the claim may not run, with the next step."""
+    case, id_ = f"test case {standing.claim.id!r}", standing.claim.id
+    confirm = f"svt testcase confirm --id {id_} --by NAME"
+    match standing.status:
+        case Status.CONFIRMED:
+            return None
+        case Status.RETIRED:
+            return Refusal(f"{case} is retired")
+        case Status.DISPUTED:
+            dispute = standing.disputes[0]
+            return Refusal(
+                f"{case} is disputed by {name_of(store, dispute.person)}: {dispute.reason}",
+                f"a person settles it with: svt testcase settle --id {id_} --by NAME",
+            )
+        case Status.CONTESTED:
+            return Refusal(
+                f"{case} has rival revisions of {', '.join(standing.contested)}",
+                f"see them, and choose one, with: svt testcase choose --id {id_}",
+            )
+        case Status.DRAFT:
+            return Refusal(
+                f"{case} is an unconfirmed draft: it has an expectation but no citation",
+                f"cite one: svt testcase ground --id {id_} --grounds CITATION",
+            )
+    if standing.confirmations:
+        return Refusal(f"{case} is not confirmed yet: {standing.lacks}", confirm)
+    if standing.voided:
+        last = standing.voided[-1]
+        changes = "; ".join(changes_since(store, last, standing.claim))
+        return Refusal(
+            f"{case} changed after {name_of(store, last.person)} confirmed it ({changes})",
+            f"read it again, then: {confirm}",
+        )
+    return Refusal(
+        f"{case} is not confirmed",
+        f"a person reads it and runs: {confirm}\noff the record: svt try --testcase {id_}",
+    )

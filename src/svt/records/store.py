@@ -1,0 +1,109 @@
+"""Where the rules look records up: the index, a ledger's past, or records not yet written."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from svt.errors import CheckFailed, Refusal
+from svt.records.base import Key, Named, R, Record, Revision
+from svt.records.ids import checked_id
+
+V = TypeVar("V", bound=Revision)
+N = TypeVar("N", bound=Named)
+
+
+class Store(Protocol):
+    """Lists come in ledger order: no record before one that it was written after."""
+
+    def find(self, key: Key) -> Record | None: ...
+
+    def about(self, topic: str, kind: type[R]) -> Sequence[R]:
+        """The records of a kind, or a subkind, that are filed under a topic."""
+
+    def every(self, kind: type[R]) -> Sequence[R]: ...
+
+
+class Draft:
+    """Records on top of a store, as it would be once they were written."""
+
+    def __init__(self, base: Store | None = None, records: Iterable[Record] = ()) -> None:
+        self._base = base
+        self._added: dict[Key, Record] = {}
+        self._topics: dict[str, list[Record]] = defaultdict(list)
+        self.contents: dict[str, bytes] = {}
+        """The bytes of the files that the records name, by SHA-256."""
+        self.add(*records)
+
+    @property
+    def records(self) -> list[Record]:
+        """The records that the base lacks."""
+        return list(self._added.values())
+
+    def add(self, *records: Record) -> None:
+        for each in records:
+            if self.find(each.key) is None:
+                self._added[each.key] = each
+                for topic in each.topics:
+                    self._topics[topic].append(each)
+
+    def find(self, key: Key) -> Record | None:
+        return self._added.get(key) or (self._base.find(key) if self._base else None)
+
+    def about(self, topic: str, kind: type[R]) -> Sequence[R]:
+        added = [each for each in self._topics.get(topic, ()) if isinstance(each, kind)]
+        return [*self._base.about(topic, kind), *added] if self._base else added
+
+    def every(self, kind: type[R]) -> Sequence[R]:
+        added = [each for each in self._added.values() if isinstance(each, kind)]
+        return [*self._base.every(kind), *added] if self._base else added
+
+
+def get(store: Store, key: Key, kind: type[R]) -> R:
+    """A record that another links to. Only a damaged ledger lacks it."""
+    found = store.find(key)
+    if not isinstance(found, kind):
+        raise CheckFailed(f"the ledger links to {key}, but does not hold it", "run: svt verify")
+    return found
+
+
+def named(store: Store, kind: type[N], text: str) -> N:
+    """The thing that a user names, or a refusal with the nearest ids."""
+    wanted = kind(id=checked_id(text, kind.NOUN))
+    if store.find(wanted.key):
+        return wanted
+    import difflib
+
+    near = difflib.get_close_matches(wanted.id, [each.id for each in store.every(kind)])
+    hint = f"did you mean {' or '.join(near)}?" if near else None
+    raise Refusal(f"unknown {kind.NOUN} {text!r}", hint)
+
+
+def tips(store: Store, of: Key, kind: type[V]) -> list[V]:
+    """The revisions that nothing has replaced. A merge can leave more than one."""
+    revisions = [each for each in store.about(of, kind) if each.of == of]
+    replaced = {parent for each in revisions for parent in each.parents}
+    return [each for each in revisions if each.key not in replaced]
+
+
+def current(store: Store, of: Key, kind: type[V]) -> V:
+    """The newest revision; of rivals, the last in ledger order."""
+    found = tips(store, of, kind)
+    if not found:
+        raise CheckFailed(f"the ledger names {of}, but says nothing of it", "run: svt verify")
+    return found[-1]
+
+
+def rivals(store: Store, of: Key, kind: type[V]) -> list[V]:
+    """The tips, if they disagree."""
+    found = tips(store, of, kind)
+    return found if any(not found[0].says_the_same_as(each) for each in found[1:]) else []
+
+
+def revise(draft: Draft, revision: V) -> V:
+    """Make `revision` the current one, unless the current one already says the same."""
+    found = tips(draft, revision.of, type(revision))
+    if found and all(revision.says_the_same_as(each) for each in found):
+        return found[-1]
+    revision = revision.but(parents=tuple(each.key for each in found))
+    draft.add(revision)
+    return revision

@@ -1,0 +1,167 @@
+"""Implementations, their pinned versions, and the parties that run them."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated
+
+from svt.errors import Refusal
+from svt.records.base import (
+    Form,
+    Key,
+    Named,
+    Record,
+    Revision,
+    Term,
+    Time,
+    id_in,
+    link,
+    record,
+    sha256,
+)
+from svt.records.store import Store, current, get, tips
+
+STABLE = "stable"
+
+
+@record("implementation", "svt:Implementation")
+class Implementation(Named):
+    NOUN = "implementation"
+
+
+@record("implementationrevision", "svtx:ImplementationRevision")
+class ImplementationRevision(Revision):
+    name: Annotated[str, Term("svt:name")]
+    repository: Annotated[str, Term("svt:repositoryURL", Form.URL)]
+    language: Annotated[str, Term("svt:primaryLanguage")]
+
+
+@record("version", "svt:Version")
+class Version(Record):
+    """One commit of one implementation."""
+
+    implementation: Annotated[Key, link("svt:ofImplementation")]
+    commit: Annotated[str, Term("svt:commitHash")]
+
+    @property
+    def topics(self) -> tuple[str, ...]:
+        return (self.implementation,)
+
+    def local_name(self) -> str:
+        return sha256(f"{id_in(self.implementation)}|{self.commit}")[:16]
+
+
+@record("versionrevision", "svtx:VersionRevision")
+class VersionRevision(Revision):
+    label: Annotated[str | None, Term("svt:versionLabel")] = None
+    source_url: Annotated[str | None, Term("svt:sourceURL", Form.URL)] = None
+
+
+@record("pin", "svtx:Pin")
+class Pin(Record):
+    """Digests that a version's binary and library may have. Pins only ever add up."""
+
+    version: Annotated[Key, link("svtx:pins")]
+    artifacts: Annotated[tuple[str, ...], Term("svt:artifactDigest")] = ()
+    libraries: Annotated[tuple[str, ...], Term("svtx:acceptedLibraryDigest")] = ()
+
+    @property
+    def topics(self) -> tuple[str, ...]:
+        return (self.version,)
+
+
+@record("stability", "svt:StabilityDesignation")
+class Designation(Revision):
+    """Makes a version the stable one of its implementation."""
+
+    of: Annotated[Key, link("svt:forImplementation")]
+    version: Annotated[Key, link("svt:designates")]
+    time: Time
+
+
+@record("party", "svt:Party")
+class Party(Named):
+    """A machine or an installation, never a person."""
+
+    NOUN = "party"
+
+
+@record("partyrevision", "svtx:PartyRevision")
+class PartyRevision(Revision):
+    label: Annotated[str, Term("rdfs:label")]
+
+
+@dataclass(frozen=True)
+class PinnedVersion:
+    """All that the ledger says of a version. A build that is only tried has no pins."""
+
+    key: Key
+    implementation: str
+    commit: str | None
+    label: str | None
+    source_url: str | None = None
+    artifacts: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
+    stable: bool = False
+
+    @property
+    def short(self) -> str:
+        return self.label or (self.commit or "")[:12]
+
+    def __str__(self) -> str:
+        return f"{self.implementation} {self.short}"
+
+
+def pinned(store: Store, key: Key) -> PinnedVersion:
+    version = get(store, key, Version)
+    details = current(store, key, VersionRevision)
+    pins = store.about(key, Pin)
+    designations = tips(store, version.implementation, Designation)
+    return PinnedVersion(
+        key,
+        id_in(version.implementation),
+        version.commit,
+        details.label,
+        details.source_url,
+        tuple(sorted({digest for pin in pins for digest in pin.artifacts})),
+        tuple(sorted({digest for pin in pins for digest in pin.libraries})),
+        bool(designations) and designations[-1].version == key,
+    )
+
+
+def versions(store: Store, implementation: Implementation | None = None) -> list[PinnedVersion]:
+    """By implementation, then oldest first as far as their labels tell."""
+    found = store.about(implementation.key, Version) if implementation else store.every(Version)
+    return sorted((pinned(store, each.key) for each in found), key=version_order)
+
+
+def version_order(version: PinnedVersion) -> tuple[str, list[tuple[str, int]], str]:
+    parts = re.findall(r"(\D*)(\d*)", _bare(version.label or ""))
+    return version.implementation, [(text, int(n or 0)) for text, n in parts], version.key
+
+
+def select_version(among: list[PinnedVersion], implementation: str, text: str) -> PinnedVersion:
+    """The version that a commit, a unique prefix of one, a label or `stable` names."""
+    wanted = text.strip().lower()
+    matches = (
+        [each for each in among if each.stable and wanted == STABLE]
+        or [each for each in among if each.commit == wanted]
+        or [each for each in among if each.label and _bare(each.label) == _bare(wanted)]
+        or [each for each in among if wanted and (each.commit or "").startswith(wanted)]
+    )
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        commits = ", ".join(each.commit or each.short for each in matches)
+        raise Refusal(f"{text!r} names several versions of {implementation}", f"say {commits}")
+    if not among:
+        hint = f"register one: svt version pin --implementation {implementation} --label LABEL"
+        raise Refusal(f"{implementation} has no version in this ledger", hint)
+    known = f"known versions: {', '.join(each.short for each in among)}"
+    if wanted == STABLE:
+        raise Refusal(f"{implementation} has no stable version", f"give --version; {known}")
+    raise Refusal(f"unknown version {text!r} of {implementation}", known)
+
+
+def _bare(label: str) -> str:
+    label = label.lower()
+    return label[1:] if label[:1] == "v" and label[1:2].isdigit() else label
