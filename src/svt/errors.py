@@ -10,6 +10,7 @@ class SvtError(Exception):
         super().__init__(message, hint)
         self.message = message
         self.hint = hint
+        self.details: list[str] = []
 
     def __str__(self) -> str:
         return self.message

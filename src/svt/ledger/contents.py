@@ -1,0 +1,88 @@
+"""The bytes that records name by hash: a case's first files in its folder, all else in blobs."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from svt.errors import Refusal
+from svt.records.base import Key, Record, id_in, sha256
+from svt.records.claims import CaseRevision, Fixture
+from svt.records.ids import slug
+from svt.records.runs import Invocation
+from svt.records.store import Store
+
+FIXTURES, BLOBS, TWIN = "ledger/fixtures", "ledger/blobs", "twin"
+
+
+class Contents:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self.unwritten: Mapping[str, bytes] = {}
+        """By digest, the files of cases that are only being tried."""
+
+    def blob_path(self, digest: str) -> Path:
+        return self._root / BLOBS / digest[:2] / digest
+
+    def blob(self, digest: str) -> bytes:
+        content = matching(self.blob_path(digest), digest)
+        if content is None:
+            raise Refusal(f"the blob {digest} is missing or changed", "run: svt verify")
+        return content
+
+    def first_files(self, revision: CaseRevision) -> list[tuple[Path, Fixture]]:
+        """Where a revision's files are if it is the case's first."""
+        folder = self.folder(revision.of)
+        return [(folder / each.name, each) for each in revision.fixtures] + [
+            (folder / TWIN / each.name, each) for each in revision.twin_fixtures
+        ]
+
+    def files(self, store: Store, case: Key, fixtures: Iterable[Fixture]) -> dict[str, bytes]:
+        """The very bytes that the ledger names, or a refusal that names the file."""
+        found = {}
+        for fixture in fixtures:
+            paths = self.homes(store, case, fixture.sha256)
+            contents = [self.unwritten.get(fixture.sha256)]
+            contents += (matching(path, fixture.sha256) for path in paths)
+            if (content := next((each for each in contents if each is not None), None)) is None:
+                state = "changed on disk" if paths[0].exists() else "is missing"
+                raise Refusal(
+                    f"the fixture {self.relative(paths[0])} of test case {id_in(case)!r} {state}",
+                    "restore it; to revise a case, export it, edit it and import it with --update",
+                )
+            found[fixture.name] = content
+        return found
+
+    def homes(self, store: Store, case: Key, digest: str) -> list[Path]:
+        """Where these bytes of a case may be."""
+        firsts = [each for each in store.about(case, CaseRevision) if not each.parents]
+        paths = [p for each in firsts for p, f in self.first_files(each) if f.sha256 == digest]
+        # Two clones that each added the case share its folder, so one of them needs a blob.
+        return paths if paths and len(firsts) == 1 else [*paths, self.blob_path(digest)]
+
+    def needed_by(self, store: Store, record: Record) -> list[tuple[str, list[Path]]]:
+        """Each digest that a record names, with the places where its bytes may be."""
+        if isinstance(record, CaseRevision):
+            if not record.parents and len(store.about(record.of, CaseRevision)) == 1:
+                return [(fixture.sha256, [path]) for path, fixture in self.first_files(record)]
+            digests = [each.sha256 for each in (*record.fixtures, *record.twin_fixtures)]
+            return [(digest, self.homes(store, record.of, digest)) for digest in digests]
+        blobs = record.blobs if isinstance(record, Invocation) else ()
+        return [(digest, [self.blob_path(digest)]) for digest in blobs]
+
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self._root).as_posix()
+
+    def folder(self, case: Key) -> Path:
+        folder = self._root / FIXTURES / id_in(case)
+        return folder if folder.is_dir() else self._folders_as_typed.get(id_in(case), folder)
+
+    @cached_property
+    def _folders_as_typed(self) -> dict[str, Path]:
+        """sysmlv2-testing names a case's folder by its id as it was typed."""
+        return {slug(path.name): path for path in (self._root / FIXTURES).glob("*")}
+
+
+def matching(path: Path, digest: str) -> bytes | None:
+    """The file's bytes, if they have this digest."""
+    content = path.read_bytes() if path.is_file() else None
+    return content if content is not None and sha256(content) == digest else None

@@ -1,0 +1,83 @@
+"""The SQLite file behind the index. It is a cache: whatever goes wrong with it, we start again."""
+
+import contextlib
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from svt import records
+
+_SCHEMA = """
+create table segments (id integer primary key, name text unique, stamp text, depth integer,
+    ledger text, parents text, is_tip integer);
+create index tips on segments (is_tip);
+create table records (id integer primary key, key text unique, kind text, segment integer,
+    body text);
+create index kinds on records (kind);
+create table topics (topic text, kind text, record integer, primary key (topic, kind, record))
+    without rowid;
+create table claims (key text primary key, digest text, status text, method text, intent text,
+    category text, expected text) without rowid;
+create table cells (version text, options text, claim text, outcome text, actual text,
+    reason text, marks text, rules text, score text, primary key (version, options, claim))
+    without rowid;
+create index cells_of_claim on cells (claim);
+create table register (key text primary key, entry text) without rowid
+"""
+TABLES = ("segments", "records", "topics", "claims", "cells", "register")
+_PATIENCE = 3600
+
+
+def _edition() -> int:
+    """The index holds conclusions of our rules, so any change to their code outdates it."""
+    sources = [*Path(records.__file__).parent.glob("*.py"), *Path(__file__).parent.glob("*.py")]
+    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(sources))) >> 1 or 1
+
+
+def connect(path: Path | None) -> sqlite3.Connection:
+    """The database, emptied if it is another edition's. With no path it is in memory."""
+    if path:
+        make_private_folder(path.parent)
+    database = sqlite3.connect(path or ":memory:", timeout=_PATIENCE, isolation_level=None)
+    try:
+        database.execute("pragma synchronous = normal")
+        edition = _edition()
+        if database.execute("pragma user_version").fetchone()[0] != edition:
+            with contextlib.suppress(sqlite3.OperationalError):
+                database.execute("pragma journal_mode = wal")
+            with transaction(database):
+                if database.execute("pragma user_version").fetchone()[0] != edition:
+                    _create(database, edition)
+    except sqlite3.Error:
+        database.close()
+        raise
+    return database
+
+
+def _create(database: sqlite3.Connection, edition: int) -> None:
+    for table in TABLES:
+        database.execute(f"drop table if exists {table}")
+    for statement in _SCHEMA.split(";"):
+        database.execute(statement)
+    database.execute(f"pragma user_version = {edition}")
+
+
+def discard(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        with contextlib.suppress(OSError):
+            path.with_name(path.name + suffix).unlink()
+
+
+@contextlib.contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    database.execute("begin immediate")
+    with database:
+        yield
+
+
+def make_private_folder(folder: Path) -> None:
+    """A folder that git ignores, whatever the repository's own rules."""
+    if not (folder / ".gitignore").exists():
+        folder.mkdir(exist_ok=True)
+        (folder / ".gitignore").write_bytes(b"*\n")

@@ -1,0 +1,68 @@
+"""The checks that every record passes: before it is written, and again in `verify`."""
+
+from collections.abc import Iterator, Sequence
+
+from svt.errors import CheckFailed
+from svt.ledger import shapes, turtle
+from svt.ledger.faults import Fault
+from svt.progress import Progress
+from svt.records.base import Key, Record
+from svt.records.inherited import inherited_key
+from svt.records.policy import Approval
+from svt.records.review import Confirmation
+from svt.records.rules import Rules
+from svt.records.store import Store
+
+_BATCH = 1000
+
+
+def linked(store: Store, key: Key) -> Record | None:
+    return store.find(key) or store.find(inherited_key(key))
+
+
+def broken_rules(store: Store, rules: Rules, record: Record) -> Iterator[Fault]:
+    """What shapes cannot check: that links lead somewhere, the rules about sets, signatures."""
+    if missing := [key for key in record.links() if not linked(store, key)]:
+        yield Fault("LinkRule", record.iri, f"it links to {missing[0]}, which the ledger lacks")
+        return
+    try:
+        for rule, message in rules.breaches(record):
+            yield Fault(rule, record.iri, message)
+    except CheckFailed as error:
+        yield Fault("LinkRule", record.iri, error.message)
+    if isinstance(record, Confirmation | Approval) and not signature_holds(record):
+        yield Fault("SignatureRule", record.iri, "its signature is not of this record by its key")
+
+
+def signature_holds(act: Confirmation | Approval) -> bool:
+    if not (act.signature and act.signing_key):
+        return not (act.signature or act.signing_key)
+    from svt.ledger.signatures import is_genuine
+
+    return is_genuine(act.signed_text, act.signature, act.signing_key)
+
+
+def stubs_for(store: Store, records: Sequence[Record]) -> list[str]:
+    outside = {key for each in records for key in each.links()} - {each.key for each in records}
+    return [shapes.stub(key, found) for key in outside if (found := linked(store, key))]
+
+
+def faults_in(
+    store: Store, records: Sequence[Record], blocks: Sequence[str], progress: Progress
+) -> list[Fault]:
+    """Judge new records, given as they will be written. `store` already holds them."""
+    faults = []
+    for start in range(0, len(records), _BATCH):
+        part = slice(start, start + _BATCH)
+        faults += shapes.with_pyshacl(shapes.Batch(blocks[part], stubs_for(store, records[part])))
+        progress("checking shapes", min(part.stop, len(records)), len(records))
+    if faults:
+        return faults
+    rules = Rules(store)
+    for record, block in zip(records, blocks, strict=True):
+        try:
+            turtle.read(block)
+        except ValueError as error:
+            faults.append(Fault("RecordRule", record.iri, str(error)))
+        faults += broken_rules(store, rules, record)
+    return faults

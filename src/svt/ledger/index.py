@@ -1,0 +1,225 @@
+"""The index: every record by key and topic, and where each claim stands, kept up to date.
+
+It is a cache of the segments, which it compares itself with before it answers.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from svt.ledger import database, segments
+from svt.ledger.faults import Fault, Violations
+from svt.ledger.summaries import Summaries
+from svt.progress import Progress, quietly
+from svt.records.base import Key, R, Record
+from svt.records.inherited import Inherited
+from svt.records.kinds import KINDS
+
+T = TypeVar("T")
+
+_REMEMBERED = 30_000
+_IN_ORDER = "join segments s on s.id = r.segment {} order by s.depth, s.name, r.id"
+
+
+_KIND_LISTS: dict[type[Record], str] = {}
+
+
+def _kinds(kind: type[Record]) -> str:
+    """The kinds that a class covers, as an SQL list."""
+    if kind not in _KIND_LISTS:
+        covered = [each.KIND for each in (*KINDS.values(), Inherited) if issubclass(each, kind)]
+        _KIND_LISTS[kind] = ", ".join(f"'{each}'" for each in covered)
+    return _KIND_LISTS[kind]
+
+
+class Index:
+    """A `Store`. With no path, or none that can be used, it lives in memory."""
+
+    def __init__(
+        self, source: segments.Source, path: Path | None, progress: Progress = quietly
+    ) -> None:
+        self._source = source
+        self._path = path
+        self._progress = progress
+        self._database: sqlite3.Connection | None = None
+        self._decoded: dict[Key, Record] = {}
+        self._seen: Mapping[str, str] = {}
+        self._mending = False
+        self.catch_up()
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database = None
+
+    def catch_up(self) -> None:
+        self._guarded(self._catch_up)
+
+    def find(self, key: Key) -> Record | None:
+        if key in self._decoded:
+            return self._decoded[key]
+        found = self._records("select key, kind, body from records where key = ?", key)
+        return found[0] if found else None
+
+    def about(self, topic: str, kind: type[R]) -> Sequence[R]:
+        return self._records(
+            "select r.key, r.kind, r.body from topics t cross join records r on r.id = t.record "
+            + _IN_ORDER.format(f"where t.topic = ? and t.kind in ({_kinds(kind)})"),
+            topic,
+        )
+
+    def every(self, kind: type[R]) -> Sequence[R]:
+        return self._records(
+            "select r.key, r.kind, r.body from records r "
+            + _IN_ORDER.format(f"where r.kind in ({_kinds(kind)})")
+        )
+
+    def text_of(self, key: Key) -> str | None:
+        """A record as it is written."""
+        rows = self.rows("select body from records where key = ?", key)
+        return rows[0][0] if rows else None
+
+    def segment_of(self, key: Key) -> str:
+        """The name of the first segment that holds a record."""
+        sql = "select s.name from records r " + _IN_ORDER.format("where r.key = ?")
+        return str(self.rows(sql, key)[0][0])
+
+    def heads(self) -> list[str]:
+        """The digests of the segments that no other follows."""
+        names = self.rows("select name from segments where is_tip = 1")
+        return sorted({segments.digest_in(name) for (name,) in names})
+
+    def descendants(self, segment: str) -> set[str]:
+        """The names of the segments that were written with this one in sight."""
+        digests, names = {segments.digest_in(segment)}, set()
+        for name, parents in self.rows("select name, parents from segments order by depth"):
+            if digests.intersection(parents.split()):
+                digests.add(segments.digest_in(name))
+                names.add(name)
+        return names
+
+    def ledger_id(self) -> str | None:
+        rows = self.rows("select ledger from segments limit 1")
+        return rows[0][0] if rows else None
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        return self._guarded(lambda: self._open.execute(sql, parameters).fetchall())
+
+    @property
+    def _open(self) -> sqlite3.Connection:
+        if self._database is None:
+            try:
+                self._database = database.connect(self._path)
+            except OSError as error:
+                raise sqlite3.OperationalError(error) from error
+        return self._database
+
+    def _guarded(self, action: Callable[[], T]) -> T:
+        """If the database fails, build it anew; if that fails too, do without the disk."""
+        if self._mending:
+            return action()
+        self._mending = True
+        try:
+            for path in (self._path, None):
+                try:
+                    if self._database is None:
+                        self._catch_up()
+                    return action()
+                except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                    self.close()
+                    self._decoded.clear()
+                    if path and not isinstance(error, sqlite3.OperationalError):
+                        database.discard(path)
+                    else:
+                        self._path = None
+            self._catch_up()
+            return action()
+        finally:
+            self._mending = False
+
+    def _records(self, sql: str, *parameters: object) -> list[Any]:
+        return self._guarded(lambda: [self._decode(*row) for row in self.rows(sql, *parameters)])
+
+    def _decode(self, key: Key, kind: str, body: str) -> Record:
+        if key not in self._decoded:
+            try:
+                self._remember(segments.read_block(body, inherited=kind == Inherited.KIND), key)
+            except ValueError as error:
+                raise sqlite3.DatabaseError(error) from error
+        return self._decoded[key]
+
+    def _remember(self, record: Record, key: Key) -> None:
+        if len(self._decoded) > _REMEMBERED:
+            self._decoded.clear()
+        self._decoded[key] = record
+
+    def _indexed(self) -> dict[str, str]:
+        return dict(self.rows("select name, stamp from segments"))
+
+    def _catch_up(self) -> None:
+        listing = self._source.listing()
+        if not self._seen.items() <= listing.items():
+            self._decoded.clear()
+        self._seen = listing
+        if self._indexed() == listing:
+            return
+        with database.transaction(self._open):
+            indexed = self._indexed()
+            listing = self._source.listing()
+            if not indexed.items() <= listing.items():
+                indexed = {}
+                self._decoded.clear()
+                for table in database.TABLES:
+                    self._open.execute(f"delete from {table}")
+            self._take_in({name: listing[name] for name in listing.keys() - indexed.keys()})
+
+    def _take_in(self, new: Mapping[str, str]) -> None:
+        depths = self.rows("select name, depth from segments")
+        names = {segments.digest_in(name): name for name in (*(name for name, _ in depths), *new)}
+        known = {segments.digest_in(name): depth for name, depth in depths}
+        order, faults = segments.arrange(self._source, new, known, self.ledger_id())
+        _refuse_if(faults)
+        summaries = Summaries(self, self._open)
+        for done, (depth, name) in enumerate(order, 1):
+            self._progress("indexing", done, len(order))
+            segment = segments.parse(name, self._source.read(name))
+            parents = segment.header.parents
+            self._open.executemany(
+                "update segments set is_tip = 0 where name = ?", [(names[p],) for p in parents]
+            )
+            row = (name, new[name], depth, segment.header.ledger, " ".join(parents))
+            added = self._open.execute("insert into segments values (null, ?, ?, ?, ?, ?, 1)", row)
+            summaries.note(self._insert(segment, added.lastrowid, depth))
+        summaries.renew(self._progress)
+
+    def _insert(
+        self, segment: segments.Segment, number: int | None, depth: int
+    ) -> Iterable[Record]:
+        try:
+            read = [segment.read(block) for block in segment.blocks]
+        except ValueError as error:
+            _refuse_if([Fault("RecordRule", segments.path_of(segment.name), str(error))])
+        blocks = {each.key: block for each, block in zip(read, segment.blocks, strict=True)}
+        execute = self._open.execute
+        topics = []
+        for record in segments.in_order(read):
+            row = (record.key, record.KIND, number, blocks[record.key])
+            added = execute("insert or ignore into records values (null, ?, ?, ?, ?)", row)
+            if added.rowcount:
+                topics += [(topic, record.KIND, added.lastrowid) for topic in set(record.topics)]
+                self._remember(record, record.key)
+            else:
+                # Both sides of a merge wrote it. Its place must not depend on which came first.
+                execute(
+                    "update records set segment = ? where key = ? and (?, ?) <"
+                    " (select depth, name from segments where id = records.segment)",
+                    (number, record.key, depth, segment.name),
+                )
+        self._open.executemany("insert into topics values (?, ?, ?)", topics)
+        return read
+
+
+def _refuse_if(faults: Sequence[Fault]) -> None:
+    if faults:
+        raise Violations("the ledger is damaged", faults, "restore it from git; see: svt verify")

@@ -1,0 +1,168 @@
+"""The index's conclusions: where each claim stands, and the one result in each of its cells.
+
+They are worked out by the pure rules when records arrive, so that a report over a large ledger
+reads a table and no more.
+"""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from svt.ledger import register
+from svt.progress import Progress
+from svt.records.base import Key, Record, Revision, id_in
+from svt.records.claims import Case, CaseRevision, IntentRevision, cases_using
+from svt.records.inherited import Adoption
+from svt.records.policy import Approval, Policy, in_force
+from svt.records.results import Cell, Column, cells_of, counted, results_of
+from svt.records.review import AboutCase
+from svt.records.runs import Execution, Verdict
+from svt.records.sources import CitationRevision, DocumentRevision
+from svt.records.standing import Standing, Status, standing_of
+from svt.records.store import Store, current, get
+
+if TYPE_CHECKING:
+    from svt.ledger.index import Index
+
+
+class Summary(NamedTuple):
+    """A claim in one row."""
+
+    key: Key
+    digest: str
+    status: Status
+    method: str
+    intent: Key
+    category: str | None
+    expected: str | None
+
+    @property
+    def id(self) -> str:
+        return id_in(self.key)
+
+
+def summaries(index: "Index", keys: Iterable[Key] | None = None) -> list[Summary]:
+    """Of these cases, or of all, by id."""
+    if keys is None:
+        rows = index.rows("select * from claims order by key")
+    else:
+        rows = [
+            r for k in sorted(keys) for r in index.rows("select * from claims where key = ?", k)
+        ]
+    return [Summary(key, digest, Status(status), *rest) for key, digest, status, *rest in rows]
+
+
+def cells(index: "Index", *, column: Column | None = None, case: Key | None = None) -> list[Cell]:
+    """The results that count, in one column, of one case, or all."""
+    if column:
+        rows = index.rows("select * from cells where version = ? and options = ?", *column)
+    elif case:
+        rows = index.rows("select * from cells where claim = ?", case)
+    else:
+        rows = index.rows("select * from cells")
+    return [
+        Cell(key, Column(version, options), outcome, actual, reason, _split(marks), rules, score)
+        for version, options, key, outcome, actual, reason, marks, rules, score in rows
+    ]
+
+
+def _split(marks: str) -> tuple[str, ...]:
+    return tuple(marks.split(",")) if marks else ()
+
+
+def columns(index: "Index") -> list[Column]:
+    """The columns in which some result counts."""
+    return [Column(*row) for row in index.rows("select distinct version, options from cells")]
+
+
+def tallies(index: "Index") -> dict[Column, dict[str, int]]:
+    """How many cells of each column have each outcome."""
+    found: dict[Column, dict[str, int]] = defaultdict(dict)
+    sql = "select version, options, outcome, count(*) from cells group by 1, 2, 3"
+    for version, options, outcome, count in index.rows(sql):
+        found[Column(version, options)][outcome] = count
+    return dict(found)
+
+
+class Summaries:
+    """Notes what new records touch, and renews just that."""
+
+    def __init__(self, store: Store, database: sqlite3.Connection) -> None:
+        self._store = store
+        self._database = database
+        self._cases: set[Key] = set()
+        self._cells: dict[Key, set[Key]] = defaultdict(set)
+        self._shared: set[Key] = set()
+        self._sources: dict[Key, type[Revision]] = {}
+        self._policy_changed = False
+
+    def note(self, records: Iterable[Record]) -> None:
+        for record in records:
+            if isinstance(record, Verdict) and record.supersedes:
+                record = get(self._store, record.execution, Execution)
+            match record:
+                case Execution():
+                    self._cells[record.case].add(record.version)
+                case AboutCase() | Adoption():
+                    self._cases.add(record.case)
+                case CaseRevision():
+                    self._cases.add(record.of)
+                case IntentRevision():
+                    self._shared.add(record.of)
+                case CitationRevision() | DocumentRevision():
+                    self._shared.add(record.of)
+                    self._sources[record.of] = type(record)
+                case Policy() | Approval():
+                    self._policy_changed = True
+
+    def renew(self, progress: Progress) -> None:
+        store = self._store
+        for key, kind in self._sources.items():
+            entry = register.entry(current(store, key, kind))
+            self._database.execute("replace into register values (?, ?)", (key, entry))
+        whole = self._cases.union(*(cases_using(store, key) for key in self._shared))
+        if self._policy_changed:
+            whole |= {case.key for case in store.every(Case)}
+        policies = in_force(store)
+        touched = sorted(whole | self._cells.keys())
+        for done, case in enumerate(touched, 1):
+            standing = standing_of(store, case, policies)
+            if case in whole:
+                self._renew_claim(standing)
+            for version in [None] if case in whole else self._cells[case]:
+                self._store_cells(cells_of(counted(standing, results_of(store, case, version))))
+            if done % 200 == 0 or done == len(touched):
+                progress("indexing claims", done, len(touched))
+
+    def _renew_claim(self, standing: Standing) -> None:
+        claim, case = standing.claim, standing.claim.case
+        row = Summary(
+            claim.key,
+            claim.digest,
+            standing.status,
+            case.method,
+            case.intent,
+            case.category,
+            case.expected,
+        )
+        self._database.execute("replace into claims values (?, ?, ?, ?, ?, ?, ?)", row)
+        self._database.execute("delete from cells where claim = ?", (claim.key,))
+
+    def _store_cells(self, found: Iterable[Cell]) -> None:
+        self._database.executemany(
+            "replace into cells values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [
+                (
+                    *c.column,
+                    c.case,
+                    c.outcome,
+                    c.actual,
+                    c.reason,
+                    ",".join(c.marks),
+                    c.rules,
+                    c.score,
+                )
+                for c in found
+            ],
+        )

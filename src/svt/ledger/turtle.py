@@ -1,0 +1,116 @@
+"""Records to and from canonical Turtle.
+
+The writer is ours because rdflib's alters values. Since it writes one value a line, in one
+order, the reader can be a strict and quick inverse of it; `verify` has a real parser read the
+same bytes.
+"""
+
+import functools
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from json.decoder import scanstring  # type: ignore[attr-defined]
+from typing import Any
+
+from svt.ledger.terms import DATATYPES, reference, written
+from svt.records.base import ID_NAMESPACE, Field, Form, Key, Record
+from svt.records.kinds import KINDS
+
+_NEXT_PREDICATE, _NEXT_OBJECT = " ;\n    ", ",\n        "
+_LINK = re.compile(rf"svtid:([a-z0-9][a-z0-9-]*)|<{re.escape(ID_NAMESPACE)}([^\x00-\x20<>\\]+)>")
+
+
+def block(subject: str, statements: Mapping[str, Iterable[str]]) -> str:
+    """All that is said of one subject, given as written terms. `a` sorts first."""
+    lines = (
+        f"{predicate} {_NEXT_OBJECT.join(sorted(set(statements[predicate])))}"
+        for predicate in sorted(statements, key=lambda predicate: (predicate != "a", predicate))
+    )
+    return f"{subject}\n    {_NEXT_PREDICATE.join(lines)} ."
+
+
+def statements_of(record: Record) -> dict[str, list[str]]:
+    stated = {f.predicate: [written(f.form, v) for v in values] for f, values in record.stated()}
+    return {"a": [record.TYPE], **stated}
+
+
+def write(record: Record) -> str:
+    return block(reference(record.key), statements_of(record))
+
+
+def read(text: str) -> Record:
+    """The record in one block. Raises ValueError unless its key follows from its content."""
+    first, *lines = text.removesuffix(" .").split(_NEXT_PREDICATE)
+    subject, _, rdf_type = first.partition("\n    a ")
+    if rdf_type not in KINDS or not text.endswith(" ."):
+        raise ValueError(f"{first[:100]!r} starts no record of a known type")
+    kind = KINDS[rdf_type]
+    readers, required = _readers(rdf_type)
+    record = kind.__new__(kind)
+    values = vars(record)
+    for line in lines:
+        predicate, _, objects = line.partition(" ")
+        name, reader = readers.get(predicate) or ("", None)
+        if not reader or name in values:
+            raise ValueError(f"{subject} may not have {'a second ' * bool(reader)}{predicate}")
+        try:
+            values[name] = reader(objects)
+        except ValueError:
+            raise ValueError(f"{subject} has a malformed {predicate}") from None
+    if not required <= values.keys():
+        raise ValueError(f"{subject} lacks its {', '.join(sorted(required - values.keys()))}")
+    if subject not in (f"svtid:{record.key}", f"<{record.iri}>"):
+        raise ValueError(f"{subject} is not the name that its content gives it")
+    return record
+
+
+@functools.cache
+def _readers(rdf_type: str) -> tuple[dict[str, tuple[str, Callable[[str], Any]]], set[str]]:
+    kind = KINDS[rdf_type]
+    readers = {field.predicate: (field.name, _reader(field)) for field in kind.FIELDS}
+    return readers, {field.name for field in kind.FIELDS if field.required}
+
+
+def _reader(field: Field) -> Callable[[str], Any]:
+    one = _ONE[field.form]
+    if field.many:
+        return lambda objects: tuple(sorted(set(map(one, objects.split(_NEXT_OBJECT)))))
+    return one
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _link(text: str) -> Key:
+    if not (match := _LINK.fullmatch(text)):
+        raise ValueError(text)
+    return sys.intern(match[1] or match[2])
+
+
+def _literal(form: Form) -> Callable[[str], str]:
+    datatype = DATATYPES[form]
+
+    def read_literal(text: str) -> str:
+        value, end = scanstring(text, 1)
+        if text[0] != '"' or text[end:] != datatype:
+            raise ValueError(text)
+        return str(value)
+
+    return read_literal
+
+
+def _matching(pattern: str, convert: Callable[[str], Any]) -> Callable[[str], Any]:
+    @functools.lru_cache(maxsize=256)
+    def read_match(text: str) -> Any:
+        if not (match := re.fullmatch(pattern, text)):
+            raise ValueError(text)
+        return convert(match[1])
+
+    return read_match
+
+
+_ONE: dict[Form, Callable[[str], Any]] = {
+    Form.LINK: _link,
+    Form.INTEGER: _matching(r'"(0|-?[1-9][0-9]{0,18})"\^\^xsd:integer', int),
+    Form.FLAG: _matching(r'"(true)"\^\^xsd:boolean', bool),
+    Form.EARL: _matching(r"earl:([A-Za-z]+)", str),
+    **{form: _literal(form) for form in (Form.TEXT, Form.TIME, Form.URL)},
+}

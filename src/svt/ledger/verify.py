@@ -1,0 +1,147 @@
+"""Checking a whole ledger from its files alone. The index is never consulted."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from svt.ledger import gate, segments, shapes, surroundings, turtle
+from svt.ledger.contents import Contents, matching
+from svt.ledger.faults import Fault
+from svt.ledger.past import Past
+from svt.progress import Progress
+from svt.records.base import ID_NAMESPACE, Record
+from svt.records.inherited import Inherited, inherited_key
+from svt.records.rules import Rules
+from svt.records.runs import Invocation
+
+_BATCH = 3000
+_BATCHES_IN_FLIGHT = 2
+
+
+def verify(
+    root: Path, source: segments.Source, engine: shapes.Engine, progress: Progress
+) -> list[Fault]:
+    """Every fault and warning, each with the file that it is in."""
+    order, faults = segments.arrange(source, source.listing(), {}, None)
+    names = [name for _, name in order]
+    past, contents = Past(), Contents(root)
+    with ThreadPoolExecutor(1) as pool:
+        validator = _Validator(engine, pool)
+        inherited: list[str] = []
+        rules, claims_in_sight = Rules(past), 0
+        for done, name in enumerate(names, 1):
+            segment = segments.parse(name, source.read(name))
+            records, unreadable = _read(segment)
+            faults += unreadable
+            new = past.enter(segment, segments.in_order(records))
+            if segment.header.format == segments.INHERITED_FORMAT:
+                inherited.append(name)
+                validator.add(name, [turtle.write(segment.header)], [])
+                continue
+            if past.claims_in_sight != claims_in_sight:
+                rules, claims_in_sight = Rules(past), past.claims_in_sight
+            blocks = [turtle.write(segment.header), *segment.blocks]
+            validator.add(name, blocks, gate.stubs_for(past, records))
+            for record in new:
+                faults += (_in(name, fault) for fault in gate.broken_rules(past, rules, record))
+                if isinstance(record, Invocation):
+                    faults += _lost_blobs(contents, record)
+            progress("verifying", done, len(names))
+        validator.flush()
+
+        past.see_all()
+        for done, name in enumerate(inherited, 1):
+            segment = segments.parse(name, source.read(name))
+            validator.add(name, list(segment.blocks), list(_inherited_stubs(past, segment)))
+            validator.flush(inherited=True)
+            progress("verifying inherited statements", done, len(inherited))
+        faults += validator.faults()
+    # What a damaged segment held is unknown, so its files and citations would look foreign.
+    if not any(fault.rule == "SegmentRule" for fault in faults):
+        faults += surroundings.faults_around(root, source, inherited, past)
+    return list(dict.fromkeys(faults))
+
+
+def _read(segment: segments.Segment) -> tuple[list[Record], list[Fault]]:
+    records, faults = [], []
+    path = segments.path_of(segment.name)
+    for block in segment.blocks:
+        try:
+            records.append(segment.read(block))
+        except ValueError as error:
+            faults.append(Fault("RecordRule", path, str(error)))
+    if segment.header.format == segments.INHERITED_FORMAT and segment.header.parents:
+        faults.append(Fault("SegmentRule", path, "inherited statements may only start a ledger"))
+    return records, faults
+
+
+def _in(name: str, fault: Fault) -> Fault:
+    return fault._replace(message=f"{fault.message} (in {segments.path_of(name)})")
+
+
+def _lost_blobs(contents: Contents, invocation: Invocation) -> Iterator[Fault]:
+    for digest in invocation.blobs:
+        if matching(path := contents.blob_path(digest), digest) is None:
+            state = "its bytes were changed" if path.exists() else "it is missing"
+            yield Fault("BlobRule", contents.relative(path), f"{state}; {invocation.key} names it")
+
+
+def _inherited_stubs(past: Past, segment: segments.Segment) -> Iterator[str]:
+    records = [each for each in _read(segment)[0] if isinstance(each, Inherited)]
+    named = {value for each in records for values in each.values.values() for value in values}
+    for key in named:
+        if found := past.find(inherited_key(key)):
+            yield shapes.stub(key, found)
+
+
+class _Validator:
+    """Gathers small segments into batches, and validates each while the next is being read."""
+
+    def __init__(self, engine: shapes.Engine, pool: ThreadPoolExecutor) -> None:
+        self._engine = engine
+        self._pool = pool
+        self._pending: list[Future[list[Fault]]] = []
+        self._blocks: dict[str, list[str]] = {}
+        self._stubs: set[str] = set()
+        self._size = 0
+
+    def add(self, name: str, blocks: list[str], stubs: list[str]) -> None:
+        if self._size >= _BATCH:
+            self.flush()
+        self._blocks[name] = blocks
+        self._stubs.update(stubs)
+        self._size += len(blocks)
+
+    def flush(self, *, inherited: bool = False) -> None:
+        if len(self._pending) >= _BATCHES_IN_FLIGHT:
+            self._pending[-_BATCHES_IN_FLIGHT].result()
+        if self._blocks:
+            self._pending.append(
+                self._pool.submit(self._check, self._blocks, self._stubs, inherited)
+            )
+        self._blocks, self._stubs, self._size = {}, set(), 0
+
+    def faults(self) -> list[Fault]:
+        return [fault for each in self._pending for fault in each.result()]
+
+    def _check(self, blocks: dict[str, list[str]], stubs: set[str], inherited: bool) -> list[Fault]:
+        try:
+            batch = shapes.Batch([b for each in blocks.values() for b in each], stubs, inherited)
+            faults = self._engine(batch)
+        except SyntaxError as error:
+            if len(blocks) > 1:
+                return [
+                    f
+                    for name in blocks
+                    for f in self._check({name: blocks[name]}, stubs, inherited)
+                ]
+            (name,) = blocks
+            return [Fault("TurtleRule", segments.path_of(name), f"it is not Turtle: {error.msg}")]
+        if not faults:
+            return []
+        homes = {
+            block.partition("\n")[0].strip("<>").replace("svtid:", ID_NAMESPACE, 1): name
+            for name, each in blocks.items()
+            for block in each
+        }
+        return [_in(homes[f.focus], f) if f.focus in homes else f for f in faults]
