@@ -1,0 +1,205 @@
+"""Reading case files: cases with their intents and citations, in YAML."""
+
+import base64
+import dataclasses
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from svt import plainyaml
+from svt.claims.citing import citation_id
+from svt.claims.wording import (
+    MAX_FILES,
+    MAX_FIXTURE_MB,
+    CaseWording,
+    CheckWording,
+    CitationWording,
+    ExemptionWording,
+    IntentWording,
+)
+from svt.errors import Refusal
+from svt.plainyaml import Fields, Node
+from svt.records.ids import slug
+from svt.text import read_bytes
+from svt_adapters.protocol import CONSTRAINT_EVAL
+
+Wording: TypeAlias = IntentWording | CitationWording | CaseWording | ExemptionWording
+
+_TOP = ("written_by", "authors", "intents", "citations", "cases", "not_expressible")
+_CASE = [f.name for f in dataclasses.fields(CaseWording) if f.name != "model_written"]
+_CITATION = [field.name for field in dataclasses.fields(CitationWording)]
+_PLAIN = (
+    *("category", "prior_state", "subject", "expression", "via", "tolerance", "phase"),
+    *("origin", "licence", "caution"),
+)
+
+
+class CaseFiles:
+    """What some files hold: each wording, with the node that it was read from.
+
+    `stored` gives the bytes of a case's file that is named by its digest alone.
+    """
+
+    def __init__(self, paths: Iterable[Path], stored: Callable[[str, str], bytes]) -> None:
+        self._stored = stored
+        self._found: dict[tuple[type, str], tuple[Wording, Node]] = {}
+        for path in paths:
+            documents = plainyaml.load(path, "the case file")
+            if not documents:
+                raise Refusal(f"the case file {path} is empty")
+            for document in documents:
+                self._document(document.fields("a case file", _TOP))
+
+    def of_kind(self, kind: type[Any]) -> list[tuple[Any, Node]]:
+        return [found for (each, _), found in self._found.items() if each is kind]
+
+    def _keep(self, id_: str, wording: Wording, node: Node) -> str:
+        before = self._found.setdefault((type(wording), slug(id_)), (wording, node))
+        # Cases that share an intent or a citation may each spell it out.
+        if before[0] is not wording and (before[0] != wording or isinstance(wording, CaseWording)):
+            raise node.refusal(f"the id {id_!r} is repeated: it is also at {before[1].where}")
+        return id_
+
+    def _document(self, top: Fields) -> None:
+        for node in top.items_of("intents"):
+            self._intent(node)
+        for node in top.items_of("citations"):
+            self._citation(node)
+        for node in top.items_of("cases"):
+            case = self._case(node, top)
+            self._keep(case.id, case, node)
+        for node in top.items_of("not_expressible"):
+            fields = node.fields(
+                "an exemption", ("rule", "reason", "written_by"), ("rule", "reason")
+            )
+            exemption = ExemptionWording(
+                rule=fields.text("rule"),
+                reason=fields.text("reason"),
+                model_written=_by_a_model(Fields(top | fields)),
+            )
+            self._keep(exemption.rule, exemption, node)
+
+    def _intent(self, node: Node) -> str:
+        names = ("id", "question", "concerns")
+        fields = node.fields("an intent", names, names)
+        intent = IntentWording(**{name: fields.text(name) for name in names})
+        return self._keep(intent.id, intent, node)
+
+    def _citation(self, node: Node) -> str:
+        fields = node.fields("a citation", _CITATION)
+        citation = CitationWording(**{name: fields.optional(name) for name in _CITATION})
+        try:
+            id_ = citation_id(citation)
+        except Refusal as refusal:
+            raise node.refusal(refusal.message, refusal.hint) from None
+        return self._keep(id_, citation, node)
+
+    def _case(self, node: Node, top: Fields) -> CaseWording:
+        needed = ("id", "description", "intent", "method", "files")
+        fields = node.fields("a case", [*_CASE, "written_by"], needed)
+        intent, id_ = fields["intent"], fields.text("id")
+        with_defaults = Fields(top | fields)
+        plain: dict[str, Any] = {name: fields.optional(name) for name in _PLAIN}
+        return CaseWording(
+            id=id_,
+            description=fields.text("description"),
+            method=fields.text("method"),
+            intent=fields.text("intent") if isinstance(intent.value, str) else self._intent(intent),
+            grounds=tuple(
+                each.value if isinstance(each.value, str) else self._citation(each)
+                for each in fields.items_of("grounds")
+            ),
+            events=",".join(fields.texts("events")) or None,
+            expected=_expected(fields),
+            places=fields.texts("places"),
+            warning_suffices=fields.flag("warning_suffices"),
+            resolves=tuple(map(_check, fields.items_of("resolves"))),
+            facts=fields.texts("facts"),
+            answer_schema=_schema(fields["answer_schema"]) if "answer_schema" in fields else None,
+            authors=with_defaults.texts("authors"),
+            model_written=_by_a_model(with_defaults),
+            files=self._files(id_, fields["files"]),
+            twin=self._files(id_, fields["twin"]) if "twin" in fields else {},
+            **plain,
+        )
+
+    def _files(self, case: str, node: Node) -> dict[str, bytes]:
+        if len(node.value or ()) > MAX_FILES and not isinstance(node.value, str):
+            raise node.refusal(f"the case is over the limit of {MAX_FILES:,} files")
+        if isinstance(node.value, dict):
+            return {name: self._file(case, each) for name, each in node.value.items()}
+        try:
+            return read_inputs([node.path.parent / each.text("a path") for each in node.items()])
+        except Refusal as refusal:
+            raise node.refusal(refusal.message, refusal.hint) from None
+
+    def _file(self, case: str, node: Node) -> bytes:
+        if not isinstance(node.value, dict):
+            return b"" if node.value is None else node.text("a file").encode()
+        fields = node.fields("a file", ("path", "base64", "sha256"))
+        try:
+            match list(fields):
+                case ["path"]:
+                    path = node.path.parent / fields.text("path")
+                    return read_bytes(path, MAX_FIXTURE_MB, "the input file")
+                case ["base64"]:
+                    return base64.b64decode("".join(fields.text("base64").split()), validate=True)
+                case ["sha256"]:
+                    return self._stored(case, fields.text("sha256"))
+        except (Refusal, ValueError) as error:
+            raise node.refusal(str(error)) from None
+        raise node.refusal("a file is its text, or one of path, base64 and sha256")
+
+
+def read_inputs(paths: Iterable[Path]) -> dict[str, bytes]:
+    """Files by their base names, which is all that tools see of their paths."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        if path.name in found:
+            raise Refusal(
+                f"two input files have the base name {path.name}: {found[path.name]} and {path}",
+                "rename one: a case's files share one folder",
+            )
+        found[path.name] = path
+    if len(found) > MAX_FILES:
+        raise Refusal(f"the case is over the limit of {MAX_FILES:,} files")
+    return {name: read_bytes(p, MAX_FIXTURE_MB, "the input file") for name, p in found.items()}
+
+
+def _by_a_model(fields: Fields) -> bool:
+    writer = (fields.optional("written_by") or "person").lower()
+    if writer not in ("person", "model"):
+        raise fields["written_by"].refusal("written_by is person or model", "names go in authors")
+    return writer == "model"
+
+
+def _expected(fields: Fields) -> str | None:
+    evaluates = fields.text("method").lower() == CONSTRAINT_EVAL
+    if "expected" in fields and isinstance(fields["expected"].value, list):
+        items = fields.texts("expected")
+        return f"({', '.join(items)})" if evaluates else ",".join(items)
+    text = fields.optional("expected")
+    # `null` is a value in KerML. Elsewhere its author can only mean that there is none.
+    return None if not evaluates and (text or "").lower() == "null" else text
+
+
+def _check(node: Node) -> CheckWording:
+    fields = node.fields("a check", ("subject", "relation", "targets"), ("subject", "targets"))
+    return CheckWording(
+        subject=fields.text("subject"),
+        relation=fields.optional("relation"),
+        targets=fields.texts("targets"),
+    )
+
+
+def _schema(node: Node) -> str:
+    def plain(each: Node) -> object:
+        if isinstance(each.value, dict):
+            return {key: plain(child) for key, child in each.value.items()}
+        return (
+            [plain(child) for child in each.value] if isinstance(each.value, list) else each.value
+        )
+
+    node.mapping("answer_schema")
+    return json.dumps(plain(node), sort_keys=True, ensure_ascii=False)

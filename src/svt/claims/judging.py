@@ -1,0 +1,139 @@
+"""What a person does to a claim. Each function adds its record to a draft, and returns it."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from svt.errors import Refusal
+from svt.ledger import signatures
+from svt.records.base import Key, Revision, now
+from svt.records.claims import Claim
+from svt.records.policy import Approval, in_force
+from svt.records.review import (
+    Confirmation,
+    Dispute,
+    Manner,
+    Retirement,
+    Settlement,
+    Withdrawal,
+    name_of,
+    person_named,
+)
+from svt.records.standing import Standing, Status, obstacle, standing_of
+from svt.records.store import Draft, Store, rivals
+
+Act = TypeVar("Act", Confirmation, Approval)
+
+
+def signed(act: Act, key_file: Path) -> Act:
+    signature, public_key = signatures.sign(act.signed_text, key_file)
+    return act.but(signature=signature, signing_key=public_key)
+
+
+def _as_read(draft: Draft, claim: Claim) -> Standing:
+    """The claim's standing, provided that it is still the claim that the person read."""
+    standing = standing_of(draft, claim.key)
+    if standing.claim.digest != claim.digest:
+        raise Refusal(f"test case {claim.id!r} was revised while you read it", "read it again")
+    return standing
+
+
+def confirm(
+    draft: Draft,
+    claim: Claim,
+    by: str,
+    *,
+    manner: Manner,
+    note: str | None = None,
+    key_file: Path | None = None,
+) -> Confirmation:
+    person = person_named(draft, by)
+    standing = _as_read(draft, claim)
+    refusal = obstacle(draft, standing)
+    if refusal and standing.status is not Status.UNCONFIRMED:
+        raise refusal
+    confirmation = Confirmation(
+        case=claim.key,
+        digest=claim.digest,
+        basis=tuple(part.key for part in standing.claim.basis),
+        person=person,
+        time=now(),
+        manner=Manner.SIGNED if key_file else manner,
+        note=note or None,
+    )
+    if key_file:
+        confirmation = signed(confirmation, key_file)
+    if not all(policy.lists(confirmation) for policy in in_force(draft)):
+        raise Refusal(
+            f"this ledger's policy needs a signature by a key that it lists for {by}",
+            "sign with: --sign KEY_FILE\nsee the keys: svt policy show",
+        )
+    draft.add(confirmation)
+    return confirmation
+
+
+def dispute(draft: Draft, claim: Claim, by: str, reason: str) -> Dispute:
+    person = person_named(draft, by)
+    _as_read(draft, claim)
+    if not reason.strip():
+        raise Refusal("a dispute needs its reason")
+    act = Dispute(case=claim.key, digest=claim.digest, person=person, reason=reason, time=now())
+    draft.add(act)
+    return act
+
+
+def settle(draft: Draft, case: Key, by: str, note: str | None) -> Settlement:
+    person = person_named(draft, by)
+    standing = standing_of(draft, case)
+    if not standing.disputes:
+        raise Refusal(f"test case {standing.claim.id!r} has no open dispute")
+    disputes = tuple(each.key for each in standing.disputes)
+    act = Settlement(case=case, disputes=disputes, person=person, note=note, time=now())
+    draft.add(act)
+    return act
+
+
+def withdraw(
+    draft: Draft, case: Key, by: str, note: str | None, only: Key | None = None
+) -> Withdrawal:
+    """Take back one act, or all of a person's. Void confirmations go too: a revert revives them."""
+    person = person_named(draft, by)
+    standing = standing_of(draft, case)
+    acts: list[Confirmation | Dispute] = [*standing.confirmations, *standing.voided]
+    acts += standing.disputes
+    own = tuple(act.key for act in acts if act.person == person and only in (None, act.key))
+    if not own:
+        name = name_of(draft, person)
+        raise Refusal(f"{name} has no confirmation or dispute of {standing.claim.id!r} to withdraw")
+    act = Withdrawal(case=case, withdrawn=own, person=person, note=note, time=now())
+    draft.add(act)
+    return act
+
+
+def retire(draft: Draft, case: Key, by: str | None, note: str | None) -> Retirement:
+    standing = standing_of(draft, case)
+    if standing.status is Status.RETIRED:
+        raise Refusal(f"test case {standing.claim.id!r} is already retired")
+    person = None if by is None else person_named(draft, by)
+    act = Retirement(case=case, person=person, note=note, time=now())
+    draft.add(act)
+    return act
+
+
+def rivals_in(store: Store, claim: Claim) -> list[Revision]:
+    parts = {part.of: type(part) for part in claim.basis}
+    return [each for of, kind in parts.items() for each in rivals(store, of, kind)]
+
+
+def choose(draft: Draft, claim: Claim, text: str) -> Revision:
+    """End a rivalry with a revision that says what the chosen one says, and replaces them all."""
+    among = rivals_in(draft, claim)
+    chosen = [each for each in among if text in (each.key, each.iri)]
+    if not chosen:
+        hint = f"list them: svt testcase choose --id {claim.id}"
+        raise Refusal(f"{text!r} is no rival revision of {claim.id!r}", hint)
+    siblings = [each for each in among if each.of == chosen[0].of]
+    revision = chosen[0].but(parents=tuple(each.key for each in siblings))
+    if authors := tuple(name for each in siblings for name in getattr(each, "authors", ())):
+        revision = revision.but(authors=authors)
+    draft.add(revision)
+    return revision

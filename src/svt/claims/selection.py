@@ -1,0 +1,77 @@
+"""Choosing claims by id, pattern, intent or suite."""
+
+import fnmatch
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from svt.errors import Refusal
+from svt.ledger.index import Index
+from svt.ledger.summaries import Summary, summaries
+from svt.records.base import Key
+from svt.records.claims import Case, Intent, Suite, SuiteRevision
+from svt.records.standing import Status
+from svt.records.store import named, tips
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Each filter that is given narrows the choice. `cases` are ids or shell-style patterns."""
+
+    cases: Sequence[str] = ()
+    intent: str | None = None
+    suite: str | None = None
+    category: str | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.cases) or (self.intent, self.suite, self.category) != (None, None, None)
+
+    def named_keys(self, store: Index) -> set[Key]:
+        """The cases that are asked for by their very ids."""
+        return {named(store, Case, text).key for text in self.cases if not _is_pattern(text)}
+
+    def choose(self, store: Index) -> list[Summary]:
+        """By id. A retired case is chosen only by its id, or as a member of a suite."""
+        wanted = self.named_keys(store)
+        patterns = [text.lower() for text in self.cases if _is_pattern(text)]
+        chosen = summaries(store, wanted if self.cases and not patterns else None)
+        live = [each for each in chosen if each.status is not Status.RETIRED]
+        for pattern in patterns:
+            if not (matches := {e.key for e in live if fnmatch.fnmatchcase(e.id, pattern)}):
+                raise Refusal(f"no test case matches {pattern!r}", "list them: svt testcase list")
+            wanted |= matches
+        if self.cases:
+            chosen = [each for each in chosen if each.key in wanted]
+        elif self.suite is None:
+            chosen = live
+        if self.intent is not None:
+            intent = named(store, Intent, self.intent).key
+            chosen = [each for each in chosen if each.intent == intent]
+        if self.category is not None:
+            known = sorted({each.category for each in summaries(store) if each.category})
+            if self.category.lower() not in map(str.lower, known):
+                raise Refusal(f"unknown category {self.category!r}", f"known: {', '.join(known)}")
+            chosen = [e for e in chosen if (e.category or "").lower() == self.category.lower()]
+        if self.suite is not None:
+            digests = suite_named(store, self.suite).digests
+            chosen = [each for each in chosen if digests.get(each.key) == each.digest]
+        return chosen
+
+    def lapsed(self, store: Index) -> list[Key]:
+        """The members of the suite that have been revised since it was frozen, and so are out."""
+        if self.suite is None:
+            return []
+        digests = suite_named(store, self.suite).digests
+        return [each.key for each in summaries(store, digests) if each.digest != digests[each.key]]
+
+
+def _is_pattern(text: str) -> bool:
+    return bool(re.search(r"[*?[]", text))
+
+
+def suite_named(store: Index, name: str) -> SuiteRevision:
+    suite, *others = tips(store, named(store, Suite, name).key, SuiteRevision)
+    if any(each.members != suite.members for each in others):
+        message = f"two clones froze different claims as the suite {name!r}"
+        raise Refusal(message, "freeze it again under a new name: svt suite add")
+    return suite

@@ -1,0 +1,113 @@
+"""The specification PDFs that are on this machine."""
+
+import hashlib
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from svt.errors import Refusal
+from svt.ledger.ledger import Ledger
+from svt.records.base import id_in
+from svt.records.sources import Cited, DocumentRevision, QuoteCheck
+
+if TYPE_CHECKING:
+    from svt.specs import quotes
+    from svt.specs.pdf import Spec
+
+LOCAL = "sources/local"
+MAX_PDF_MB = 200
+
+
+def digest_of_pdf(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_PDF_MB * 2**20:
+            raise Refusal(f"the PDF {path} is over the limit of {MAX_PDF_MB} MB")
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise Refusal(f"cannot read the PDF {path}: {error.strerror}") from error
+
+
+class Shelf:
+    """Finds a document by its hash: at its own path, in `sources/local/`, or in SVT_SPEC_DIR."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._open: dict[str, Spec | None] = {}
+
+    def place_for(self, document: DocumentRevision) -> Path:
+        """Where the PDF belongs. A ledger cannot send it anywhere but its own `sources/local/`."""
+        folder = self._ledger.root / LOCAL
+        path = self._ledger.root / document.local_path
+        return (
+            path if path.parent == folder and path.suffix else folder / f"{id_in(document.of)}.pdf"
+        )
+
+    def path_of(self, document: DocumentRevision) -> Path | None:
+        own = self._ledger.root / document.local_path
+        if own.is_file() and digest_of_pdf(own) == document.sha256:
+            return own
+        return self._by_digest.get(document.sha256)
+
+    def spec(self, document: DocumentRevision) -> "Spec | None":
+        if document.sha256 not in self._open:
+            path = self.path_of(document)
+            self._open[document.sha256] = self.open(path) if path else None
+        return self._open[document.sha256]
+
+    def required(self, document: DocumentRevision) -> "Spec":
+        if spec := self.spec(document):
+            return spec
+        raise self.absence(document)
+
+    def absence(self, document: DocumentRevision) -> Refusal:
+        from svt.specs.editions import editions
+
+        id_ = id_in(document.of)
+        problem = f"the PDF of {id_} is not here"
+        if (self._ledger.root / document.local_path).is_file():
+            problem = f"{document.local_path} is another edition than {id_}: its hash differs"
+        ways = ["with a copy of it: svt document attach FILE"]
+        for edition in editions():
+            if edition.sha256 == document.sha256:
+                ways.append(f"where to get one: {edition.where}")
+                if edition.url:
+                    ways.insert(0, f"download it: svt document fetch --id {id_}")
+        return Refusal(problem, "\n".join(ways))
+
+    def open(self, path: Path) -> "Spec":
+        from svt.specs.pdf import Spec
+
+        state = self._ledger.state
+        return Spec.open(path, state / "text" if state.is_dir() else None)
+
+    @cached_property
+    def _by_digest(self) -> dict[str, Path]:
+        folders = [self._ledger.root / LOCAL]
+        if elsewhere := os.environ.get("SVT_SPEC_DIR"):
+            folders.append(Path(elsewhere))
+        paths = [path for each in folders for path in sorted(each.glob("*.[pP][dD][fF]"))]
+        usable = [p for p in paths if p.is_file() and p.stat().st_size <= MAX_PDF_MB * 2**20]
+        return {digest_of_pdf(path): path for path in reversed(usable)}
+
+
+def look_up(spec: "Spec", source: Cited) -> "quotes.QuoteCheck":
+    from svt.specs.quotes import check_quote
+
+    citation = source.citation
+    # Another edition has other pages, but mostly the same clauses.
+    page = citation.page if spec.sha256 == source.document.sha256 else None
+    return check_quote(spec, citation.quote, page, citation.section)
+
+
+def as_record(source: Cited, spec: "Spec", found: "quotes.QuoteCheck") -> QuoteCheck:
+    return QuoteCheck(
+        citation=source.citation.of,
+        wording=source.wording_digest,
+        against=spec.sha256,
+        status=found.status.value,
+        page=found.page,
+        section=found.section,
+        normative=bool(found.normative),
+    )

@@ -1,0 +1,72 @@
+"""Cases, intents and citations as an author words them, before they become records."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+MAX_FIXTURE_MB, MAX_FILES = 20, 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class IntentWording:
+    id: str
+    question: str
+    concerns: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CitationWording:
+    """With the PDF at hand, a rule gives all the rest, and a quote gives section and page."""
+
+    id: str | None = None
+    document: str | None = None
+    section: str | None = None
+    page: str | None = None
+    quote: str | None = None
+    rationale: str | None = None
+    rule: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckWording:
+    subject: str
+    relation: str | None = None
+    targets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseWording:
+    """The fields of a case file, which `docs/cases.md` describes."""
+
+    id: str
+    description: str
+    category: str | None = None
+    intent: str
+    grounds: tuple[str, ...] = ()
+    method: str
+    prior_state: str | None = None
+    subject: str | None = None
+    expression: str | None = None
+    events: str | None = None
+    via: str | None = None
+    expected: str | None = None
+    tolerance: str | None = None
+    phase: str | None = None
+    places: tuple[str, ...] = ()
+    warning_suffices: bool = False
+    resolves: tuple[CheckWording, ...] = ()
+    facts: tuple[str, ...] = ()
+    answer_schema: str | None = None
+    authors: tuple[str, ...] = ()
+    model_written: bool = False
+    origin: str | None = None
+    licence: str | None = None
+    caution: str | None = None
+    files: Mapping[str, bytes]
+    twin: Mapping[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExemptionWording:
+    rule: str
+    reason: str
+    model_written: bool = False
