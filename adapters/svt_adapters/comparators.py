@@ -68,8 +68,8 @@ def judge(method: str, expectation: Expectation, seen: Seen) -> Judgement:
     if isinstance(seen.twin, Inconclusive) and isinstance(seen.model, Checked):
         return Judgement(Outcome.CANT_TELL, None, f"on the twin: {seen.twin.reason}")
     judgement = without_answer(seen.model) or COMPARATORS[method](expectation, seen)
-    unsettled = expectation.expected is None and not expectation.targets
-    if unsettled and judgement.actual is not None:
+    settled = expectation.targets if method == REFERENCE_RESOLUTION else expectation.expected
+    if not settled and judgement.actual is not None:
         return Judgement(Outcome.CANT_TELL, judgement.actual, "the claim has no expected value")
     return judgement
 

@@ -1,0 +1,118 @@
+"""A batch: which claims go to which builds, and the findings that come back."""
+
+import itertools
+import os
+from collections import Counter
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+
+from svt.claims.selection import Selection
+from svt.errors import Refusal, SvtError
+from svt.ledger import summaries
+from svt.ledger.gate import signature_holds
+from svt.ledger.ledger import Ledger
+from svt.progress import Progress
+from svt.records.base import Key, sha256
+from svt.records.claims import Claim
+from svt.records.policy import in_force
+from svt.records.results import Column
+from svt.records.standing import Status, obstacle, standing_of
+from svt.running.lanes import Assignment, Report, run_here
+from svt.running.procedures import verdict_on
+from svt.running.recording import Finding
+from svt.running.station import DEFAULT_TIMEOUT, checked_digests
+from svt.running.steps import Target, Task
+from svt.toolchain.build import Build
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pace:
+    """How a batch is spread out. `shard` counts from 1."""
+
+    jobs: int | None = None
+    shard: tuple[int, int] = (1, 1)
+    repeat: int = 1
+    timeout: float = DEFAULT_TIMEOUT
+    scheduler: str | None = None
+    offline: bool = False
+
+    def takes(self, claim: Claim) -> bool:
+        """A case's shard follows from its id alone, so machines agree without talking."""
+        number, count = self.shard
+        return int(sha256(claim.id)[:8], 16) % count == number - 1
+
+
+def confirmed_claims(ledger: Ledger, selection: Selection) -> tuple[list[Claim], Counter[str]]:
+    """The claims that may be recorded, and how many others are skipped for what reason."""
+    store = ledger.store
+    policies, by_name = in_force(store), selection.named_keys(store)
+    claims, skipped = [], Counter[str]()
+    for summary in selection.choose(store):
+        if summary.status is not Status.CONFIRMED and summary.key not in by_name:
+            skipped[summary.status] += 1
+            continue
+        standing = standing_of(store, summary.key, policies)
+        if refusal := obstacle(store, standing):
+            raise refusal
+        if not all(map(signature_holds, standing.confirmations)):
+            raise Refusal(
+                f"a signature on test case {summary.id!r} is not genuine", "run: svt verify"
+            )
+        claims.append(standing.claim)
+    return claims, skipped
+
+
+def already_recorded(ledger: Ledger, target: Target) -> set[Key]:
+    column = Column(target.version.key, " ".join(target.option_words))
+    return {cell.case for cell in summaries.cells(ledger.store, column=column)}
+
+
+def assign(
+    targets: Sequence[tuple[Target, Mapping[Key, Build]]],
+    tasks: Sequence[Task],
+    pace: Pace,
+    done: Callable[[Target], set[Key]] | None,
+) -> list[Assignment]:
+    assignments = []
+    for target, builds in targets:
+        finished = done(target) if done else set()
+        if todo := [task for task in tasks if task.case not in finished] * pace.repeat:
+            assignments.append(Assignment(target, builds, todo))
+    return assignments
+
+
+def findings(
+    claims: Sequence[Claim], assignments: Sequence[Assignment], pace: Pace, progress: Progress
+) -> Generator[list[Finding] | SvtError]:
+    """Judged results, a segment's worth at a time, and the refusals of targets that broke down."""
+    by_key = {claim.key: claim for claim in claims}
+    total, counter = sum(len(each.tasks) for each in assignments), itertools.count(1)
+    progress("running", 0, total)
+    reports = _reports(assignments, pace, lambda: progress("running", next(counter), total))
+    try:
+        for report in reports:
+            if isinstance(report, SvtError):
+                yield report
+            else:
+                yield [
+                    Finding(by_key[p.case], p, verdict_on(by_key[p.case], p.steps)) for p in report
+                ]
+    finally:
+        reports.close()
+
+
+def _reports(
+    assignments: Sequence[Assignment], pace: Pace, done_one: Callable[[], None]
+) -> Generator[Report]:
+    if pace.scheduler:
+        from svt.running.cluster import run_on_cluster
+
+        yield from run_on_cluster(
+            pace.scheduler, assignments, pace.timeout, done_one, offline=pace.offline
+        )
+    elif assignments:
+        # Each tool is checked as it starts. This keeps the others from being recorded before then.
+        for each in assignments if len(assignments) > 1 else ():
+            checked_digests(each.target, each.builds[each.target.version.key])
+        jobs = pace.jobs or min(len(assignments), os.cpu_count() or 1)
+        yield from run_here(assignments, jobs, pace.timeout, done_one)

@@ -1,0 +1,99 @@
+"""Running tasks on a Dask cluster. Workers return raw results; only the caller writes."""
+
+import platform
+import threading
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from svt.errors import Refusal, SvtError
+from svt.running.lanes import Assignment, Lane, Report
+from svt.running.station import wanted_for
+from svt.running.steps import Target, Task
+from svt.toolchain.locate import locate
+from svt_adapters.protocol import CONVERT
+
+_TASKS_A_PARCEL = 25
+_CONNECT_TIMEOUT = 15
+
+_warm: dict[int, tuple[tuple[object, ...], Lane]] = {}
+"""On a worker: each thread's lane, and what it was started for."""
+
+
+def run_on_cluster(
+    address: str,
+    assignments: Sequence[Assignment],
+    timeout: float,
+    done_one: Callable[[], None],
+    *,
+    offline: bool,
+) -> Iterator[Report]:
+    """Dask runs a lost worker's parcels again elsewhere, and each parcel is handed over once."""
+    try:
+        from distributed import Client, KilledWorker, as_completed
+    except ImportError:
+        raise Refusal("--scheduler needs Dask", "install svt with its 'cluster' extra") from None
+    try:
+        client = Client(address, timeout=_CONNECT_TIMEOUT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise Refusal(f"cannot reach the Dask scheduler at {address}: {error}") from error
+    batch = uuid.uuid4().hex
+    with client:
+        futures = [
+            client.submit(_perform, batch, each.target, tasks, timeout, offline, pure=False)
+            for each in assignments
+            for start in range(0, len(each.tasks), _TASKS_A_PARCEL)
+            if (tasks := each.tasks[start : start + _TASKS_A_PARCEL])
+        ]
+        try:
+            for future in as_completed(futures, loop=client.loop):
+                try:
+                    report = future.result()
+                except KilledWorker:
+                    report = Refusal("some cases killed every worker that took them", "see its log")
+                except Exception as error:
+                    raise Refusal(
+                        f"the cluster failed: {error!r}", "go on with --resume"
+                    ) from error
+                future.release()
+                for _ in report if isinstance(report, list) else ():
+                    done_one()
+                yield report
+        finally:
+            if client.status == "running":
+                client.cancel(futures)
+                client.run(_cool_down, batch, on_error="ignore")
+
+
+def _perform(
+    batch: str, target: Target, tasks: Sequence[Task], timeout: float, offline: bool
+) -> Report:
+    """On a worker, which finds its own build and checks it against the pins."""
+    from distributed import get_worker
+
+    name = str(get_worker().name)
+    # A worker with no name goes by its address, which changes every time that it starts.
+    machine = platform.node() if "://" in name else f"{platform.node()} worker {name}"
+    thread = threading.get_ident()
+    methods = {request.method for task in tasks for request in task.requests.values()}
+    purpose = (batch, target, CONVERT in methods)
+    try:
+        if thread in _warm and _warm[thread][0] != purpose:
+            _warm.pop(thread)[1].close()
+        if thread not in _warm:
+            stops = (target, *target.through)
+            builds = {e.version.key: locate(wanted_for(e), offline=offline) for e in stops}
+            _warm[thread] = purpose, Lane(Assignment(target, builds, tasks), timeout)
+        lane = _warm[thread][1]
+        results = [replace(lane.perform(task), machine=machine) for task in tasks]
+        lane.check_controls()
+    except SvtError as error:
+        return Refusal(f"on {machine}: {error.message}", error.hint)
+    return results
+
+
+def _cool_down(batch: str) -> None:
+    for thread, (purpose, lane) in list(_warm.items()):
+        if purpose[0] == batch:
+            del _warm[thread]
+            lane.interrupt()

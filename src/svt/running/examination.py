@@ -1,0 +1,63 @@
+"""Examining one tool: its pins, its abilities, and each of its controls."""
+
+import contextlib
+from dataclasses import dataclass, field
+
+from svt.errors import Refusal
+from svt.running.station import Station, checked_digests, wanted_for
+from svt.running.steps import Target
+from svt.toolchain.locate import locate
+from svt_adapters.controls import controls_for
+
+
+@dataclass
+class Examination:
+    implementation: str
+    version: str
+    facts: dict[str, str] = field(default_factory=dict)
+    controls: dict[str, bool] = field(default_factory=dict)
+    problems: list[dict[str, str]] = field(default_factory=list)
+    """Each with its `problem` and its `remedy`."""
+
+
+def examine(target: Target) -> Examination:
+    version = target.version
+    found = Examination(version.implementation, version.short)
+    reinstall = f"svt toolchain install {version.implementation}@{version.short}"
+    try:
+        build = locate(wanted_for(target), offline=True)
+        digests = checked_digests(target, build)
+        found.facts["binary"] = (
+            f"sha256 {digests.tool}, {'pinned' if version.commit else 'unregistered'}"
+        )
+        if digests.library:
+            pinned = "pinned" if version.libraries else "library unpinned"
+            found.facts["library"] = f"sha256 {digests.library}, {pinned}"
+        with contextlib.closing(Station(target, build)) as station:
+            _examine_started(station, found, build.remedy or reinstall)
+    except Refusal as refusal:
+        found.problems.append({"problem": refusal.message, "remedy": refusal.hint or reinstall})
+    return found
+
+
+def _examine_started(station: Station, found: Examination, remedy: str) -> None:
+    abilities, setup = station.start().abilities, station.setup
+    edges = [f"writes {e}" for e in sorted(abilities.exports)]
+    edges += [f"reads {e}" for e in sorted(abilities.imports)]
+    found.facts |= {
+        "runtime": f"{setup.runtime} (route {setup.route}, adapter {setup.adapter_version})",
+        "methods": ", ".join(sorted(abilities.methods)),
+        "phases": ", ".join(sorted(abilities.phases))
+        + "; no positions" * (not abilities.positions),
+        "exchange": ", ".join(edges) or "none",
+        "network": "reachable" if setup.had_network else "none",
+    }
+    remedy = (
+        f"check its standard library, and that it can do all that its adapter declares\n{remedy}"
+    )
+    for control in controls_for(abilities):
+        fault = station.fault_in(control)
+        found.controls[control.name] = fault is None
+        if fault:
+            problem = f"the control '{control.name}' failed: {fault}"
+            found.problems.append({"problem": problem, "remedy": remedy})

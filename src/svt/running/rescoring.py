@@ -1,0 +1,61 @@
+"""Judging stored output again, by today's adapters and comparators."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from svt.ledger.ledger import Ledger
+from svt.records.base import Key
+from svt.records.claims import claim_from
+from svt.records.results import verdicts_on
+from svt.records.review import Confirmation
+from svt.records.runs import Execution, Verdict
+from svt.records.store import get
+from svt.records.tools import PinnedVersion, pinned
+from svt.running.procedures import verdict_on
+from svt.running.recording import stored_steps
+from svt.running.steps import FIRST_ATTEMPT, Step
+from svt.toolchain.routes import adapter_for
+from svt_adapters.protocol import Adapter, Crashed, Inconclusive
+
+
+class Rescored(NamedTuple):
+    execution: Execution
+    version: PinnedVersion
+    before: Verdict
+    after: Verdict
+
+
+def rescored(ledger: Ledger, executions: Sequence[Execution]) -> Iterator[Rescored]:
+    """A new verdict for each execution of which today's rules say anything new."""
+    store = ledger.store
+    version_of = functools.cache(functools.partial(pinned, store))
+
+    @functools.cache
+    def adapter(version: Key, route: str) -> Adapter:
+        return adapter_for(version_of(version).implementation, route)
+
+    for execution in executions:
+        claim = claim_from(store, get(store, execution.confirmation, Confirmation).basis)
+        assert claim, "the gate admits no confirmation without its claim"
+        steps = stored_steps(ledger, execution)
+        adapters = [adapter(step.setup.version, step.setup.route) for step in steps]
+        steps = [_reread(step, each, steps) for step, each in zip(steps, adapters, strict=True)]
+        verdict = verdict_on(claim, steps, [each.version for each in adapters])
+        verdict = verdict.but(execution=execution.key)
+        verdicts = verdicts_on(store, execution.key)
+        if verdict != verdicts[-1].but(supersedes=()):
+            replaced = {key for each in verdicts for key in each.supersedes}
+            verdict = verdict.but(supersedes=tuple({each.key for each in verdicts} - replaced))
+            yield Rescored(execution, version_of(execution.version), verdicts[-1], verdict)
+
+
+def _reread(step: Step, adapter: Adapter, among: Sequence[Step]) -> Step:
+    if step.interrupted:
+        return step
+    observation = adapter.observe(step.request, step.output)
+    repeated = any(each.role == step.role + FIRST_ATTEMPT for each in among)
+    if isinstance(observation, Crashed) and not repeated:
+        observation = Inconclusive("it crashed, but was not tried again in a fresh process")
+    return replace(step, observation=observation)

@@ -1,0 +1,208 @@
+"""A warm tool, started only if it matches its pins and trusted only while its controls pass."""
+
+import platform
+import threading
+from collections.abc import Mapping
+from dataclasses import replace
+
+from svt.errors import Refusal
+from svt.records.runs import Setup
+from svt.running.steps import FIRST_ATTEMPT, UNSUPPORTED, Step, Target, input_digest
+from svt.text import visible
+from svt.toolchain.build import Build, Digests, Wanted
+from svt_adapters import wire
+from svt_adapters.controls import Control, controls_for
+from svt_adapters.protocol import (
+    Abilities,
+    Crashed,
+    Died,
+    Inconclusive,
+    Interrupted,
+    Observation,
+    Output,
+    Request,
+    ToolUnavailable,
+    Unsupported,
+    Worker,
+)
+from svt_adapters.sandbox import Sandbox
+
+DEFAULT_TIMEOUT = 120.0
+# A short limit on cases must not fail a tool that is merely slow to warm up.
+_LEAST_CONTROL_TIMEOUT = 20.0
+
+
+class Stopped(Exception):
+    """The station was closed under a request, whose answer therefore means nothing."""
+
+
+def wanted_for(target: Target) -> Wanted:
+    version = target.version
+    label = version.label if version.commit else None
+    return Wanted(
+        version.implementation, label, version.commit, target.binary, target.library, target.options
+    )
+
+
+def checked_digests(target: Target, build: Build) -> Digests:
+    """What is on disk, provided that the version's pins allow it."""
+    version, digests = target.version, build.measure()
+    add = f"svt version add-artifact-digest --implementation {version.implementation}"
+    add += f" --version {version.commit} --digest {digests.tool}"
+    if digests.tool not in version.artifacts:
+        state = (
+            "matches no pin of" if version.artifacts else "cannot be checked: nothing is pinned for"
+        )
+        raise Refusal(
+            f"the binary's digest (sha256 {digests.tool}) {state} {version}",
+            f"{build.remedy}\nif this truly is a build of that commit: {add}",
+        )
+    if version.libraries and digests.library not in version.libraries:
+        found = f"sha256 {digests.library}" if digests.library else "none is given"
+        raise Refusal(f"the library's digest ({found}) matches no pin of {version}", build.remedy)
+    return digests
+
+
+class Station:
+    """One thread asks; any thread may close. `methods` are the requests that will be made."""
+
+    def __init__(
+        self,
+        target: Target,
+        build: Build,
+        timeout: float = DEFAULT_TIMEOUT,
+        methods: frozenset[str] | None = None,
+    ) -> None:
+        self.target = target
+        self._build = build
+        self._timeout = timeout
+        self._methods = methods
+        self._lock = threading.Lock()
+        self._closed = False
+        self._sandbox: Sandbox | None = None
+        self._worker: Worker | None = None
+        self._setup: Setup | None = None
+
+    @property
+    def abilities(self) -> Abilities:
+        return self._started().abilities
+
+    @property
+    def setup(self) -> Setup:
+        self._started()
+        assert self._setup
+        return self._setup
+
+    def ask(self, role: str, request: Request, files: Mapping[str, bytes]) -> list[Step]:
+        """The answer is the last step. A crash counts only if it happens in a fresh process too."""
+        first = self._attempt(role, request, files, self._timeout)
+        if not isinstance(first.observation, Crashed):
+            return [first]
+        again = self._attempt(role, request, files, self._timeout)
+        return [replace(first, role=role + FIRST_ATTEMPT), again]
+
+    def not_asked(self, role: str, request: Request, files: Mapping[str, bytes], why: str) -> Step:
+        output = Output(UNSUPPORTED, -1, stderr=why.encode())
+        return Step(role, self.setup, request, input_digest(files), output, Unsupported(why), True)
+
+    def check_controls(self) -> None:
+        """Raises a `Refusal` that names the control that failed."""
+        if self._worker is None:
+            self._started()
+            return
+        for control in controls_for(self._worker.abilities, self._methods):
+            if fault := self.fault_in(control):
+                self._retire()
+                raise Refusal(
+                    f"{self.target} failed the control '{control.name}': {fault}",
+                    "its results since its last good check are discarded; see: svt doctor",
+                )
+
+    def fault_in(self, control: Control) -> str | None:
+        abilities = self.start().abilities
+        timeout = max(self._timeout, _LEAST_CONTROL_TIMEOUT)
+        step = self._attempt("control", control.request, control.files, timeout)
+        return control.fault(abilities, step.observation)
+
+    def start(self) -> Worker:
+        """The worker, whether or not it would pass its controls."""
+        if self._worker:
+            return self._worker
+        build, version = self._build, self.target.version
+        digests = checked_digests(self.target, build)
+        with self._lock:
+            if self._closed:
+                raise Stopped
+            sandbox = self._sandbox = build.sandbox()
+        try:
+            worker = build.adapter.start(build.tool, sandbox)
+        except (ToolUnavailable, Interrupted) as error:
+            self._retire()
+            reason, hint = error.args[0], getattr(error, "hint", None)
+            raise Refusal(f"{self.target} cannot be started: {reason}", hint) from error
+        self._worker = worker
+        self._setup = Setup(
+            version=version.key,
+            tool_digest=digests.tool,
+            library_digest=digests.library,
+            library_pinned=bool(version.libraries),
+            route=build.adapter.route,
+            adapter_version=build.adapter.version,
+            abilities=wire.dumps(wire.abilities_to_json(worker.abilities)),
+            options=tuple(f"{name}={value}" for name, value in build.tool.options.items()),
+            runtime=visible(worker.runtime)[:500],
+            platform=f"{platform.system()} {platform.machine()}",
+            had_network=sandbox.has_network,
+            passed=build.passed,
+        )
+        return worker
+
+    def interrupt(self) -> None:
+        """End the tool's processes, from any thread."""
+        with self._lock:
+            self._closed = True
+            if self._sandbox:
+                self._sandbox.close()
+
+    def close(self) -> None:
+        self.interrupt()
+        self._retire()
+
+    def _started(self) -> Worker:
+        if self._worker is None:
+            self.start()
+            self.check_controls()
+        assert self._worker
+        return self._worker
+
+    def _retire(self) -> None:
+        worker, self._worker = self._worker, None
+        if self._sandbox:
+            self._sandbox.close()
+        if worker:
+            worker.close()
+
+    def _attempt(
+        self, role: str, request: Request, files: Mapping[str, bytes], limit: float
+    ) -> Step:
+        worker, setup = self._started(), self.setup
+        assert self._sandbox
+        observation: Observation
+        try:
+            with self._sandbox.staged(files) as folder:
+                output = worker.ask(request, folder, limit)
+            observation, interrupted = self._build.adapter.observe(request, output), False
+        except Interrupted as error:
+            output, interrupted = error.output, True
+            observation = (Crashed if isinstance(error, Died) else Inconclusive)(error.reason)
+        except Exception as error:
+            # An adapter's own fault says nothing of the tool, and anyone may write an adapter.
+            if self._closed:
+                raise Stopped from error
+            cause = f"{type(error).__name__}: {error}"
+            raise Refusal(f"the adapter of {self.target} failed: {cause}") from error
+        if self._closed:
+            raise Stopped
+        if interrupted or isinstance(observation, Crashed):
+            self._retire()
+        return Step(role, setup, request, input_digest(files), output, observation, interrupted)

@@ -1,0 +1,182 @@
+"""From the user's words to the builds that a batch runs on."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from svt.errors import Refusal
+from svt.records.base import Key
+from svt.records.ids import checked_id
+from svt.records.store import Store, named
+from svt.records.tools import (
+    STABLE,
+    Implementation,
+    PinnedVersion,
+    Version,
+    select_version,
+    versions,
+)
+from svt.running.station import wanted_for
+from svt.running.steps import Target
+from svt.toolchain import builtin, catalogue, routes
+from svt.toolchain.build import Build, Wanted
+from svt.toolchain.config import declared_names
+from svt.toolchain.locate import Unobtainable, locate
+from svt.toolchain.releases import measure_release
+
+ALL = "all"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wish:
+    """What the command line says. An implementation may be written `NAME@VERSION`.
+
+    A `trial` may use a build that the ledger does not pin.
+    """
+
+    implementations: Sequence[str] = ()
+    versions: Sequence[str] = ()
+    options: Mapping[str, str] = field(default_factory=dict)
+    binary: Path | None = None
+    library: Path | None = None
+    through: Sequence[str] = ()
+    offline: bool = False
+    trial: bool = False
+
+
+def targets_for(store: Store, wish: Wish, tell: Callable[[str], None]) -> list[Target]:
+    if (wish.binary or wish.library) and len(wish.implementations) != 1:
+        raise Refusal("--binary and --library need one --implementation to belong to")
+    through = tuple(
+        Target(version)
+        for word in wish.through
+        for version in _versions(store, word, Wish(trial=wish.trial), tell)
+    )
+    if wish.implementations:
+        found = [v for word in wish.implementations for v in _versions(store, word, wish, tell)]
+    else:
+        found = list(_of_any_implementation(store, wish.versions or [STABLE]))
+    targets = (Target(each, wish.options, wish.binary, wish.library, through) for each in found)
+    return list({each.version.key: each for each in targets}.values())
+
+
+def _of_any_implementation(store: Store, words: Sequence[str]) -> Iterator[PinnedVersion]:
+    known = versions(store)
+    for word in words:
+        matches = known if word == ALL else []
+        for name in dict.fromkeys(each.implementation for each in known if word != ALL):
+            own = [each for each in known if each.implementation == name]
+            try:
+                matches.append(select_version(own, name, word))
+            except Refusal:
+                continue
+        if not matches:
+            raise Refusal(f"no implementation has a version {word!r}", "see: svt version list")
+        yield from matches
+
+
+def _versions(
+    store: Store, word: str, wish: Wish, tell: Callable[[str], None]
+) -> list[PinnedVersion]:
+    text, _, version = word.partition("@")
+    words = [version] if version else wish.versions
+    name = checked_id(text, Implementation.NOUN)
+    runnable = wish.trial and (routes.is_built_in(name) or name in declared_names())
+    tool = Implementation(id=name) if runnable else named(store, Implementation, text)
+    known = versions(store, tool)
+    if wish.trial:
+        known += _from_catalogue(tool, known)
+        if not words and (wish.binary or not known):
+            return [_as_found(name, wish, known, tell)]
+    if ALL in words and known:
+        return known
+    return [select_version(known, name, each) for each in words or [STABLE]]
+
+
+def _from_catalogue(tool: Implementation, known: list[PinnedVersion]) -> list[PinnedVersion]:
+    """A trial may use a release that svt knows and this ledger does not."""
+    releases = [r for each in catalogue.implementations() for r in each.releases]
+    return [
+        PinnedVersion(
+            Version(implementation=tool.key, commit=each.commit).key,
+            tool.id,
+            each.commit,
+            each.label,
+            each.source_url,
+            each.artifact_digests,
+            each.library_digests,
+        )
+        for each in releases
+        if each.implementation == tool.id and all(each.commit != k.commit for k in known)
+    ]
+
+
+def _as_found(
+    name: str, wish: Wish, known: list[PinnedVersion], tell: Callable[[str], None]
+) -> PinnedVersion:
+    """A build that goes by its hash, unless it turns out to be a pinned one."""
+    wanted = Wanted(name, binary=wish.binary, library=wish.library)
+    digests = locate(wanted, offline=wish.offline, tell=tell).measure()
+    tell(f"{name}: the binary's sha256 is {digests.tool}")
+    for each in known:
+        if digests.tool in each.artifacts and digests.library in (each.libraries or [None]):
+            return each
+    label = f"build-{digests.tool[:12]}"
+    key = f"{label}-{name}-{(digests.library or '')[:12]}"
+    return PinnedVersion(key, name, None, label, artifacts=(digests.tool,))
+
+
+def with_builds(
+    targets: Sequence[Target],
+    wish: Wish,
+    tell: Callable[[str], None],
+    skip: Callable[[Refusal], None],
+) -> list[tuple[Target, dict[Key, Build]]]:
+    """Install what is missing. A tool that cannot be had is skipped, unless it was named."""
+    found = []
+    for target in targets:
+        try:
+            builds = {
+                each.version.key: locate(wanted_for(each), offline=wish.offline, tell=tell)
+                for each in (*target.through, target)
+            }
+        except Unobtainable as error:
+            if wish.implementations:
+                raise
+            skip(Refusal(f"{target.version}: {error.message}", error.hint))
+        else:
+            # Naming an option's default is no departure, so it makes no column of its own.
+            options = dict(builds[target.version.key].tool.options)
+            found.append((replace(target, options=options), builds))
+    return found
+
+
+def measured(wanted: Wanted, tell: Callable[[str], None]) -> catalogue.Release:
+    """The digests of a published release, or of a build that is on this machine."""
+    name, label = wanted.implementation, wanted.label or ""
+    own = wanted.binary or not routes.is_built_in(name) or builtin.from_variables(name)[0]
+    if own:
+        digests = locate(wanted, tell=tell).measure()
+        libraries = (digests.library,) if digests.library else ()
+        release = catalogue.Release(name, label, "", "", (digests.tool,), libraries)
+    else:
+        release = measure_release(name, label, tell=tell)
+    if wanted.commit and release.commit and not release.commit.startswith(wanted.commit):
+        raise Refusal(f"{name} {label} is built from {release.commit}, not from {wanted.commit}")
+    if not (release.commit or wanted.commit):
+        tell("no commit is known, so the start of the binary's digest stands for one")
+    return replace(
+        release, commit=release.commit or wanted.commit or release.artifact_digests[0][:40]
+    )
+
+
+def how_to_run(version: PinnedVersion) -> str:
+    """Whether a version of another ledger can still run, and what it takes."""
+    name = version.implementation
+    if not version.artifacts:
+        return "cannot run: no digest is pinned"
+    if catalogue.find_release(name, version.commit or ""):
+        return "can run: svt installs it"
+    if variable := builtin.BINARY_VARIABLES.get(name):
+        return f"can run only from your own copy of the pinned build, named by {variable}"
+    return "can run once its adapter is configured (docs/adapters.md)"
