@@ -43,7 +43,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "diff": ("report", "List what changed between two versions or tools."),
         "trial": ("trial", "Combine trial results, and write baselines."),
         "export": ("export", "Write EARL, JUnit XML or a data set."),
-        "query": ("export", "Ask the ledger in SPARQL."),
+        "query": ("query", "Ask the ledger in SPARQL."),
         "rescore": ("run", "Judge stored output again by today's rules."),
         "interchange": ("interchange", "Measure what a model loses between tools."),
         "answers": ("answers", "Score typed answers that were made elsewhere."),
@@ -90,7 +90,7 @@ class _Root(click.Group):
         from svt.cli.output import complain
 
         complain(failure)
-        ctx.exit(failure.exit_code)
+        return ctx.exit(failure.exit_code)
 
 
 @click.group("svt", cls=_Root, context_settings={"help_option_names": ["-h", "--help"]})

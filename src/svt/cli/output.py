@@ -3,6 +3,7 @@
 import contextlib
 import json
 import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -24,7 +25,7 @@ format_option = click.option(
 
 
 def say(text: str = "") -> None:
-    click.echo(visible(text))
+    click.echo(visible(text), file=sys.stdout)
 
 
 def tell(text: str) -> None:
@@ -37,14 +38,16 @@ def warn(text: str) -> None:
 
 
 def complain(error: SvtError, word: str = "error") -> None:
+    for line in error.details:
+        tell(line)
     tell(f"{word}: {error.message}")
     if error.hint:
-        tell(f"hint:  {error.hint}")
+        tell("hint:  " + error.hint.replace("\n", "\n       "))
 
 
 def say_json(data: object) -> None:
     """One line of JSON."""
-    click.echo(json.dumps(data))
+    click.echo(json.dumps(data), file=sys.stdout)
 
 
 def say_rows(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], as_json: bool) -> None:
@@ -111,8 +114,8 @@ def progress_bars() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield _Logged()
         return
-    with contextlib.ExitStack() as stack:
-        yield _Bars(stack)
+    with contextlib.closing(_Bars()) as bars:
+        yield bars
 
 
 class _Logged:
@@ -126,28 +129,44 @@ class _Logged:
 
 
 class _Bars:
-    def __init__(self, stack: contextlib.ExitStack) -> None:
-        self._stack = stack
+    """A bar is on the screen only while its task is unfinished."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
         self._bars: Any = None
         self._tasks: dict[str, int] = {}
 
     def __call__(self, task: str, done: int, total: int) -> None:
-        if self._bars is None:
+        with self._lock:
             if done >= total:
-                return
-            from rich import progress
-            from rich.console import Console
+                if task in self._tasks:
+                    self._bars.remove_task(self._tasks.pop(task))
+                if not self._tasks:
+                    self.close()
+            elif task in self._tasks:
+                self._bars.update(self._tasks[task], completed=done, total=total)
+            else:
+                self._bars = self._bars or self._started()
+                self._tasks[task] = self._bars.add_task(one_line(task), completed=done, total=total)
 
-            bars = progress.Progress(
-                progress.TextColumn("{task.description}", markup=False),
-                progress.BarColumn(),
-                progress.MofNCompleteColumn(),
-                progress.TimeElapsedColumn(),
-                console=Console(stderr=True),
-                transient=True,
-                redirect_stdout=False,
-            )
-            self._bars = self._stack.enter_context(bars)
-        if task not in self._tasks:
-            self._tasks[task] = self._bars.add_task(one_line(task))
-        self._bars.update(self._tasks[task], completed=done, total=total)
+    def close(self) -> None:
+        if self._bars:
+            self._bars.stop()
+        self._bars = None
+
+    @staticmethod
+    def _started() -> Any:
+        from rich import progress
+        from rich.console import Console
+
+        bars = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeElapsedColumn(),
+            console=Console(stderr=True, soft_wrap=True),
+            transient=True,
+            redirect_stdout=sys.stdout.isatty(),
+        )
+        bars.start()
+        return bars

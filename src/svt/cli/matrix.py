@@ -1,0 +1,45 @@
+"""Results as a matrix in the terminal."""
+
+from collections.abc import Sequence
+
+from svt.cli.output import say, say_aligned
+from svt.records.base import Key, id_in
+from svt.records.results import Mark
+from svt.reports.sheets import Difference, Sheet
+from svt.reports.wording import answer_in_words, tally_in_words
+from svt.text import one_line
+from svt_adapters.judgement import Outcome
+
+_WIDEST_REASON = 200
+_URGENCY = {Outcome.CANT_TELL.value: 1, Outcome.FAILED.value: 2}
+
+
+def say_matrix(sheets: Sequence[Sheet]) -> None:
+    """A case a row, with what needs a look last, where a terminal leaves it in sight."""
+    cases = sorted({case for sheet in sheets for case in sheet.cells})
+    cases.sort(key=lambda case: max(_URGENCY.get(_outcome(each, case), 0) for each in sheets))
+    rows = [[id_in(case), *(_word(sheet, case) for sheet in sheets)] for case in cases]
+    if len(sheets) == 1:
+        for row, case in zip(rows, cases, strict=True):
+            cell = sheets[0].cells[case]
+            row.append(one_line(cell.reason)[:_WIDEST_REASON] * (cell.outcome != Outcome.PASSED))
+    padding = [""] * (len(sheets) == 1)
+    names = ["testcase", *(one_line(s.heading.version.implementation) for s in sheets), *padding]
+    labels = ["", *(one_line(s.heading.short) for s in sheets), *padding]
+    say_aligned([names, labels, *rows])
+    say()
+    say_aligned([[one_line(str(s.heading)), tally_in_words(s.tally)] for s in sheets])
+
+
+def _outcome(sheet: Sheet, case: Key) -> str:
+    return sheet.cells[case].outcome if case in sheet.cells else Outcome.UNTESTED.value
+
+
+def _word(sheet: Sheet, case: Key) -> str:
+    unstable = case in sheet.cells and Mark.UNSTABLE in sheet.cells[case].marks
+    return _outcome(sheet, case) + " (unstable)" * unstable
+
+
+def difference_line(each: Difference) -> str:
+    answers = f"{answer_in_words(each.before)} -> {answer_in_words(each.after)}"
+    return "\t".join(map(one_line, filter(None, (each.kind, each.testcase, answers, each.issue))))

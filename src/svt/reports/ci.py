@@ -1,0 +1,69 @@
+"""What a CI system reads: JUnit XML, and a short job summary in Markdown."""
+
+from collections.abc import Sequence
+from xml.etree import ElementTree
+
+from svt.records.base import id_in
+from svt.reports.markdown import render
+from svt.reports.scope import TRIAL_NOTICE
+from svt.reports.sheets import Difference, Sheet
+from svt.text import visible
+from svt_adapters.judgement import Outcome
+
+# A result that cannot be told is an error: it must never look like a pass or a skip.
+_ELEMENTS = {
+    Outcome.FAILED.value: "failure",
+    Outcome.CANT_TELL.value: "error",
+    Outcome.INAPPLICABLE.value: "skipped",
+    Outcome.UNTESTED.value: "skipped",
+}
+_COUNTS = {
+    "tests": ".//testcase",
+    "failures": ".//failure",
+    "errors": ".//error",
+    "skipped": ".//skipped",
+}
+
+
+def junit(sheets: Sequence[Sheet], *, trial: bool) -> bytes:
+    root = ElementTree.Element("testsuites", name=f"svt ({TRIAL_NOTICE})" if trial else "svt")
+    for sheet in sheets:
+        name = visible(str(sheet.heading))
+        suite = ElementTree.SubElement(root, "testsuite", name=name)
+        properties = ElementTree.SubElement(suite, "properties")
+        stated = {"commit": sheet.heading.version.commit, "sha256": sheet.tool_digest}
+        for key, value in (stated | {"status": TRIAL_NOTICE if trial else "recorded"}).items():
+            if value:
+                ElementTree.SubElement(properties, "property", name=key, value=visible(value))
+        for case, cell in sheet.cells.items():
+            test = ElementTree.SubElement(suite, "testcase", name=id_in(case), classname=name)
+            if tag := _ELEMENTS.get(cell.outcome):
+                message = visible(cell.reason or cell.outcome)
+                detail = ElementTree.SubElement(test, tag, message=message, type=cell.outcome)
+                detail.text = visible(f"actual: {cell.actual}") if cell.actual else None
+    for element in (root, *root):
+        element.attrib |= {name: str(len(element.findall(path))) for name, path in _COUNTS.items()}
+    ElementTree.indent(root)
+    document: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
+    return document + b"\n"
+
+
+def summary(
+    sheets: Sequence[Sheet], changes: Sequence[Difference] | None = None, *, trial: bool
+) -> bytes:
+    """With `changes` from a baseline it lists those; without, the failures."""
+    failures = [
+        (sheet.heading, id_in(case), cell)
+        for sheet in sheets
+        for case, cell in sheet.cells.items()
+        if cell.outcome == Outcome.FAILED
+    ]
+    outcomes = [each.value for each in Outcome]
+    return render(
+        "summary.md",
+        sheets=sheets,
+        changes=changes,
+        failures=failures,
+        outcomes=outcomes,
+        trial=trial,
+    )

@@ -1,0 +1,57 @@
+"""Where in the specifications a claim or a rule belongs, for grouping."""
+
+import re
+from typing import NamedTuple
+
+from svt.records.base import id_in
+from svt.records.claims import Claim
+from svt.specs.rules import clause_title
+
+_DEPTH = 3
+_SHORT_NAMES = {
+    "formal-2026-03-01": "KerML",
+    "formal-2026-03-02": "SysML",
+    "formal-2026-03-04": "API",
+    "kerml-1-1-beta2": "KerML 1.1 beta",
+}
+
+
+class Clause(NamedTuple):
+    """Sorts in the order of the documents. An uncited claim has a document of ''."""
+
+    document: str
+    numbers: tuple[int, ...]
+
+    @classmethod
+    def of(cls, document: str, section: str) -> "Clause":
+        number = re.search(r"\d{1,4}(\.\d{1,4})*", section, re.ASCII)
+        return cls(document, tuple(map(int, number[0].split(".")[:_DEPTH])) if number else ())
+
+    @property
+    def number(self) -> str:
+        return ".".join(map(str, self.numbers))
+
+    @property
+    def document_name(self) -> str:
+        return _SHORT_NAMES.get(self.document, self.document or "No citation")
+
+    @property
+    def title(self) -> str:
+        return clause_title(self.document, self.number) or ""
+
+    @property
+    def slug(self) -> str:
+        return "-".join([self.document or "uncited", *map(str, self.numbers)])
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.document_name, self.number, self.title]))
+
+
+def clause_of(claim: Claim) -> Clause:
+    """A claim counts once: under its rule, else its first citation outside informative clause 7."""
+    cited = [
+        (not e.citation.rule, Clause.of(id_in(e.citation.document), e.citation.section))
+        for e in claim.sources
+    ]
+    cited.sort(key=lambda each: (each[0], each[1].numbers[:1] == (7,), each[1]))
+    return cited[0][1] if cited else Clause("", ())

@@ -1,0 +1,114 @@
+"""Which validate rules have cases, which cannot have one, and which are untested."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from svt.ledger.summaries import Summary
+from svt.records.claims import claim_of
+from svt.records.sources import exemptions
+from svt.records.standing import Status
+from svt.reports.clauses import Clause, clause_of
+from svt.reports.scope import Scope
+from svt.specs.rules import Rule, catalogue
+from svt_adapters.judgement import VIOLATED
+
+
+@dataclass(frozen=True)
+class RuleCoverage:
+    """`cases` are the live must-reject cases that cite the rule."""
+
+    rule: Rule
+    cases: tuple[Summary, ...]
+    exemption: str | None
+
+    @property
+    def state(self) -> str:
+        if any(each.status is Status.CONFIRMED for each in self.cases):
+            return "confirmed"
+        return "unconfirmed" if self.cases else "not expressible" if self.exemption else "untested"
+
+
+@dataclass(frozen=True)
+class ClauseCoverage:
+    """`cases` are all the live cases that count under the clause, whether of a rule or not."""
+
+    clause: Clause
+    rules: tuple[RuleCoverage, ...]
+    cases: tuple[Summary, ...]
+
+    @property
+    def totals(self) -> dict[str, int]:
+        return totals(self.rules)
+
+
+def totals(rules: Iterable[RuleCoverage]) -> dict[str, int]:
+    states = Counter(each.state for each in rules)
+    return {
+        "rules_total": states.total(),
+        "rules_with_cases": states["confirmed"] + states["unconfirmed"],
+        "rules_confirmed": states["confirmed"],
+        "rules_not_expressible": states["not expressible"],
+        "rules_untested": states["untested"],
+    }
+
+
+def coverage(scope: Scope) -> list[ClauseCoverage]:
+    store = scope.ledger.store
+    of_rule, of_clause = defaultdict(list), defaultdict(list)
+    for summary in scope.live:
+        claim = claim_of(store, summary.key)
+        of_clause[clause_of(claim)].append(summary)
+        for rule in {each.citation.rule for each in claim.sources}:
+            if claim.case.expected == VIOLATED:
+                of_rule[rule].append(summary)
+    reasons = {name: each.reason for name, each in exemptions(store).items()}
+    rules = defaultdict(list)
+    for each in catalogue():
+        if each.kind == "validate":
+            covered = RuleCoverage(each, tuple(of_rule[each.name]), reasons.get(each.name))
+            rules[Clause.of(each.document, each.clause)].append(covered)
+    return [
+        ClauseCoverage(clause, tuple(rules[clause]), tuple(of_clause[clause]))
+        for clause in sorted({*rules, *of_clause})
+    ]
+
+
+def outcomes(scope: Scope, cases: Sequence[Summary]) -> dict[str, Counter[str]]:
+    """How each tested column does on these cases."""
+    return {
+        str(heading): Counter(scope.cell(each.key, heading.column).outcome for each in cases)
+        for heading in scope.tested
+    }
+
+
+def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
+    return {
+        **totals(rule for each in clauses for rule in each.rules),
+        "cases": len(scope.live),
+        "trial": scope.trial,
+        "clauses": [
+            {
+                "document": each.clause.document,
+                "clause": each.clause.number,
+                "title": each.clause.title,
+                **each.totals,
+                "cases": [case.id for case in each.cases],
+                "outcomes": outcomes(scope, each.cases),
+                "rules": [
+                    {
+                        "rule": covered.rule.name,
+                        "clause": covered.rule.clause,
+                        "page": covered.rule.page,
+                        "state": covered.state,
+                        "cases": [case.id for case in covered.cases],
+                        "reason": covered.exemption,
+                        "outcomes": outcomes(scope, covered.cases),
+                    }
+                    for covered in each.rules
+                ],
+            }
+            for each in clauses
+        ],
+    }

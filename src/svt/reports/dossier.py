@@ -1,0 +1,246 @@
+"""All that is known of one case, gathered for a reader."""
+
+import difflib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from svt.errors import Refusal
+from svt.records.base import Key
+from svt.records.changes import Change, change, is_suspect
+from svt.records.claims import Claim
+from svt.records.inherited import Inherited, inherited
+from svt.records.methods import METHODS, Method
+from svt.records.results import Cell, Result
+from svt.records.review import name_of
+from svt.records.runs import Annotation, IssueLink, Setup
+from svt.records.sources import check_in_words
+from svt.records.standing import Standing, Status, obstacle, standing_of
+from svt.records.store import Store, current
+from svt.records.tools import PartyRevision
+from svt.reports.clauses import Clause, clause_of
+from svt.reports.scope import Exchange, Heading, Scope
+from svt_adapters.judgement import CLEAN, VIOLATED, Outcome
+
+FINDING_WORDS = {
+    "tool": "the tool is at fault",
+    "claim": "the claim is at fault",
+    "harness": "the harness is at fault",
+    "specification": "the specification is unclear",
+}
+
+
+class Note(NamedTuple):
+    """What a person added to a run: a comment, or a link with its label."""
+
+    by: str
+    time: str
+    text: str
+    finding: str | None = None
+    reply: str | None = None
+    url: str | None = None
+
+
+def notes_on(store: Store, run: Key) -> list[Note]:
+    notes = [
+        Note(name_of(store, each.person), each.time, each.comment, each.finding, each.reply)
+        for each in store.about(run, Annotation)
+    ]
+    notes += (
+        Note(name_of(store, each.person), each.time, each.label or each.url, url=each.url)
+        for each in store.about(run, IssueLink)
+    )
+    for old in store.about(run, Inherited):
+        if who := old.one("prov:wasAssociatedWith"):
+            text = old["svt:comment"] or old["svt:issueLabel"] or old["svt:issueURL"]
+            name = inherited(store, who)["rdfs:label"]
+            notes.append(Note(name, old.time, text, url=old.one("svt:issueURL")))
+    return sorted(notes, key=lambda note: note.time)
+
+
+def setup_in_words(setup: Setup) -> str:
+    """The build and its surroundings, in one line."""
+    words = [f"binary sha256 {setup.tool_digest}"]
+    if setup.library_digest:
+        unpinned = "" if setup.library_pinned else " (library unpinned)"
+        words.append(f"library sha256 {setup.library_digest}{unpinned}")
+    words += [
+        f"route {setup.route}, adapter {setup.adapter_version}",
+        setup.runtime,
+        setup.platform,
+    ]
+    words.append("had the network" if setup.had_network else "no network")
+    words += [f"given {', '.join(setup.passed)}"] * bool(setup.passed)
+    return "; ".join(words)
+
+
+def expectation_in_words(claim: Claim) -> str:
+    case = claim.case
+    if claim.checks:
+        return "; ".join(
+            f"the {each.relation} of {each.subject} reaches {', '.join(each.targets) or 'nothing'}"
+            for each in claim.checks
+        )
+    if case.expected == VIOLATED:
+        words = [f"rejected, in the {case.phase} phase" if case.phase else "rejected"]
+        words += [f"at {' or '.join(case.places)}"] * bool(case.places)
+        words += ["where a warning is enough"] * case.warning_suffices
+        words += ["while its twin is accepted"] * bool(case.twin)
+        return ", ".join(words)
+    if not case.has_expectation:
+        return "none: the specification leaves the answer open"
+    words = ["accepted" if case.expected == CLEAN else case.expected or "", *case.facts]
+    words += [f"within {case.tolerance}"] * bool(case.tolerance)
+    return ", ".join(filter(None, [*words, case.answer_schema]))
+
+
+def inputs_of(claim: Claim) -> dict[str, str]:
+    """What the method is given besides the files."""
+    names = ("prior_state", "subject", "expression", "events", "via")
+    return {n.replace("_", " "): value for n in names if (value := getattr(claim.case, n))}
+
+
+def twin_difference(files: dict[str, bytes], twin: dict[str, bytes]) -> str:
+    """The lines that mend the fault, as a unified diff."""
+    lines: list[str] = []
+    for name, content in twin.items():
+        before, after = (
+            each.decode(errors="replace").splitlines() for each in (files[name], content)
+        )
+        lines += difflib.unified_diff(before, after, name, f"{name} (twin)", n=1, lineterm="")
+    return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One result, with what the tool said and what people made of it."""
+
+    result: Result
+    party: str | None
+    exchanges: list[Exchange]
+    notes: list[Note]
+
+    @property
+    def setups(self) -> list[str]:
+        return list(dict.fromkeys(setup_in_words(e.setup) for e in self.exchanges if e.setup))
+
+
+def evidence_of(scope: Scope, result: Result) -> Evidence:
+    store = scope.ledger.store
+    party = current(store, result.party, PartyRevision).label if result.party else None
+    notes = [] if result.repeats else notes_on(store, result.key)
+    return Evidence(result, party, scope.exchanges(result), notes)
+
+
+class Dossier:
+    """`shown` are the keys of the runs to show as evidence; repeats come with their runs."""
+
+    def __init__(self, scope: Scope, case: Key, shown: Collection[Key] = ()) -> None:
+        self._scope = scope
+        self._store = scope.ledger.store
+        self._shown = shown
+        self.standing: Standing = standing_of(self._store, case)
+        self.claim = self.standing.claim
+        self.id = self.claim.id
+        self.clause: Clause = clause_of(self.claim)
+        self.cells: list[Cell] = scope.row(case)
+        self.method: Method | None = METHODS.get(self.claim.case.method)
+        self.expectation = expectation_in_words(self.claim)
+        self.inputs = inputs_of(self.claim)
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why the claim cannot be run for the record, where its status alone does not say."""
+        standing = self.standing
+        plain = standing.status is Status.UNCONFIRMED and not (
+            standing.voided or standing.confirmations
+        )
+        refusal = None if plain else obstacle(self._store, standing)
+        return refusal.message if refusal else None
+
+    @property
+    def confirmations(self) -> list[dict[str, str | None]]:
+        return [
+            {
+                "by": name_of(self._store, e.person),
+                "time": e.time,
+                "manner": e.manner,
+                "note": e.note,
+            }
+            for e in self.standing.confirmations
+        ]
+
+    @property
+    def citations(self) -> list[dict[str, str | None]]:
+        return [
+            {
+                "id": each.id,
+                "document": each.document.title or each.document.number,
+                "number": each.document.number,
+                "section": each.citation.section,
+                "page": each.citation.page,
+                "rule": each.citation.rule,
+                "quote": each.citation.quote,
+                "rationale": each.citation.rationale,
+                "check": check_in_words(self._store, each),
+            }
+            for each in self.claim.sources
+        ]
+
+    @cached_property
+    def _contents(self) -> tuple[dict[str, bytes], dict[str, bytes]]:
+        ledger = self._scope.ledger
+        try:
+            return ledger.files_of(self.claim), ledger.files_of(self.claim, twin=True)
+        except Refusal as refusal:
+            raise Refusal(f"cannot report on a damaged ledger: {refusal}", refusal.hint) from None
+
+    @property
+    def files(self) -> dict[str, str]:
+        return {name: data.decode(errors="replace") for name, data in self._contents[0].items()}
+
+    @property
+    def twin_difference(self) -> str:
+        return twin_difference(*self._contents)
+
+    @cached_property
+    def _results(self) -> list[Result]:
+        return self._scope.results(self.claim.key)
+
+    def _is_shown(self, result: Result) -> bool:
+        return result.key in self._shown or result.repeats in self._shown
+
+    def evidence(self, heading: Heading) -> list[Evidence]:
+        own = [each for each in self._results if each.column == heading.column]
+        return [evidence_of(self._scope, each) for each in own if self._is_shown(each)]
+
+    @property
+    def superseded(self) -> list[tuple[Heading, Result]]:
+        """The results that no longer count: of another wording, or of a claim in doubt."""
+        return [(self._scope.heading_of(r), r) for r in self._results if not self._is_shown(r)]
+
+    @property
+    def is_suspect(self) -> bool:
+        return is_suspect([cell for cell in self.cells if cell.outcome != Outcome.UNTESTED])
+
+    @property
+    def has_failure(self) -> bool:
+        return any(cell.outcome == Outcome.FAILED for cell in self.cells)
+
+    @property
+    def needs_attention(self) -> bool:
+        """A failure, a result that cannot be told, or tools that answer an open case differently."""
+        if not self.claim.case.has_expectation:
+            return len({cell.actual for cell in self.cells if cell.actual}) > 1
+        return any(cell.outcome in (Outcome.FAILED, Outcome.CANT_TELL) for cell in self.cells)
+
+    def changes(self) -> Iterator[tuple[Heading, Change, Cell, Cell]]:
+        """Each version at which an implementation's answer first differs from the one before."""
+        last: dict[tuple[str, str], Cell] = {}
+        for heading, cell in zip(self._scope.tested, self.cells, strict=True):
+            if cell.outcome != Outcome.UNTESTED:
+                line = (heading.version.implementation, heading.options)
+                if line in last and (kind := change(last[line], cell)):
+                    yield heading, kind, last[line], cell
+                last[line] = cell

@@ -1,0 +1,120 @@
+"""Cases and runs as plain data, for the terminal and for JSON."""
+
+from typing import Any
+
+from svt.records.base import ID_NAMESPACE, id_in
+from svt.records.results import Cell, Result
+from svt.reports.dossier import Dossier, Evidence
+from svt.reports.scope import TRIAL_NOTICE, Heading, Scope
+from svt.reports.sheets import Difference
+from svt.reports.wording import answer_in_words
+
+
+def column_as_data(heading: Heading) -> dict[str, Any]:
+    version = heading.version
+    return {
+        "implementation": version.implementation,
+        "version": version.short,
+        "commit": version.commit,
+        "options": heading.options,
+    }
+
+
+def cell_as_data(heading: Heading, cell: Cell) -> dict[str, Any]:
+    said = {"outcome": cell.outcome, "actual": cell.actual, "reason": cell.reason}
+    return {**column_as_data(heading), **said, "marks": cell.marks}
+
+
+def difference_as_data(difference: Difference) -> dict[str, Any]:
+    sides = {"from": difference.before, "to": difference.after}
+    return {
+        "testcase": difference.testcase,
+        "change": difference.kind,
+        **{name: c and {"outcome": c.outcome, "actual": c.actual} for name, c in sides.items()},
+    }
+
+
+def case_as_data(scope: Scope, dossier: Dossier) -> dict[str, Any]:
+    claim, case = dossier.claim, dossier.claim.case
+    return {
+        "id": claim.id,
+        "iri": ID_NAMESPACE + claim.key,
+        "status": dossier.standing.status,
+        "obstacle": dossier.obstacle,
+        "digest": claim.digest,
+        "description": case.description,
+        "intent": id_in(case.intent),
+        "question": claim.intent.question,
+        "method": case.method,
+        **{name.replace(" ", "_"): value for name, value in dossier.inputs.items()},
+        "expected": case.expected,
+        "expectation": dossier.expectation,
+        "phase": case.phase,
+        "places": case.places,
+        "category": case.category,
+        "written_by": "model" if case.model_written else "person",
+        "authors": case.authors,
+        "origin": case.origin,
+        "licence": case.licence,
+        "caution": case.caution,
+        "suspect": dossier.is_suspect,
+        "citations": dossier.citations,
+        "confirmations": dossier.confirmations,
+        "files": dossier.files,
+        "twin": dossier.twin_difference,
+        "notice": TRIAL_NOTICE if scope.trial else None,
+        "results": [
+            cell_as_data(heading, cell)
+            for heading, cell in zip(scope.tested, dossier.cells, strict=True)
+        ],
+        "changes": [
+            {
+                **column_as_data(heading),
+                "change": kind,
+                "from": answer_in_words(before),
+                "to": answer_in_words(after),
+            }
+            for heading, kind, before, after in dossier.changes()
+        ],
+    }
+
+
+def result_as_data(heading: Heading, result: Result) -> dict[str, Any]:
+    return {
+        "id": result.key,
+        "record": ID_NAMESPACE + result.key,
+        "kind": result.kind,
+        "testcase": id_in(result.case),
+        **column_as_data(heading),
+        "outcome": result.verdict.outcome,
+        "actual": result.verdict.actual,
+        "reason": result.verdict.reason,
+        "unchecked": result.verdict.unchecked,
+        "time": result.time,
+        "party": result.party and id_in(result.party),
+        "repeats": result.repeats,
+        "inherited": result.is_inherited,
+        "digest": result.digest,
+    }
+
+
+def evidence_as_data(heading: Heading, evidence: Evidence) -> dict[str, Any]:
+    return {
+        **result_as_data(heading, evidence.result),
+        "verdicts": [
+            {"outcome": each.outcome, "actual": each.actual, "rules": each.rules}
+            for each in evidence.result.verdicts
+        ],
+        "setups": evidence.setups,
+        "notes": [note._asdict() for note in evidence.notes],
+        "steps": [
+            {
+                "role": each.role,
+                "command": each.output.command,
+                "exit_code": each.output.exit_code,
+                "stdout": each.output.stdout.decode(errors="surrogateescape"),
+                "stderr": each.output.stderr.decode(errors="surrogateescape"),
+            }
+            for each in evidence.exchanges
+        ],
+    }

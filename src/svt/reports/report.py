@@ -1,0 +1,114 @@
+"""The conformance report's content, whichever form it is then given."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+
+from svt.claims.selection import suite_named
+from svt.records.base import ID_NAMESPACE, Key, id_in
+from svt.records.claims import SuiteRevision
+from svt.records.ids import slug
+from svt.records.standing import Status
+from svt.reports import coverage, interchange, sealed, state
+from svt.reports.tables import Table
+from svt.reports.clauses import Clause
+from svt.reports.dossier import Dossier
+from svt.reports.scope import Scope
+from svt.resources import shipped
+from svt_adapters.judgement import Outcome
+
+NO_CERTIFICATION = (
+    "This report gives the outcomes of tests. It is no certification, and no statement that any "
+    "tool conforms to any specification."
+)
+
+
+class Report:
+    """It holds nothing but what is in the ledger, so the same ledger gives the same bytes."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.heads = scope.ledger.store.heads()
+        self.headings = scope.tested
+        self.untested = [each for each in scope.headings if each not in scope.tested]
+        self.statuses = Counter(each.status.value for each in scope.claims)
+
+    @property
+    def name(self) -> str:
+        """The stem of its files' names: `all`, or the filters that it was made with."""
+        selection, tool = self.scope.selection, self.scope.implementation
+        filters = [("suite", selection.suite), ("category", selection.category)]
+        filters += [("intent", selection.intent), *(("testcase", each) for each in selection.cases)]
+        parts = [f"{word}-{slug(value)}" for word, value in filters if value]
+        if tool:
+            parts.append(slug(tool) if selection.cases else f"implementation-{slug(tool)}")
+        return ("trial-" * self.scope.trial + ("-".join(parts) or "all"))[:200]
+
+    @cached_property
+    def dossiers(self) -> list[Dossier]:
+        graph = state.loaded(state.current_state(self.scope, with_output=False))
+
+        def selected(name: str) -> list[dict[str, str]]:
+            rows = state.select(graph, shipped("queries", name).read_text(encoding="utf-8"))
+            return [{k: v.removeprefix(ID_NAMESPACE) for k, v in row.items()} for row in rows]
+
+        runs: dict[Key, set[Key]] = defaultdict(set)
+        for row in selected("view-runs.rq"):
+            runs[row["case"]].add(row["run"])
+        cases = [row["case"] for row in selected("view-cases.rq")]
+        return [Dossier(self.scope, case, runs[case]) for case in cases]
+
+    @cached_property
+    def clauses(self) -> dict[Clause, list[Dossier]]:
+        found = defaultdict(list)
+        for dossier in self.dossiers:
+            found[dossier.clause].append(dossier)
+        return dict(sorted(found.items()))
+
+    def tally(self, dossiers: list[Dossier]) -> list[Counter[str]]:
+        """For each column, the outcomes of those of these cases that are live."""
+        live = [each for each in dossiers if each.standing.status.is_live]
+        return [Counter(each.cells[n].outcome for each in live) for n in range(len(self.headings))]
+
+    @property
+    def matrix(self) -> list[tuple[Clause, list[Counter[str]]]]:
+        """By clause, those with a failure first."""
+        rows = [(clause, self.tally(dossiers)) for clause, dossiers in self.clauses.items()]
+        return sorted(rows, key=lambda row: not any(each[Outcome.FAILED] for each in row[1]))
+
+    @property
+    def attention(self) -> list[Dossier]:
+        wanting = [each for each in self.dossiers if each.needs_attention]
+        return sorted(wanting, key=lambda each: not each.has_failure)
+
+    @property
+    def out_of_the_counts(self) -> list[Dossier]:
+        held = (Status.DISPUTED, Status.CONTESTED, Status.RETIRED)
+        return [each for each in self.dossiers if each.standing.status in held]
+
+    @cached_property
+    def coverage(self) -> list[coverage.ClauseCoverage]:
+        return coverage.coverage(self.scope)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return [*interchange.tables(self.scope), *sealed.tables(self.scope)]
+
+    @property
+    def reviewers(self) -> list[tuple[str, str, int]]:
+        """Each name and manner, with the number of claims confirmed so."""
+        acts = {(d.id, c["by"], c["manner"]) for d in self.dossiers for c in d.confirmations}
+        counts = Counter((str(name), str(manner)) for _, name, manner in acts)
+        return sorted((name, manner, count) for (name, manner), count in counts.items())
+
+    @property
+    def suite(self) -> SuiteRevision | None:
+        name = self.scope.selection.suite
+        return suite_named(self.scope.ledger.store, name) if name else None
+
+    @property
+    def lapsed(self) -> list[str]:
+        return [id_in(key) for key in self.scope.selection.lapsed(self.scope.ledger.store)]
+
+    @property
+    def model_written(self) -> int:
+        return sum(each.claim.case.model_written for each in self.dossiers)

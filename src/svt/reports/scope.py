@@ -1,0 +1,200 @@
+"""What a report is about: some claims, some columns, and either recorded or trial results."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from svt.claims.selection import Selection
+from svt.errors import Refusal
+from svt.ledger import summaries
+from svt.ledger.ledger import Ledger
+from svt.ledger.summaries import Summary
+from svt.records.base import Key
+from svt.records.ids import slug
+from svt.records.inherited import inherited
+from svt.records.results import Cell, Column, Result, cells_of, results_of
+from svt.records.runs import Execution, Setup
+from svt.records.store import get, named
+from svt.records.tools import (
+    Implementation,
+    PinnedVersion,
+    select_version,
+    version_order,
+    versions,
+)
+from svt_adapters.judgement import Outcome
+from svt_adapters.protocol import Output
+
+if TYPE_CHECKING:
+    from svt.running.trials import Trial
+
+TRIAL_NOTICE = "trial, unconfirmed"
+
+
+class Heading(NamedTuple):
+    """A column, with what it is called."""
+
+    version: PinnedVersion
+    options: str = ""
+
+    @property
+    def column(self) -> Column:
+        return Column(self.version.key, self.options)
+
+    @property
+    def short(self) -> str:
+        return f"{self.version.short} {self.options}".strip()
+
+    def __str__(self) -> str:
+        return f"{self.version.implementation} {self.short}"
+
+
+class Exchange(NamedTuple):
+    """One step of a result, as a reader sees it. An inherited one has no setup."""
+
+    role: str
+    output: Output
+    setup: Setup | None
+
+
+@dataclass(frozen=True)
+class Scope:
+    ledger: Ledger
+    selection: Selection = field(default_factory=Selection)
+    implementation: str | None = None
+    stable_only: bool = False
+    trial: bool = False
+
+    @cached_property
+    def claims(self) -> list[Summary]:
+        """All that are chosen, those that are out of the counts included."""
+        return self.selection.choose(self.ledger.store)
+
+    @cached_property
+    def live(self) -> list[Summary]:
+        return [each for each in self.claims if each.status.is_live]
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        """Every version of the ledger, and each other column that has a result."""
+        store = self.ledger.store
+        known = {each.key: each for each in versions(store)}
+        if self.trial:
+            tried = {t.column: t.version for trials in self._trials.values() for t in trials}
+            found = [Heading(known.get(v.key, v), column.options) for column, v in tried.items()]
+        else:
+            others = [column for column in summaries.columns(store) if column.options]
+            found = [*map(Heading, known.values()), *(Heading(known[v], o) for v, o in others)]
+        if self.implementation is not None:
+            name = slug(self.implementation)
+            found = [each for each in found if each.version.implementation == name]
+            if not found:
+                named(store, Implementation, self.implementation)
+        if self.stable_only:
+            found = [each for each in found if each.version.stable]
+        return sorted(found, key=lambda each: (version_order(each.version), each.options))
+
+    @cached_property
+    def tested(self) -> list[Heading]:
+        """The columns that have a result."""
+        columns = {column for _, column in self.cells}
+        return [each for each in self.headings if each.column in columns]
+
+    def heading_of(self, result: Result) -> Heading:
+        version = next(e.version for e in self.headings if e.version.key == result.column.version)
+        return Heading(version, result.column.options)
+
+    def heading(self, implementation: str, version: str, options: str = "") -> Heading:
+        name = slug(implementation)
+        among = {
+            e.version.key: e.version for e in self.headings if e.version.implementation == name
+        }
+        if not among and self.trial:
+            hint = f"try it: svt try --all --implementation {name}"
+            raise Refusal(f"there is no trial of {implementation!r}", hint)
+        if not among:
+            named(self.ledger.store, Implementation, implementation)
+        return Heading(select_version(list(among.values()), name, version), options)
+
+    @cached_property
+    def cells(self) -> dict[tuple[Key, Column], Cell]:
+        """The results that count. A claim and column that are absent are untested."""
+        store, live = self.ledger.store, {each.key for each in self.live}
+        if self.trial:
+            found = [cell for each in self.live for cell in cells_of(self.current_trials(each))]
+        elif self.selection:
+            found = [cell for key in live for cell in summaries.cells(store, case=key)]
+        else:
+            found = summaries.cells(store)
+        columns = {each.column for each in self.headings}
+        return {(c.case, c.column): c for c in found if c.case in live and c.column in columns}
+
+    def cells_in(self, column: Column) -> dict[Key, Cell]:
+        """One column's cells, without reading the others."""
+        if self.trial or self.selection:
+            return {case: cell for (case, each), cell in self.cells.items() if each == column}
+        return {cell.case: cell for cell in summaries.cells(self.ledger.store, column=column)}
+
+    def row(self, case: Key) -> list[Cell]:
+        """A claim's cell in each tested column."""
+        return [self.cell(case, each.column) for each in self.tested]
+
+    def cell(self, case: Key, column: Column) -> Cell:
+        return self.cells.get((case, column)) or Cell(case, column, Outcome.UNTESTED.value)
+
+    def census(self, headings: Sequence[Heading] | None = None) -> dict[str, int]:
+        """One result for each live claim in each column; by default, each version's own."""
+        if headings is None:
+            headings = [each for each in self.headings if not each.options]
+        counts = sum((self._tallies[each.column] for each in headings), Counter[str]())
+        counts[Outcome.UNTESTED] += len(self.live) * len(headings) - counts.total()
+        return {outcome.value: counts[outcome] for outcome in Outcome}
+
+    @cached_property
+    def _tallies(self) -> dict[Column, Counter[str]]:
+        tallies: dict[Column, Counter[str]] = defaultdict(Counter)
+        if self.trial or self.selection:
+            for cell in self.cells.values():
+                tallies[cell.column][cell.outcome] += 1
+        else:
+            for column, counts in summaries.tallies(self.ledger.store).items():
+                tallies[column].update(counts)
+        return tallies
+
+    def results(self, case: Key) -> list[Result]:
+        """Under any digest, on the scope's versions."""
+        if self.trial:
+            found = [each.result for each in self._trials.get(case, ())]
+        else:
+            found = results_of(self.ledger.store, case)
+        shown = {each.version.key for each in self.headings}
+        return [each for each in found if each.column.version in shown]
+
+    def current_trials(self, claim: Summary) -> list[Result]:
+        return [t.result for t in self._trials.get(claim.key, ()) if t.digest == claim.digest]
+
+    def exchanges(self, result: Result) -> list[Exchange]:
+        store = self.ledger.store
+        if result.is_inherited:
+            old = inherited(store, inherited(store, result.key)["svt:hasInvocation"])
+            said = (old["svt:stdout"].encode(), old["svt:stderr"].encode())
+            output = Output(old["svt:command"], int(old.one("svt:exitCode") or 0), *said)
+            return [Exchange("model", output, None)]
+        if self.trial:
+            steps = next(t.steps for t in self._trials[result.case] if t.result.key == result.key)
+        else:
+            from svt.running.recording import stored_steps
+
+            steps = tuple(stored_steps(self.ledger, get(store, result.key, Execution)))
+        return [Exchange(step.role, step.output, step.setup) for step in steps]
+
+    @cached_property
+    def _trials(self) -> "dict[Key, list[Trial]]":
+        from svt.running.trials import Trials
+
+        by_case = defaultdict(list)
+        for trial in Trials(self.ledger.state).all():
+            by_case[trial.case].append(trial)
+        return by_case

@@ -1,0 +1,88 @@
+"""One column's results as a flat sheet: what a matrix, a baseline and a CI report are made from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from svt.ledger import summaries
+from svt.ledger.index import Index
+from svt.records.base import Key, id_in
+from svt.records.changes import Change, change
+from svt.records.results import Cell, Result, cells_of
+from svt.records.tools import version_order
+from svt.reports.scope import Heading, Scope
+
+if TYPE_CHECKING:
+    from svt.running.recording import Finding
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`digests` are the claims', by case."""
+
+    heading: Heading
+    cells: Mapping[Key, Cell]
+    digests: Mapping[Key, str]
+    tool_digest: str | None = None
+
+    @property
+    def tally(self) -> Counter[str]:
+        return Counter(cell.outcome for cell in self.cells.values())
+
+
+def sheets_of_scope(scope: Scope) -> list[Sheet]:
+    """Every live claim is on every sheet, if only as untested."""
+    digests = {each.key: each.digest for each in scope.live}
+    return [
+        Sheet(heading, {case: scope.cell(case, heading.column) for case in digests}, digests)
+        for heading in scope.tested
+    ]
+
+
+def sheets_of_batch(findings: "Iterable[Finding]") -> list[Sheet]:
+    """What one batch found. Repeats of a claim make one cell, as they do in the ledger."""
+    results: dict[Heading, dict[Key, list[Result]]] = defaultdict(lambda: defaultdict(list))
+    digests, binaries = {}, {}
+    for each in findings:
+        claim, performance = each.claim, each.performance
+        heading = Heading(performance.target.version, " ".join(performance.target.option_words))
+        result = Result("", "", claim.key, claim.digest, heading.column, "", (each.verdict,))
+        results[heading][claim.key].append(result)
+        digests[claim.key] = claim.digest
+        binaries[heading] = performance.steps[0].setup.tool_digest
+    return [
+        Sheet(h, {k: cells_of(results[h][k])[0] for k in sorted(results[h])}, digests, binaries[h])
+        for h in sorted(results, key=lambda each: (version_order(each.version), each.options))
+    ]
+
+
+def sheets_of_ledger(store: Index, sheets: Iterable[Sheet]) -> list[Sheet]:
+    """A batch's sheets, with the results that now count: an earlier run may make one unstable."""
+    renewed = []
+    for sheet in sheets:
+        counted = {c.case: c for c in summaries.cells(store, column=sheet.heading.column)}
+        cells = {case: counted.get(case, cell) for case, cell in sheet.cells.items()}
+        renewed.append(replace(sheet, cells=cells))
+    return renewed
+
+
+class Difference(NamedTuple):
+    kind: Change
+    testcase: str
+    heading: Heading
+    before: Cell | None
+    after: Cell | None
+    issue: str | None = None
+
+
+def differences(
+    before: Mapping[Key, Cell], after: Mapping[Key, Cell], heading: Heading
+) -> list[Difference]:
+    """Regressions first."""
+    found = [
+        Difference(kind, id_in(case), heading, before.get(case), after.get(case))
+        for case in sorted({*before, *after})
+        if (kind := change(before.get(case), after.get(case)))
+    ]
+    return sorted(found, key=lambda each: list(Change).index(each.kind))

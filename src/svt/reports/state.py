@@ -1,0 +1,186 @@
+"""The ledger's current state as RDF, in the terms of sysmlv2-testing.
+
+Records hold revisions, digests and verdicts. Those who query want a test case with its
+description and a run with its result, so this is what `query` and `view` see.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import pyoxigraph
+
+from svt.ledger import turtle
+from svt.ledger.register import described
+from svt.ledger.terms import NAMESPACES, PREFIXES, quoted, reference, written
+from svt.records.base import Form, Key, Named, Revision
+from svt.records.claims import Case, Intent, IntentRevision, Suite, SuiteRevision
+from svt.records.inherited import Inherited, inherited, inherited_key
+from svt.records.results import Result, counted
+from svt.records.review import Person, PersonRevision
+from svt.records.runs import ASSERTOR, Execution, Invocation, Reconfirmation, Remark, Run, Setup
+from svt.records.sources import Citation, CitationRevision, Document, DocumentRevision
+from svt.records.standing import Standing, standing_of
+from svt.records.store import current, get, tips
+from svt.records.tools import (
+    Designation,
+    Implementation,
+    ImplementationRevision,
+    Party,
+    PartyRevision,
+)
+from svt.reports.scope import Scope
+
+_REVISIONS: dict[type[Named], type[Revision]] = {
+    Implementation: ImplementationRevision,
+    Party: PartyRevision,
+    Document: DocumentRevision,
+    Person: PersonRevision,
+    Citation: CitationRevision,
+    Intent: IntentRevision,
+    Suite: SuiteRevision,
+}
+_OF_CLAIMS = (Citation, Intent, Suite)
+
+
+def loaded(blocks: Iterable[str]) -> pyoxigraph.Store:
+    graph = pyoxigraph.Store()
+    graph.bulk_load("\n".join([PREFIXES, *blocks]), pyoxigraph.RdfFormat.TURTLE)
+    return graph
+
+
+def select(graph: pyoxigraph.Store, query: str) -> list[dict[str, str]]:
+    """The rows of one of our own queries, each value as plain text."""
+    solutions = graph.query(query, prefixes=NAMESPACES)
+    assert isinstance(solutions, pyoxigraph.QuerySolutions)
+    names = [variable.value for variable in solutions.variables]
+    return [{name: row[name].value for name in names if row[name]} for row in solutions]
+
+
+def current_state(scope: Scope, *, with_output: bool = True) -> Iterator[str]:
+    """Turtle blocks. Only the runs that count are there, and no retired case unless it is named."""
+    store = scope.ledger.store
+    standings = [standing_of(store, each.key) for each in scope.claims]
+    used = {part.of for each in standings for part in each.claim.basis}
+    for kind, revision in _REVISIONS.items():
+        narrowed = scope.selection and kind in _OF_CLAIMS
+        keys = [key for key in used if key.startswith(f"{kind.KIND}-")]
+        for thing in [get(store, key, kind) for key in keys] if narrowed else store.every(kind):
+            stated = turtle.statements_of(thing) | described(current(store, thing.key, revision))
+            stated["a"] += ["prov:SoftwareAgent"] * (kind is Party)
+            yield turtle.block(reference(thing.key), stated)
+    yield f'svtid:{ASSERTOR.key} a earl:Software, prov:SoftwareAgent ; rdfs:label "svt" .'
+    yield from _versions(scope)
+    for done, standing in enumerate(standings, 1):
+        yield from _case(standing)
+        results = scope.results(standing.claim.key)
+        if scope.trial:
+            results = [each for each in results if each.digest == standing.claim.digest]
+        else:
+            results = counted(standing, results)
+        for result in results:
+            yield from _result(scope, result, with_output)
+        scope.ledger.progress("reading runs", done, len(standings))
+
+
+def _given(stated: Mapping[str, Iterable[str | None]]) -> dict[str, list[str]]:
+    present = {predicate: list(filter(None, objects)) for predicate, objects in stated.items()}
+    return {predicate: objects for predicate, objects in present.items() if objects}
+
+
+def _text(value: str | None, form: Form = Form.TEXT) -> list[str]:
+    return [] if value is None else [written(form, value)]
+
+
+def _versions(scope: Scope) -> Iterator[str]:
+    store = scope.ledger.store
+    for version in {each.version.key: each.version for each in scope.headings}.values():
+        implementation = reference(Implementation(id=version.implementation).key)
+        stated: dict[str, Iterable[str]] = {
+            "a": ["svt:Version"],
+            "svt:ofImplementation": [implementation],
+            "svt:commitHash": _text(version.commit),
+            "svt:versionLabel": _text(version.label),
+            "svt:sourceURL": _text(version.source_url, Form.URL),
+            "svt:artifactDigest": map(quoted, version.artifacts),
+            "svtx:acceptedLibraryDigest": map(quoted, version.libraries),
+        }
+        yield turtle.block(reference(version.key), _given(stated))
+        yield f"{implementation} svt:hasVersion {reference(version.key)} ."
+    for tool in store.every(Implementation):
+        yield from map(turtle.write, tips(store, tool.key, Designation)[-1:])
+
+
+def _case(standing: Standing) -> Iterator[str]:
+    claim = standing.claim
+    stated = turtle.statements_of(Case(id=claim.id)) | described(claim.case)
+    stated["svt:hasInputFile"] = [quoted(each.name) for each in claim.case.fixtures]
+    stated["svtx:claimDigest"] = [quoted(claim.digest)]
+    stated["svtx:status"] = [quoted(standing.status)]
+    yield turtle.block(reference(claim.key), stated)
+    yield from map(turtle.write, (*claim.checks, *standing.disputes))
+    for confirmation in standing.confirmations:
+        stated = turtle.statements_of(confirmation.but(original=None, basis=()))
+        yield turtle.block(reference(confirmation.original or confirmation.key), stated)
+
+
+def _result(scope: Scope, result: Result, with_output: bool) -> Iterator[str]:
+    if result.is_inherited:
+        yield from _inherited(scope, result, with_output)
+        return
+    time = written(Form.TIME, result.time)
+    if result.kind == Reconfirmation.KIND and result.repeats:
+        yield f"{reference(result.repeats)} svt:reconfirmedAt {time} ."
+        return
+    suffix = result.key.partition("-")[2]
+    stated: dict[str, Iterable[str | None]] = {
+        "earl:result": [f"svtid:result-{suffix}"],
+        "prov:startedAtTime": [time],
+        "svt:ranBy": _text(result.party, Form.LINK),
+        "svtx:option": map(quoted, result.column.options.split()),
+    }
+    if result.repeats:
+        stated |= {"a": ["svt:Reproduction"], "svt:concernsRun": [reference(result.repeats)]}
+    else:
+        stated |= {
+            "a": [Run.TYPE],
+            "earl:test": [reference(result.case)],
+            "earl:subject": [reference(result.column.version)],
+            "earl:assertedBy": [reference(ASSERTOR.key)],
+            "earl:mode": ["earl:automatic"],
+            "svtx:claimDigest": _text(result.digest),
+        }
+    yield turtle.block(reference(result.key), _given(stated))
+    verdict = turtle.statements_of(result.verdict.but(execution=result.key, supersedes=()))
+    yield turtle.block(f"svtid:result-{suffix}", verdict | {"a": ["earl:TestResult"]})
+    if not scope.trial:
+        yield from map(turtle.write, scope.ledger.store.about(result.key, Remark))
+        if with_output:
+            yield from _invocations(scope, result, suffix)
+
+
+def _invocations(scope: Scope, result: Result, suffix: str) -> Iterator[str]:
+    store = scope.ledger.store
+    for key in get(store, result.key, Execution).invocations:
+        invocation = get(store, key, Invocation)
+        setup = turtle.statements_of(get(store, invocation.setup, Setup))
+        name = f"svtid:invocation-{suffix}" + (f"-{invocation.order}" if invocation.order else "")
+        stated = turtle.statements_of(invocation)
+        stated["prov:startedAtTime"] = [written(Form.TIME, result.time)]
+        for predicate in ("svt:toolDigest", "svt:toolVersion"):
+            stated[predicate] = setup[predicate]
+        yield turtle.block(name, stated)
+        yield turtle.block(reference(invocation.setup), setup)
+        yield f"{reference(result.key)} svt:hasInvocation {name} ."
+
+
+def _inherited(scope: Scope, result: Result, with_output: bool) -> Iterator[str]:
+    """The old statements are in these terms already."""
+    if result.kind == Reconfirmation.KIND:
+        return
+    store = scope.ledger.store
+    run = inherited(store, result.key)
+    keys: list[Key] = [result.key, run["earl:result"], *[run["svt:hasInvocation"]] * with_output]
+    keys += [
+        e.subject for e in store.about(result.key, Inherited) if not e.is_a("svt:Reproduction")
+    ]
+    yield from filter(None, (store.text_of(inherited_key(key)) for key in keys))
+    yield from map(turtle.write, store.about(result.key, Remark))
