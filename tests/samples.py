@@ -101,9 +101,9 @@ def samples():
             normative=True,
             **quoted,
         ),
-        review.Settlement(**act, disputes=(dispute.key,), note="x"),
-        review.Withdrawal(**act, withdrawn=(old.key,), note="x"),
-        review.Retirement(**act, note="x"),
+        review.Settlement(**act, disputes=(dispute.key,), note="x", **signed),
+        review.Withdrawal(**act, withdrawn=(old.key,), note="x", **signed),
+        review.Retirement(**act, note="x", **signed),
         rules.but(parents=(rules.key,)),
         policy.Approval(
             policy=rules.key, policy_digest=HEX, person=person.key, time=TIME, **signed

@@ -21,12 +21,29 @@ from svt.records.review import (
 from svt.records.standing import Standing, Status, obstacle, standing_of
 from svt.records.store import Draft, Store, rivals
 
-Act = TypeVar("Act", Confirmation, Approval)
+Act = TypeVar("Act", Confirmation, Approval, Settlement, Withdrawal, Retirement)
 
 
 def signed(act: Act, key_file: Path) -> Act:
     signature, public_key = signatures.sign(act.signed_text, key_file)
     return act.but(signature=signature, signing_key=public_key)
+
+
+def _add(draft: Draft, act: Act, by: str | None, key_file: Path | None) -> Act:
+    """Sign the act if there is a key, and add it if the policy lets this person make it."""
+    if key_file and by:
+        act = signed(act, key_file)
+    if not all(policy.lists(act) for policy in in_force(draft)):
+        raise unlisted(by)
+    draft.add(act)
+    return act
+
+
+def unlisted(by: str | None) -> Refusal:
+    return Refusal(
+        f"this ledger's policy needs a signature by a key that it lists for {by or '--by NAME'}",
+        "sign with: --sign KEY_FILE\nsee the keys: svt policy show",
+    )
 
 
 def _as_read(draft: Draft, claim: Claim) -> Standing:
@@ -60,15 +77,7 @@ def confirm(
         manner=Manner.SIGNED if key_file else manner,
         note=note or None,
     )
-    if key_file:
-        confirmation = signed(confirmation, key_file)
-    if not all(policy.lists(confirmation) for policy in in_force(draft)):
-        raise Refusal(
-            f"this ledger's policy needs a signature by a key that it lists for {by}",
-            "sign with: --sign KEY_FILE\nsee the keys: svt policy show",
-        )
-    draft.add(confirmation)
-    return confirmation
+    return _add(draft, confirmation, by, key_file)
 
 
 def dispute(draft: Draft, claim: Claim, by: str, reason: str) -> Dispute:
@@ -81,19 +90,25 @@ def dispute(draft: Draft, claim: Claim, by: str, reason: str) -> Dispute:
     return act
 
 
-def settle(draft: Draft, case: Key, by: str, note: str | None) -> Settlement:
+def settle(
+    draft: Draft, case: Key, by: str, note: str | None, key_file: Path | None = None
+) -> Settlement:
     person = person_named(draft, by)
     standing = standing_of(draft, case)
     if not standing.disputes:
         raise Refusal(f"test case {standing.claim.id!r} has no open dispute")
     disputes = tuple(each.key for each in standing.disputes)
     act = Settlement(case=case, disputes=disputes, person=person, note=note, time=now())
-    draft.add(act)
-    return act
+    return _add(draft, act, by, key_file)
 
 
 def withdraw(
-    draft: Draft, case: Key, by: str, note: str | None, only: Key | None = None
+    draft: Draft,
+    case: Key,
+    by: str,
+    note: str | None,
+    only: Key | None = None,
+    key_file: Path | None = None,
 ) -> Withdrawal:
     """Take back one act, or all of a person's. Void confirmations go too: a revert revives them."""
     person = person_named(draft, by)
@@ -105,18 +120,18 @@ def withdraw(
         name = name_of(draft, person)
         raise Refusal(f"{name} has no confirmation or dispute of {standing.claim.id!r} to withdraw")
     act = Withdrawal(case=case, withdrawn=own, person=person, note=note, time=now())
-    draft.add(act)
-    return act
+    return _add(draft, act, by, key_file)
 
 
-def retire(draft: Draft, case: Key, by: str | None, note: str | None) -> Retirement:
+def retire(
+    draft: Draft, case: Key, by: str | None, note: str | None, key_file: Path | None = None
+) -> Retirement:
     standing = standing_of(draft, case)
     if standing.status is Status.RETIRED:
         raise Refusal(f"test case {standing.claim.id!r} is already retired")
     person = None if by is None else person_named(draft, by)
     act = Retirement(case=case, person=person, note=note, time=now())
-    draft.add(act)
-    return act
+    return _add(draft, act, by, key_file)
 
 
 def rivals_in(store: Store, claim: Claim) -> list[Revision]:

@@ -65,11 +65,12 @@ def dispute(ledger: Ledger, id_: str, by: str, reason: str) -> None:
 @id_option
 @by_option
 @click.option("--note", "--reason", help="How it was settled.")
+@sign_option
 @pass_ledger
-def settle(ledger: Ledger, id_: str, by: str, note: str | None) -> None:
+def settle(ledger: Ledger, id_: str, by: str, note: str | None, key_file: Path | None) -> None:
     """Close a claim's disputes. To uphold one, revise or retire the case first."""
     with ledger.writing("settlement") as draft:
-        act = judging.settle(draft, named(draft, Case, id_).key, by, note)
+        act = judging.settle(draft, named(draft, Case, id_).key, by, note, key_file)
     say(act.iri)
 
 
@@ -77,11 +78,12 @@ def settle(ledger: Ledger, id_: str, by: str, note: str | None) -> None:
 @id_option
 @by_option
 @click.option("--note", "--reason", help="Why.")
+@sign_option
 @pass_ledger
-def withdraw(ledger: Ledger, id_: str, by: str, note: str | None) -> None:
+def withdraw(ledger: Ledger, id_: str, by: str, note: str | None, key_file: Path | None) -> None:
     """Take back your own confirmations and disputes of a claim."""
     with ledger.writing("withdrawal") as draft:
-        act = judging.withdraw(draft, named(draft, Case, id_).key, by, note)
+        act = judging.withdraw(draft, named(draft, Case, id_).key, by, note, key_file=key_file)
     say(act.iri)
 
 
@@ -89,11 +91,14 @@ def withdraw(ledger: Ledger, id_: str, by: str, note: str | None) -> None:
 @id_option
 @click.option("--by", help="The person who decided it.")
 @click.option("--note", "--reason", help="Why.")
+@sign_option
 @pass_ledger
-def retire(ledger: Ledger, id_: str, by: str | None, note: str | None) -> None:
+def retire(
+    ledger: Ledger, id_: str, by: str | None, note: str | None, key_file: Path | None
+) -> None:
     """Take a case out of runs and counts for good. Its records stay."""
     with ledger.writing("retirement") as draft:
-        act = judging.retire(draft, named(draft, Case, id_).key, by, note)
+        act = judging.retire(draft, named(draft, Case, id_).key, by, note, key_file)
     say(act.iri)
 
 

@@ -8,8 +8,7 @@ from svt.ledger.faults import Fault
 from svt.progress import Progress
 from svt.records.base import Key, Record
 from svt.records.inherited import inherited_key
-from svt.records.policy import Approval
-from svt.records.review import Confirmation
+from svt.records.policy import Signable
 from svt.records.rules import Rules
 from svt.records.store import Store
 
@@ -30,11 +29,11 @@ def broken_rules(store: Store, rules: Rules, record: Record) -> Iterator[Fault]:
             yield Fault(rule, record.iri, message)
     except CheckFailed as error:
         yield Fault("LinkRule", record.iri, error.message)
-    if isinstance(record, Confirmation | Approval) and not signature_holds(record):
+    if isinstance(record, Signable) and not signature_holds(record):
         yield Fault("SignatureRule", record.iri, "its signature is not of this record by its key")
 
 
-def signature_holds(act: Confirmation | Approval) -> bool:
+def signature_holds(act: Signable) -> bool:
     if not (act.signature and act.signing_key):
         return not (act.signature or act.signing_key)
     from svt.ledger.signatures import is_genuine

@@ -54,6 +54,12 @@ def person_slug(name: str) -> str:
     return "-".join("".join(kept).split())
 
 
+def likeness(name: str) -> str:
+    """The same for spellings that differ only in case, accents, or the order of their words."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", person_slug(name)))
+    return "".join(sorted(plain.casefold().split("-")))
+
+
 def _unseen(character: str) -> bool:
     return unicodedata.category(character) == "Cf"
 

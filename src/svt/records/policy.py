@@ -5,12 +5,20 @@ that its parents would ask of a claim. After a merge several may be in force, an
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 from svt.records.base import Form, Key, Record, Term, Time, flag, id_in, link, record
 from svt.records.claims import CaseRevision
-from svt.records.ids import person_slug
-from svt.records.review import Confirmation, Signature, SigningKey, Who
+from svt.records.ids import likeness
+from svt.records.review import (
+    Confirmation,
+    Retirement,
+    Settlement,
+    Signature,
+    SigningKey,
+    Who,
+    Withdrawal,
+)
 from svt.records.store import Store
 
 
@@ -23,16 +31,29 @@ class Policy(Record):
     """A person's id and a public key each. With any, confirmations must be signed."""
     time: Time
 
-    def lists(self, act: "Confirmation | Approval") -> bool:
-        return not self.signers or f"{id_in(act.person)} {act.signing_key}" in self.signers
+    @property
+    def flaw(self) -> str | None:
+        """Why it may never be in force: it would count one person twice, or lock everyone out."""
+        pairs = [signer.partition(" ") for signer in self.signers]
+        people = len({likeness(person) for person, _, _ in pairs})
+        if len({key for _, _, key in pairs}) < len(pairs):
+            return "it lists one key for two people"
+        if pairs and people < self.reviewers:
+            return f"it needs {self.reviewers} reviewers, and lists the keys of only {people}"
+        return None
+
+    def lists(self, act: "Signable") -> bool:
+        return self.admits(act.person or "", act.signing_key)
+
+    def admits(self, person: Key, signing_key: str | None) -> bool:
+        return not self.signers or f"{id_in(person)} {signing_key}" in self.signers
+
+    def voices(self, acts: "Iterable[Confirmation | Approval]") -> int:
+        """How many different people have spoken, each with a listed key if there are any."""
+        return len({likeness(id_in(act.person)) for act in acts if self.lists(act)})
 
     def accepts(self, acts: "Iterable[Confirmation | Approval]") -> bool:
-        """Whether enough different people, each with a key of their own, have spoken."""
-        listed = [act for act in acts if self.lists(act)]
-        voices = len({act.person for act in listed})
-        if self.signers:
-            voices = min(voices, len({act.signing_key for act in listed}))
-        return voices >= self.reviewers
+        return self.voices(acts) >= self.reviewers
 
     def tightens(self, other: "Policy") -> bool:
         no_new_key = bool(self.signers) and set(self.signers) <= set(other.signers)
@@ -61,10 +82,19 @@ class Approval(Record):
         return f"svt policy approval 1\n{self.policy_digest}\n{self.person}\n{self.time}\n"
 
 
-def adopted(store: Store) -> dict[Key, Policy]:
+Signable: TypeAlias = Confirmation | Approval | Settlement | Withdrawal | Retirement
+
+
+def approvals_of(store: Store, policy: Policy) -> list[Approval]:
+    """A signature covers the digest, so an approval of another digest is none of this policy."""
+    digest = policy.content_digest()
+    return [each for each in store.about(policy.key, Approval) if each.policy_digest == digest]
+
+
+def adopted(store: Store, without: Policy | None = None) -> dict[Key, Policy]:
     """The policies that are, or once were, in force."""
     found: dict[Key, Policy] = {}
-    waiting = list(store.every(Policy))
+    waiting = [each for each in store.every(Policy) if each != without and not each.flaw]
     while ready := [each for each in waiting if _has_effect(store, each, found)]:
         found |= {each.key: each for each in ready}
         waiting = [each for each in waiting if each.key not in found]
@@ -72,30 +102,44 @@ def adopted(store: Store) -> dict[Key, Policy]:
 
 
 def _has_effect(store: Store, policy: Policy, earlier: dict[Key, Policy]) -> bool:
-    approvals = store.about(policy.key, Approval)
+    approvals = approvals_of(store, policy)
     return all(
         key in earlier and (policy.tightens(earlier[key]) or earlier[key].accepts(approvals))
         for key in policy.parents
     )
 
 
-def in_force(store: Store) -> list[Policy]:
-    policies = adopted(store)
+def in_force(store: Store, without: Policy | None = None) -> list[Policy]:
+    policies = adopted(store, without)
     replaced = {parent for each in policies.values() for parent in each.parents}
     return [each for each in policies.values() if each.key not in replaced]
+
+
+def objection(store: Store, policy: Policy) -> str | None:
+    """Why a policy may not even be proposed. The store holds it, and the approvals made with it."""
+    before = in_force(store, without=policy)
+    if set(policy.parents) != {each.key for each in before}:
+        return "it must replace exactly the policies that were in force"
+    loosened = [each for each in before if not policy.tightens(each)]
+    if loosened and not any(each.voices(approvals_of(store, policy)) for each in loosened):
+        return "it loosens the policy, and has no approval that the policy accepts"
+    return policy.flaw
+
+
+def is_author(case: CaseRevision, person: Key) -> bool:
+    return likeness(id_in(person)) in map(likeness, case.authors)
 
 
 def shortfall(
     policies: Iterable[Policy], case: CaseRevision, confirmations: Sequence[Confirmation]
 ) -> str | None:
     """What these confirmations lack under the policies, if anything."""
-    authors = set(map(person_slug, case.authors))
     for policy in policies:
         counted = confirmations
         if policy.not_author:
-            if not authors and not case.model_written:
+            if not case.authors and not case.model_written:
                 return "the policy needs a reviewer who is not the author, and no author is named"
-            counted = [each for each in confirmations if id_in(each.person) not in authors]
+            counted = [each for each in confirmations if not is_author(case, each.person)]
         if not policy.accepts(counted):
             wants = f"{policy.reviewers} reviewers" if policy.reviewers > 1 else "a reviewer"
             wants += " other than the author" if policy.not_author else ""

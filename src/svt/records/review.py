@@ -94,15 +94,28 @@ class Dispute(AboutCase):
     reason: Annotated[str, Term("svtx:reason")]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Closing(AboutCase):
+    """An act that ends others, or the case. Where confirmations must be signed, so must it."""
+
+    signature: Signature = None
+    signing_key: SigningKey = None
+
+    @property
+    def signed_text(self) -> str:
+        bare = self.but(signature=None, signing_key=None)
+        return f"svt {self.KIND} 1\n{bare.content_digest()}\n"
+
+
 @record("settlement", "svtx:Settlement")
-class Settlement(AboutCase):
+class Settlement(Closing):
     disputes: Annotated[tuple[Key, ...], link("svtx:settles")]
     person: Who
     note: Annotated[str | None, Term("svt:note")] = None
 
 
 @record("withdrawal", "svtx:Withdrawal")
-class Withdrawal(AboutCase):
+class Withdrawal(Closing):
     """A person takes back their own confirmations or disputes."""
 
     withdrawn: Annotated[tuple[Key, ...], link("svtx:withdraws")]
@@ -111,6 +124,6 @@ class Withdrawal(AboutCase):
 
 
 @record("retirement", "svtx:Retirement")
-class Retirement(AboutCase):
+class Retirement(Closing):
     person: Annotated[Key | None, link("prov:wasAssociatedWith")] = None
     note: Annotated[str | None, Term("svt:note")] = None

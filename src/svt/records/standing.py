@@ -57,15 +57,15 @@ def standing_of(store: Store, case: Key, policies: Sequence[Policy] | None = Non
     """`policies`, those in force, spares looking them up for each of many cases."""
     claim = claim_of(store, case)
     acts = store.about(case, AboutCase)
-    closed = {key for act in acts if isinstance(act, Withdrawal) for key in act.withdrawn}
-    closed |= {key for act in acts if isinstance(act, Settlement) for key in act.disputes}
+    policies = in_force(store) if policies is None else policies
+    closed = _closed(acts, policies)
     open_acts = [act for act in acts if act.key not in closed]
     confirmations = [act for act in open_acts if isinstance(act, Confirmation)]
     holding = tuple(each for each in confirmations if each.digest == claim.digest)
     voided = tuple(each for each in confirmations if each.digest != claim.digest)
     disputes = tuple(act for act in open_acts if isinstance(act, Dispute))
     contested = tuple(contested_parts(store, claim))
-    lacks = shortfall(in_force(store) if policies is None else policies, claim.case, holding)
+    lacks = shortfall(policies, claim.case, holding)
 
     if any(isinstance(act, Retirement) for act in acts):
         status = Status.RETIRED
@@ -81,6 +81,21 @@ def standing_of(store: Store, case: Key, policies: Sequence[Policy] | None = Non
         status = Status.UNCONFIRMED
     doubted = any(isinstance(act, Withdrawal) for act in acts)
     return Standing(claim, status, holding, voided, disputes, contested, lacks, doubted)
+
+
+def _closed(acts: Sequence[AboutCase], policies: Sequence[Policy]) -> set[Key]:
+    """What was withdrawn or settled. Ending a dispute, like confirming, must meet the policy."""
+    closed: set[Key] = set()
+    for closing in (act for act in acts if isinstance(act, Withdrawal | Settlement)):
+        ended = [act for act in acts if act.key in closing.links()]
+        if isinstance(closing, Withdrawal):
+            ended = [act for act in ended if getattr(act, "person", None) == closing.person]
+        if all(policy.lists(closing) for policy in policies):
+            closed |= {act.key for act in ended if isinstance(act, Dispute)}
+        # A signature also fits a copy of its confirmation that differs in what is not signed.
+        texts = {act.signed_text for act in ended if isinstance(act, Confirmation)}
+        closed |= {a.key for a in acts if isinstance(a, Confirmation) and a.signed_text in texts}
+    return closed
 
 
 def changes_since(store: Store, confirmation: Confirmation, claim: Claim) -> list[str]:

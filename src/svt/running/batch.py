@@ -14,8 +14,9 @@ from svt.ledger.ledger import Ledger
 from svt.progress import Progress
 from svt.records.base import Key, sha256
 from svt.records.claims import Claim
-from svt.records.policy import in_force
+from svt.records.policy import Approval, Signable, in_force
 from svt.records.results import Column
+from svt.records.review import Settlement, Withdrawal
 from svt.records.standing import Status, obstacle, standing_of
 from svt.running.lanes import Assignment, Report, run_here
 from svt.running.procedures import verdict_on
@@ -46,6 +47,8 @@ def confirmed_claims(ledger: Ledger, selection: Selection) -> tuple[list[Claim],
     """The claims that may be recorded, and how many others are skipped for what reason."""
     store = ledger.store
     policies, by_name = in_force(store), selection.named_keys(store)
+    if not all(map(signature_holds, store.every(Approval))):
+        raise Refusal("a signature on a change of policy is not genuine", "run: svt verify")
     claims, skipped = [], Counter[str]()
     for summary in selection.choose(store):
         if summary.status is not Status.CONFIRMED and summary.key not in by_name:
@@ -54,7 +57,9 @@ def confirmed_claims(ledger: Ledger, selection: Selection) -> tuple[list[Claim],
         standing = standing_of(store, summary.key, policies)
         if refusal := obstacle(store, standing):
             raise refusal
-        if not all(map(signature_holds, standing.confirmations)):
+        signed: list[Signable] = [*standing.confirmations]
+        signed += (*store.about(summary.key, Settlement), *store.about(summary.key, Withdrawal))
+        if not all(map(signature_holds, signed)):
             raise Refusal(
                 f"a signature on test case {summary.id!r} is not genuine", "run: svt verify"
             )

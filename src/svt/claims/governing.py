@@ -1,0 +1,171 @@
+"""Changing a ledger's policy. Each function adds its records to a draft."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from svt.claims.judging import signed
+from svt.errors import Refusal
+from svt.ledger import signatures
+from svt.records.base import ID_NAMESPACE, id_in, now
+from svt.records.ids import likeness, person_slug
+from svt.records.policy import Approval, Policy, adopted, approvals_of, in_force
+from svt.records.review import Person, name_of, person_named
+from svt.records.store import Draft, Store
+
+_NONE = Policy(time="")
+"""What holds in a ledger that has no policy."""
+
+
+class State(StrEnum):
+    IN_FORCE = "in force"
+    WAITING = "waiting"
+    REPLACED = "replaced"
+    LAPSED = "lapsed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    """What is None, or not named, stays as it is."""
+
+    reviewers: int | None = None
+    not_author: bool | None = None
+    signers: Sequence[tuple[str, Path]] = ()
+    """Each a person's name and the file of their public key."""
+    dropped: Sequence[str] = ()
+    """Each a person's name or a key's fingerprint."""
+    unsigned: bool = False
+
+
+def state_of(store: Store, policy: Policy) -> State:
+    """A proposal lapses when a policy that it would replace is replaced by another."""
+    ruling = {each.key for each in in_force(store)}
+    if policy.key in adopted(store):
+        return State.IN_FORCE if policy.key in ruling else State.REPLACED
+    return State.WAITING if ruling >= set(policy.parents) and not policy.flaw else State.LAPSED
+
+
+def loosened_by(store: Store, policy: Policy) -> list[Policy]:
+    """The policies whose approvals it needs."""
+    parents = (store.find(key) for key in policy.parents)
+    return [each for each in parents if isinstance(each, Policy) and not policy.tightens(each)]
+
+
+def approvals_lacking(store: Store, policy: Policy) -> int:
+    approvals = approvals_of(store, policy)
+    return max([0, *(e.reviewers - e.voices(approvals) for e in loosened_by(store, policy))])
+
+
+def fingerprint(public_key: str) -> str:
+    """As `ssh-keygen -l` prints it."""
+    try:
+        digest = hashlib.sha256(base64.b64decode(public_key.rpartition(" ")[2]))
+    except ValueError:
+        return "malformed"
+    return "SHA256:" + base64.b64encode(digest.digest()).decode().rstrip("=")
+
+
+def signer_name(store: Store, signer: str) -> str:
+    person = Person(id=signer.partition(" ")[0])
+    return name_of(store, person.key) if store.find(person.key) else person.id
+
+
+def propose(draft: Draft, change: Change, by: str | None, key_file: Path | None) -> Policy:
+    """A tightening is in force at once. A loosening starts with the approval of its proposer."""
+    ruling = in_force(draft)
+    before = ruling or [_NONE]
+    policy = Policy(
+        parents=tuple(each.key for each in ruling),
+        reviewers=change.reviewers or max(each.reviewers for each in before),
+        not_author=(
+            any(each.not_author for each in before)
+            if change.not_author is None
+            else change.not_author
+        ),
+        signers=_signers(draft, before, change),
+        time=now(),
+    )
+    if len(before) == 1 and policy.but(parents=(), time="") == before[0].but(parents=(), time=""):
+        raise Refusal("that would change nothing", "see the policy: svt policy show")
+    if policy.flaw:
+        raise Refusal(
+            f"no ledger could work under this policy: {policy.flaw}",
+            'list a key of their own for each reviewer: --signer "NAME=KEY.pub"',
+        )
+    draft.add(policy)
+    if loosened := loosened_by(draft, policy):
+        if by is None:
+            sign = " --sign KEY_FILE" * any(each.signers for each in loosened)
+            raise Refusal(
+                "this loosens the policy, so it needs the approvals that a claim would",
+                f"give the first with: --by NAME{sign}",
+            )
+        approve(draft, policy, by, key_file)
+    elif by is not None:
+        draft.add(_approval(draft, policy, by, key_file))
+    return policy
+
+
+def _signers(draft: Draft, before: Sequence[Policy], change: Change) -> tuple[str, ...]:
+    if change.unsigned:
+        if change.signers:
+            raise Refusal("--no-signers contradicts --signer")
+        return ()
+    listed = {signer for each in before for signer in each.signers}
+    signers = set(listed)
+    for text in change.dropped:
+        gone = {s for s in listed if s.split()[0] == person_slug(text) or fingerprint(s) == text}
+        if not gone:
+            raise Refusal(f"the policy lists no key of {text!r}", "see the keys: svt policy show")
+        signers -= gone
+    for name, file in change.signers:
+        key = signatures.public_key_in(file)
+        if "-cert-" in key.partition(" ")[0]:
+            raise Refusal(f"{file} is a certificate", "give the plain public key that it certifies")
+        signers.add(f"{id_in(person_named(draft, name))} {key}")
+    if listed and not signers:
+        raise Refusal(
+            "that drops the last key, and then nothing would need a signature",
+            "if you mean that, say --no-signers",
+        )
+    return tuple(signers)
+
+
+def approve(draft: Draft, policy: Policy, by: str, key_file: Path | None) -> Approval:
+    if (state := state_of(draft, policy)) is not State.WAITING:
+        hint = "the policy has changed since; propose it again: svt policy set"
+        raise Refusal(
+            f"{policy.key} waits for no approval: it is {state}",
+            hint if state is State.LAPSED else None,
+        )
+    approval, earlier = _approval(draft, policy, by, key_file), approvals_of(draft, policy)
+    asking = [each for each in loosened_by(draft, policy) if each.lists(approval)]
+    if not asking:
+        raise Refusal(
+            f"loosening the policy needs a signature by a key that it lists for {by}",
+            "sign with: --sign KEY_FILE\nsee the keys: svt policy show",
+        )
+    if all(each.voices([*earlier, approval]) == each.voices(earlier) for each in asking):
+        same = next(e for e in earlier if likeness(id_in(e.person)) == likeness(by))
+        raise Refusal(f"{name_of(draft, same.person)} has already approved {policy.key}")
+    draft.add(approval)
+    return approval
+
+
+def _approval(draft: Draft, policy: Policy, by: str, key_file: Path | None) -> Approval:
+    person, digest = person_named(draft, by), policy.content_digest()
+    approval = Approval(policy=policy.key, policy_digest=digest, person=person, time=now())
+    return signed(approval, key_file) if key_file else approval
+
+
+def policy_named(store: Store, text: str) -> Policy:
+    """By its IRI, its id, or the start of the hash in its id."""
+    start = text.strip().removeprefix(ID_NAMESPACE).lower().removeprefix(f"{Policy.KIND}-")
+    found = [each for each in store.every(Policy) if start and id_in(each.key).startswith(start)]
+    if len(found) != 1:
+        problem = f"{text!r} fits several policies" if found else f"unknown policy {text!r}"
+        raise Refusal(problem, "list them: svt policy list")
+    return found[0]
