@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from svt import plainyaml
 from svt.claims.citing import citation_id
+from svt.claims.query_cases import TASKS_INTENT, task_as_case, tasks_in
 from svt.claims.wording import (
     MAX_FILES,
     MAX_FIXTURE_MB,
@@ -49,7 +50,10 @@ class CaseFiles:
             if not documents:
                 raise Refusal(f"the case file {path} is empty")
             for document in documents:
-                self._document(document.fields("a case file", _TOP))
+                if tasks := tasks_in(document):
+                    self._tasks(tasks)
+                else:
+                    self._document(document.fields("a case file", _TOP))
 
     def of_kind(self, kind: type[Any]) -> list[tuple[Any, Node]]:
         return [found for (each, _), found in self._found.items() if each is kind]
@@ -79,6 +83,12 @@ class CaseFiles:
                 model_written=_by_a_model(Fields(top | fields)),
             )
             self._keep(exemption.rule, exemption, node)
+
+    def _tasks(self, tasks: list[Node]) -> None:
+        self._keep(TASKS_INTENT.id, TASKS_INTENT, tasks[0])
+        for node in tasks:
+            case = task_as_case(node, _schema)
+            self._keep(case.id, case, node)
 
     def _intent(self, node: Node) -> str:
         names = ("id", "question", "concerns")

@@ -10,6 +10,7 @@ from typing import Any
 from svt import plainyaml
 from svt.claims.authoring import Author, citation_wording, wording_of
 from svt.claims.casefile import CaseFiles
+from svt.claims.query_cases import ABSENT_MODELS
 from svt.claims.wording import CaseWording, CitationWording, ExemptionWording, IntentWording
 from svt.errors import SvtError
 from svt.ledger.ledger import Ledger
@@ -47,6 +48,9 @@ def import_cases(ledger: Ledger, author: Author, paths: Iterable[Path]) -> list[
                 raise
             if done % 100 == 0 or done == len(found):
                 ledger.progress(f"reading {name}", done, len(found))
+    for case, _ in files.of_kind(CaseWording):
+        if (case.caution or "").startswith(ABSENT_MODELS):
+            author.warn(f"test case {case.id}: {case.caution}")
     return [each for each in made if isinstance(each, Case)]
 
 

@@ -1,6 +1,29 @@
 """Every kind of record. A type that is not here cannot enter the ledger."""
 
-from svt.records import claims, inherited, policy, review, runs, sources, tools
+from svt.records import (
+    answers,
+    claims,
+    inherited,
+    policy,
+    review,
+    runs,
+    seals,
+    sources,
+    studies,
+    tools,
+)
 from svt.records.base import KINDS
 
-__all__ = ["KINDS", "claims", "inherited", "policy", "review", "runs", "sources", "tools"]
+__all__ = [
+    "KINDS",
+    "answers",
+    "claims",
+    "inherited",
+    "policy",
+    "review",
+    "runs",
+    "seals",
+    "sources",
+    "studies",
+    "tools",
+]

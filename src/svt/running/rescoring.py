@@ -41,7 +41,7 @@ def rescored(ledger: Ledger, executions: Sequence[Execution]) -> Iterator[Rescor
         assert claim, "the gate admits no confirmation without its claim"
         steps = stored_steps(ledger, execution)
         adapters = [adapter(step.setup.version, step.setup.route) for step in steps]
-        steps = [_reread(step, each, steps) for step, each in zip(steps, adapters, strict=True)]
+        steps = [reread(step, each, steps) for step, each in zip(steps, adapters, strict=True)]
         verdict = verdict_on(claim, steps, [each.version for each in adapters])
         verdict = verdict.but(execution=execution.key)
         verdicts = verdicts_on(store, execution.key)
@@ -51,7 +51,7 @@ def rescored(ledger: Ledger, executions: Sequence[Execution]) -> Iterator[Rescor
             yield Rescored(execution, version_of(execution.version), verdicts[-1], verdict)
 
 
-def _reread(step: Step, adapter: Adapter, among: Sequence[Step]) -> Step:
+def reread(step: Step, adapter: Adapter, among: Sequence[Step]) -> Step:
     if step.interrupted:
         return step
     observation = adapter.observe(step.request, step.output)

@@ -1,0 +1,82 @@
+"""Cases that ask a question about a model, and task files in the shape of sysml-bench."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from svt.claims.wording import MAX_FIXTURE_MB, CaseWording, IntentWording
+from svt.errors import Refusal
+from svt.plainyaml import Node
+from svt.records.claims import POSTERIOR_STATE
+from svt.records.methods import MODEL_QUERY
+from svt.text import read_bytes
+from svt_adapters import answers
+
+TASKS_INTENT = IntentWording(
+    id="questions-about-models",
+    question="Is a question about a model answered correctly?",
+    concerns=POSTERIOR_STATE,
+)
+ABSENT_MODELS = "its models were not beside the task file"
+_TASK = ("id", "name", "type", "question", "mcp_files", "answer_schema")
+_NO_MODEL = "no-model.txt"
+
+
+def sound_query(case: CaseWording, *, fold_case: bool = False) -> CaseWording:
+    """The case with its answer schema in normal form, or a refusal."""
+    try:
+        schema = answers.normal_form(case.answer_schema or "{}", fold_case=fold_case)
+    except ValueError as error:
+        raise Refusal(f"the answer_schema of {case.id!r} is not usable: {error}") from None
+    return replace(case, answer_schema=schema)
+
+
+def tasks_in(document: Node) -> list[Node] | None:
+    """The tasks of a task file; None for any other file."""
+    top = document.value if isinstance(document.value, dict) else {}
+    names = {name.lower(): name for name in top}
+    if "tasks" not in names:
+        return None
+    if "cases" in names:
+        raise document.refusal("a file holds tasks or cases, not both")
+    if not (tasks := top[names["tasks"]].items()):
+        raise document.refusal("the task file holds no task")
+    return tasks
+
+
+def task_as_case(task: Node, schema_of: Callable[[Node], str]) -> CaseWording:
+    """A draft, since a task cites nothing. What only its own harness reads is passed over."""
+    own = {k: v for k, v in task.mapping("a task").items() if k.lower().replace("-", "_") in _TASK}
+    fields = replace(task, value=own).fields("a task", _TASK, ("id", "question", "answer_schema"))
+    try:
+        files, absent = _models(task.path.parent, fields.texts("mcp_files"))
+        case = CaseWording(
+            id=fields.text("id"),
+            description=fields.text("question"),
+            category=fields.optional("type") or None,
+            intent=TASKS_INTENT.id,
+            method=MODEL_QUERY,
+            answer_schema=schema_of(fields["answer_schema"]),
+            origin=": ".join(filter(None, [f"task {fields.text('id')}", fields.optional("name")])),
+            caution=f"{ABSENT_MODELS}: {absent}" if absent else None,
+            # A case has at least one file.
+            files=files or {_NO_MODEL: b"The task came without a model.\n"},
+        )
+        return sound_query(case, fold_case=True)
+    except Refusal as refusal:
+        raise task.refusal(refusal.message, refusal.hint) from None
+
+
+def _models(folder: Path, names: tuple[str, ...]) -> tuple[dict[str, bytes], str]:
+    """The files that are in or below the folder, and the names of the others."""
+    files, absent = {}, []
+    for name in names:
+        relative = PurePosixPath(name.replace("\\", "/"))
+        path = folder / relative
+        if name.isprintable() and path.is_file() and folder.resolve() in path.resolve().parents:
+            # A case's files share one folder, and a task's may share a base name.
+            flat = "--".join(path.resolve().relative_to(folder.resolve()).parts)
+            files[flat] = read_bytes(path, MAX_FIXTURE_MB, "the model")
+        else:
+            absent.append(name)
+    return files, ", ".join(absent)

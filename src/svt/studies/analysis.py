@@ -1,0 +1,85 @@
+"""A study's analysis, as plain data. The same ledger gives the same figures."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from statistics import mean
+from typing import Any
+
+from svt.ledger.index import Index
+from svt.records.base import Key, id_in
+from svt.records.studies import Plan
+from svt.studies import paired, plans
+from svt.studies.evidence import Evidence
+from svt.studies.plans import CONTROL, TREATMENT
+
+CONFIRMATORY, EXPLORATORY = "confirmatory", "exploratory"
+LIMITS = (
+    "The ledger proves only the order of its own records. It cannot prove that no trial was seen"
+    " before the registration, or when imported answers were made.",
+    "The figures by category are descriptive: they are not corrected for their number.",
+)
+
+
+def analyse(store: Index, history: list[Plan]) -> dict[str, Any]:
+    evidence = Evidence(store, history)
+    plan = evidence.plan
+    means: dict[str, dict[Key, Fraction]] = {TREATMENT: {}, CONTROL: {}}
+    for role, cells in evidence.attempts.items():
+        for case, attempts in cells.items():
+            if scores := [each.score for each in attempts if each.score is not None]:
+                means[role][case] = mean(scores)
+    pairs = sorted(means[TREATMENT].keys() & means[CONTROL].keys())
+
+    def compared(cases: Sequence[Key]) -> dict[str, Any]:
+        differences = [means[TREATMENT][case] - means[CONTROL][case] for case in cases]
+        found = paired.compare(
+            differences, plan.direction, float(plan.alpha), plan.seed, plan.draws
+        )
+        return dataclasses.asdict(found) | {
+            f"{role}_mean": float(mean(scores[case] for case in cases)) if cases else None
+            for role, scores in means.items()
+        }
+
+    data, overall = plans.described(store, history), compared(pairs)
+    for described, deviation in zip(data["deviations"], history[1:], strict=True):
+        described["results_before_it"] = evidence.not_after(deviation)
+    objections = evidence.objections()
+    categories = sorted(set(filter(None, evidence.categories.values())))
+    if categories and not all(evidence.categories.values()):
+        categories.append("")
+    return {
+        **data,
+        "status": EXPLORATORY if objections else CONFIRMATORY,
+        "why_exploratory": objections,
+        "significant": overall["p"] is not None and overall["p"] <= float(plan.alpha),
+        "overall": overall,
+        "categories": [
+            {"category": name or None}
+            | compared([case for case in pairs if (evidence.categories[case] or "") == name])
+            for name in categories
+        ],
+        "missing": {
+            role: dict(Counter(each.lack for cell in cells.values() for each in cell if each.lack))
+            for role, cells in evidence.attempts.items()
+        },
+        "unpaired": [id_in(case) for case in sorted(evidence.categories.keys() - set(pairs))],
+        "left_out": {id_in(case): why for case, why in evidence.left_out.items()},
+        "scores": [
+            {"case": id_in(case)} | {role: float(means[role][case]) for role in means}
+            for case in pairs
+        ],
+        "limits": LIMITS,
+        "ledger_heads": store.heads(),
+    }
+
+
+def groups(analysis: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    """The whole suite and then each category, by name."""
+    named = [(each["category"] or "no category", each) for each in analysis["categories"]]
+    return [("all cases", analysis["overall"]), *named]
+
+
+def interval_name(analysis: dict[str, Any]) -> str:
+    return f"{100 - 200 * analysis['alpha']:g}% BCa interval"

@@ -1,0 +1,165 @@
+"""Reading answers from JSON Lines, or from CSV as spreadsheets save it."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from svt.errors import Refusal
+from svt.text import read_text, visible
+from svt_adapters import answers
+
+MAX_MB, MAX_ANSWER_KB, MAX_DEPTH = 100, 200, 50
+
+_LONGEST_ERROR = 20_000
+_END = "\0"
+_COLUMNS = ("case", "condition", "repetition", "answer", "error")
+_SHAPE = "each answer has: case, condition, repetition, and error or answer"
+# What tables hold in place of an empty cell.
+_NOTHING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "false", "\\n"}
+
+
+@dataclass(frozen=True)
+class Row:
+    """It has an `answer` or an `error`, never both."""
+
+    where: str
+    case: str
+    condition: str
+    repetition: int
+    answer: dict[str, Any] | None
+    error: str | None
+
+    def refusal(self, problem: str, hint: str | None = None) -> Refusal:
+        return Refusal(f"{self.where}: {problem}", hint)
+
+
+def read(path: Path) -> list[Row]:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise Refusal(f"{path} is a workbook", "save its sheet as CSV UTF-8")
+    text = read_text(path, MAX_MB, "the answer file")
+    is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or re.match(r"\s*[{[]", text)
+    found = _objects(path, text) if is_json else _table(path, text)
+    rows = [_row(f"{path}:{line}", pairs) for line, pairs in found]
+    if not rows:
+        raise Refusal(f"the answer file {path} holds no answer", _SHAPE)
+    return rows
+
+
+def _objects(path: Path, text: str) -> Iterator[tuple[int, Iterable[tuple[str, Any]]]]:
+    """An object a line is usual; indented objects, and one array of them, read the same."""
+    decoder, filled = answers.decoder(), re.compile(r"[^\s,\ufeff[\]]")
+    position, counted, line = 0, 0, 1
+    while first := filled.search(text, position):
+        line, counted = line + text.count("\n", counted, first.start()), first.start()
+        try:
+            found, position = decoder.raw_decode(text, counted)
+        except (ValueError, RecursionError) as error:
+            raise Refusal(f"{path}:{line}: this is not JSON: {_cause(error)}", _SHAPE) from None
+        if not isinstance(found, dict):
+            raise Refusal(f"{path}:{line}: this is not a JSON object", _SHAPE)
+        yield line, found.items()
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    return str(getattr(error, "msg", error))
+
+
+def _table(path: Path, text: str) -> Iterator[tuple[int, Iterable[tuple[str, Any]]]]:
+    csv.field_size_limit(MAX_MB * 2**20)
+    above, delimiter, header = _header(path, text)
+    body = "".join(text.split("\n", above)[above:])
+    # A quote that is left open would swallow the rows below it, and this mark with them.
+    reader = csv.reader(io.StringIO(f"{body}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
+    line = above + 1
+    for cells in reader:
+        if cells == [_END]:
+            return
+        if cells and cells[-1].endswith(_END):
+            raise Refusal(f"{path}:{line}: a quote in this row is never closed")
+        if any(map(str.strip, cells)) and list(map(_name, cells)) != header:
+            if any(map(str.strip, cells[len(header) :])):
+                raise Refusal(
+                    f"{path}:{line}: the row has more cells than the header",
+                    'put the answer in double quotes, and double each quote in it: "{""a"": 1}"',
+                )
+            yield line, zip(header, cells, strict=False)
+        line = above + reader.line_num + 1
+
+
+def _header(path: Path, text: str) -> tuple[int, str, list[str]]:
+    """The header, with its line and its delimiter. Titles and notes may stand above it."""
+    for number, line in enumerate(text.split("\n", 50)[:50], 1):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            names = list(map(_name, cells))
+            if "case" in names and {"answer", "error"} & set(names):
+                return number, delimiter, names
+    raise Refusal(f"{path}: no header names the columns case and answer", _SHAPE)
+
+
+def _name(text: str) -> str:
+    return text.replace("\ufeff", "").strip().lower()
+
+
+def _row(where: str, pairs: Iterable[tuple[str, Any]]) -> Row:
+    def refusal(problem: str, hint: str | None = _SHAPE) -> Refusal:
+        return Refusal(f"{where}: {problem}", hint)
+
+    given: dict[str, Any] = {}
+    for written, value in pairs:
+        if (name := _name(written)) in given:
+            raise refusal(f"{name} is given twice")
+        if name in _COLUMNS:
+            given[name] = value.strip() if isinstance(value, str) else value
+    for name in _COLUMNS[:3]:
+        if not isinstance(given.get(name), str) or not given[name]:
+            raise refusal(f"the {name} is missing, or is not plain text")
+    # A spreadsheet may show a whole number as 2.0 or 2,0. 1.000 could be a thousand.
+    if not (repetition := re.fullmatch(r"\+?([0-9]{1,9})([.,]00?)?", given["repetition"])):
+        raise refusal(f"the repetition {given['repetition']!r} is not a whole number", None)
+
+    answer, error = (_unless_empty(given.get(name)) for name in ("answer", "error"))
+    try:
+        answer = _answer(answer)
+    except (ValueError, RecursionError) as fault:
+        hint = 'it is an object keyed by field name, in straight quotes: {"mass": 7.5}'
+        raise refusal(f"the answer cannot be read: {_cause(fault)}", hint) from None
+    if error and answer:
+        raise refusal("it has both an answer and an error", "keep the one that is true")
+    if not error and answer is None:
+        raise refusal(
+            "it has neither an answer nor an error",
+            "say what failed under error; a subject that answered nothing has the answer {}",
+        )
+    if error:
+        text = error if isinstance(error, str) else json.dumps(error, ensure_ascii=False)
+        answer, error = None, visible(text[:_LONGEST_ERROR])
+    return Row(where, given["case"], given["condition"], int(repetition[1]), answer, error or None)
+
+
+def _unless_empty(value: Any) -> Any:
+    return None if isinstance(value, str) and value.lower() in _NOTHING else value
+
+
+def _answer(value: Any) -> dict[str, Any] | None:
+    if value is None:
+        return None
+    found = answers.decoder().decode(value) if isinstance(value, str) else value
+    if not isinstance(found, dict):
+        raise ValueError("it is not an object")
+    level: list[Any] = [found]
+    for _ in range(MAX_DEPTH):
+        nested = (each for each in level if isinstance(each, dict | list))
+        level = [v for each in nested for v in (each.values() if isinstance(each, dict) else each)]
+    if level:
+        raise ValueError(f"it is nested past the limit of {MAX_DEPTH} levels")
+    if len(json.dumps(found)) > MAX_ANSWER_KB * 2**10:
+        raise ValueError(f"it is over the limit of {MAX_ANSWER_KB} KB")
+    return found

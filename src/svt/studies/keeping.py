@@ -1,0 +1,177 @@
+"""A keeper's private folder: sealing cases into it, and attesting runs of them.
+
+Each case has a folder there, with its case file, its salt and its outputs.
+"""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from svt import atomic
+from svt.claims.authoring import Author
+from svt.claims.exchange import export_cases, import_cases
+from svt.claims.wording import MAX_FIXTURE_MB
+from svt.errors import Refusal
+from svt.ledger import gate, turtle
+from svt.ledger.faults import Violations
+from svt.ledger.ledger import Ledger
+from svt.ledger.summaries import summaries
+from svt.records.base import Key, sha256
+from svt.records.claims import Claim, claim_of
+from svt.records.review import person_named
+from svt.records.seals import Seal, SealedRun, commitment_to, output_hash
+from svt.records.store import Draft, Store
+from svt.running import trials
+from svt.running.recording import Finding
+from svt.text import read_bytes, read_text
+
+_CASE, _SECRET, _FILES, _OUTPUTS = "case.yaml", "seal.json", "files", "outputs"
+
+
+@dataclass(frozen=True)
+class Kept:
+    """One sealed case, as its keeper has it."""
+
+    folder: Path
+    salt: str
+    seal: Seal
+
+    @classmethod
+    def read(cls, folder: Path) -> "Kept":
+        path = folder / _SECRET
+        try:
+            data = json.loads(read_text(path, 1, "the seal"))
+            seal = Seal(commitment=str(data["commitment"]), keeper=str(data["keeper"]))
+            if not re.fullmatch("[0-9a-f]{64}", data["salt"]):
+                raise ValueError
+        except (ValueError, KeyError, TypeError, RecursionError):
+            raise Refusal(f"{path} is damaged", "restore it from your backup") from None
+        return cls(folder, data["salt"], seal)
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    def output_path(self, run: SealedRun) -> Path:
+        return self.folder / _OUTPUTS / f"{run.key}.jsonl"
+
+    def claim(self, ledger: Ledger, author: Author) -> Claim:
+        """Put the case into the author's draft, provided that it is the one that was sealed."""
+        paths = (self.folder / _FILES).glob("[!.]*")
+        _lend(ledger, [read_bytes(path, MAX_FIXTURE_MB, "the input file") for path in paths])
+        cases = import_cases(ledger, author, [self.folder / _CASE])
+        claims = [claim_of(author.draft, case.key) for case in cases]
+        if [commitment_to(self.salt, each.digest) for each in claims] != [self.seal.commitment]:
+            raise Refusal(
+                f"the sealed case {self.name!r} was altered: it does not match its commitment",
+                f"restore {self.folder}; a case that must change is sealed anew, under a new id",
+            )
+        return claims[0]
+
+    def private_claim(self, ledger: Ledger) -> Claim:
+        """The claim, with its files at hand for a run and nothing written."""
+        author = Author(ledger, Draft(ledger.store), update=True)
+        claim = self.claim(ledger, author)
+        _lend(ledger, list(author.draft.contents.values()))
+        return claim
+
+
+def _lend(ledger: Ledger, files: Sequence[bytes]) -> None:
+    ledger.contents.unwritten = {**ledger.contents.unwritten, **{sha256(f): f for f in files}}
+
+
+def kept_in(store: Store, folder: Path) -> list[Kept]:
+    found = [Kept.read(path.parent) for path in sorted(folder.glob(f"*/{_SECRET}"))]
+    if not found:
+        raise Refusal(f"{folder} holds no sealed case", "seal one: svt sealed add")
+    for each in found:
+        if not store.find(each.seal.key):
+            raise Refusal(
+                f"this ledger has no seal of {each.folder}",
+                f"if it belongs here, seal it again: svt sealed add {each.folder / _CASE}",
+            )
+    return found
+
+
+def seal(
+    ledger: Ledger, draft: Draft, author: Author, files: Sequence[Path], folder: Path, by: str
+) -> list[Kept]:
+    """`author` has a draft of its own, which is never written. `draft` gets only the seals."""
+    if folder.resolve().is_relative_to(ledger.root.resolve()):
+        raise Refusal(
+            f"{folder} is inside the ledger's folder, and would be published with it",
+            "keep sealed cases somewhere else",
+        )
+    keeper = person_named(draft, by)
+    claims = [claim_of(author.draft, case.key) for case in import_cases(ledger, author, files)]
+    _require_revealable(ledger, author.draft, claims)
+    _lend(ledger, list(author.draft.contents.values()))
+    sealed = [_sealed(folder / claim.id, claim, keeper) for claim in claims]
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for claim, kept in zip(claims, sealed, strict=True):
+        # The folder comes first: a commitment without its salt could never be revealed.
+        if not (kept.folder / _SECRET).exists():
+            _write(ledger, kept, claim)
+        draft.add(kept.seal)
+    return sealed
+
+
+def _require_revealable(ledger: Ledger, private: Draft, claims: Sequence[Claim]) -> None:
+    """A sealed case cannot be mended, so what would stop its reveal stops its sealing."""
+    if not claims:
+        raise Refusal("the files hold no case to seal")
+    public = {each.digest for each in summaries(ledger.store)}
+    for claim in claims:
+        if ledger.store.find(claim.key) or claim.digest in public:
+            raise Refusal(f"test case {claim.id!r} is already public, so it cannot be sealed")
+        if claim.case.has_expectation and not claim.sources:
+            raise Refusal(f"test case {claim.id!r} needs a citation before it is sealed")
+    blocks = [turtle.write(each) for each in private.records]
+    if faults := gate.faults_in(private, private.records, blocks, ledger.progress):
+        raise Violations("it could never be revealed, so nothing was sealed", faults)
+
+
+def _sealed(folder: Path, claim: Claim, keeper: Key) -> Kept:
+    if not (folder / _SECRET).exists():
+        if (folder / _CASE).exists():
+            raise Refusal(f"{folder / _CASE} is in the way", "choose another --folder")
+        salt = os.urandom(32).hex()
+        return Kept(folder, salt, Seal(commitment=commitment_to(salt, claim.digest), keeper=keeper))
+    kept = Kept.read(folder)
+    if kept.seal != Seal(commitment=commitment_to(kept.salt, claim.digest), keeper=keeper):
+        message = f"{folder} already holds another claim of this id, or another keeper's"
+        raise Refusal(message, "a sealed case cannot change: give this one a new id")
+    return kept
+
+
+def _write(ledger: Ledger, kept: Kept, claim: Claim) -> None:
+    """The case file spells out its intent and citations, whatever becomes of the ledger's."""
+    text = export_cases(ledger, [claim])
+    for fixture in (*claim.case.fixtures, *claim.case.twin_fixtures):
+        if fixture.sha256 in text:
+            content = ledger.contents.unwritten[fixture.sha256]
+            atomic.write(kept.folder / _FILES / fixture.sha256, content)
+    atomic.write(kept.folder / _CASE, text.encode())
+    secret = {"commitment": kept.seal.commitment, "keeper": kept.seal.keeper, "salt": kept.salt}
+    atomic.write(kept.folder / _SECRET, f"{json.dumps(secret, indent=2)}\n".encode())
+
+
+def attest(draft: Draft, kept: Kept, finding: Finding) -> SealedRun:
+    """The output stays with the keeper."""
+    performance = finding.performance
+    setups = [step.setup for step in performance.steps]
+    run = SealedRun(
+        seal=kept.seal.key,
+        version=performance.target.version.key,
+        options=performance.target.option_words,
+        setups=tuple(each.key for each in setups),
+        outcome=finding.verdict.outcome,
+        output_hash=output_hash(kept.salt, performance.time, performance.output_digest),
+        time=performance.time,
+    )
+    trials.write(kept.output_path(run), [trials.Trial.of(finding, performance.time)])
+    draft.add(*setups, run)
+    return run

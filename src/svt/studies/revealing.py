@@ -1,0 +1,103 @@
+"""Revealing a sealed case: it becomes an ordinary one, and its outputs are scored again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from svt.claims import judging
+from svt.claims.authoring import Author
+from svt.errors import Refusal
+from svt.ledger.ledger import Ledger
+from svt.records.base import Key, now
+from svt.records.claims import Claim
+from svt.records.policy import in_force
+from svt.records.review import Manner, name_of
+from svt.records.runs import Setup
+from svt.records.seals import Opening, Reveal, SealConfirmation, SealedRun, output_hash
+from svt.records.standing import Status, obstacle, standing_of
+from svt.records.store import Draft, Store, get
+from svt.records.tools import pinned
+from svt.running import trials
+from svt.running.procedures import verdict_on
+from svt.running.recording import Finding, add_execution
+from svt.running.rescoring import reread
+from svt.running.steps import Performance, Target
+from svt.studies.keeping import Kept
+from svt.toolchain.routes import adapter_for
+
+
+@dataclass(frozen=True)
+class _AsRecorded(Target):
+    """Its options already name the builds that it went through."""
+
+    @property
+    def option_words(self) -> tuple[str, ...]:
+        return Target(self.version, self.options).option_words
+
+
+def reveal(
+    ledger: Ledger, author: Author, kept: Kept, party: Key | None, warn: Callable[[str], None]
+) -> Claim:
+    """Runs wait until the claim is confirmed as the policy asks; then reveal it once more."""
+    draft, seal = author.draft, kept.seal.key
+    # An altered case is told as that, and not as a clash with what the ledger holds.
+    claim = kept.private_claim(ledger)
+    runs = [run for run in draft.about(seal, SealedRun) if not draft.about(run.key, Opening)]
+    findings = [_scored_again(draft, kept, claim, run) for run in runs]
+    try:
+        kept.claim(ledger, author)
+    except Refusal as refusal:
+        hint = "ids are not sealed: give what clashes a new id in that file, and reveal it again"
+        raise Refusal(refusal.message, hint) from None
+    if not draft.about(seal, Reveal):
+        basis = tuple(part.key for part in standing_of(draft, claim.key).claim.basis)
+        draft.add(Reveal(seal=seal, salt=kept.salt, case=claim.key, basis=basis, time=now()))
+        _carry_confirmation(draft, seal, claim)
+    standing = standing_of(draft, claim.key)
+    if hindrance := obstacle(draft, standing):
+        if runs:
+            warn(f"{hindrance.message}; once it is confirmed, reveal it again to count its runs")
+        return claim
+    for run, finding in zip(runs, findings, strict=True):
+        execution = add_execution(draft, standing, finding, party, warn)
+        draft.add(Opening(sealed_run=run.key, execution=execution.key))
+        if finding.verdict.outcome != run.outcome:
+            warn(
+                f"{claim.id} on {finding.performance.target} was attested as {run.outcome},"
+                f" and its output scores as {finding.verdict.outcome}"
+            )
+    return claim
+
+
+def _carry_confirmation(draft: Draft, seal: Key, claim: Claim) -> None:
+    """The keeper confirmed this very digest, but gave no signature that a policy could accept."""
+    acts = draft.about(seal, SealConfirmation)
+    unconfirmed = standing_of(draft, claim.key).status is Status.UNCONFIRMED
+    if acts and unconfirmed and not any(policy.signers for policy in in_force(draft)):
+        note = f"confirmed under {seal} at {acts[0].time}"
+        keeper = name_of(draft, acts[0].person)
+        judging.confirm(draft, claim, keeper, manner=Manner(acts[0].manner), note=note)
+
+
+def _scored_again(store: Store, kept: Kept, claim: Claim, run: SealedRun) -> Finding:
+    path = kept.output_path(run)
+    steps = tuple(step for trial in trials.read(path) for step in trial.steps)
+    others = {get(store, key, Setup).version for key in run.setups} - {run.version}
+    target = _AsRecorded(
+        pinned(store, run.version),
+        dict(word.split("=", 1) for word in run.options),
+        through=tuple(Target(pinned(store, key)) for key in sorted(others)),
+    )
+    digest = Performance(claim.key, target, run.time, steps).output_digest
+    setups = {step.setup.key for step in steps}
+    if (output_hash(kept.salt, run.time, digest), setups) != (run.output_hash, set(run.setups)):
+        raise Refusal(
+            f"the output {path} was altered: it does not match the hash that was recorded",
+            "restore it: a reveal shows every run that was attested",
+        )
+    adapters = [
+        adapter_for(pinned(store, step.setup.version).implementation, step.setup.route)
+        for step in steps
+    ]
+    steps = tuple(reread(step, each, steps) for step, each in zip(steps, adapters, strict=True))
+    verdict = verdict_on(claim, steps, [each.version for each in adapters])
+    return Finding(claim, Performance(claim.key, target, run.time, steps), verdict)
