@@ -1,0 +1,33 @@
+"""What a case of an interchange cycle may say."""
+
+from dataclasses import replace
+
+from svt.claims.soundness import one_of
+from svt.claims.wording import CaseWording
+from svt.errors import Refusal
+from svt.records.methods import INTERCHANGE_CYCLE
+from svt_adapters.interchange.comparator import LOSSLESS
+from svt_adapters.interchange.facts import Fact
+from svt_adapters.interchange.metamodel import aspects
+from svt_adapters.protocol import Format
+
+
+def sound_cycle(case: CaseWording) -> CaseWording:
+    for name in case.files:
+        if not name.endswith((".sysml", ".kerml")):
+            raise Refusal(f"a cycle starts from .sysml or .kerml files, and {name} is neither")
+    what = f"an expected value that {INTERCHANGE_CYCLE} can produce"
+    return replace(
+        case,
+        via=one_of(case.via or Format.JSON, Format, "a form in which tools exchange a model"),
+        expected=case.expected and one_of(case.expected, [LOSSLESS], what),
+        facts=tuple(sorted({_fact(each) for each in case.facts})),
+    )
+
+
+def _fact(line: str) -> str:
+    try:
+        return str(Fact.parse(line))
+    except ValueError as error:
+        hint = f"one looks like: Fleet::tug typing Fleet::Tug\naspects: {', '.join(aspects())}"
+        raise Refusal(f"{line!r} is not a fact: {error}", hint) from None

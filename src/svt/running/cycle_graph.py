@@ -1,0 +1,75 @@
+"""The graph of who can hand a model to whom, and its fundamental cycles."""
+
+from collections import deque
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from svt.running.cycles import can_start
+from svt_adapters.protocol import Abilities, Format
+
+
+class Edge(NamedTuple):
+    writer: str
+    form: Format
+    reader: str
+
+    def __str__(self) -> str:
+        return f"{self.writer} -{self.form}-> {self.reader}"
+
+
+Cycle: TypeAlias = tuple[Edge, ...]
+
+
+def edges_of(tools: Mapping[str, Abilities]) -> list[Edge]:
+    """Every form that one tool writes and one reads, the same tool included."""
+    return [
+        Edge(writer, form, reader)
+        for writer in tools
+        for reader in tools
+        for form in Format
+        if form in tools[writer].exports & tools[reader].imports
+    ]
+
+
+def fundamental_cycles(tools: Mapping[str, Abilities]) -> list[Cycle]:
+    """A basis of directed cycles, by ear decomposition: each takes an edge that no earlier one
+    has, and comes back by edges that are already known. A graph in which every tool can reach
+    every other has `edges - tools + 1` of them.
+
+    The way back prefers earlier tools, and text. A cycle starts with its new edge if it can.
+    """
+    edges = edges_of(tools)
+    unused = [each for each in edges if _path(edges, each.reader, [each.writer]) is not None]
+    known: list[Edge] = []
+    cycles = []
+    while unused:
+        reached = {each.writer for each in known}
+        edge = next((each for each in unused if each.writer in reached), unused[0])
+        reached = {n for n in reached if _path(known, n, [edge.writer]) is not None}
+        ear = [edge, *(_path(unused, edge.reader, reached | {edge.writer}) or ())]
+        back = _path([each for each in edges if each in known], ear[-1].reader, [edge.writer])
+        known += ear
+        unused = [each for each in unused if each not in ear]
+        cycle = (*ear, *(back or ()))
+        starts = [n for n, each in enumerate(cycle) if can_start(tools[each.writer])]
+        cycles += [cycle[n:] + cycle[:n] for n in starts[:1]]
+    return cycles
+
+
+def _path(edges: Sequence[Edge], start: str, goals: Collection[str]) -> list[Edge] | None:
+    """A shortest path to any of the goals."""
+    paths: dict[str, list[Edge]] = {start: []}
+    waiting = deque([start])
+    while waiting:
+        tool = waiting.popleft()
+        if tool in goals:
+            return paths[tool]
+        for edge in edges:
+            if edge.writer == tool and edge.reader not in paths:
+                paths[edge.reader] = [*paths[tool], edge]
+                waiting.append(edge.reader)
+    return None
+
+
+def in_words(cycle: Cycle) -> str:
+    return cycle[0].writer + "".join(f" -{each.form}-> {each.reader}" for each in cycle)

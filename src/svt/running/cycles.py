@@ -1,0 +1,180 @@
+"""Carrying a model round a cycle of tools, and the test method that does so."""
+
+import functools
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from svt.records.claims import Claim
+from svt.running.procedures import Procedure
+from svt.running.station import Station
+from svt.running.steps import FIRST_ATTEMPT, MODEL, Step, Task
+from svt_adapters.interchange.comparator import judge_trip
+from svt_adapters.interchange.elements import Unreadable
+from svt_adapters.interchange.stripping import Stripped, strip
+from svt_adapters.interchange.trips import Stop
+from svt_adapters.judgement import Judgement, Outcome
+from svt_adapters.protocol import (
+    CONVERT,
+    Abilities,
+    Declined,
+    Exported,
+    Format,
+    Request,
+    Unsupported,
+)
+
+RENAMED, ECHOED = "ids made UUIDs", "the text is the writer's own input"
+_UNCHECKED = {RENAMED: "ids as written", ECHOED: "writing text from the model"}
+_ROLE = re.compile(rf"(?:{MODEL}|hop (\d+)), to (?:json|text)(?:, for a (json|text) hop)?")
+
+
+class Converter(Protocol):
+    @property
+    def abilities(self) -> Abilities: ...
+
+    def ask(self, role: str, request: Request, files: Mapping[str, bytes]) -> list[Step]: ...
+
+
+class _Parcel(NamedTuple):
+    """What a tool is handed. `notes` say how that differs from `export`, which is what the last
+    tool wrote."""
+
+    files: Mapping[str, bytes]
+    notes: tuple[str, ...] = ()
+    export: str | None = None
+
+
+def can_start(abilities: Abilities) -> bool:
+    """Facts are taken from JSON, so a cycle starts and ends at a tool that writes it."""
+    return Format.TEXT in abilities.imports and Format.JSON in abilities.exports
+
+
+def carry(
+    files: Mapping[str, bytes], tools: Sequence[Converter], forms: Sequence[Format]
+) -> list[Step]:
+    """From the first tool, through the others and back, for as far as the model gets.
+
+    Each tool also writes JSON where the next hop is text, which shows where a fact was lost.
+    """
+    steps: list[Step] = []
+    parcel = _Parcel(files)
+    for hop, (tool, form) in enumerate(zip([*tools, tools[0]], [*forms, None], strict=True)):
+        asked = [Format.JSON] * (Format.JSON in tool.abilities.exports)
+        for export in asked + [Format.TEXT] * (form is Format.TEXT):
+            role = f"{f'hop {hop}' if hop else MODEL}, to {export}"
+            role += f", for a {form} hop" * (form is not None)
+            steps += _ask(tool, role, export, parcel)
+            if renamed := _with_uuids(parcel, steps[-1]):
+                parcel = renamed
+                steps += _ask(tool, role, export, parcel)
+            if not hop and not isinstance(steps[-1].observation, Exported):
+                return steps
+        answer = steps[-1].observation
+        if form is None or not isinstance(answer, Exported):
+            break
+        try:
+            parcel = _packed(answer.content, form, parcel)
+        except Unreadable:
+            break
+    return steps
+
+
+def _ask(tool: Converter, role: str, export: Format, parcel: _Parcel) -> list[Step]:
+    notes = f" [{'; '.join(parcel.notes)}]" if parcel.notes else ""
+    request = Request(CONVERT, tuple(parcel.files), export=export)
+    return tool.ask(role + notes, request, parcel.files)
+
+
+def _packed(export: str, form: Format, given: _Parcel) -> _Parcel:
+    if form is Format.JSON:
+        return _as_json(export, _stripped(export))
+    content = export.encode(errors="replace")
+    echoed = b"".join(content.split()) == b"".join(b"".join(given.files.values()).split())
+    is_kerml = all(name.endswith(".kerml") for name in given.files)
+    return _Parcel({"model.kerml" if is_kerml else "model.sysml": content}, (ECHOED,) * echoed)
+
+
+# One export is handed to many readers, and a large one takes as long to strip as to read.
+_stripped = functools.lru_cache(maxsize=8)(strip)
+
+
+def _as_json(export: str, stripped: Stripped) -> _Parcel:
+    # A key is the tool's own text, and must not pass for a note of ours.
+    keys = (re.sub(r"[^\w:@. -]", "?", key[:80], flags=re.ASCII) for key in stripped.removed)
+    notes = [f"removed: {', '.join(keys)}"] * bool(stripped.removed)
+    notes += [RENAMED] * bool(stripped.renamed)
+    return _Parcel({"model.json": stripped.content.encode()}, tuple(notes), export)
+
+
+def _with_uuids(parcel: _Parcel, step: Step) -> _Parcel | None:
+    """Ids go as they were written, since some tools read names from them. Only a tool that asks
+    for UUIDs is then given UUIDs."""
+    answer = step.observation
+    asks = isinstance(answer, Declined) and "UUID" in answer.reason
+    if not asks or parcel.export is None or RENAMED in parcel.notes:
+        return None
+    stripped = _stripped(parcel.export, uuids=True)
+    return _as_json(parcel.export, stripped) if stripped.renamed else None
+
+
+def notes_of(step: Step) -> list[str]:
+    """What was changed in the step's input, or is to be known of it."""
+    notes = step.role.removesuffix(FIRST_ATTEMPT).partition(" [")[2].removesuffix("]")
+    return notes.split("; ") if notes else []
+
+
+def hop_of(step: Step) -> int:
+    match = _ROLE.match(step.role)
+    return int(match[1] or 0) if match else 0
+
+
+def stops_of(steps: Sequence[Step]) -> list[Stop]:
+    """Where a request was made again, the last answer counts."""
+    stops = []
+    for _, group in itertools.groupby(steps, hop_of):
+        last = {step.request.export: step for step in group}
+        step = next(iter(last.values()))
+        form = match[2] if (match := _ROLE.match(step.role)) else None
+        answers = (last[e].observation if e in last else None for e in (Format.JSON, Format.TEXT))
+        stops.append(Stop(step.setup.version, Format(form) if form else None, *answers))
+    return stops
+
+
+class CycleProcedure(Procedure):
+    """With no further stations, the tool reads back its own export."""
+
+    def requests(self, claim: Claim) -> Mapping[str, Request]:
+        files = tuple(each.name for each in claim.case.fixtures)
+        return {MODEL: Request(CONVERT, files, export=Format(claim.case.via or Format.JSON))}
+
+    def perform(self, task: Task, stations: Sequence[Station]) -> list[Step]:
+        request = task.requests[MODEL]
+        assert request.export
+        forms = _forms(stations, request.export)
+        if isinstance(forms, str):
+            return [stations[0].not_asked(MODEL, request, task.files, forms)]
+        return carry({name: task.files[name] for name in request.files}, stations, forms)
+
+    def judge(self, claim: Claim, steps: Sequence[Step]) -> Judgement:
+        if steps[0].role == MODEL and isinstance(steps[0].observation, Unsupported):
+            return Judgement(Outcome.INAPPLICABLE, None, steps[0].observation.reason)
+        notes = {note for step in steps for note in notes_of(step)}
+        unchecked = [words for note, words in _UNCHECKED.items() if note in notes]
+        return judge_trip(stops_of(steps), claim.case.expected, claim.case.facts, unchecked)
+
+
+def _forms(stations: Sequence[Station], via: Format) -> list[Format] | str:
+    """The form of each hop, or why there is no such cycle. The first hop is always `via`; a later
+    one takes the other form if it must."""
+    if not can_start(stations[0].abilities):
+        return "the tool does not both read text and write JSON, from which facts are taken"
+    forms: list[Format] = []
+    for writer, reader in zip(stations, [*stations[1:], stations[0]], strict=True):
+        shared = writer.abilities.exports & reader.abilities.imports
+        if via not in shared and not (forms and shared):
+            ends = (f"{each.target.version}" for each in (writer, reader))
+            return "no {} goes from {} to {}".format("model" if forms else via, *ends)
+        forms.append(via if via in shared else min(shared))
+    return forms
