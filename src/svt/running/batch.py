@@ -14,6 +14,7 @@ from svt.ledger.ledger import Ledger
 from svt.progress import Progress
 from svt.records.base import Key, sha256
 from svt.records.claims import Claim
+from svt.records.methods import INTERCHANGE_CYCLE
 from svt.records.policy import Approval, Signable, in_force
 from svt.records.results import Column
 from svt.records.review import Settlement, Withdrawal
@@ -81,7 +82,9 @@ def assign(
     assignments = []
     for target, builds in targets:
         finished = done(target) if done else set()
-        if todo := [task for task in tasks if task.case not in finished] * pace.repeat:
+        # Only a cycle goes through other tools; any other result belongs in the tool's own column.
+        fitting = [task for task in tasks if task.method == INTERCHANGE_CYCLE or not target.through]
+        if todo := [task for task in fitting if task.case not in finished] * pace.repeat:
             assignments.append(Assignment(target, builds, todo))
     return assignments
 

@@ -86,7 +86,7 @@ def _versions(
     known = versions(store, tool)
     if wish.trial:
         known += _from_catalogue(tool, known)
-        if not words and (wish.binary or not known):
+        if (not words and wish.binary) or (not known and set(words) <= {ALL}):
             return [_as_found(name, wish, known, tell)]
     if ALL in words and known:
         return known

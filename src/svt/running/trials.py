@@ -93,7 +93,7 @@ class Trials:
                 write(path, latest([*(read(path) if path.exists() else ()), *new]))
 
     def clear(self) -> None:
-        for path in self._folder.glob("*.jsonl"):
+        for path in self._folder.glob("*.json*"):
             path.unlink()
 
 
