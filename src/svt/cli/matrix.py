@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from svt.cli.output import say, say_aligned
 from svt.records.base import Key, id_in
-from svt.records.results import Mark
 from svt.reports.sheets import Difference, Sheet
-from svt.reports.wording import answer_in_words, tally_in_words
+from svt.reports.wording import answer_in_words, cell_in_words, tally_in_words
 from svt.text import one_line
 from svt_adapters.judgement import Outcome
 
@@ -36,10 +35,10 @@ def _outcome(sheet: Sheet, case: Key) -> str:
 
 
 def _word(sheet: Sheet, case: Key) -> str:
-    unstable = case in sheet.cells and Mark.UNSTABLE in sheet.cells[case].marks
-    return _outcome(sheet, case) + " (unstable)" * unstable
+    return cell_in_words(sheet.cells[case]) if case in sheet.cells else Outcome.UNTESTED.value
 
 
-def difference_line(each: Difference) -> str:
+def difference_line(each: Difference, *, with_tool: bool = False) -> str:
     answers = f"{answer_in_words(each.before)} -> {answer_in_words(each.after)}"
-    return "\t".join(map(one_line, filter(None, (each.kind, each.testcase, answers, each.issue))))
+    parts = (each.kind, each.testcase, str(each.heading) * with_tool, answers, each.issue)
+    return "\t".join(map(one_line, filter(None, parts)))

@@ -16,9 +16,9 @@ from svt.cli.options import (
     combined,
     open_ledger,
     option_words,
-    pass_ledger,
     selection_options,
     tool_options_option,
+    trial_option,
 )
 from svt.cli.output import format_option, say, say_fields, say_rows
 from svt.errors import Refusal
@@ -30,10 +30,11 @@ from svt.records.results import Result, results_of
 from svt.records.review import person_named
 from svt.records.runs import FINDINGS, Annotation, Execution, IssueLink
 from svt.records.store import named
-from svt.reports.dossier import evidence_of
+from svt.reports.dossier import Dossier, evidence_of
 from svt.reports.escaping import is_web_address
 from svt.reports.plain import evidence_as_data, result_as_data
 from svt.reports.scope import Scope
+from svt_adapters.judgement import Outcome
 
 _lookup = combined(
     click.option("--id", "id_", help="The run's IRI, or its last part. Or else:"),
@@ -55,7 +56,9 @@ def _pass_run(*, trials_too: bool = False) -> Callable[[Command], Command]:
             trial = trials_too and options.pop("trial")
             ledger = open_ledger(or_starter=trial)
             how = [options.pop(name) for name in ("implementation", "version", "options", "at")]
-            if id_:
+            if id_ and trial:
+                scope, result = _trial_by_id(Scope(ledger, trial=True), id_)
+            elif id_:
                 scope, result = _by_id(ledger, id_.removeprefix(ID_NAMESPACE))
             elif testcase and how[0]:
                 scope = Scope(ledger, Selection([testcase]), trial=trial)
@@ -83,6 +86,13 @@ def _by_id(ledger: Ledger, key: str) -> tuple[Scope, Result]:
             if result.key == key:
                 return scope, result
     raise Refusal(f"unknown run {key!r}", "list them: svt testrun list")
+
+
+def _trial_by_id(scope: Scope, key: str) -> tuple[Scope, Result]:
+    for result in (each for claim in scope.claims for each in scope.results(claim.key)):
+        if result.key == key:
+            return scope, result
+    raise Refusal(f"unknown trial {key!r}", "list them: svt testrun list --trial")
 
 
 def _by_column(
@@ -118,11 +128,11 @@ def testrun() -> None:
 @testrun.command("list")
 @selection_options
 @click.option("--implementation", help="Only this implementation's.")
+@trial_option
 @format_option
-@pass_ledger
-def list_(ledger: Ledger, selection: Selection, implementation: str | None, as_json: bool) -> None:
+def list_(selection: Selection, implementation: str | None, trial: bool, as_json: bool) -> None:
     """List runs and their repeats, those of earlier wordings included."""
-    scope = Scope(ledger, selection, implementation)
+    scope = Scope(open_ledger(or_starter=trial), selection, implementation, trial=trial)
     rows = (
         result_as_data(scope.heading_of(result), result)
         | {"superseded": result.digest != claim.digest}
@@ -183,3 +193,47 @@ def bundle(scope: Scope, result: Result, out: Path | None) -> None:
     from svt.reports.bundle import write_bundle
 
     say(str(write_bundle(scope, result, out)))
+
+
+@testrun.command()
+@selection_options
+@click.option("--implementation", help="Only this implementation's.")
+@click.option("--stable-only", is_flag=True, help="Only each implementation's stable version.")
+@click.option("--unreported", is_flag=True, help="Only those with no issue link and no reply.")
+@click.option("--bundles", type=FOLDER, help="Write a bundle of each there, by tool and version.")
+@trial_option
+@format_option
+def failures(
+    selection: Selection,
+    implementation: str | None,
+    stable_only: bool,
+    unreported: bool,
+    bundles: Path | None,
+    trial: bool,
+    as_json: bool,
+) -> None:
+    """List the failures that count, to send to each tool's makers before publishing."""
+    from svt.reports.bundle import place_of, write_bundle
+
+    ledger = open_ledger(or_starter=trial)
+    scope = Scope(ledger, selection, implementation, stable_only, trial)
+    # An issue about one version is news of the same failure in the others.
+    every_version = Scope(ledger, selection, implementation, trial=trial)
+    rows = []
+    for heading in scope.tested:
+        for claim in scope.live:
+            if scope.cell(claim.key, heading.column).outcome != Outcome.FAILED:
+                continue
+            reported = Dossier(every_version, claim.key).is_reported(heading.version.implementation)
+            if reported and unreported:
+                continue
+            *_, run = (
+                each
+                for each in scope.results(claim.key)
+                if (each.column, each.digest) == (heading.column, claim.digest)
+                and each.verdict.outcome == Outcome.FAILED
+            )
+            folder = bundles and str(write_bundle(scope, run, bundles / place_of(heading, run)))
+            rows.append(result_as_data(heading, run) | {"reported": reported, "bundle": folder})
+    columns = ["testcase", "implementation", "version", "reported", *["bundle"] * bool(bundles)]
+    say_rows(rows, columns, as_json)

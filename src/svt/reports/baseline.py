@@ -1,15 +1,17 @@
 """A vendor's file of known results, and how a build differs from it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from svt import atomic, plainyaml
 from svt.claims.soundness import one_of
 from svt.errors import Refusal
-from svt.plainyaml import Node
+from svt.plainyaml import Fields, Node
 from svt.records.base import Key, id_in
 from svt.records.claims import Case
+from svt.records.ids import checked_id
 from svt.records.results import Cell, Column, results_of
 from svt.records.store import Store
 from svt.records.tools import Implementation, versions
@@ -19,15 +21,17 @@ from svt_adapters.judgement import Outcome
 
 _NOTICE = """\
 # Known results, by implementation and case. svt writes this file, and keeps each `issue:` link
-# that you add to a case. `claim` is the start of the claim's digest.
+# and `note:` that you add to a case, but no comment. `claim` is the start of the claim's digest.
 """
 _DIGEST_SHOWN = 12
+_FIELDS = ("outcome", "actual", "claim", "issue", "note")
 
 
 class Known(NamedTuple):
     cell: Cell
     claim: str | None
     issue: str | None
+    note: str | None = None
 
 
 Baseline = dict[str, dict[Key, Known]]
@@ -35,7 +39,12 @@ Baseline = dict[str, dict[Key, Known]]
 
 
 def _name(sheet: Sheet) -> str:
-    return f"{sheet.heading.version.implementation} {sheet.heading.options}".strip()
+    return _folded(f"{sheet.heading.version.implementation} {sheet.heading.options}")
+
+
+def _folded(name: str) -> str:
+    tool, *options = name.lower().split() or [""]
+    return " ".join([tool, *sorted(options)])
 
 
 def read(path: Path) -> Baseline:
@@ -43,60 +52,88 @@ def read(path: Path) -> Baseline:
     for document in plainyaml.load(path, "the baseline"):
         for name, node in document.mapping("a baseline").items():
             fields = node.fields(f"the baseline of {name}", ("rules", "results"), ("results",))
-            results = fields["results"].mapping("results")
-            known = (
-                _known(id_, each, fields.optional("rules") or "") for id_, each in results.items()
-            )
-            baseline[name.strip().lower()] = {each.cell.case: each for each in known}
+            known = baseline.setdefault(_folded(name), {})
+            for id_, entry in fields["results"].mapping("results").items():
+                each = _known(id_, entry, fields.optional("rules") or "")
+                if known.setdefault(each.cell.case, each) is not each:
+                    raise entry.refusal(f"{id_!r} is given twice")
     return baseline
 
 
 def _known(case_id: str, node: Node, rules: str) -> Known:
-    fields = node.fields("a known result", ("outcome", "actual", "claim", "issue"), ("outcome",))
+    """An outcome alone may stand for the whole entry."""
+    if isinstance(node.value, str):
+        fields = Fields(outcome=node)
+    else:
+        fields = node.fields(f"the result of {case_id}", _FIELDS, ("outcome",))
+    written, claim = fields.text("outcome"), (fields.optional("claim") or "").lower()
     try:
-        outcome = one_of(fields.text("outcome"), Outcome, "an outcome")
+        outcome = one_of(written, Outcome, "an outcome")
+        case = Case(id=checked_id(case_id, Case.NOUN)).key
     except Refusal as refusal:
         raise node.refusal(refusal.message, refusal.hint) from None
-    case = Case(id=case_id.strip().lower()).key
+    # A damaged digest would match no claim, and so hide the case's regressions for good.
+    if not re.fullmatch("[0-9a-f]*", claim):
+        raise fields["claim"].refusal(f"{claim!r} is not the start of a digest", "remove the line")
     cell = Cell(case, Column(""), outcome, fields.optional("actual"), rules=rules)
-    return Known(cell, fields.optional("claim"), fields.optional("issue"))
+    return Known(cell, claim, fields.optional("issue"), fields.optional("note"))
 
 
 def require_for(baseline: Baseline, path: Path, targets: Sequence[Target]) -> None:
+    _require(
+        baseline, path, (" ".join([t.version.implementation, *t.option_words]) for t in targets)
+    )
+
+
+def require_sheets(baseline: Baseline, path: Path, sheets: Sequence[Sheet]) -> None:
+    _require(baseline, path, map(_name, sheets))
+
+
+def _require(baseline: Baseline, path: Path, names: Iterable[str]) -> None:
     """With nothing to compare against, no regression could ever be found."""
-    for target in targets:
-        name = " ".join([target.version.implementation, *target.option_words])
+    for name in map(_folded, names):
         if not baseline.get(name):
             raise Refusal(f"{path} has no results of {name}", "write them with --write-baseline")
 
 
 def compare(baseline: Baseline, sheet: Sheet) -> list[Difference]:
     """Only the cases that were run. A revised claim is a new one."""
+    ran = {case: cell for case, cell in sheet.cells.items() if cell.outcome != Outcome.UNTESTED}
     known = {
         case: each
         for case, each in baseline.get(_name(sheet), {}).items()
-        if case in sheet.cells and sheet.digests[case].startswith((each.claim or "").lower())
+        if case in ran and sheet.digests[case].startswith(each.claim or "")
     }
-    found = differences(
-        {case: each.cell for case, each in known.items()}, sheet.cells, sheet.heading
-    )
+    before = {case: _as_meant(each.cell, ran[case]) for case, each in known.items()}
     issues = {id_in(case): each.issue for case, each in known.items()}
+    found = differences(before, ran, sheet.heading)
     return [each._replace(issue=issues.get(each.testcase)) for each in found]
+
+
+def _as_meant(known: Cell, now: Cell) -> Cell:
+    """An entry that gives no answer holds for any, and YAML keeps no blanks around one."""
+    if known.outcome == now.outcome and known.actual in (None, (now.actual or "").strip()):
+        return now
+    # Only the same answer, judged otherwise, can be put down to our rules.
+    return known if known.actual else known._replace(rules="")
 
 
 def write(path: Path, sheets: Sequence[Sheet], store: Store) -> None:
     """Results that these sheets do not cover stay as they were, so shards can share one file."""
     if len({_name(each) for each in sheets}) < len(sheets):
-        raise Refusal("a baseline holds one version of each implementation")
+        hint = "choose one with --version"
+        raise Refusal("a baseline holds one version of each implementation", hint)
     baseline = read(path) if path.exists() else {}
     for sheet in sheets:
         known = baseline.setdefault(_name(sheet), {})
         for case, cell in sheet.cells.items():
             if cell.outcome != Outcome.UNTESTED:
-                issue = known[case].issue if case in known else None
+                issue, note = (
+                    (known[case].issue, known[case].note) if case in known else (None, None)
+                )
                 if not issue and cell.outcome != Outcome.PASSED:
                     issue = _linked_issue(store, case, sheet.heading.version.implementation)
-                known[case] = Known(cell, sheet.digests[case][:_DIGEST_SHOWN], issue)
+                known[case] = Known(cell, sheet.digests[case][:_DIGEST_SHOWN], issue, note)
     document = {
         name: {
             "rules": max(each.cell.rules for each in known.values()),
@@ -125,5 +162,6 @@ def _entry(known: Known) -> dict[str, str]:
         "actual": cell.actual,
         "claim": known.claim,
         "issue": known.issue,
+        "note": known.note,
     }
     return {key: value for key, value in entry.items() if value}

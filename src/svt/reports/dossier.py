@@ -1,6 +1,7 @@
 """All that is known of one case, gathered for a reader."""
 
 import difflib
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from svt.records.changes import Change, change, is_suspect
 from svt.records.claims import Claim
 from svt.records.inherited import Inherited, inherited
 from svt.records.methods import METHODS, Method
-from svt.records.results import Cell, Result
+from svt.records.results import Cell, Result, answer
 from svt.records.review import name_of
 from svt.records.runs import Annotation, IssueLink, Setup
 from svt.records.sources import check_in_words
@@ -134,14 +135,19 @@ def evidence_of(scope: Scope, result: Result) -> Evidence:
 
 
 class Dossier:
-    """`shown` are the keys of the runs to show as evidence; repeats come with their runs."""
+    """`shown` are the keys of the runs to show as evidence; repeats come with their runs.
 
-    def __init__(self, scope: Scope, case: Key, shown: Collection[Key] = ()) -> None:
+    `claim` is an earlier wording, to show in place of the present one.
+    """
+
+    def __init__(
+        self, scope: Scope, case: Key, shown: Collection[Key] = (), claim: Claim | None = None
+    ) -> None:
         self._scope = scope
         self._store = scope.ledger.store
         self._shown = shown
         self.standing: Standing = standing_of(self._store, case)
-        self.claim = self.standing.claim
+        self.claim = claim or self.standing.claim
         self.id = self.claim.id
         self.clause: Clause = clause_of(self.claim)
         self.cells: list[Cell] = scope.row(case)
@@ -197,6 +203,12 @@ class Dossier:
             raise Refusal(f"cannot report on a damaged ledger: {refusal}", refusal.hint) from None
 
     @property
+    def raw_files(self) -> dict[str, dict[str, bytes]]:
+        """The whole model, and the whole twin if there is one."""
+        model, twin = self._contents
+        return {"model": model, "twin": model | twin} if twin else {"model": model}
+
+    @property
     def files(self) -> dict[str, str]:
         return {name: data.decode(errors="replace") for name, data in self._contents[0].items()}
 
@@ -215,10 +227,34 @@ class Dossier:
         own = [each for each in self._results if each.column == heading.column]
         return [evidence_of(self._scope, each) for each in own if self._is_shown(each)]
 
+    def distinct_evidence(self, heading: Heading) -> list[tuple[Evidence, list[Result]]]:
+        """Each party's first run to give an answer, with the later ones that gave it again."""
+        groups: dict[object, list[Result]] = defaultdict(list)
+        for each in self._results:
+            if each.column == heading.column and self._is_shown(each):
+                same = answer(each.verdict) if self._scope.trial else each.repeats or each.key
+                groups[same, each.party].append(each)
+        return [(evidence_of(self._scope, first), again) for first, *again in groups.values()]
+
+    @cached_property
+    def remarks(self) -> list[tuple[Heading, Result, Note]]:
+        """What people added to any run, whether it still counts or not."""
+        runs = [each for each in self._results if not each.repeats and not self._scope.trial]
+        notes = ((run, note) for run in runs for note in notes_on(self._store, run.key))
+        return [(self._scope.heading_of(run), run, note) for run, note in notes]
+
+    def is_reported(self, implementation: str) -> bool:
+        """Whether the makers have heard of it: a run on any version has an issue or a reply."""
+        own = (n for h, _, n in self.remarks if h.version.implementation == implementation)
+        return any(note.url or note.reply for note in own)
+
     @property
     def superseded(self) -> list[tuple[Heading, Result]]:
         """The results that no longer count: of another wording, or of a claim in doubt."""
         return [(self._scope.heading_of(r), r) for r in self._results if not self._is_shown(r)]
+
+    def why_uncounted(self, result: Result) -> str:
+        return "withheld" if result.digest == self.claim.digest else "superseded"
 
     @property
     def is_suspect(self) -> bool:
@@ -230,7 +266,7 @@ class Dossier:
 
     @property
     def needs_attention(self) -> bool:
-        """A failure, a result that cannot be told, or tools that answer an open case differently."""
+        """A failure, a result that cannot be told, or differing answers to an open case."""
         if not self.claim.case.has_expectation:
             return len({cell.actual for cell in self.cells if cell.actual}) > 1
         return any(cell.outcome in (Outcome.FAILED, Outcome.CANT_TELL) for cell in self.cells)
@@ -238,7 +274,13 @@ class Dossier:
     def changes(self) -> Iterator[tuple[Heading, Change, Cell, Cell]]:
         """Each version at which an implementation's answer first differs from the one before."""
         last: dict[tuple[str, str], Cell] = {}
-        for heading, cell in zip(self._scope.tested, self.cells, strict=True):
+        # The hashes that name unregistered builds have no order, so those go by when they ran.
+        times = {each.column: each.time for each in self._results if self._scope.trial}
+        pairs = sorted(
+            zip(self._scope.tested, self.cells, strict=True),
+            key=lambda pair: "" if pair[0].version.commit else times.get(pair[1].column, ""),
+        )
+        for heading, cell in pairs:
             if cell.outcome != Outcome.UNTESTED:
                 line = (heading.version.implementation, heading.options)
                 if line in last and (kind := change(last[line], cell)):

@@ -6,21 +6,33 @@ from urllib.parse import quote
 from svt.text import one_line, visible
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-_ACTIVE = re.compile(r"[\\`*\[\]|~$<>&]|(?<![^\W_])_|_(?![^\W_])|^[-+=#]|#$|(?<=\d)[.)](?= |$)")
-_LONGEST_BLOCK = 6000
+# GitHub makes links, mentions and emoji of such words, escaped or not, unless they are code.
+# Left bare, the qualified name `Road::car::wheel` would get a picture of a car.
+_WORD = r"[\w:@./+%?=&#-]"
+_LINKED = rf"(?<!{_WORD})(?={_WORD}*?(?::[a-z+-][\w+-]*:|@\w|://|www\.|#\d)){_WORD}*[\w/+-]"
+_ACTIVE = re.compile(
+    rf"(?P<word>{_LINKED})|[\\`*\[\]|~$<&]|(?<![^\W_])_|_(?![^\W_])|^[-+=#>]|#$|(?<=\d)[.)](?= |$)"
+)
+LONGEST = 6000
 
 
 class Markdown(str):
     """Text that is already Markdown."""
 
 
-def inline(value: object) -> Markdown:
+def inline(value: object, longest: int = LONGEST) -> Markdown:
     """Safe in a paragraph, a heading, a quotation or a table's cell."""
     if isinstance(value, Markdown):
         return value
+    if isinstance(value, int):
+        return Markdown(value)
     text = "" if value is None else one_line(str(value))
+    if len(text) > longest:
+        text = f"{text[:longest]}… ({len(text) - longest:,} more characters)"
 
     def escape(match: re.Match[str]) -> str:
+        if match["word"]:
+            return f"`{match[0]}`"
         # Only a number that starts the text could start a list.
         if match[0] in ".)" and not text[: match.start()].isdigit():
             return match[0]
@@ -29,11 +41,11 @@ def inline(value: object) -> Markdown:
     return Markdown(_ACTIVE.sub(escape, text))
 
 
-def fenced(content: str | bytes, language: str = "text") -> Markdown:
+def fenced(content: str | bytes, language: str = "text", longest: int = LONGEST) -> Markdown:
     """A code block whose fence is longer than any in its content."""
     text = content.decode(errors="backslashreplace") if isinstance(content, bytes) else content
-    rest = len(text) - _LONGEST_BLOCK
-    text = visible(text[:_LONGEST_BLOCK]).rstrip("\n")
+    rest = len(text) - longest
+    text = visible(text[:longest]).rstrip("\n")
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     cut = f"\n\n{rest:,} more characters are left out here." if rest > 0 else ""
     return Markdown(f"{fence}{language}\n{text}\n{fence}{cut}")
@@ -47,4 +59,6 @@ def web_link(label: str, url: str) -> Markdown:
     """A link, but only to the web."""
     if not is_web_address(url):
         return inline(f"{label} ({url})")
-    return Markdown(f"[{inline(label)}]({quote(url, safe=':/?#@=&%+,;')})")
+    # Markdown reads character references even in an address.
+    address = re.sub(r"&(?=#?\w+;)", "&amp;", quote(url, safe=":/?#@=&%+,;"))
+    return Markdown(f"[{inline(label)}]({address})")

@@ -5,14 +5,29 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import jinja2
+from jinja2.runtime import Context
 
 from svt.reports import coverage, escaping, wording
 from svt.reports.dossier import FINDING_WORDS, Dossier
 from svt.reports.escaping import Markdown
+from svt.reports.folder import FRONT_PAGE, TITLE
 from svt.reports.report import NO_CERTIFICATION, Report
 
+LARGEST_PAGE = 250_000
+"""In bytes: half of what GitHub renders."""
 _CASES_ON_ONE_PAGE = 25
 _ROWS_A_TABLE = 200
+_ITEMS_A_LIST = 20
+
+
+@jinja2.pass_context
+def _inline(context: Context, value: object) -> Markdown:
+    return escaping.inline(value, context["longest"])
+
+
+@jinja2.pass_context
+def _fenced(context: Context, content: str | bytes, language: str = "text") -> Markdown:
+    return escaping.fenced(content, language, context["longest"])
 
 
 @functools.cache
@@ -20,14 +35,15 @@ def templates() -> jinja2.Environment:
     """Whatever a template prints is escaped, unless it is `Markdown` already."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        finalize=jinja2.pass_context(lambda _, value: escaping.inline(value)),
+        finalize=_inline,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        auto_reload=False,
     )
     environment.filters |= {
-        "fenced": escaping.fenced,
+        "fenced": _fenced,
         "web_link": escaping.web_link,
         "cell": lambda cell: f"{wording.SIGNS[cell.outcome]} {wording.cell_in_words(cell)}",
         "answer": wording.answer_in_words,
@@ -38,37 +54,56 @@ def templates() -> jinja2.Environment:
         "totals": coverage.totals,
         "FINDING_WORDS": FINDING_WORDS,
         "NO_CERTIFICATION": NO_CERTIFICATION,
+        "TITLE": TITLE,
         "ROWS": _ROWS_A_TABLE,
+        "ITEMS": _ITEMS_A_LIST,
     }
     return environment
 
 
-def render(template: str, **values: object) -> bytes:
-    return templates().get_template(template).render(values).encode()
+def render(template: str, largest: int = LARGEST_PAGE, **values: object) -> bytes:
+    """Long texts are cut, and cut shorter if the page would be over `largest` bytes."""
+    for longest in (escaping.LONGEST, 1000, 200):
+        if len(page := _rendered(template, longest, values)) <= largest:
+            break
+    return page
+
+
+def _rendered(template: str, longest: int, values: dict[str, object]) -> bytes:
+    return templates().get_template(template).render(values, longest=longest).encode()
+
+
+def _linked_from(folder: str | None) -> dict[str, object]:
+    """What a page needs to link to cases: those under `folder`, or with None its own."""
+
+    def case_link(case: Dossier) -> Markdown:
+        target = f"#case-{case.id}" if folder is None else f"{folder}cases/{case.id}.md"
+        return Markdown(f"[{case.id}]({target})")
+
+    return {"case_link": case_link, "split": folder is not None}
 
 
 def pages(report: Report) -> Iterator[tuple[str, bytes]]:
     """Each page by its relative path, the entry page first."""
     name, dossiers = report.name, report.dossiers
-    split = len(dossiers) > _CASES_ON_ONE_PAGE
-
-    def linker(folder: str) -> object:
-        def case_link(case: Dossier) -> Markdown:
-            target = f"{folder}cases/{case.id}.md" if split else f"#{case.id}"
-            return Markdown(f"[{case.id}]({target})")
-
-        return case_link
-
-    shared = {"report": report, "split": split}
-    yield f"{name}.md", render("report.md", case_link=linker(f"{name}/"), **shared)
+    entry = b""
+    if len(dossiers) <= _CASES_ON_ONE_PAGE:
+        entry = _rendered("report.md", escaping.LONGEST, {"report": report, **_linked_from(None)})
+    split = not 0 < len(entry) <= LARGEST_PAGE
+    if split:
+        entry = render("report.md", LARGEST_PAGE, report=report, **_linked_from(f"{name}/"))
+    yield f"{name}.md", entry
+    if report.suite:
+        yield FRONT_PAGE, entry
     if not split:
         return
     for clause, cases in report.clauses.items():
+        cases = sorted(cases, key=lambda each: (not each.has_failure, not each.needs_attention))
         parts = [cases[n : n + _ROWS_A_TABLE] for n in range(0, len(cases), _ROWS_A_TABLE)]
         for number, part in enumerate(parts, 1):
             values = {"clause": clause, "cases": part, "number": number, "pages": len(parts)}
-            page = render("clause.md", case_link=linker(""), **values, **shared)
+            page = render("clause.md", LARGEST_PAGE, report=report, **values, **_linked_from(""))
             yield f"{name}/{clause.slug}{f'_{number}' * (number > 1)}.md", page
     for done, dossier in enumerate(dossiers, 1):
-        yield f"{name}/cases/{dossier.id}.md", render("case-page.md", case=dossier, **shared)
+        yield f"{name}/cases/{dossier.id}.md", render("case-page.md", case=dossier, report=report)
         report.scope.ledger.progress("writing pages", done, len(dossiers))

@@ -5,14 +5,16 @@ from functools import cached_property
 
 from svt.claims.selection import suite_named
 from svt.records.base import ID_NAMESPACE, Key, id_in
+from svt.records.changes import Change
 from svt.records.claims import SuiteRevision
 from svt.records.ids import slug
+from svt.records.results import Cell
 from svt.records.standing import Status
 from svt.reports import coverage, interchange, sealed, state
-from svt.reports.tables import Table
 from svt.reports.clauses import Clause
 from svt.reports.dossier import Dossier
-from svt.reports.scope import Scope
+from svt.reports.scope import Heading, Scope
+from svt.reports.tables import Table
 from svt.resources import shipped
 from svt_adapters.judgement import Outcome
 
@@ -75,10 +77,44 @@ class Report:
         rows = [(clause, self.tally(dossiers)) for clause, dossiers in self.clauses.items()]
         return sorted(rows, key=lambda row: not any(each[Outcome.FAILED] for each in row[1]))
 
-    @property
+    @cached_property
     def attention(self) -> list[Dossier]:
         wanting = [each for each in self.dossiers if each.needs_attention]
         return sorted(wanting, key=lambda each: not each.has_failure)
+
+    @cached_property
+    def changes(self) -> list[tuple[Dossier, Heading, Change, Cell, Cell]]:
+        """From each version of a tool to its next, regressions first."""
+        found = [(each, *change) for each in self.dossiers for change in each.changes()]
+        return sorted(found, key=lambda row: list(Change).index(row[2]))
+
+    @cached_property
+    def kinds(self) -> list[Counter[str]]:
+        """For each column, how many results bear each mark, and how many do not count."""
+        counts = {heading: Counter[str]() for heading in self.headings}
+        for dossier in self.dossiers:
+            for heading, cell in zip(self.headings, dossier.cells, strict=True):
+                counts[heading].update(cell.marks)
+                if cell.outcome != Outcome.UNTESTED:
+                    status = dossier.standing.status
+                    counts[heading]["trial" if self.scope.trial else status] += 1
+            for heading, kind in {(h, dossier.why_uncounted(r)) for h, r in dossier.superseded}:
+                counts.get(heading, Counter())[kind] += 1
+        return list(counts.values())
+
+    @cached_property
+    def failures(self) -> dict[str, list[Dossier]]:
+        """The cases that some version of each implementation fails."""
+        found: dict[str, dict[str, Dossier]] = defaultdict(dict)
+        for dossier in self.dossiers:
+            for heading, cell in zip(self.headings, dossier.cells, strict=True):
+                if cell.outcome == Outcome.FAILED:
+                    found[heading.version.implementation][dossier.id] = dossier
+        return {name: list(cases.values()) for name, cases in sorted(found.items())}
+
+    def unreported(self, implementation: str) -> list[Dossier]:
+        """The failures of which its makers are not known to have heard."""
+        return [e for e in self.failures[implementation] if not e.is_reported(implementation)]
 
     @property
     def out_of_the_counts(self) -> list[Dossier]:

@@ -10,6 +10,7 @@ from svt.ledger.index import Index
 from svt.records.base import Key, id_in
 from svt.records.changes import Change, change
 from svt.records.results import Cell, Result, cells_of
+from svt.records.runs import Setup
 from svt.records.tools import version_order
 from svt.reports.scope import Heading, Scope
 
@@ -38,6 +39,19 @@ def sheets_of_scope(scope: Scope) -> list[Sheet]:
         Sheet(heading, {case: scope.cell(case, heading.column) for case in digests}, digests)
         for heading in scope.tested
     ]
+
+
+def with_binaries(scope: Scope, sheets: Iterable[Sheet]) -> list[Sheet]:
+    """Adds the digests of the binaries that ran: one for each platform and route."""
+    seen: dict[Key, set[str]] = defaultdict(set)
+    if scope.trial:
+        results = (result for claim in scope.live for result in scope.current_trials(claim))
+        setups = [each.setup for result in results for each in scope.exchanges(result)]
+    else:
+        setups = [*scope.ledger.store.every(Setup)]
+    for setup in filter(None, setups):
+        seen[setup.version].add(setup.tool_digest)
+    return [replace(s, tool_digest=" ".join(sorted(seen[s.heading.version.key]))) for s in sheets]
 
 
 def sheets_of_batch(findings: "Iterable[Finding]") -> list[Sheet]:

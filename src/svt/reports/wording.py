@@ -11,7 +11,15 @@ MARK_MEANINGS = {
     Mark.REPRODUCED: "another party got the same answer, independently",
     Mark.INHERITED: "sysmlv2-testing recorded it, without controls, phases, places or twins",
     Mark.RESCORED: "our own rules changed the outcome; the tool's output did not",
-    Mark.PARTLY_CHECKED: "a pass that leaves a phase, the place or the twin unchecked",
+    Mark.PARTLY_CHECKED: "a pass that leaves a phase, the place, the twin or a field unchecked",
+}
+KIND_MEANINGS = {
+    "confirmed": "a person confirmed its very claim, and it is on the record",
+    "trial": "it is off the record, and no person need have read its claim",
+    "unconfirmed": "it is inherited, and counts until a person confirms or doubts its claim",
+    "draft": "it is inherited, and its claim cites nothing yet",
+    "superseded": "its claim was revised afterwards, so it is kept but not counted",
+    "withheld": "its claim is disputed, retired or no longer confirmed, so it is not counted",
 }
 
 

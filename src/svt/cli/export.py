@@ -1,0 +1,75 @@
+"""Commands that write results in standard forms."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from svt import atomic
+from svt.claims.selection import Selection
+from svt.cli.dataset import dataset
+from svt.cli.options import FILE, FOLDER, combined, open_ledger, selection_options, trial_option
+from svt.cli.output import say
+from svt.errors import Refusal
+from svt.reports.scope import Scope
+
+_options = combined(
+    click.option("--out", required=True, type=FOLDER, help="The folder to write into."),
+    click.option("--implementation", help="Only this implementation."),
+    click.option("--stable-only", is_flag=True, help="Only each implementation's stable version."),
+    selection_options,
+)
+
+
+@click.group()
+def export() -> None:
+    """Write results for other programs: one for each live claim and version."""
+
+
+export.add_command(dataset)
+
+
+@export.command()
+@_options
+def earl(out: Path, implementation: str | None, stable_only: bool, selection: Selection) -> None:
+    """Write a manifest and each version's results, in Turtle and JSON-LD. Never trials."""
+    from svt.reports.earl import files
+
+    _write(out, files(Scope(open_ledger(), selection, implementation, stable_only)))
+
+
+@export.command()
+@_options
+@trial_option
+@click.option("--baseline", type=FILE, help="Known results for the summary to compare with.")
+def junit(
+    out: Path,
+    implementation: str | None,
+    stable_only: bool,
+    selection: Selection,
+    trial: bool,
+    baseline: Path | None,
+) -> None:
+    """Write junit.xml, and a short job summary as summary.md."""
+    from svt.reports import baseline as baselines
+    from svt.reports import ci
+    from svt.reports.sheets import sheets_of_scope, with_binaries
+
+    scope = Scope(open_ledger(or_starter=trial), selection, implementation, stable_only, trial)
+    if not (sheets := with_binaries(scope, sheets_of_scope(scope))):
+        # A CI system would show an empty file as a success.
+        hint = f"get some with: svt {'try' if trial else 'run'} --all"
+        raise Refusal("there are no results to export", hint)
+    changes = None
+    if baseline:
+        known = baselines.read(baseline)
+        baselines.require_sheets(known, baseline, sheets)
+        changes = [change for sheet in sheets for change in baselines.compare(known, sheet)]
+    summary = ci.summary(sheets, changes, trial=trial)
+    _write(out, [("junit.xml", ci.junit(sheets, trial=trial)), ("summary.md", summary)])
+
+
+def _write(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    for name, content in files:
+        atomic.write(folder / name, content, lasting=False)
+        say(str(folder / name))

@@ -1,0 +1,140 @@
+"""One result as a folder from which a tool's maintainer can reproduce it without svt."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from svt import atomic
+from svt.claims.selection import Selection
+from svt.errors import Refusal
+from svt.records.base import id_in
+from svt.records.claims import Claim, claim_from, claim_of
+from svt.records.ids import slug
+from svt.records.results import Result
+from svt.records.review import Confirmation
+from svt.records.runs import Execution
+from svt.records.store import get
+from svt.reports.dossier import Dossier, Evidence, evidence_of
+from svt.reports.folder import stem_of
+from svt.reports.markdown import render
+from svt.reports.plain import result_as_data
+from svt.reports.scope import TRIAL_NOTICE, Heading, Scope
+from svt.toolchain import catalogue
+
+_FACTS = "run.json"
+_LARGEST_ISSUE = 60_000  # GitHub takes 65,536 characters.
+
+
+def place_of(heading: Heading, result: Result) -> Path:
+    """A folder for each build, so that its makers can be sent their own and no others."""
+    return Path(stem_of(heading), f"{id_in(result.case)}-{slug(result.key)[-8:]}")
+
+
+def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
+    """Returns the folder: `out`, or by default one under `reports/bundles/`."""
+    heading = scope.heading_of(result)
+    folder = out or scope.ledger.state.parent / "reports" / "bundles" / place_of(heading, result)
+    _require_free(folder, result)
+    # Other tools' results stay out: their makers may not have seen them yet.
+    tool, selection = heading.version.implementation, Selection([id_in(result.case)])
+    own = scope if scope.trial else Scope(scope.ledger, selection, tool)
+    case = Dossier(own, result.case, claim=_claim_behind(scope, result))
+    evidence = evidence_of(scope, result)
+    is_current = case.claim.digest == case.standing.claim.digest
+    values: dict[str, Any] = {
+        "case": case,
+        "heading": heading,
+        "result": result,
+        "evidence": evidence,
+        "trial": scope.trial,
+        "is_current": is_current,
+        "changes": [
+            c for c in case.changes() if is_current and c[0].version.implementation == tool
+        ],
+        "package": _package(heading, evidence),
+        "typed": _typed(evidence),
+    }
+    files = {
+        _FACTS: (json.dumps(_facts(scope, case, heading, evidence), indent=2) + "\n").encode(),
+        "README.md": render("bundle.md", **values),
+        "ISSUE.md": render("issue.md", _LARGEST_ISSUE, **values),
+    }
+    for role, contents in case.raw_files.items():
+        files |= {f"{role}/{name}": content for name, content in contents.items()}
+    for number, (role, output, _) in enumerate(evidence.exchanges, 1):
+        streams = {"stdout": output.stdout, "stderr": output.stderr}
+        files |= {f"output/{number}-{slug(role)}.{n}.txt": c for n, c in streams.items() if c}
+    for name, content in files.items():
+        atomic.write(folder / name, content, lasting=False)
+    return folder
+
+
+def _require_free(folder: Path, result: Result) -> None:
+    """Another model's files would be taken for part of this one."""
+    facts = folder / _FACTS
+    same = facts.is_file() and f'"id": "{result.key}"'.encode() in facts.read_bytes()
+    if folder.is_dir() and any(folder.iterdir()) and not same:
+        raise Refusal(f"{folder} already holds other files", "name a new or empty folder")
+
+
+def _claim_behind(scope: Scope, result: Result) -> Claim:
+    """The claim as it stood when the tool was asked."""
+    store = scope.ledger.store
+    claim: Claim | None = claim_of(store, result.case)
+    if claim and claim.digest != result.digest:
+        claim = None
+        if not (scope.trial or result.is_inherited):
+            confirmation = get(store, result.key, Execution).confirmation
+            claim = claim_from(store, get(store, confirmation, Confirmation).basis)
+    if claim is None:
+        raise Refusal(
+            f"{result.key} is of another wording of {id_in(result.case)}, which is not at hand",
+            f"run it again: svt {'try' if scope.trial else 'run'} --testcase {id_in(result.case)}",
+        )
+    return claim
+
+
+def _package(heading: Heading, evidence: Evidence) -> str | None:
+    """The published package, if the binary that ran is the one in it."""
+    version = heading.version
+    entry = catalogue.entries().get(version.implementation, {})
+    ran = {each.setup.tool_digest for each in evidence.exchanges if each.setup}
+    for release in entry.get("releases", ()):
+        if ran & {build["binary"] for build in release["builds"].values()} and "package" in entry:
+            kind = {"wheel": "Python wheel", "conda": "conda package"}[entry["package"]["kind"]]
+            return f"{kind} {entry['package']['name']} {release.get('version', release['label'])}"
+    return None
+
+
+def _typed(evidence: Evidence) -> str:
+    """The commands that a Jupyter kernel was sent, which its transcript marks."""
+    for _, output, setup in evidence.exchanges[:1]:
+        if setup and setup.route == "kernel":
+            lines = output.stdout.decode(errors="replace").split("\n")
+            return "\n".join(line[2:] for line in lines if line.startswith("> "))
+    return ""
+
+
+def _facts(scope: Scope, case: Dossier, heading: Heading, evidence: Evidence) -> dict[str, Any]:
+    revision = case.claim.case
+    return {
+        **result_as_data(heading, evidence.result),
+        "notice": TRIAL_NOTICE if scope.trial else None,
+        "method": revision.method,
+        "inputs": case.inputs,
+        "expected": case.expectation,
+        "citations": case.citations,
+        "files": dict(revision.fixtures),
+        "twin": dict(revision.twin_fixtures),
+        "pins": {"binary": heading.version.artifacts, "library": heading.version.libraries},
+        "steps": [
+            {
+                "role": role,
+                "command": output.command,
+                "exit_code": output.exit_code,
+                "setup": setup and asdict(setup),
+            }
+            for role, output, setup in evidence.exchanges
+        ],
+    }

@@ -1,0 +1,244 @@
+"""Recorded results as EARL, laid out as the W3C's roll-up reads it, in Turtle and JSON-LD.
+
+The roll-up never picks among runs, so each column is a file with one assertion for each test.
+"""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from svt.ledger import terms, turtle
+from svt.records.base import Key, sha256
+from svt.records.claims import Claim, claim_of
+from svt.records.results import Cell, Column, Mark, Result
+from svt.records.runs import ASSERTOR
+from svt.records.store import current
+from svt.records.tools import Implementation, ImplementationRevision
+from svt.reports.dossier import expectation_in_words
+from svt.reports.escaping import is_web_address
+from svt.reports.folder import stem_of
+from svt.reports.report import NO_CERTIFICATION
+from svt.reports.scope import Heading, Scope
+from svt.reports.wording import MARK_MEANINGS
+
+NAMESPACES = terms.NAMESPACES | {
+    "dct": "http://purl.org/dc/terms/",
+    "doap": "http://usefulinc.com/ns/doap#",
+    "foaf": "http://xmlns.com/foaf/0.1/",
+    "mf": "http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#",
+}
+
+
+class Link(NamedTuple):
+    """A prefixed name."""
+
+    name: str
+
+
+class Typed(NamedTuple):
+    text: str
+    datatype: str
+
+
+class Ordered(NamedTuple):
+    links: Sequence[Link]
+
+
+Value: TypeAlias = str | Link | Typed | Ordered
+
+
+class Node(NamedTuple):
+    link: Link
+    types: Sequence[str]
+    stated: Mapping[str, Sequence[Value | None]]
+
+    @property
+    def present(self) -> dict[str, list[Value]]:
+        found = {p: [v for v in values if v is not None] for p, values in self.stated.items()}
+        return {predicate: values for predicate, values in sorted(found.items()) if values}
+
+
+def files(scope: Scope) -> Iterator[tuple[str, bytes]]:
+    """The manifest and then each column, in both forms."""
+    if scope.trial:
+        raise ValueError("a trial is no assertion")
+    store = scope.ledger.store
+    notice = f"Compiled from the ledger at head {', '.join(store.heads())}. {NO_CERTIFICATION}"
+    yield from _both("manifest", _manifest([claim_of(store, e.key) for e in scope.live], notice))
+
+    runs: dict[tuple[Key, Column], list[Result]] = defaultdict(list)
+    for done, claim in enumerate(scope.live, 1):
+        for result in scope.results(claim.key):
+            if result.digest == claim.digest:
+                runs[claim.key, result.column].append(result)
+        scope.ledger.progress("reading runs", done, len(scope.live))
+    stems = Counter(map(stem_of, scope.headings))
+    for heading in scope.headings:
+        suffix = sha256(" ".join(heading.column))[:16]
+        stem = stem_of(heading) + f"-{suffix}" * (stems[stem_of(heading)] > 1)
+        subject = _link(f"project-{suffix}")
+        nodes = _project(scope, heading, subject, notice)
+        for claim in scope.live:
+            cell = scope.cell(claim.key, heading.column)
+            counts = (claim.key, heading.column) in scope.cells
+            evidence = runs[claim.key, heading.column] if counts else []
+            nodes += _assertion(subject, claim.digest, cell, evidence)
+        yield from _both(stem, nodes)
+
+
+def _link(key: Key) -> Link:
+    return Link(f"svtid:{key}")
+
+
+def _manifest(claims: Sequence[Claim], notice: str) -> list[Node]:
+    name = sha256(" ".join(f"{each.id} {each.digest}" for each in claims))[:16]
+    entries = Ordered([_link(each.key) for each in claims])
+    about = {"mf:name": ["SysML v2 test cases"], "rdfs:comment": [notice]}
+    nodes = [Node(_link(f"manifest-{name}"), ["mf:Manifest"], {**about, "mf:entries": [entries]})]
+    for claim in claims:
+        case, action = claim.case, _link(f"action-{claim.digest[:16]}")
+        test: dict[str, Sequence[Value | None]] = {
+            "mf:name": [claim.id],
+            "mf:action": [action],
+            "mf:result": [expectation_in_words(claim)],
+            "rdfs:comment": [case.description],
+            "svt:groundedIn": [_link(each) for each in case.grounds],
+            "svtx:claimDigest": [claim.digest],
+            "svtx:origin": [case.origin],
+            "svtx:licence": [case.licence],
+            "svtx:modelWritten": [Typed("true", "xsd:boolean")] * case.model_written,
+        }
+        inputs: dict[str, Sequence[Value | None]] = {
+            "svt:method": [case.method],
+            "svt:evalSubject": [case.subject],
+            "svt:evalExpression": [case.expression],
+            "svt:events": [case.events],
+            "svtx:fixture": case.files,
+            "svtx:twinFixture": case.twin,
+        }
+        nodes.append(Node(_link(claim.key), ["earl:TestCase", "earl:TestCriterion"], test))
+        nodes.append(Node(action, ["prov:Entity"], inputs))
+    for source in (each for claim in claims for each in claim.sources):
+        citation = source.citation
+        cited = {
+            "dct:source": [source.document.number],
+            "svt:section": [citation.section],
+            "svt:page": [citation.page],
+            "svt:quote": [citation.quote],
+        }
+        nodes.append(Node(_link(citation.of), ["svt:SpecCitation"], cited))
+    return list({node.link: node for node in nodes}.values())
+
+
+def _project(scope: Scope, heading: Heading, subject: Link, notice: str) -> list[Node]:
+    """Each column is a project of its own, or a roll-up of two versions would mix their results."""
+    version = heading.version
+    key = Implementation(id=version.implementation).key
+    tool = current(scope.ledger.store, key, ImplementationRevision)
+    makers, release = _link(f"makers-{version.implementation}"), Link(f"{subject.name}-release")
+    project: dict[str, Sequence[Value | None]] = {
+        "doap:name": [tool.name],
+        "doap:developer": [makers],
+        "doap:homepage": [Link(tool.repository)] * _is_iri(tool.repository),
+        "doap:programming-language": [tool.language],
+        "doap:release": [release],
+        "prov:specializationOf": [_link(key)],
+    }
+    build: dict[str, Sequence[Value | None]] = {
+        "doap:revision": [heading.short],
+        "svt:commitHash": [version.commit],
+        "svt:artifactDigest": version.artifacts,
+        "svtx:option": heading.options.split(),
+    }
+    document: dict[str, list[Value]] = {"foaf:primaryTopic": [subject], "rdfs:comment": [notice]}
+    return [
+        Node(Link(f"{subject.name}-report"), ["foaf:Document"], document),
+        Node(subject, ["doap:Project", "earl:Software", "earl:TestSubject"], project),
+        Node(release, ["doap:Version"], build),
+        Node(makers, ["foaf:Group"], {"foaf:name": [f"The makers of {tool.name}"]}),
+        Node(_link(ASSERTOR.key), ["earl:Assertor", "earl:Software"], {"foaf:name": ["svt"]}),
+    ]
+
+
+def _is_iri(url: str) -> bool:
+    import pyoxigraph
+
+    try:
+        pyoxigraph.NamedNode(url)
+    except ValueError:
+        return False
+    return is_web_address(url)
+
+
+def _assertion(subject: Link, digest: str, cell: Cell, runs: Sequence[Result]) -> list[Node]:
+    name = sha256(f"{subject.name} {cell.case} {digest}")[:16]
+    outcome = _link(f"outcome-{name}")
+    assertion: dict[str, Sequence[Value | None]] = {
+        "earl:assertedBy": [_link(ASSERTOR.key)],
+        "earl:subject": [subject],
+        "earl:test": [_link(cell.case)],
+        "earl:mode": [Link("earl:automatic")],
+        "earl:result": [outcome],
+        "prov:wasDerivedFrom": [_link(key) for key in sorted({r.repeats or r.key for r in runs})],
+        "svtx:claimDigest": [digest],
+    }
+    result: dict[str, Sequence[Value | None]] = {
+        "earl:outcome": [Link(f"earl:{cell.outcome}")],
+        "earl:info": [cell.reason or None],
+        "svt:actual": [cell.actual],
+        "dct:date": [Typed(each.time, "xsd:dateTime") for each in runs[-1:]],
+        "rdfs:comment": [f"{mark}: {MARK_MEANINGS[Mark(mark)]}" for mark in cell.marks],
+    }
+    return [
+        Node(_link(f"assertion-{name}"), ["earl:Assertion"], assertion),
+        Node(outcome, ["earl:TestResult"], result),
+    ]
+
+
+def _both(stem: str, nodes: Sequence[Node]) -> Iterator[tuple[str, bytes]]:
+    prefixes = "\n".join(f"@prefix {name}: <{iri}> ." for name, iri in sorted(NAMESPACES.items()))
+    blocks = (
+        turtle.block(
+            _as_turtle(node.link),
+            {"a": node.types, **{p: map(_as_turtle, vs) for p, vs in node.present.items()}},
+        )
+        for node in nodes
+    )
+    yield f"{stem}.ttl", ("\n\n".join([prefixes, *blocks]) + "\n").encode()
+    graph = ",\n".join(
+        json.dumps(
+            {
+                "@id": node.link.name,
+                "@type": node.types,
+                **{p: [_as_json(each) for each in values] for p, values in node.present.items()},
+            }
+        )
+        for node in nodes
+    )
+    context = json.dumps(NAMESPACES, sort_keys=True, indent=2)
+    yield f"{stem}.jsonld", f'{{"@context": {context},\n"@graph": [\n{graph}\n]}}\n'.encode()
+
+
+def _as_turtle(value: Value) -> str:
+    match value:
+        case Link(name) if name.startswith("svtid:"):
+            return terms.reference(name.removeprefix("svtid:"))
+        case Link(name):
+            return name if name.partition(":")[0] in NAMESPACES else f"<{name}>"
+        case Typed(text, datatype):
+            return f"{terms.quoted(text)}^^{datatype}"
+        case Ordered(links):
+            return "(" + "".join(f"\n        {_as_turtle(each)}" for each in links) + "\n    )"
+    return terms.quoted(str(value))
+
+
+def _as_json(value: Value) -> object:
+    match value:
+        case Link(name):
+            return {"@id": name}
+        case Typed(text, datatype):
+            return {"@value": text, "@type": datatype}
+        case Ordered(links):
+            return {"@list": [_as_json(each) for each in links]}
+    return value

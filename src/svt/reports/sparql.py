@@ -1,0 +1,159 @@
+"""A user's SPARQL query: read-only, over a copy in memory, and never over the network."""
+
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from pyoxigraph import (
+    BlankNode,
+    Literal,
+    NamedNode,
+    QueryBoolean,
+    QuerySolutions,
+    RdfFormat,
+    Store,
+)
+
+from svt.errors import Refusal
+from svt.ledger.ledger import Ledger
+from svt.ledger.terms import NAMESPACES, RDF_TYPE
+from svt.resources import shipped
+from svt.text import one_line
+
+PREFIXES = NAMESPACES | {"rdf": RDF_TYPE.removesuffix("type")}
+TRIPLE = ("subject", "predicate", "object")
+
+Term: TypeAlias = NamedNode | BlankNode | Literal
+
+
+class Answer(NamedTuple):
+    """The solutions of a SELECT, or the triples of a CONSTRUCT or DESCRIBE."""
+
+    names: tuple[str, ...]
+    rows: list[tuple[Term | None, ...]]
+    is_graph: bool = False
+
+
+def shipped_queries() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(shipped("queries").glob("*.rq"))}
+
+
+def purpose_of(query: Path) -> str:
+    """A shipped query's first line says what it finds."""
+    return query.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+
+
+def stored_statements(ledger: Ledger) -> Store:
+    """Every statement of every segment."""
+    # The index refuses a damaged ledger in plainer words than the parser would.
+    ledger.store.catch_up()
+    graph, names = Store(), ledger.source.listing()
+    for done, name in enumerate(names, 1):
+        graph.load(ledger.source.read(name), RdfFormat.TURTLE)
+        ledger.progress("reading segments", done, len(names))
+    return graph
+
+
+def ask(graph: Store, query: str) -> Answer | bool:
+    # pyoxigraph follows SERVICE, and shows no parse tree in which to look for one. So it gets
+    # only what cannot spell that word, and the slower rdflib gets the rest.
+    if "service" in query.casefold() or "\\u" in query.lower():
+        # rdflib's datasets use parts of itself that it has deprecated.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            return _ask_rdflib(graph, query)
+    try:
+        found = graph.query(query, prefixes=PREFIXES)
+        if isinstance(found, QueryBoolean):
+            return bool(found)
+        if isinstance(found, QuerySolutions):
+            names = tuple(each.value for each in found.variables)
+            return Answer(names, [tuple(map(_term, row)) for row in found])
+        return Answer(TRIPLE, [tuple(map(_term, triple)) for triple in found], is_graph=True)
+    except (SyntaxError, ValueError, RuntimeError) as error:
+        raise _unanswerable(query, error) from None
+
+
+def _term(value: object) -> Term | None:
+    """A quoted triple is shown as its text."""
+    return value if isinstance(value, Term | None) else Literal(str(value))
+
+
+def _unanswerable(query: str, error: Exception) -> Refusal:
+    if re.search(
+        r"(?<![\w?$:#/-])(insert|delete|load|clear|drop|create|copy|move|add)\s", query, re.I
+    ):
+        hint = "a query is read-only: SELECT, ASK, CONSTRUCT or DESCRIBE"
+    else:
+        hint = f"these prefixes need no declaration: {', '.join(sorted(PREFIXES))}"
+    return Refusal(f"cannot run the query: {one_line(str(error))[:300]}", hint)
+
+
+def _ask_rdflib(graph: Store, query: str) -> Answer | bool:
+    import rdflib
+    from rdflib.plugins import sparql
+    from rdflib.plugins.sparql.algebra import translateQuery
+    from rdflib.plugins.sparql.parser import parseQuery
+
+    # Otherwise FROM would fetch its address.
+    sparql.SPARQL_LOAD_GRAPHS = False
+    try:
+        tree = parseQuery(query)
+        _refuse_service(tree)
+        is_star = not tree[1].projection
+        prepared = translateQuery(tree, initNs=PREFIXES)
+        _refuse_service(prepared.algebra)
+        dataset = rdflib.Dataset()
+        for quad in graph:
+            dataset.add(tuple(map(_to_rdflib, quad.triple)))
+        found = dataset.query(prepared)
+        if found.type == "ASK":
+            return bool(found.askAnswer)
+        if found.graph is not None:
+            return Answer(TRIPLE, [tuple(map(_from_rdflib, t)) for t in found.graph], is_graph=True)
+        names = sorted(found.vars or ()) if is_star else found.vars or []
+        rows = [tuple(_from_rdflib(row.get(name)) for name in names) for row in found.bindings]
+        return Answer(tuple(map(str, names)), rows)
+    except Refusal:
+        raise
+    except Exception as error:  # rdflib raises bare Exceptions for faults in a query.
+        raise _unanswerable(query, error) from None
+
+
+def _refuse_service(tree: object) -> None:
+    if any(getattr(part, "name", None) == "ServiceGraphPattern" for part in _parts(tree)):
+        raise Refusal("the query has a SERVICE clause, and svt query never uses the network")
+
+
+def _parts(tree: object) -> Iterator[object]:
+    from pyparsing import ParseResults
+
+    yield tree
+    if isinstance(tree, Mapping):
+        for child in dict(tree).values():
+            yield from _parts(child)
+    elif isinstance(tree, list | tuple | ParseResults):
+        for child in tree:
+            yield from _parts(child)
+
+
+def _to_rdflib(term: Any) -> Any:
+    import rdflib
+
+    if not isinstance(term, Literal):
+        return rdflib.URIRef(term.value)
+    plain = term.language or term.datatype.value == NAMESPACES["xsd"] + "string"
+    datatype = None if plain else term.datatype.value
+    return rdflib.Literal(term.value, term.language, datatype, normalize=False)
+
+
+def _from_rdflib(term: Any) -> Term | None:
+    import rdflib
+
+    if isinstance(term, rdflib.Literal):
+        datatype = NamedNode(term.datatype) if term.datatype else None
+        return Literal(str(term), datatype=datatype, language=term.language)
+    if isinstance(term, rdflib.BNode):
+        return BlankNode(str(term))
+    return None if term is None else NamedNode(term)
