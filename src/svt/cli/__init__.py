@@ -1,13 +1,17 @@
 """The command line. A command's module is imported only when that command is called."""
 
+import gc
 import os
 import sys
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from svt.errors import SvtError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # Help is printed from this table, so `svt --help` imports no command.
 # Section -> command -> (module, summary).
@@ -74,6 +78,13 @@ class _Root(click.Group):
             with formatter.section(title):
                 formatter.write_dl([(f"{name:14}", text) for name, (_, text) in group.items()])
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        summaries = (each for group in COMMANDS.values() for each in group.items())
+        found = [CompletionItem(n, help=s) for n, (_, s) in summaries if n.startswith(incomplete)]
+        return found + click.Command.shell_complete(self, ctx, incomplete)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -101,6 +112,8 @@ def svt(root: str | None) -> None:
 
 
 def main() -> None:
+    # Records hold no cycles, and a large ledger has millions for the collector to look through.
+    gc.set_threshold(100_000, 50, 50)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             # Pipes on Windows would otherwise get a legacy code page.

@@ -161,7 +161,7 @@ class Batch:
             None if known is None else [c for s in sheets for c in baselines.compare(known, s)]
         )
         for change in changes or ():
-            tell(difference_line(change))
+            tell(difference_line(change, with_tool=len(sheets) > 1))
         if self.junit or self.summary:
             from svt.reports import ci
 

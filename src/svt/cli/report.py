@@ -14,14 +14,14 @@ from svt.cli.options import (
     tool_options_option,
     trial_option,
 )
-from svt.cli.output import format_option, say, say_aligned, say_json, tell
+from svt.cli.output import format_option, say, say_aligned, say_json, tell, warn
 from svt.errors import Refusal
 from svt.records.base import id_in
 from svt.records.changes import Change
 from svt.reports.scope import TRIAL_NOTICE, Scope
 from svt.reports.sheets import differences, sheets_of_scope
 from svt.reports.wording import LEGEND, tally_in_signs
-from svt.text import one_line
+from svt.text import one_line, plural
 
 _implementation_option = click.option("--implementation", help="Only this implementation.")
 
@@ -95,6 +95,10 @@ def view(
     compiled = Report(Scope(ledger, selection, implementation, trial=trial))
     pages = import_module(f"svt.reports.{form}").pages(compiled)
     say(str(write_files(out or ledger.state.parent / "reports", compiled.name, pages)))
+    for name in compiled.failures if compiled.suite and not trial else ():
+        if unreported := len(compiled.unreported(name)):
+            bundles = f"svt testrun failures --implementation {name} --unreported --bundles DIR"
+            warn(f"send the makers of {name} {plural(unreported, 'failure')} first: {bundles}")
 
 
 @click.command()
