@@ -6,6 +6,8 @@ import pytest
 
 from desk import REVIEWER, UNRESOLVED
 from forgery import forge, stored
+from svt.records.base import now
+from svt.records.policy import Policy
 from svt.records.runs import Run, Setup
 from svt.records.seals import Opening, Reveal, SealedRun
 
@@ -102,6 +104,22 @@ def test_what_could_not_stay_hidden_or_be_revealed_is_not_sealed(desk, tmp_path)
         add = ("sealed", "add", desk.case_file(case), "--folder", folder, "--by", REVIEWER)
         assert cause in desk(*add, exits=code).stderr
     assert desk.files() == before and not private.exists()
+
+
+def test_a_reveal_survives_a_revised_citation_and_waits_for_the_policy(desk, keeper):
+    keeper.attest()
+    door = {"id": "door", "document": "kiln", "section": "2", "page": "2", "quote": "Two doors."}
+    desk("testcase", "import", "--update", desk.case_file(citations=[door]))
+    forge(desk, Policy(reviewers=2, time=now()))
+    assert "give what clashes a new id" in keeper("reveal", "--all", exits=2).stderr
+    path = keeper.folder / "case.yaml"
+    path.write_text(path.read_text().replace(" door\n", " old-door\n"))
+    assert "reveal it again" in keeper("reveal", "--all").stderr
+    assert not stored(desk, Run)
+    desk.confirm("zebra-door", by="Otto Fictional")
+    keeper("reveal", "--all")
+    assert len(stored(desk, Run)) == 1
+    desk("verify")
 
 
 def test_a_reveal_shows_a_false_attestation_up(desk, keeper):

@@ -41,7 +41,7 @@ def _report(scored: Sequence[Scored], records: Sequence[str | None], as_json: bo
     by_condition = defaultdict(list)
     lines = []
     for (row, score, fields), record in zip(scored, records, strict=True):
-        by_condition[row.condition].append((slug(row.case), score))
+        by_condition[row.condition.lower()].append((slug(row.case), score))
         line = {name: getattr(row, name) for name in ("case", "condition", "repetition", "error")}
         number = None if score is None else float(score)
         lines.append(line | {"score": number, "fields": fields, "record": record})
@@ -71,7 +71,7 @@ def score(tasks: Path, file: Path, as_json: bool) -> None:
     rows = answer_files.read(file)
     scored = importing.against_file(tasks, rows)
     _report(scored, [None] * len(scored), as_json)
-    given = Counter((slug(row.case), row.condition, row.repetition) for row in rows)
+    given = Counter((slug(row.case), row.condition.lower(), row.repetition) for row in rows)
     if repeated := len(rows) - len(given):
         warn(f"rows that repeat a case, condition and repetition, and count again: {repeated}")
 

@@ -17,6 +17,7 @@ MAX_MB, MAX_ANSWER_KB, MAX_DEPTH = 100, 200, 50
 
 _LONGEST_ERROR = 20_000
 _END = "\0"
+_WHOLE = re.compile(r"\+?([0-9]{1,9})([.,]00?)?([eE]\+0+)?")
 _COLUMNS = ("case", "condition", "repetition", "answer", "error")
 _SHAPE = "each answer has: case, condition, repetition, and error or answer"
 # What tables hold in place of an empty cell.
@@ -121,8 +122,8 @@ def _row(where: str, pairs: Iterable[tuple[str, Any]]) -> Row:
     for name in _COLUMNS[:3]:
         if not isinstance(given.get(name), str) or not given[name]:
             raise refusal(f"the {name} is missing, or is not plain text")
-    # A spreadsheet may show a whole number as 2.0 or 2,0. 1.000 could be a thousand.
-    if not (repetition := re.fullmatch(r"\+?([0-9]{1,9})([.,]00?)?", given["repetition"])):
+    # A spreadsheet may show a whole number as 2.0, 2,0 or 2E+00. 1.000 could be a thousand.
+    if not (repetition := _WHOLE.fullmatch(given["repetition"])):
         raise refusal(f"the repetition {given['repetition']!r} is not a whole number", None)
 
     answer, error = (_unless_empty(given.get(name)) for name in ("answer", "error"))
