@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from svt.errors import Refusal
+from svt.records import study_rules
 from svt.records.base import Key, Record, Revision, id_in
 from svt.records.claims import (
     POSTERIOR_STATE,
@@ -17,11 +18,20 @@ from svt.records.claims import (
     SuiteRevision,
     claim_from,
 )
-from svt.records.ids import checked_person
+from svt.records.ids import checked_person, person_slug
 from svt.records.inherited import Adoption, inherited
-from svt.records.policy import Approval, Policy, in_force
+from svt.records.policy import Approval, Policy, in_force, objection
 from svt.records.results import answer, repeated_run, verdicts_on
-from svt.records.review import Confirmation, Dispute, Manner, Settlement, Withdrawal, name_of
+from svt.records.review import (
+    Confirmation,
+    Dispute,
+    Manner,
+    PersonRevision,
+    Retirement,
+    Settlement,
+    Withdrawal,
+    name_of,
+)
 from svt.records.runs import Execution, Invocation, Repeat, Reproduction, Run, Setup, Verdict
 from svt.records.standing import Standing, obstacle, standing_of
 from svt.records.store import Store, current, get
@@ -43,6 +53,11 @@ class Rules:
     def _policies(self) -> list[Policy]:
         return in_force(self._store)
 
+    def _standing(self, case: Key) -> Standing:
+        if case not in self._standings:
+            self._standings[case] = standing_of(self._store, case, self._policies)
+        return self._standings[case]
+
     def breaches(self, record: Record) -> Breaches:
         match record:
             case Execution():
@@ -55,9 +70,17 @@ class Rules:
                 yield from self._confirmation(record)
             case Withdrawal() | Settlement():
                 yield from self._closing(record)
+                yield from self._listed(record)
+            case Retirement():
+                yield from self._listed(record)
+            case Policy():
+                if reason := objection(self._store, record):
+                    yield "PolicyRule", reason
             case Approval():
                 if get(self._store, record.policy, Policy).content_digest() != record.policy_digest:
                     yield "ApprovalRule", "it approves another text than that of its policy"
+            case _ if isinstance(record, study_rules.Judged):
+                yield from study_rules.breaches(self._store, record, self._standing)
             case Revision():
                 yield from self._revision(record)
 
@@ -76,6 +99,9 @@ class Rules:
                         yield from self._intent(before.intent)
             case IntentRevision():
                 yield from self._intent(revision.of)
+            case PersonRevision():
+                if person_slug(revision.name) not in ("", id_in(revision.of)):
+                    yield "PersonRule", "it gives a person the name of another"
             case Designation():
                 if get(store, revision.version, Version).implementation != revision.of:
                     yield "DesignationRule", "the version is another implementation's"
@@ -119,8 +145,11 @@ class Rules:
         for manner, evidence in manners.items():
             if (confirmation.manner == manner) != bool(evidence):
                 yield "MannerRule", f"it is {confirmation.manner}, and its evidence says otherwise"
-        if not all(policy.lists(confirmation) for policy in self._policies):
-            name = name_of(self._store, confirmation.person)
+        yield from self._listed(confirmation)
+
+    def _listed(self, act: Confirmation | Withdrawal | Settlement | Retirement) -> Breaches:
+        if not all(policy.lists(act) for policy in self._policies):
+            name = name_of(self._store, act.person) if act.person else "its maker"
             yield "PolicyRule", f"the policy needs a signature by a key that it lists for {name}"
 
     def _closing(self, act: Withdrawal | Settlement) -> Breaches:
@@ -140,9 +169,7 @@ class Rules:
 
     def _execution(self, execution: Execution) -> Breaches:
         store = self._store
-        if execution.case not in self._standings:
-            self._standings[execution.case] = standing_of(store, execution.case, self._policies)
-        standing = self._standings[execution.case]
+        standing = self._standing(execution.case)
         if refusal := obstacle(store, standing):
             yield "ConfirmedClaimRule", refusal.message
         elif all(each.key != execution.confirmation for each in standing.confirmations):

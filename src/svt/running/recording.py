@@ -59,7 +59,7 @@ def record(
                     raise refusal
                 if standing.claim.digest != finding.claim.digest:
                     raise Refusal(f"test case {finding.claim.id!r} was revised while it ran")
-                execution = _add(draft, standing, finding, party, warn)
+                execution = add_execution(draft, standing, finding, party, warn)
             except Refusal as error:
                 refuse(error)
             else:
@@ -68,7 +68,7 @@ def record(
     return recorded
 
 
-def _add(
+def add_execution(
     draft: Draft,
     standing: Standing,
     finding: Finding,
@@ -102,13 +102,16 @@ def _add(
         kind = Reconfirmation if original.party == party else Reproduction
         fields = {field.name: getattr(execution, field.name) for field in Run.FIELDS}
         execution = kind(run=original.key, **fields)
-    others = [run for run in earlier_runs(draft, execution) if run != original]
-    if others:
-        before = verdicts_on(draft, others[-1].key)[-1]
+    for run in earlier_runs(draft, execution):
+        before = verdicts_on(draft, run.key)[-1]
+        only_our_rules = run.output_digest == execution.output_digest and before.rules != verdict.rules
+        if run == original or only_our_rules:
+            continue
         warn(
             f"{where} contradicts an earlier run, so it counts as unstable: now"
             f" {verdict.outcome} ({verdict.actual}), before {before.outcome} ({before.actual})"
         )
+        break
     setups = (step.setup for step in performance.steps)
     draft.add(ASSERTOR, *setups, *invocations, execution, verdict.but(execution=execution.key))
     return execution
