@@ -1,0 +1,130 @@
+"""`interchange-cycle` as a test method: worded, run, recorded, judged and shown."""
+
+from pathlib import Path
+
+import pytest
+
+CRANES = "Quay::cranes multiplicity 4"
+
+
+@pytest.fixture
+def add(desk, quay):
+    def add(id="quay", model=None, **fields):
+        usual = {"intent": "values", "method": "interchange-cycle", "expected": "lossless"}
+        desk.add(id, model or quay.read_text(), **usual | fields)
+
+    return add
+
+
+def tried(desk, *arguments):
+    (result,) = desk.run(*arguments, tool="alpha", verb="try")
+    return result
+
+
+def test_a_faithful_tool_passes_and_says_what_that_leaves_open(desk, ferries, add):
+    ferries(alpha="")
+    add("bare")
+    add("stated", facts=[CRANES])
+    add("text", facts=[CRANES], via="TEXT")
+    results = {each["testcase"]: each for each in desk.run(tool="alpha", verb="try")}
+    assert {(e["outcome"], e["actual"], e["score"]) for e in results.values()} == {
+        ("passed", "lossless", 1)
+    }
+    assert {name: each["unchecked"] for name, each in results.items()} == {
+        "bare": ["facts"],
+        "stated": [],
+        "text": ["writing text from the model"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("flaw", "outcome", "actual", "score", "words"),
+    [
+        ("reads-json/multiplicity", "failed", "loss 2/14", 0.857142, f"hop 1 lost {CRANES}"),
+        ("leans-on-source", "failed", "loss 14/14", 0, "lost Quay kind Package"),
+        ("refuses", "failed", "refused at hop 1", None, "today"),
+        ("crashes", "failed", "crashed", None, "at hop 1"),
+        ("babbles", "cantTell", None, None, "not JSON"),
+        ("text-in", "inapplicable", None, None, "no json goes from alpha"),
+    ],
+)
+def test_no_flawed_tool_passes(desk, ferries, add, flaw, outcome, actual, score, words):
+    ferries(alpha=flaw)
+    add()
+    result = tried(desk)
+    assert (result["outcome"], result["actual"], result["score"]) == (outcome, actual, score)
+    assert words in result["reason"]
+
+
+def test_a_stated_fact_catches_what_is_dropped_before_the_cycle_starts(desk, ferries, add):
+    ferries(alpha="writes-json/multiplicity")
+    add(facts=[CRANES])
+    result = tried(desk)
+    assert (result["outcome"], result["actual"]) == (
+        "failed",
+        "the first export lacks 1 of 1 facts",
+    )
+
+
+def test_what_a_claim_leaves_open_or_empty_is_never_a_pass(desk, ferries, add):
+    ferries(alpha="reads-json/value")
+    add("empty", "// nothing\n")
+    add("open", expected=None)
+    add("kept", expected=None, facts=[CRANES])
+    add("dropped", expected=None, facts=["Quay::Crane::reach value 30"])
+    add("invalid", "package Quay {\n    part hull : Missing;\n}\n")
+    found = {e["testcase"]: (e["outcome"], e["actual"]) for e in desk.run(tool="alpha", verb="try")}
+    assert found == {
+        "empty": ("cantTell", None),
+        "open": ("cantTell", "loss 1/14"),
+        "kept": ("passed", "loss 1/14"),
+        "dropped": ("failed", "the last export lacks 1 of 1 facts"),
+        "invalid": ("failed", "declined"),
+    }
+
+
+def test_ids_are_renamed_only_for_a_tool_that_asks_and_the_pass_says_so(desk, ferries, add):
+    ferries(alpha="", beta="uuids")
+    add(facts=[CRANES])
+    result = tried(desk, "--through", "beta")
+    assert (result["outcome"], result["unchecked"]) == ("passed", ["ids as written"])
+
+
+def test_a_later_hop_takes_the_other_form_where_it_must(desk, ferries, add):
+    ferries(alpha="json-out,text-in", beta="writes-text/value")
+    add()
+    assert tried(desk, "--through", "beta")["reason"] == "hop 2 lost Quay::Crane::reach value 30"
+
+
+def test_a_recorded_cycle_holds_every_version_and_hop_and_is_shown_as_a_grid(desk, ferries, add):
+    ferries(alpha="", beta="reads-json/value", gamma="refuses")
+    add(confirmed=True)
+    desk.add("single-tool", confirmed=True)
+    (result,) = desk.run("--through", "beta", tool="alpha")
+    assert (result["testcase"], result["options"]) == ("quay", "through=beta@1")
+    (written,) = (each.read_text() for each in desk.segments() if "-run-" in each.name)
+    assert written.count("svtx:startedVersion") == 2
+    assert "svtx:alsoTested" in written
+    assert written.count("svt:stdout ") == 3
+    assert "hop 1, to json, for a json hop [removed: ferry:source, notation]" in written
+
+    desk.run("--through", "gamma", tool="alpha")
+    assert desk.json("rescore", "--all") == []
+    desk("verify")
+    grid = Path(desk("view").stdout.strip()).read_text("utf-8").replace("`", "")
+    assert "| alpha@1 | 0 of 1 passed, loss 0.071 over 1 | 0 of 1 passed, 1 refused |" in grid
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"via": "xmi"}, "use one of: text, json"),
+        ({"expected": "clean"}, "use one of: lossless"),
+        ({"facts": ["Quay::cranes"]}, "SUBJECT ASPECT VALUE"),
+        ({"facts": ["Quay::cranes colour red"]}, "'colour' is not an aspect"),
+        ({"files": {"model.json": "[]"}}, "model.json is neither"),
+    ],
+)
+def test_a_case_that_no_tool_could_pass_is_refused(desk, fields, words):
+    case = {"id": "bad", "intent": "values", "method": "interchange-cycle", "expected": "lossless"}
+    assert words in desk("testcase", "import", desk.case_file(case | fields), exits=2).stderr

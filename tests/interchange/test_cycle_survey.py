@@ -1,0 +1,161 @@
+"""`svt interchange` on miniature tools with planted losses, and on the real ones."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+
+def edge(entry):
+    return entry["writer"].partition("@")[0], entry["form"], entry["reader"].partition("@")[0]
+
+
+def hops(cycle):
+    tools = [each.partition("@")[0] for each in cycle["route"]]
+    return list(zip(tools, cycle["formats"], tools[1:], strict=False))
+
+
+def test_faithful_tools_lose_nothing_on_any_edge(desk, ferries, quay):
+    tools = ferries(alpha="", beta="", gamma="json-out,text-in")
+    before = desk.files()
+    found = desk.json("interchange", quay, *tools)
+    assert len(found["edges"]) == 12
+    assert [(each["loss"], each["facts"]) for each in found["cycles"]] == [(0, 14)] * (12 - 3 + 1)
+    assert (found["mean_loss"], found["repairs"], found["disagreements"]) == (0, [], [])
+    assert desk.files() == before
+
+
+@pytest.mark.parametrize(
+    ("flaw", "guilty", "construct", "lost"),
+    [
+        ("reads-json-from-gamma/multiplicity", ["gamma json beta"], "multiplicity", 2),
+        ("reads-json-from-alpha/AttributeUsage", ["alpha json beta"], "AttributeUsage", 4),
+        (
+            "reads-json/typing",
+            ["alpha json beta", "beta json beta", "gamma json beta"],
+            "typing",
+            1,
+        ),
+        ("writes-text/value", ["beta text alpha", "beta text beta", "beta text gamma"], "value", 1),
+    ],
+)
+def test_a_planted_loss_is_measured_exactly_and_blamed_on_its_edges_alone(
+    desk, ferries, quay, flaw, guilty, construct, lost
+):
+    found = desk.json("interchange", quay, *ferries(alpha="", beta=flaw, gamma=""))
+    planted = {tuple(each.split()) for each in guilty}
+    losses = [lost / 14 * bool(planted & set(hops(each))) for each in found["cycles"]]
+    assert [each["loss"] for each in found["cycles"]] == losses
+    assert found["mean_loss"] == pytest.approx(sum(losses) / len(losses))
+    assert {edge(each) for each in found["edges"] if each["loss"]} == planted
+    assert edge(found["repairs"][0]) in planted
+    assert {each["construct"] for each in found["repairs"]} == {construct}
+    assert sum(each["removes"] for each in found["repairs"]) == pytest.approx(found["mean_loss"])
+
+
+def test_the_repair_that_removes_most_comes_first(desk, ferries, quay):
+    tools = ferries(alpha="", beta="reads-json-from-alpha/value,reads-json-from-alpha/multiplicity")
+    (repair,) = desk.json("interchange", quay, *tools, "-k", "1")["repairs"]
+    assert (*edge(repair), repair["construct"]) == ("alpha", "json", "beta", "multiplicity")
+
+
+def test_what_a_tool_never_writes_is_blamed_on_its_export_and_shown_as_a_reading(
+    desk, ferries, quay
+):
+    tools = ferries(alpha="", beta="json-out,writes-json/typing")
+    found = desk.json("interchange", quay, *tools)
+    assert {edge(each) for each in found["edges"] if each["loss"]} == {("beta", "json", "alpha")}
+    (dispute,) = found["disagreements"]
+    assert (dispute["not_by"], dispute["facts"]) == (
+        ["beta@1"],
+        ["Quay::cranes typing Quay::Crane"],
+    )
+    assert found["readings"][0]["mean_distance"] == 1 / 14
+    printed = desk("interchange", quay, *tools).stdout
+    assert "hop 2 lost Quay::cranes typing Quay::Crane" in printed
+    assert "beta@1 -json-> alpha@1: typing" in printed
+
+
+def test_a_refusal_has_no_loss_and_no_part_in_the_mean(desk, ferries, quay):
+    found = desk.json("interchange", quay, *ferries(alpha="refuses,writes-text/value"))
+    assert [(each["result"], each["loss"]) for each in found["cycles"]] == [
+        ("lossy", 1 / 14),
+        ("refused", None),
+    ]
+    assert found["mean_loss"] == 1 / 14
+    assert found["cycles"][1]["passed_on"] == [
+        {"hop": 1, "notes": ["removed: ferry:source, notation"]}
+    ]
+
+
+def test_pass_rates_are_set_against_loss(desk, ferries, quay):
+    tools = ferries(alpha="json-out", beta="json-out,fussy,reads-json-from-beta/value")
+    assert desk.json("interchange", quay, *tools)["prediction"]["rho"] is None
+    desk.add("plain")
+    desk.add("dubious", "package Dubious;\n")
+    desk("try", "--all", *tools)
+    found = desk.json("interchange", quay, *tools)
+    assert [each["pass_rate"] for each in found["tools"]] == [1, 0.5]
+    # The ranks are 3, 2, 1 for pass rates, and 1.5, 1.5, 3 for loss.
+    rho = pytest.approx(-(3**0.5) / 2)
+    assert found["prediction"] == {"rho": rho, "points": 3, "why_not": None, "pass_rates": "trial"}
+
+
+def test_the_last_survey_is_in_the_trial_report_only_until_trials_are_cleared(desk, ferries, quay):
+    def report(*options):
+        return Path(desk("view", *options).stdout.strip()).read_text("utf-8").replace("`", "")
+
+    desk("interchange", quay, *ferries(alpha="refuses,writes-text/value"))
+    assert "| alpha@1 | text: loss 0.071 over 1; json: 1 of 1 refused |" in report("--trial")
+    assert "Interchange" not in report()
+    (desk.root / ".svt" / "trials" / "interchange.json").write_text('{"format": 1}')
+    assert "svt trial clear" in desk("view", "--trial", exits=2).stderr
+    desk("trial", "clear")
+    assert "Interchange" not in report("--trial")
+
+
+def test_models_come_from_cases_folders_and_files_as_people_save_them(
+    desk, ferries, quay, tmp_path
+):
+    tools = ferries(alpha="")
+    folder = tmp_path / "my model"
+    folder.mkdir()
+    (folder / "Quay.SysML").write_bytes(quay.read_text().replace("\n", "\r\n").encode("utf-16"))
+    (folder / "yard.sysml").write_text("package Yard;\n")
+    desk.add("valid")
+    desk.add("invalid", "part a : Missing;\n", expected="violated")
+    found = desk.json("interchange", folder, "--testcase", "*", *tools, "--out", tmp_path / "out")
+    sizes = {each["model"]: each["facts"] for each in found["cycles"]}
+    assert sizes == {str(folder): 16, "valid": 4}
+    assert json.loads((tmp_path / "out/1-my-model/cycle-2/1-alpha-1.json").read_text())
+
+
+def test_what_cannot_be_surveyed_is_refused_with_its_cause(desk, ferries, quay, tmp_path):
+    tools = ferries(alpha="")
+    (tmp_path / "bad.sysml").write_text("part hull : Missing;\n")
+    (tmp_path / "void").mkdir()
+    for arguments, words in [
+        (tools, "no model to carry"),
+        ([tmp_path / "absent.sysml", *tools], "cannot read the model"),
+        ([tmp_path / "void", *tools], "has 0"),
+        ([desk.config, *tools], "not a .sysml or .kerml file"),
+        ([tmp_path / "bad.sysml", *tools], "Missing is not defined"),
+        ([quay, "--implementation", "mini"], "no cycle between these tools"),
+    ]:
+        assert words in desk("interchange", *arguments, exits=2).stderr
+
+
+def test_the_real_opensysml_versions_differ_once_the_source_text_is_gone(
+    desk, real_build, tmp_path
+):
+    tools = []
+    for label in ("0.10.1", "0.11.0"):
+        real_build("opensysml", label)
+        tools += ["--implementation", f"opensysml@{label}"]
+    model = tmp_path / "lock.sysml"
+    model.write_text("package Lock {\n    action def Fill {\n        in level;\n    }\n}\n")
+    found = desk.json("interchange", model, *tools, "--offline")
+    loops = {e["route"][0]: e for e in found["cycles"] if e["formats"] == ["json"]}
+    assert loops["opensysml@0.11.0"]["loss"] == 0
+    assert loops["opensysml@0.10.1"]["lost"] == ["Lock::Fill::level kind ReferenceUsage"]
+    assert "sysx:sourceText" in loops["opensysml@0.10.1"]["passed_on"][0]["notes"][0]
