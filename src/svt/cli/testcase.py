@@ -13,7 +13,14 @@ from svt.claims.selection import Selection
 from svt.claims.wording import CaseWording, CheckWording
 from svt.cli.editing import authoring
 from svt.cli.judging import COMMANDS
-from svt.cli.options import FILE, id_option, pass_ledger, selection_options, trial_option
+from svt.cli.options import (
+    FILE,
+    id_option,
+    open_ledger,
+    pass_ledger,
+    selection_options,
+    trial_option,
+)
 from svt.cli.output import format_option, say, say_fields, say_rows, tell
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
@@ -198,13 +205,13 @@ def list_(ledger: Ledger, selection: Selection, status: str | None, as_json: boo
 @id_option
 @trial_option
 @format_option
-@pass_ledger
-def show(ledger: Ledger, id_: str, trial: bool, as_json: bool) -> None:
+def show(id_: str, trial: bool, as_json: bool) -> None:
     """Show a claim, its results, and the version at which each answer first changed."""
     from svt.reports.dossier import Dossier
     from svt.reports.plain import case_as_data
     from svt.reports.scope import Scope
 
+    ledger = open_ledger(or_starter=trial)
     case = named(ledger.store, Case, id_)
     scope = Scope(ledger, Selection([case.id]), trial=trial)
     say_fields(case_as_data(scope, Dossier(scope, case.key)), as_json)
