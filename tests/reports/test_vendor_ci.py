@@ -59,6 +59,8 @@ def test_two_nights_on_fresh_runners_find_a_regression_and_a_fix(
     )
     assert "regression redefinition-of-end-not-end-rejected" in shown(summary)
     assert links(summary) == [ISSUE]
+    case = desk.json("testcase", "show", "--id", "redefinition-of-end-not-end-rejected", "--trial")
+    assert [each["outcome"] for each in case["results"]] == ["failed"]
 
 
 @pytest.fixture

@@ -7,11 +7,12 @@ from pathlib import Path
 import jinja2
 from jinja2.runtime import Context
 
-from svt.reports import coverage, escaping, wording
+from svt.reports import badges, coverage, escaping, wording
 from svt.reports.dossier import FINDING_WORDS, Dossier
 from svt.reports.escaping import Markdown
 from svt.reports.folder import FRONT_PAGE, TITLE
 from svt.reports.report import NO_CERTIFICATION, Report
+from svt.text import plural
 
 LARGEST_PAGE = 250_000
 """In bytes: half of what GitHub renders."""
@@ -47,6 +48,7 @@ def templates() -> jinja2.Environment:
         "web_link": escaping.web_link,
         "cell": lambda cell: f"{wording.SIGNS[cell.outcome]} {wording.cell_in_words(cell)}",
         "answer": wording.answer_in_words,
+        "plural": plural,
         "signs": wording.tally_in_signs,
     }
     environment.globals |= {
@@ -95,6 +97,7 @@ def pages(report: Report) -> Iterator[tuple[str, bytes]]:
     yield f"{name}.md", entry
     if report.suite:
         yield FRONT_PAGE, entry
+    yield from badges.beside_markdown(report)
     if not split:
         return
     for clause, cases in report.clauses.items():

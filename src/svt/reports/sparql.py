@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -127,14 +127,9 @@ def _refuse_service(tree: object) -> None:
 
 
 def _parts(tree: object) -> Iterator[object]:
-    from pyparsing import ParseResults
-
     yield tree
-    if isinstance(tree, Mapping):
-        for child in dict(tree).values():
-            yield from _parts(child)
-    elif isinstance(tree, list | tuple | ParseResults):
-        for child in tree:
+    if isinstance(tree, Iterable) and not isinstance(tree, str):
+        for child in dict.values(tree) if isinstance(tree, dict) else tree:
             yield from _parts(child)
 
 
