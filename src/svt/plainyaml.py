@@ -16,6 +16,7 @@ from svt.text import read_text
 
 MAX_MB, MAX_DEPTH = 10, 50
 
+_TOO_DEEP = f"is nested past the limit of {MAX_DEPTH} levels"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FLAGS = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
 # An alias of something tiny still costs memory, so each node weighs at least this.
@@ -106,6 +107,8 @@ def load(path: Path, what: str) -> list[Node]:
         documents = [builder.node(next(events), 0) for _ in starts]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        if "nesting depth" in str(error.problem):
+            raise Refusal(f"{path}:{line}: {what} {_TOO_DEEP}") from None
         problem = " ".join(filter(None, [error.context, error.problem]))
         hint = "indent with spaces, and put quotes around text that holds ': '"
         raise Refusal(f"{path}:{line}: this is not YAML: {problem}", hint) from None
@@ -154,7 +157,7 @@ class _Builder:
         if self._weight > MAX_MB * 2**20:
             raise node.refusal(f"{self._what} is over the limit of {MAX_MB} MB, aliases expanded")
         if depth + node.height > MAX_DEPTH:
-            raise node.refusal(f"{self._what} is nested past the limit of {MAX_DEPTH} levels")
+            raise node.refusal(f"{self._what} {_TOO_DEEP}")
 
 
 def _paired(children: list[Node]) -> dict[str, Node]:

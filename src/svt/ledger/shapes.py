@@ -15,9 +15,10 @@ from typing import Any
 from svt.errors import Refusal
 from svt.ledger import turtle
 from svt.ledger.faults import Fault
-from svt.ledger.terms import NAMESPACES, PREFIXES, parsed, reference
+from svt.ledger.terms import NAMESPACES, PREFIXES, parsed, quoted, reference
 from svt.records.base import Key, Record
 from svt.records.inherited import TYPE, Inherited
+from svt.records.review import Confirmation
 from svt.resources import shipped
 
 PYSHACL, NATIVE = "pyshacl", "native"
@@ -25,7 +26,6 @@ PYSHACL, NATIVE = "pyshacl", "native"
 _SH = "http://www.w3.org/ns/shacl#"
 _FOCUS = "urn:svt:focus:"
 _TYPED = re.compile(r"(\S+)\n    a (\S+(?:,\n        \S+)*) ")
-_READ_THROUGH_LINKS = ("a", "svtx:claimDigest", "svt:validates")
 
 
 def shapes_text(*, inherited: bool) -> str:
@@ -45,10 +45,11 @@ def stub(key: Key, record: Record) -> str:
     if isinstance(record, Inherited):
         types = [each for each in record.all(TYPE) if ":" in each]
         return turtle.block(reference(key), {"a": types}) if types else ""
-    if record.TYPE != "svt:Validation":
-        return f"{reference(key)} a {record.TYPE} ."
-    stated = turtle.statements_of(record)
-    return turtle.block(reference(key), {each: stated[each] for each in _READ_THROUGH_LINKS})
+    read_through = ""
+    if isinstance(record, Confirmation):
+        read_through = f"; svtx:claimDigest {quoted(record.digest)}"
+        read_through += f" ; svt:validates {reference(record.case)} "
+    return f"{reference(key)} a {record.TYPE} {read_through}."
 
 
 @dataclass(frozen=True)

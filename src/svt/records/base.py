@@ -66,7 +66,8 @@ Time = Annotated[str, Term("prov:startedAtTime", Form.TIME)]
 class Record:
     KIND: ClassVar[str]
     TYPE: ClassVar[str]
-    FIELDS: ClassVar[tuple[Field, ...]]
+    FIELDS: ClassVar[tuple[Field, ...]] = ()
+    LINKS: ClassVar[tuple[Field, ...]] = ()
 
     def __post_init__(self) -> None:
         for field in self.FIELDS:
@@ -92,7 +93,9 @@ class Record:
     def content_digest(self) -> str:
         parts = [self.TYPE]
         for field, values in self.stated():
-            parts += [f"{field.predicate} {len(text)} {text}" for text in map(str, values)]
+            for value in values:
+                text = str(value)
+                parts.append(f"{field.predicate} {len(text)} {text}")
         return sha256("\n".join(parts))
 
     def stated(self) -> list[tuple[Field, tuple[Any, ...]]]:
@@ -106,7 +109,11 @@ class Record:
         ]
 
     def links(self) -> list[Key]:
-        return [key for field, keys in self.stated() if field.form is Form.LINK for key in keys]
+        keys: list[Key] = []
+        for field in self.LINKS:
+            if value := getattr(self, field.name):
+                keys += value if field.many else (value,)
+        return keys
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
@@ -125,6 +132,7 @@ def record(kind: str, rdf_type: str) -> Callable[[type[R]], type[R]]:
         dataclass(frozen=True, kw_only=True)(cls)
         cls.KIND, cls.TYPE = kind, rdf_type
         cls.FIELDS = tuple(sorted(map(_field, dataclasses.fields(cls)), key=lambda f: f.predicate))
+        cls.LINKS = tuple(field for field in cls.FIELDS if field.form is Form.LINK)
         KINDS[rdf_type] = cls
         return cls
 

@@ -21,7 +21,6 @@ class Inherited(Record):
 
     KIND = "inherited"
     TYPE = "inherited"
-    FIELDS = ()
 
     subject: Key
     values: Mapping[str, list[str]]

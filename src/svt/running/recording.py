@@ -104,7 +104,9 @@ def add_execution(
         execution = kind(run=original.key, **fields)
     for run in earlier_runs(draft, execution):
         before = verdicts_on(draft, run.key)[-1]
-        only_our_rules = run.output_digest == execution.output_digest and before.rules != verdict.rules
+        only_our_rules = (
+            run.output_digest == execution.output_digest and before.rules != verdict.rules
+        )
         if run == original or only_our_rules:
             continue
         warn(
