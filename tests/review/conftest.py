@@ -3,6 +3,8 @@ import subprocess
 
 import pytest
 
+from tiny_pdf import write_pdf
+
 
 @pytest.fixture(scope="session")
 def keys(tmp_path_factory):
@@ -22,3 +24,40 @@ def _no_agent(monkeypatch):
     """The keys of whoever runs the tests stay out of them."""
     for name in ("SSH_AUTH_SOCK", "SSH_ASKPASS", "SSH_ASKPASS_REQUIRE"):
         monkeypatch.delenv(name, raising=False)
+
+
+PAGES = [
+    """# 1 Scope
+This document defines kilns.
+# 7 Description
+(Informative)
+# 7.1 Doors
+Kilns get hot. If a door is locked, then it is not open. Potters know this.""",
+    """# 8 Metamodel
+# 8.1 Kiln
+A kiln holds trays. A kiln must have one door. It may have a window.
+checkKilnSpecialization
+A Kiln must specialize Oven.""",
+]
+
+
+@pytest.fixture(scope="session")
+def oven_pdf(tmp_path_factory):
+    cover = "Oven Language\nVersion 1.0\nOMG Document Number: formal/2099-01-01"
+    return write_pdf(tmp_path_factory.mktemp("oven") / "oven.pdf", PAGES, front=[cover])
+
+
+@pytest.fixture(scope="session")
+def later_pdf(tmp_path_factory):
+    """Another edition: the same clauses a page later, and one sentence changed."""
+    cover = "Oven Language\nVersion 1.1\nOMG Document Number: formal/2100-01-01"
+    pages = ["Preface", *(page.replace("is locked", "is shut") for page in PAGES)]
+    return write_pdf(tmp_path_factory.mktemp("later") / "later.pdf", pages, front=[cover])
+
+
+@pytest.fixture
+def shelved(desk, oven_pdf):
+    """A desk with the document `oven`, whose PDF is in place."""
+    about = ("--doc-number", "formal/2099-01-01", "--title", "Oven Language")
+    desk("document", "add", "--id", "oven", *about, "--local-path", oven_pdf)
+    return desk

@@ -21,12 +21,22 @@ MAX_PDF_MB = 200
 
 def digest_of_pdf(path: Path) -> str:
     try:
+        if path.exists() and not path.is_file():
+            raise Refusal(f"{path} is not a file", "name the PDF itself")
         if path.stat().st_size > MAX_PDF_MB * 2**20:
             raise Refusal(f"the PDF {path} is over the limit of {MAX_PDF_MB} MB")
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise Refusal(f"cannot read the PDF {path}: {error.strerror}") from error
+
+
+def _digest_if_usable(path: Path) -> str | None:
+    """A stray file that cannot be read must not hide the documents beside it."""
+    try:
+        return digest_of_pdf(path)
+    except (Refusal, ValueError):
+        return None
 
 
 class Shelf:
@@ -37,16 +47,19 @@ class Shelf:
         self._open: dict[str, Spec | None] = {}
 
     def place_for(self, document: DocumentRevision) -> Path:
-        """Where the PDF belongs. A ledger cannot send it anywhere but its own `sources/local/`."""
+        """Where the PDF belongs. A ledger cannot send it anywhere but its own `sources/local/`,
+        and another file that lies there is not overwritten."""
         folder = self._ledger.root / LOCAL
         path = self._ledger.root / document.local_path
-        return (
-            path if path.parent == folder and path.suffix else folder / f"{id_in(document.of)}.pdf"
-        )
+        if path.parent != folder or path.suffix.lower() != ".pdf":
+            path = folder / f"{id_in(document.of)}.pdf"
+        if path.exists() and _digest_if_usable(path) != document.sha256:
+            return path.with_stem(f"{path.stem}-{document.sha256[:8]}")
+        return path
 
     def path_of(self, document: DocumentRevision) -> Path | None:
         own = self._ledger.root / document.local_path
-        if own.is_file() and digest_of_pdf(own) == document.sha256:
+        if _digest_if_usable(own) == document.sha256:
             return own
         return self._by_digest.get(document.sha256)
 
@@ -86,10 +99,9 @@ class Shelf:
     def _by_digest(self) -> dict[str, Path]:
         folders = [self._ledger.root / LOCAL]
         if elsewhere := os.environ.get("SVT_SPEC_DIR"):
-            folders.append(Path(elsewhere))
+            folders.append(Path(elsewhere).expanduser())
         paths = [path for each in folders for path in sorted(each.glob("*.[pP][dD][fF]"))]
-        usable = [p for p in paths if p.is_file() and p.stat().st_size <= MAX_PDF_MB * 2**20]
-        return {digest_of_pdf(path): path for path in reversed(usable)}
+        return {digest: path for path in reversed(paths) if (digest := _digest_if_usable(path))}
 
 
 def look_up(spec: "Spec", source: Cited) -> "quotes.QuoteCheck":

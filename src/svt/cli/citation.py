@@ -1,5 +1,6 @@
 """Commands on citations."""
 
+from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,6 +33,7 @@ from svt.records.store import Store, current, named
 from svt.text import one_line
 
 if TYPE_CHECKING:
+    from svt.specs.pdf import Spec
     from svt.specs.quotes import QuoteCheck
 
 
@@ -128,6 +130,8 @@ def check(
             raise Refusal("--quote needs --document, or --against FILE")
         spec = shelf.open(against) if against else shelf.required(_document(store, str(only)))
         good = _show_check(check_quote(spec, quote, page, section), as_json)
+    elif quote is None and (page or section):
+        raise Refusal("--page and --section belong to --quote")
     elif quote is None and (everything or ids or only or against):
         keys = [named(store, Citation, each).key for each in ids]
         sources = [
@@ -168,6 +172,8 @@ def _audit(
     ledger: Ledger, shelf: Shelf, sources: list[Cited], against: Path | None, as_json: bool
 ) -> bool:
     other = shelf.open(against) if against else None
+    if other and len({each.document.of for each in sources}) > 1:
+        sources = _of_the_same_work(other, sources)
     rows, records, absent = [], [], {}
     for source in sources:
         row: dict[str, Any] = {"id": source.id, "status": UNCHECKED}
@@ -190,7 +196,28 @@ def _audit(
     say_rows(rows, ("status", "id", "section", "page", "force", "detail"), as_json)
     for each in absent.values():
         complain(shelf.absence(each), "warning")
+    counts = Counter(row["status"].replace("-", " ") for row in rows)
+    tell(", ".join(f"{n:,} {status}" for status, n in counts.items()) or "no citation to check")
     return all(each.status == FOUND for each in records)
+
+
+def _of_the_same_work(other: "Spec", sources: list[Cited]) -> list[Cited]:
+    """The citations of each document that the file is an edition of: it holds half their quotes.
+
+    The rest must not be recorded as missing from a document that they never cited.
+    """
+    from svt.specs.quotes import holds
+
+    cited_in = Counter(each.document.of for each in sources)
+    held = Counter(each.document.of for each in sources if holds(other, each.citation.quote))
+    works = sorted(key for key, count in held.items() if 2 * count >= cited_in[key])
+    if not works:
+        raise Refusal(
+            "the file holds too few quotes of any document to be taken for an edition of it",
+            "say which it is with --document ID",
+        )
+    tell(f"taken for an edition of {', '.join(map(id_in, works))}; --document names another")
+    return [each for each in sources if each.document.of in works]
 
 
 @citation.command()

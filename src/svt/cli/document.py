@@ -9,7 +9,7 @@ from svt import atomic
 from svt.claims.authoring import unused
 from svt.claims.shelf import LOCAL, MAX_PDF_MB, Shelf, digest_of_pdf
 from svt.cli.options import FILE, id_option, pass_ledger
-from svt.cli.output import complain, format_option, say, say_fields, say_rows, tell
+from svt.cli.output import complain, format_option, say, say_fields, say_rows, tell, warn
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.records.base import id_in
@@ -42,20 +42,35 @@ def add(
     """Register a document. A PDF from outside the ledger is copied into sources/local/."""
     file = local_path if local_path.is_file() else ledger.root / local_path
     found = digest_of_pdf(file) if file.is_file() or not sha256 else None
-    sha256 = (sha256 or found or "").strip().lower()
+    vouched_for, sha256 = bool(sha256), (sha256 or found or "").strip().lower()
     if found not in (None, sha256):
         raise Refusal(f"the SHA-256 of {local_path} is {found}, not {sha256}")
-    inside = file.resolve().is_relative_to(ledger.root)
+    shelf, root = Shelf(ledger), ledger.root.resolve()
+    if found:
+        _try_reading(shelf, file, vouched_for=vouched_for)
+    inside = file.resolve().is_relative_to(root)
     with ledger.writing("document") as draft:
         new = unused(draft, Document, id_)
-        place = file.resolve().relative_to(ledger.root) if inside else Path(LOCAL, f"{new.id}.pdf")
+        place = file.resolve().relative_to(root) if inside else Path(LOCAL, f"{new.id}.pdf")
         revision = DocumentRevision(
             of=new.key, number=doc_number, title=title, local_path=place.as_posix(), sha256=sha256
         )
         draft.add(new, revision)
     if found and not inside:
-        atomic.write(ledger.root / place, file.read_bytes())
+        atomic.write(shelf.place_for(revision), file.read_bytes())
+    elif found and not place.is_relative_to(LOCAL):
+        warn(f"git may commit {place.as_posix()}: move it to {LOCAL}/, where svt finds it too")
     say(new.iri)
+
+
+def _try_reading(shelf: Shelf, file: Path, *, vouched_for: bool) -> None:
+    """An id is spent for good, so a file that is of no use is refused unless its hash was given."""
+    try:
+        shelf.open(file)
+    except Refusal as refusal:
+        if not vouched_for:
+            raise
+        complain(refusal, "warning")
 
 
 @document.command()
@@ -69,16 +84,19 @@ def attach(ledger: Ledger, files: tuple[Path, ...]) -> None:
         if digest not in known:
             from svt.specs.editions import identify
 
+            # A scan is no edition that quotes could be checked in, and is refused as a scan.
+            Shelf(ledger).open(file)
             raise Refusal(
                 f"{file} is a different edition from any in this ledger: {identify(file)}"
                 f" (sha256 {digest})",
-                f"check quotes in it all the same: svt citation check --all --against {file}"
+                f"check quotes in it all the same: svt citation check --against {file}"
                 "\nor register it: svt document add",
             )
     for file, digest in digests.items():
         place = Shelf(ledger).place_for(known[digest])
         atomic.write(place, file.read_bytes())
         say(f"{id_in(known[digest].of)}\t{ledger.contents.relative(place)}")
+    tell("next, to check the quotes that are recorded: svt citation check --all")
 
 
 @document.command()
@@ -110,7 +128,8 @@ def fetch(ledger: Ledger, ids: tuple[str, ...], url: str | None) -> None:
                 download(address, place, each.sha256, limit_mb=MAX_PDF_MB, progress=ledger.progress)
                 say(f"{id_in(each.of)}\t{ledger.contents.relative(place)}")
             except Refusal as refusal:
-                complain(Refusal(refusal.message, "or get it by hand: svt document attach FILE"))
+                hints = [refusal.hint, "with a copy from elsewhere: svt document attach FILE"]
+                complain(Refusal(refusal.message, "\n".join(filter(None, hints))))
                 failed = True
     click.get_current_context().exit(2 * failed)
 

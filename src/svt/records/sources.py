@@ -121,6 +121,8 @@ def check_in_words(store: Store, source: Cited) -> str:
     where = "the PDF"
     if check.against != source.document.sha256:
         where = f"another edition (sha256 {check.against[:12]})"
+    if check.status == FOUND and not check.section:
+        return f"found in {where}"
     if check.status == FOUND:
         return f"found in {where}, {'normative' if check.normative else 'informative'} text"
     if check.page:

@@ -92,6 +92,12 @@ def _compare(spec: Spec, words: str, window: Span) -> Near | None:
     blocks = SequenceMatcher(None, our_lower, their_lower, autojunk=False).get_matching_blocks()[
         :-1
     ]
+    if len(blocks) > 1:
+        # The sentence before may start with the same words, and the matcher takes the earliest.
+        _, first, size = blocks[0]
+        starts = range(first, blocks[1].b - size + 1)
+        same = (b for b in starts if their_lower[b : b + size] == their_lower[first : first + size])
+        blocks[0] = blocks[0]._replace(b=max(same))
     # A lone word that matches far from the rest matches by chance.
     while len(blocks) > 1 and blocks[-1].size == 1 and _gap(*blocks[-2:]) > 3:
         blocks.pop()

@@ -76,6 +76,12 @@ def check_quote(
     return check
 
 
+def holds(spec: Spec, quote: str) -> bool:
+    """Whether the words are anywhere in the document, without the cost of saying why not."""
+    passages = (_parts(words) for words, _ in _passages(quote))
+    return all(parts and any(_matches(spec, parts)) for parts in passages)
+
+
 def _passages(quote: str) -> list[tuple[str, tuple[str, str] | None]]:
     """Each passage with its label's page and clause. Labels all lead, or all follow."""
     split = _LABEL.split(quote)
