@@ -189,6 +189,17 @@ def test_after_a_merge_both_policies_apply_until_they_are_joined(desk, tmp_path)
     desk("verify")
 
 
+def test_joining_merged_policies_brings_back_no_dropped_key(guarded, tmp_path):
+    clone = guarded.copy(tmp_path / "clone")
+    guarded("policy", "set", "--drop-signer", OTTO)
+    clone("policy", "set", "--not-author")
+    merge(clone, guarded)
+    guarded("policy", "set")
+    assert needs(guarded) == [
+        f"1 reviewer other than the author, signing with a listed key ({TESS})"
+    ]
+
+
 def test_a_signature_copied_to_another_claim_fails_verify_and_run(guarded, as_):
     guarded("testcase", "confirm", "--id", "two", *as_(TESS))
     genuine, other = stored(guarded, Confirmation)

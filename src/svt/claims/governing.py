@@ -115,7 +115,8 @@ def _signers(draft: Draft, before: Sequence[Policy], change: Change) -> tuple[st
             raise Refusal("--no-signers contradicts --signer")
         return ()
     listed = {signer for each in before for signer in each.signers}
-    signers = set(listed)
+    # Of merged policies only the shared keys are kept, so a join brings back no dropped key.
+    signers = listed.intersection(*(each.signers for each in before if each.signers))
     for text in change.dropped:
         gone = {s for s in listed if s.split()[0] == person_slug(text) or fingerprint(s) == text}
         if not gone:
@@ -128,8 +129,8 @@ def _signers(draft: Draft, before: Sequence[Policy], change: Change) -> tuple[st
         signers.add(f"{id_in(person_named(draft, name))} {key}")
     if listed and not signers:
         raise Refusal(
-            "that drops the last key, and then nothing would need a signature",
-            "if you mean that, say --no-signers",
+            "that leaves no key, and then nothing would need a signature",
+            "list one with --signer, or if you mean it, say --no-signers",
         )
     return tuple(signers)
 

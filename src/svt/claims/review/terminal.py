@@ -1,0 +1,171 @@
+"""The keyboard, a key at a time, telling what was typed from what was pasted."""
+
+import codecs
+import contextlib
+import os
+import re
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from svt.errors import Refusal
+
+ENTER, ESCAPE, ERASE, CLEAR, END_OF_INPUT = "\n", "\x1b", "\x7f", "\x15", "\x04"
+UP, DOWN, PAGE_UP, PAGE_DOWN, HOME, END = "up", "down", "page up", "page down", "home", "end"
+
+_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_MARK_PASTES, _STOP_MARKING = "\x1b[?2004h", "\x1b[?2004l"
+_KEY = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|O.|[^\x1b])|\r\n|.", re.DOTALL)
+_NAMES = {
+    "\r": ENTER,
+    "\r\n": ENTER,
+    "\b": ERASE,
+    "\x1b[5~": PAGE_UP,
+    "\x1b[6~": PAGE_DOWN,
+    "\x1b[1~": HOME,
+    "\x1b[7~": HOME,
+    "\x1b[4~": END,
+    "\x1b[8~": END,
+    **{
+        f"\x1b{mode}{letter}": name
+        for mode in "[O"
+        for letter, name in zip("ABHF", (UP, DOWN, HOME, END), strict=True)
+    },
+}
+_REPEAT = 0.15
+"""Seconds. A key that is held down repeats faster than this."""
+
+
+class Input(NamedTuple):
+    """What arrived at one time. `is_lone` is a single key, with a pause before it."""
+
+    keys: list[str]
+    is_pasted: bool = False
+    is_lone: bool = False
+
+
+def require_terminal() -> None:
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        problem = "svt review needs a terminal: a person reads each claim, and answers with a key"
+    elif os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
+        problem = "svt review needs a terminal that can move its cursor, and TERM says this cannot"
+    else:
+        return
+    raise Refusal(
+        problem,
+        "without one, read a claim with: svt testcase show --id ID"
+        "\nand answer with: svt testcase confirm --id ID --by NAME",
+    )
+
+
+class Keyboard:
+    def __init__(self) -> None:
+        self._decoder = codecs.getincrementaldecoder(sys.stdin.encoding)("ignore")
+        self._last = 0.0
+        self._in_paste = False
+
+    def read(self, seconds: float) -> Input:
+        """No keys, if none came in time."""
+        text = self._arrived(seconds)
+        if not text:
+            self._in_paste = False
+            return Input([])
+        # A slow line can split the bytes of one key.
+        while re.search(r"\x1b(\[[0-?]*|O)?\Z", text[-16:]) and (rest := self._arrived(0.05)):
+            text += rest
+        is_pasted = self._in_paste or _PASTE_START in text
+        self._in_paste = is_pasted and text.rfind(_PASTE_END) <= text.rfind(_PASTE_START)
+        keys = _KEY.findall(text.replace(_PASTE_START, "").replace(_PASTE_END, ""))
+        pause, self._last = time.monotonic() - self._last, time.monotonic()
+        is_lone = len(keys) == 1 and not is_pasted and pause > _REPEAT
+        return Input([_NAMES.get(key, key) for key in keys], is_pasted, is_lone)
+
+    def stays_quiet(self) -> bool:
+        """Whether the last key was let go. What came instead is thrown away."""
+        return not self.read(_REPEAT).keys
+
+    def discard(self) -> None:
+        """Forget what was typed while there was nothing to answer."""
+        while (keys := self.read(0).keys) and END_OF_INPUT not in keys:
+            pass
+
+    if sys.platform == "win32":
+
+        def _arrived(self, seconds: float) -> str:
+            import msvcrt
+
+            special = {"H": "A", "P": "B", "G": "H", "O": "F", "I": "5~", "Q": "6~"}
+            deadline, text = time.monotonic() + seconds, ""
+            while not msvcrt.kbhit() and time.monotonic() < deadline:
+                time.sleep(0.01)
+            while msvcrt.kbhit():
+                key = msvcrt.getwch()
+                if key in "\x00\xe0" and msvcrt.kbhit():
+                    key = "\x1b[" + special.get(msvcrt.getwch(), "~")
+                text += key
+            return text
+
+    else:
+
+        def _arrived(self, seconds: float) -> str:
+            import select
+
+            if not select.select([sys.stdin], [], [], seconds)[0]:
+                return ""
+            try:
+                data = os.read(sys.stdin.fileno(), 65536)
+            except OSError:
+                data = b""
+            return self._decoder.decode(data) if data else END_OF_INPUT
+
+
+if sys.platform == "win32":
+
+    @contextlib.contextmanager
+    def single_keys() -> Iterator[Keyboard]:
+        yield Keyboard()
+
+    @contextlib.contextmanager
+    def whole_lines() -> Iterator[None]:
+        yield
+
+else:
+    import termios
+
+    @contextlib.contextmanager
+    def single_keys() -> Iterator[Keyboard]:
+        """The terminal is put back as it was, even if the process is told to end."""
+        handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            with _mode(by_line=False):
+                yield Keyboard()
+        finally:
+            signal.signal(signal.SIGTERM, handler)
+
+    @contextlib.contextmanager
+    def whole_lines() -> Iterator[None]:
+        """For a while, so that another program can ask for a passphrase."""
+        with _mode(by_line=True):
+            yield
+
+    @contextlib.contextmanager
+    def _mode(*, by_line: bool) -> Iterator[None]:
+        before, mode = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+        mode[3] &= ~(termios.ECHO | termios.ICANON)
+        if by_line:
+            mode[3] |= termios.ICANON
+        else:
+            mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
+        # A suspended review would leave the shell with its screen and its keyboard.
+        mode[6][termios.VSUSP] = os.fpathconf(sys.stdin.fileno(), "PC_VDISABLE")
+        termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, mode)
+        print(_STOP_MARKING if by_line else _MARK_PASTES, end="", flush=True)
+        try:
+            yield
+        finally:
+            with contextlib.suppress(OSError, termios.error):
+                # Flushing keeps what was typed ahead from reaching the shell.
+                termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, before)
+                print(_MARK_PASTES if by_line else _STOP_MARKING, end="", flush=True)

@@ -1,0 +1,86 @@
+"""Text into lines of a given width. Nothing from a ledger is ever read as markup or controls."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import TypeAlias
+
+from rich.console import Console
+from rich.text import Text
+
+from svt.text import one_line, visible
+
+Lines: TypeAlias = list[Text]
+
+_LABEL_WIDTH = 9
+_LONGEST_COMPARED = 2000
+# Wrapping asks for a console, but needs nothing of the real one.
+_CONSOLE = Console(width=80, force_terminal=False)
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(visible(text).expandtabs(4), style)
+
+
+def spelt_out(text: str) -> str:
+    """`visible`, and also the characters without a shape, on which a case may turn."""
+    return re.sub(
+        r"[^\x00-\x7f]",
+        lambda m: ascii(m[0])[1:-1] if unicodedata.category(m[0]) in ("Cf", "Zs") else m[0],
+        visible(text),
+    ).expandtabs(4)
+
+
+def wrapped(text: Text, width: int, first: Text | None = None, rest: Text | None = None) -> Lines:
+    """`first` starts the first line, and `rest`, of the same width, each other."""
+    first = first or Text()
+    rest = rest or Text(" " * first.cell_len)
+    lines = text.wrap(_CONSOLE, max(width - first.cell_len, 8), overflow="fold")
+    return [Text.assemble(rest if number else first, line) for number, line in enumerate(lines)]
+
+
+def labelled(label: str, text: Text, width: int, style: str = "dim") -> Lines:
+    return wrapped(text, width, Text(f"{label} ".ljust(_LABEL_WIDTH), style))
+
+
+def heading(title: str, width: int, remark: Text | None = None) -> Lines:
+    text = Text.assemble((one_line(title), "bold"), *(((" · ", "dim"), remark) if remark else ()))
+    lines = wrapped(text, width, Text("── ", "dim"))
+    lines[-1].rstrip()
+    if (room := width - lines[-1].cell_len - 1) > 0:
+        lines[-1].append(" " + "─" * room, "dim")
+    return lines
+
+
+def contrast(before: Text, after: Text) -> None:
+    """Mark in each text the words that the other lacks."""
+    if max(len(before), len(after)) > _LONGEST_COMPARED:
+        return
+    old, new = (re.findall(r"\w+|\s+|.", each.plain) for each in (before, after))
+    for tag, i, j, k, m in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag != "equal":
+            before.stylize("not dim reverse red", len("".join(old[:i])), len("".join(old[:j])))
+            after.stylize("not dim reverse green", len("".join(new[:k])), len("".join(new[:m])))
+
+
+def changed_lines(before: Sequence[Text], after: Sequence[Text]) -> Iterator[tuple[str, int, Text]]:
+    """A sign, a line's number and the line, for each that only one side has."""
+    was, is_now = ([line.plain for line in each] for each in (before, after))
+    for tag, i, j, k, m in difflib.SequenceMatcher(None, was, is_now).get_opcodes():
+        if tag == "equal":
+            continue
+        old, new = [e.copy() for e in before[i:j]], [e.copy() for e in after[k:m]]
+        if len(old) == len(new):
+            for pair in zip(old, new, strict=True):
+                contrast(*pair)
+        yield from (("-", number, line) for number, line in enumerate(old, i + 1))
+        yield from (("+", number, line) for number, line in enumerate(new, k + 1))
+
+
+def side_by_side(left: Lines, right: Lines, left_width: int) -> Lines:
+    return [
+        Text.assemble(one, " " * (left_width - one.cell_len), other)
+        for one, other in zip_longest(left, right, fillvalue=Text())
+    ]
