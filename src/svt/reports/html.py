@@ -1,0 +1,110 @@
+"""The conformance report as one page that opens from disk and can fetch nothing."""
+
+import base64
+import functools
+import hashlib
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from pathlib import Path
+from urllib.parse import urlencode
+
+import jinja2
+from markupsafe import Markup
+
+from svt.reports import badges, coverage, html_data, wording
+from svt.reports.folder import TITLE
+from svt.reports.report import NO_CERTIFICATION, Report
+from svt.reports.scope import TRIAL_NOTICE, Heading
+from svt.text import plural, visible
+
+_FOLDER = Path(__file__).parent / "templates" / "page"
+_STYLES = ("page.css", "matrix.css", "evidence.css")
+_SCRIPTS = ("elements.js", "matrix.js", "evidence.js", "page.js")
+
+
+def pages(report: Report) -> Iterator[tuple[str, bytes]]:
+    """Each file by its relative path, the page first."""
+    style, script = _joined(_STYLES), _joined(_SCRIPTS)
+    made, data = list(badges.badges(report)), html_data.page_data(report)
+    page = _templates().get_template("page.html")
+    text = page.render(
+        report=report,
+        scope=report.scope,
+        tools=_tools(report),
+        badges=made,
+        cases=data["cases"],
+        marks={mark for cell in report.scope.cells.values() for mark in cell.marks},
+        policy=_policy(style, script),
+        style=Markup(style),
+        script=Markup(script),
+        data=Markup(html_data.as_script(data)),
+    )
+    yield f"{report.name}.html", text.encode()
+    yield from ((each.path, each.svg) for each in made)
+
+
+def _tools(report: Report) -> dict[str, list[Heading]]:
+    """Each implementation's columns."""
+    groups = groupby(report.headings, key=lambda each: each.version.implementation)
+    return {name: list(headings) for name, headings in groups}
+
+
+def _joined(names: tuple[str, ...]) -> str:
+    return "\n".join((_FOLDER / name).read_text(encoding="utf-8") for name in names)
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
+
+
+def _policy(style: str, script: str) -> str:
+    """Only our own style sheet and script may run, and the script cannot turn text into markup."""
+    style_hash, script_hash = (
+        _base64(hashlib.sha256(each.encode()).digest()) for each in (style, script)
+    )
+    return (
+        f"default-src 'none'; style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}';"
+        " img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+
+
+def _shares(tally: Mapping[str, int]) -> Iterator[tuple[str, str, str]]:
+    """Each outcome's part of a bar: its name, where it starts, and its width."""
+    start, total = 0, sum(tally.values())
+    for name in wording.SIGNS:
+        if count := tally.get(name):
+            yield name, f"{start / total:.2%}", f"{count / total:.2%}"
+            start += count
+
+
+def _address(view: str, **values: object) -> str:
+    """A place within the page, as the script reads it."""
+    return "#" + urlencode({"view": view} | {k: visible(str(v)) for k, v in values.items()})
+
+
+def _shown(value: object) -> str:
+    return value if isinstance(value, Markup) else "" if value is None else visible(str(value))
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDER),
+        autoescape=True,
+        finalize=_shown,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"base64": _base64, "plural": plural, "shares": _shares}
+    environment.globals |= {
+        "address": _address,
+        "coverage": coverage,
+        "html_data": html_data,
+        "wording": wording,
+        "NO_CERTIFICATION": NO_CERTIFICATION,
+        "TITLE": TITLE,
+        "TRIAL_NOTICE": TRIAL_NOTICE,
+    }
+    return environment

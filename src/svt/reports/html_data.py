@@ -1,0 +1,200 @@
+"""The cases and their evidence as plain data, from which the page's script draws them."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from svt.records.results import Mark, Result
+from svt.reports import wording
+from svt.reports.dossier import FINDING_WORDS, Dossier, Evidence, Note
+from svt.reports.escaping import is_web_address
+from svt.reports.report import Report
+from svt.reports.scope import Heading
+from svt.text import visible
+from svt_adapters.judgement import Outcome, Place
+
+DIFFER, SUSPECT, REMARKED = "answers differ", "suspect", "has remarks"
+MARK_LETTERS = {
+    Mark.UNSTABLE: "U",
+    Mark.REPRODUCED: "R",
+    Mark.INHERITED: "I",
+    Mark.RESCORED: "S",
+    Mark.PARTLY_CHECKED: "P",
+}
+_LONGEST_TEXT = 12_000
+_LONGEST_LINE = 1_000
+_FIRST_LINES = 200
+_AROUND_A_FAULT = 5
+
+
+class Texts(dict[str, int]):
+    """Versions of a tool mostly say the same, so each text is kept once and named by number."""
+
+    def number(self, text: str) -> int:
+        return self.setdefault(_cut(text, _LONGEST_TEXT), len(self))
+
+
+def page_data(report: Report) -> dict[str, Any]:
+    texts, cases = Texts(), []
+    dossiers = [each for group in report.clauses.values() for each in group]
+    for done, dossier in enumerate(dossiers, 1):
+        cases.append(_case(dossier, report.headings, texts))
+        report.scope.ledger.progress("writing the page", done, len(dossiers))
+    return {
+        "trial": report.scope.trial,
+        "tools": [str(each) for each in report.headings],
+        "signs": wording.SIGNS,
+        "marks": {m: [MARK_LETTERS[m], meaning] for m, meaning in wording.MARK_MEANINGS.items()},
+        "clauses": {each.slug: str(each) for each in report.clauses},
+        "cases": cases,
+        "texts": list(texts),
+    }
+
+
+def as_script(data: object) -> str:
+    """JSON that cannot end the element which holds it."""
+    text = json.dumps(_made_visible(data), ensure_ascii=False, separators=(",", ":"))
+    return text.replace("<", "\\u003c")
+
+
+def answers_differ(dossier: Dossier) -> bool:
+    """Passes all agree, whatever their digits; `cantTell` is an answer only to an open case."""
+    if not dossier.claim.case.has_expectation:
+        return dossier.needs_attention
+    failures = {cell.actual for cell in dossier.cells if cell.outcome == Outcome.FAILED}
+    return len(failures) + any(cell.outcome == Outcome.PASSED for cell in dossier.cells) > 1
+
+
+def _made_visible(data: object) -> object:
+    if isinstance(data, str):
+        return visible(data)
+    if isinstance(data, dict):
+        return {key: _made_visible(value) for key, value in data.items() if value is not None}
+    return [_made_visible(each) for each in data] if isinstance(data, list | tuple) else data
+
+
+def _cut(text: str, limit: int) -> str:
+    rest = len(text) - limit
+    return f"{text[:limit]} [{rest:,} more characters are left out here]" if rest > 0 else text
+
+
+def _case(dossier: Dossier, headings: Sequence[Heading], texts: Texts) -> dict[str, Any]:
+    claim, revision, method = dossier.claim, dossier.claim.case, dossier.method
+    places = claim.expectation.places
+    evidence = [dossier.distinct_evidence(each) for each in headings]
+    differ = answers_differ(dossier)
+    tags = {
+        DIFFER: differ,
+        SUSPECT: dossier.is_suspect,
+        REMARKED: bool(dossier.remarks),
+    }
+    return {
+        "id": dossier.id,
+        "urgency": [differ, dossier.has_failure, dossier.needs_attention, True].index(True),
+        "tags": [tag for tag, applies in tags.items() if applies],
+        "status": dossier.standing.status,
+        "obstacle": dossier.obstacle,
+        "clause": dossier.clause.slug,
+        "place": f"{dossier.clause.document_name} {dossier.clause.number}".strip(),
+        "category": revision.category,
+        "method": revision.method,
+        "establishes": method and method.establishes,
+        "leavesOpen": method and method.leaves_open,
+        "question": claim.intent.question,
+        "description": revision.description,
+        "citations": dossier.citations,
+        "confirmations": dossier.confirmations,
+        "authors": ["a language model"] * revision.model_written + list(revision.authors),
+        "origin": revision.origin,
+        "licence": revision.licence,
+        "caution": revision.caution,
+        "inputs": list(dossier.inputs.items()),
+        "expectation": dossier.expectation,
+        "digest": claim.digest,
+        "files": [_listing(name, text, places) for name, text in dossier.files.items()],
+        "twin": _cut(dossier.twin_difference, _LONGEST_TEXT),
+        "cells": [
+            {
+                "outcome": cell.outcome,
+                "actual": cell.actual and _cut(cell.actual, _LONGEST_LINE),
+                "reason": texts.number(cell.reason),
+                "score": cell.score,
+                "marks": cell.marks,
+                "runs": [_run(first, again, texts) for first, again in column],
+            }
+            for cell, column in zip(dossier.cells, evidence, strict=True)
+        ],
+        "changes": [
+            [str(heading), kind, *map(wording.answer_in_words, cells)]
+            for heading, kind, *cells in dossier.changes()
+        ],
+        "remarks": [
+            note_as_data(note) | {"tool": str(heading), "superseded": run.digest != claim.digest}
+            for heading, run, note in dossier.remarks
+        ],
+        "uncounted": [
+            {
+                "tool": str(heading),
+                "key": result.key,
+                "time": result.time,
+                "outcome": result.verdict.outcome,
+                "why": dossier.why_uncounted(result),
+            }
+            for heading, result in dossier.superseded
+        ],
+    }
+
+
+def _listing(name: str, text: str, places: Sequence[Place]) -> dict[str, Any]:
+    """Numbered lines. Of a long file, its start and what surrounds each fault."""
+    lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
+    faults = [each for each in places if each.file == name]
+    shown = set(range(1, _FIRST_LINES + 1))
+    for each in faults:
+        last = min(each.last, each.first + _FIRST_LINES)
+        shown.update(range(each.first - _AROUND_A_FAULT, last + _AROUND_A_FAULT + 1))
+    numbers = sorted(n for n in shown if 1 <= n <= len(lines))
+    return {
+        "name": name,
+        "length": len(lines),
+        "lines": [[n, _cut(lines[n - 1], _LONGEST_LINE)] for n in numbers],
+        "faults": [[each.first, each.last] for each in faults],
+    }
+
+
+def _run(evidence: Evidence, again: Sequence[Result], texts: Texts) -> dict[str, Any]:
+    result = evidence.result
+    return {
+        "key": result.key,
+        "kind": "inherited " * result.is_inherited + result.kind,
+        "time": result.time,
+        "party": evidence.party,
+        "verdicts": [[each.outcome, each.rules] for each in result.verdicts],
+        "unchecked": result.verdict.unchecked,
+        "setups": [texts.number(each) for each in evidence.setups],
+        "again": len(again),
+        "last": again[-1].time if again else None,
+        "steps": [
+            {
+                "role": role,
+                "command": texts.number(output.command),
+                "exit": output.exit_code,
+                "stdout": texts.number(output.stdout.decode(errors="backslashreplace")),
+                "stderr": texts.number(output.stderr.decode(errors="backslashreplace")),
+            }
+            for role, output, _ in evidence.exchanges
+        ],
+    }
+
+
+def note_as_data(note: Note) -> dict[str, Any]:
+    """An address that is not on the web is shown, but is no link."""
+    link = note.url if note.url and is_web_address(note.url) else None
+    return {
+        "by": note.by,
+        "time": note.time,
+        "text": note.text if note.url in (link, note.text) else f"{note.text} ({note.url})",
+        "link": link,
+        "finding": FINDING_WORDS[note.finding] if note.finding else None,
+        "reply": note.reply,
+    }
