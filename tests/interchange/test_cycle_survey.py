@@ -153,9 +153,14 @@ def test_the_real_opensysml_versions_differ_once_the_source_text_is_gone(
         real_build("opensysml", label)
         tools += ["--implementation", f"opensysml@{label}"]
     model = tmp_path / "lock.sysml"
-    model.write_text("package Lock {\n    action def Fill {\n        in level;\n    }\n}\n")
+    model.write_text(
+        "package Lock { action def Fill { in level; } part def Gate { ref part keeper; } }"
+    )
     found = desk.json("interchange", model, *tools, "--offline")
     loops = {e["route"][0]: e for e in found["cycles"] if e["formats"] == ["json"]}
     assert loops["opensysml@0.11.0"]["loss"] == 0
     assert loops["opensysml@0.10.1"]["lost"] == ["Lock::Fill::level kind ReferenceUsage"]
     assert "sysx:sourceText" in loops["opensysml@0.10.1"]["passed_on"][0]["notes"][0]
+    # 0.10.1 has no word for composite in its JSON, yet it is in reading JSON that it drops `ref`.
+    (across,) = (e for e in found["cycles"] if "Lock::Gate::keeper flag composite" in e["gained"])
+    assert (across["formats"], [e["hop"] for e in across["changes"]]) == (["json", "text"], [1])

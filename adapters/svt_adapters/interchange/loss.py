@@ -1,6 +1,6 @@
 """How far two sets of facts are apart, and where on a route each difference arose."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -40,32 +40,59 @@ def construct(fact: Fact, having: Facts, lacking: Facts) -> str:
     return f"flag {fact.value}" if fact.aspect == "flag" else fact.aspect.rstrip("0123456789")
 
 
-Witness = Callable[[str, Fact, bool], bool]
-"""Whether some export of the tool has the fact (True) or lacks it (False)."""
+class Habits(NamedTuple):
+    """What else is known of a tool and this model: its reading of the original text, and every
+    export that it gave."""
+
+    reading: Facts | None
+    exports: Sequence[Facts]
 
 
-def changes(sights: Sequence[Sight], witness: Witness | None = None) -> list[Change]:
+def changes(sights: Sequence[Sight], habits: Mapping[str, Habits] | None = None) -> list[Change]:
     """What differs between the first sight and the last, both of which show facts."""
     before, after = sights[0].facts, sights[-1].facts
     assert before and after
+    known = [(habits or {}).get(each.tool) for each in sights]
+    harm = [_harm(e.facts, k.reading if k else None) for e, k in zip(sights, known, strict=True)]
+
+    def hop_of(fact: Fact, had: bool, kind: str) -> int:
+        """The first hop after which the fact is never again seen as it was."""
+        right = max(n for n, e in enumerate(sights) if e.facts and (fact in e.facts.all) == had)
+        # That a tool does not show a gained fact says nothing if it never would.
+        usual, wrote_text = known[right], sights[right].passed_as is Format.TEXT
+        is_blind = usual and not any(fact in each.all for each in usual.exports)
+        if right and is_blind and wrote_text and fact.subject in harm[right]:
+            return right
+        for hop in range(right + 1, len(sights) - 1):
+            sight, usual = sights[hop], known[hop]
+            if sight.facts and (not usual or any((fact in e.all) == had for e in usual.exports)):
+                return hop
+            # This tool's JSON never gets the fact right. If JSON goes on, that alone loses it.
+            if sight.passed_as is Format.JSON:
+                return hop + 1
+            # The tool may show the same harm in terms of its own.
+            if harm[hop] & {fact.subject, kind}:
+                return hop
+        return len(sights) - 1
+
     found = []
-    for fact in sorted(before.all ^ after.all):
+    for fact, kind in sorted(differences(before, after)):
         lost = fact in before.all
-        kind = construct(fact, before, after) if lost else construct(fact, after, before)
-        found.append(Change(fact, lost, kind, _hop(fact, lost, sights, witness)))
+        found.append(Change(fact, lost, kind, hop_of(fact, lost, kind)))
     return found
 
 
-def _hop(fact: Fact, had: bool, sights: Sequence[Sight], witness: Witness | None) -> int:
-    """The first hop after which the fact is never again seen as it was."""
-    right = max(n for n, e in enumerate(sights) if e.facts and (fact in e.facts.all) == had)
-    for hop, sight in enumerate(sights[right + 1 : -1], right + 1):
-        if sight.facts and (witness is None or witness(sight.tool, fact, had)):
-            return hop
-        # This tool's JSON never gets the fact right, so the fault is in its writing, not reading.
-        if sight.passed_as is Format.JSON:
-            return hop + 1
-    return len(sights) - 1
+def differences(one: Facts, other: Facts) -> Iterator[tuple[Fact, str]]:
+    """Each fact that only one side has, with its construct."""
+    for having, lacking in ((one, other), (other, one)):
+        for fact in sorted(having.all - lacking.all):
+            yield fact, construct(fact, having, lacking)
+
+
+def _harm(seen: Facts | None, reading: Facts | None) -> set[str]:
+    """The subjects and constructs in which a tool's export departs from its own reading."""
+    found = differences(seen, reading) if seen and reading else ()
+    return {word for fact, kind in found for word in (fact.subject, kind)}
 
 
 def in_words(found: Sequence[Change]) -> list[tuple[Change, str]]:

@@ -1,6 +1,6 @@
 """A model's trip round one cycle, and what came of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
@@ -84,7 +84,7 @@ def _attempt(work: Callable[[_In], _Out], given: _In) -> _Out | Inconclusive:
 
 
 def follow(
-    stops: Sequence[Stop], reader: Reader, witness: loss.Witness | None = None
+    stops: Sequence[Stop], reader: Reader, habits: Mapping[str, loss.Habits] | None = None
 ) -> Halt | Arrival:
     first = reader.read(stops[0].json)
     if not isinstance(first, Facts):
@@ -104,4 +104,4 @@ def follow(
     sights = [loss.Sight(each.tool, reader.facts(each.json), each.passes) for each in stops]
     share = loss.loss(first.all, last.all)
     assert share is not None
-    return Arrival(share, len(first.all | last.all), loss.changes(sights, witness))
+    return Arrival(share, len(first.all | last.all), loss.changes(sights, habits))

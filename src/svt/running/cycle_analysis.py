@@ -163,7 +163,5 @@ def distances(models: Iterable[Surveyed]) -> dict[tuple[str, str], Distance]:
         for (a, one), (b, other) in itertools.combinations(readings(surveyed).items(), 2):
             if (share := loss.loss(one.all, other.all)) is not None:
                 found[a, b].shares.append(share)
-                for having, lacking in ((one, other), (other, one)):
-                    extra = sorted(having.all - lacking.all)
-                    found[a, b].constructs.update(loss.construct(e, having, lacking) for e in extra)
+                found[a, b].constructs.update(kind for _, kind in loss.differences(one, other))
     return found

@@ -1,7 +1,6 @@
 """Carrying models round every fundamental cycle of some tools, as a trial."""
 
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -15,7 +14,8 @@ from svt.running.cycles import can_start, carry, hop_of, notes_of, stops_of
 from svt.running.station import Station
 from svt.running.steps import FIRST_ATTEMPT, MODEL, Step, Target, input_digest
 from svt.toolchain.build import Build
-from svt_adapters.interchange.facts import Fact, Facts
+from svt_adapters.interchange.facts import Facts
+from svt_adapters.interchange.loss import Habits
 from svt_adapters.interchange.trips import Arrival, Halt, Reader, follow
 from svt_adapters.protocol import CONVERT, Abilities, Format, Observation, Request
 
@@ -63,6 +63,10 @@ class _Post:
                 self.answers[question] = self.station.ask(role, request, files)
         *earlier, last = self.answers[question]
         return [*(replace(e, role=role + FIRST_ATTEMPT) for e in earlier), replace(last, role=role)]
+
+    def json_answers(self) -> list[Observation]:
+        last = (steps[-1] for steps in self.answers.values())
+        return [each.observation for each in last if each.request.export is Format.JSON]
 
 
 class Survey:
@@ -140,24 +144,18 @@ class Survey:
             for name, post in self._posts.items()
             if can_start(post.abilities)
         }
-        exports = [
-            (post.station.target.version.key, steps[-1].observation)
-            for post in self._posts.values()
-            for (asked, _), steps in post.answers.items()
-            if asked.export is Format.JSON
-        ]
-        reader = Reader([answer for _, answer in exports])
-        shown: dict[Key, list[Facts]] = defaultdict(list)
-        for tool, answer in exports:
-            shown[tool] += filter(None, [reader.facts(answer)])
-
-        def witness(tool: Key, fact: Fact, present: bool) -> bool:
-            return any((fact in each.all) == present for each in shown[tool])
-
+        exports = {name: post.json_answers() for name, post in self._posts.items()}
+        reader = Reader([each for answers in exports.values() for each in answers])
+        habits = {
+            post.station.target.version.key: Habits(
+                reader.facts(direct.get(name)), list(filter(None, map(reader.facts, exports[name])))
+            )
+            for name, post in self._posts.items()
+        }
         done = []
         for cycle, steps in zip(cycles, trips, strict=True):
             notes = {hop_of(step): notes_of(step) for step in steps}
-            done.append(Trip(model.name, cycle, follow(stops_of(steps), reader, witness), notes))
+            done.append(Trip(model.name, cycle, follow(stops_of(steps), reader, habits), notes))
         return Surveyed(model, {name: reader.read(each) for name, each in direct.items()}, done)
 
     def close(self) -> None:
