@@ -246,14 +246,13 @@ def test_a_large_matrix_is_drawn_in_lots_and_searched_whole(report, visit, tmp_p
     data["cases"] = [data["cases"][0] | {"id": f"case-{n:04}"} for n in range(1000)]
     (tmp_path / "large.html").write_text(text.replace(held, json.dumps(data)), encoding="utf-8")
     page = visit(tmp_path / "large.html")
-    expect(page.locator("#matrix .name")).to_have_count(300)
-    page.locator("#further").click()
-    expect(page.locator(":focus")).to_have_text("case-0300")
-    page.keyboard.press("Control+End")
-    page.keyboard.press("ArrowDown")
-    expect(page.locator("tr:has(:focus) .name")).to_have_text("case-0600")
-    page.locator("[name=search]").fill("case-0999")
-    assert names(page) == ["case-0999"]
+    expect(page.locator("#matrix .name")).to_have_count(60)
+    page.locator("#keys").scroll_into_view_if_needed()
+    expect(page.locator("#matrix .name").nth(60)).to_have_text("case-0060")
+    page.locator("[name=search]").fill("case-09")
+    expect(page.locator("#found")).to_have_text("100 of 1,000 cases")
+    page.locator("#matrix .name").first.press("Control+End")
+    expect(page.locator("tr:has(:focus) .name")).to_have_text("case-0999")
 
 
 def test_the_same_ledger_gives_the_same_bytes_anywhere(recorded, report, tmp_path):

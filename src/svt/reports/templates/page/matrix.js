@@ -1,7 +1,7 @@
 // The matrix of cases by tool version: which rows, in which order, and moving among them.
 
 const FILTERS = ["search", "outcome", "tool", "clause", "category", "method", "marked"];
-const ROWS_AT_ONCE = 300;
+const ROWS_AT_ONCE = 60;
 const ORDERS = new Map([
   ["clause", () => 0],
   ["name", (a, b) => (a.id < b.id ? -1 : 1)],
@@ -11,6 +11,10 @@ const rows = matrix.tBodies[0];
 const searchable = new Map();
 const firstColumns = new Set(
   [...matrix.querySelectorAll(".version")].flatMap((head, n) => (head.matches(".first") ? [n] : [])),
+);
+const nearTheEnd = new IntersectionObserver(
+  (entries) => entries.some((each) => each.isIntersecting) && drawMoreRows(),
+  { rootMargin: "100%" },
 );
 let listed = [];
 let listedFor = null;
@@ -79,10 +83,12 @@ function rowOf(testCase) {
 function drawMoreRows() {
   const drawn = rows.children.length;
   rows.append(...listed.slice(drawn, drawn + ROWS_AT_ONCE).map(rowOf));
-  const left = listed.length - rows.children.length;
-  byId("further").hidden = !left;
-  byId("further").textContent = `Show more (${counted(left, "case")} left)`;
-  return rows.children[drawn];
+  nearTheEnd.disconnect();
+  if (rows.children.length < listed.length) nearTheEnd.observe(rows.lastChild);
+}
+
+function drawRowsUpTo(count) {
+  while (rows.children.length < Math.min(count, listed.length)) drawMoreRows();
 }
 
 function drawMatrix(choice) {
@@ -96,7 +102,8 @@ function drawMatrix(choice) {
   const order = ORDERS.get(choice.order) ?? ((a, b) => a.urgency - b.urgency);
   listed = data.cases.filter((each) => matches(each, choice)).sort(order);
   rows.replaceChildren();
-  drawMoreRows()?.querySelector("button").setAttribute("tabindex", 0);
+  drawMoreRows();
+  rows.querySelector("button")?.setAttribute("tabindex", 0);
   const filtered = FILTERS.some((name) => choice[name]);
   const all = counted(data.cases.length, "case");
   byId("found").textContent = filtered ? `${listed.length.toLocaleString("en")} of ${all}` : all;
@@ -115,11 +122,11 @@ function moveInMatrix(event) {
     PageUp: [Math.max(row - 10, 0), column],
     PageDown: [Math.min(row + 10, listed.length - 1), column],
     Home: [event.ctrlKey ? 0 : row, 0],
-    End: [event.ctrlKey ? rows.children.length - 1 : row, data.tools.length],
+    End: [event.ctrlKey ? listed.length - 1 : row, data.tools.length],
   }[event.key];
   if (!target) return;
   event.preventDefault();
-  if (target[0] >= rows.children.length) drawMoreRows();
+  drawRowsUpTo(target[0] + 1);
   rows.children[target[0]]?.cells[target[1]]?.querySelector("button").focus();
 }
 
@@ -129,7 +136,7 @@ rows.addEventListener("focusin", ({ target }) => {
   rows.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
   target.setAttribute("tabindex", 0);
 });
-byId("further").addEventListener("click", () => drawMoreRows().querySelector("button").focus());
+addEventListener("beforeprint", () => drawRowsUpTo(Infinity));
 
 // On a narrow screen each row is a grid, which knows nothing of `colspan`.
 matrix.parentElement.style.setProperty("--columns", data.tools.length || 1);
