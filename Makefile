@@ -1,0 +1,36 @@
+# `make try` needs only Python 3.11 or later and make. The environment goes into .venv/.
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: try test lint bench constraints
+
+try: .venv/.installed
+	$(BIN)/svt try --all
+	$(BIN)/svt view --trial
+	$(BIN)/svt view --trial --format html
+
+test: lint
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Name some parts to run only those: make bench PARTS="writes verifying"
+bench: .venv/.installed-dev
+	PYTHONPATH=tests $(BIN)/python -m bench $(PARTS)
+
+constraints: .venv/.installed-dev
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file constraints.txt
+
+.venv/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
