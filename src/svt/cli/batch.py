@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import re
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -20,8 +20,10 @@ from svt.ledger.ledger import Ledger
 from svt.records.base import ID_NAMESPACE, Key, id_in
 from svt.records.changes import Change
 from svt.records.claims import Claim
+from svt.records.results import Cell, Column
 from svt.reports import baseline as baselines
-from svt.reports.sheets import Sheet
+from svt.reports.scope import Heading
+from svt.reports.sheets import Sheet, joined
 from svt.running import batch
 from svt.running.batch import Pace
 from svt.running.procedures import task_for
@@ -113,6 +115,7 @@ class Batch:
             hint = "write one with --write-baseline FILE"
             raise Refusal("--fail-on regression needs a --baseline to compare with", hint)
         self._known = baselines.read(self.baseline) if self.baseline else None
+        self._resumed: list[Sheet] = []
 
     def require_choice(self, ledger: Ledger) -> None:
         if not (self.selection or self.everything):
@@ -128,8 +131,9 @@ class Batch:
         self.refused = True
 
     def findings(
-        self, ledger: Ledger, claims: Sequence[Claim], finished: Callable[[Target], set[Key]]
+        self, ledger: Ledger, claims: Sequence[Claim], earlier: Callable[[Column], Iterable[Cell]]
     ) -> Generator[list[Finding]]:
+        """`earlier` gives the results that a resumed batch need not get again."""
         targets = targets_for(ledger.store, self.wish, tell)
         tasks = [task_for(ledger, claim) for claim in claims if self.pace.takes(claim)]
         if not tasks:
@@ -143,6 +147,14 @@ class Batch:
             raise Refusal("none of the tools can be had here", "see why: svt doctor")
         if self.baseline and self._known is not None:
             baselines.require_for(self._known, self.baseline, [target for target, _ in ready])
+        digests = {claim.key: claim.digest for claim in claims if self.pace.takes(claim)}
+
+        def finished(target: Target) -> set[Key]:
+            heading = Heading(target.version, " ".join(target.option_words))
+            cells = {each.case: each for each in earlier(heading.column) if each.case in digests}
+            self._resumed += [Sheet(heading, cells, digests)] * bool(cells)
+            return set(cells)
+
         assignments = batch.assign(ready, tasks, self.pace, finished if self.resume else None)
         if not assignments:
             tell("there is nothing left to do")
@@ -155,7 +167,8 @@ class Batch:
                     yield each
 
     def finish(self, ledger: Ledger, sheets: Sequence[Sheet]) -> None:
-        """Write the files that were asked for, and exit."""
+        """Write the files that were asked for, and exit. A resumed batch is judged whole."""
+        sheets = joined([*self._resumed, *sheets])
         known = self._known
         changes = (
             None if known is None else [c for s in sheets for c in baselines.compare(known, s)]

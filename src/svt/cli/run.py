@@ -1,6 +1,7 @@
 """Commands that put cases to tools: run, try and rescore."""
 
 import contextlib
+from collections import defaultdict
 from pathlib import Path
 
 import click
@@ -12,8 +13,10 @@ from svt.cli.options import FILE, open_ledger, pass_ledger, selection_options
 from svt.cli.output import format_option, say, say_json, say_rows, tell, warn
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
-from svt.records.base import ID_NAMESPACE, Key, id_in, now
+from svt.ledger.summaries import cells
+from svt.records.base import ID_NAMESPACE, id_in, now
 from svt.records.claims import Claim, claim_of
+from svt.records.results import Cell, Column, cells_of
 from svt.records.runs import Execution, Reconfirmation, Reproduction
 from svt.records.store import Draft, named
 from svt.records.tools import Implementation, Party, versions
@@ -21,9 +24,8 @@ from svt.reports.scope import TRIAL_NOTICE
 from svt.reports.sheets import sheets_of_batch, sheets_of_ledger
 from svt.reports.wording import tally_in_words
 from svt.running import recording, trials
-from svt.running.batch import already_recorded, confirmed_claims
+from svt.running.batch import confirmed_claims
 from svt.running.lanes import SEGMENT_RUNS
-from svt.running.steps import Target
 from svt.text import plural
 
 _WORDS = {Reconfirmation.KIND: "reconfirmed", Reproduction.KIND: "reproduced"}
@@ -47,7 +49,7 @@ def run(batch: Batch, party: str | None) -> None:
             "a person confirms claims with: svt review --by NAME\noff the record: svt try --all",
         )
     recorded = []
-    arriving = batch.findings(ledger, claims, lambda target: already_recorded(ledger, target))
+    arriving = batch.findings(ledger, claims, lambda column: cells(ledger.store, column=column))
     with contextlib.closing(arriving):
         for findings in arriving:
             for each in recording.record(ledger, findings, party_key, batch.refuse, warn):
@@ -84,10 +86,16 @@ def try_(batch: Batch, files: tuple[Path, ...], save: Path | None) -> None:
         raise Refusal("no case is chosen, so nothing was tried", "add some: svt testcase import")
     kept, started = trials.Trials(ledger.state), now()
 
-    def already_tried(target: Target) -> set[Key]:
-        column = (target.version.key, " ".join(target.option_words))
-        tried = {(each.case, each.digest) for each in kept.all() if each.column == column}
-        return {key for key, claim in claims.items() if (key, claim.digest) in tried}
+    resumed: list[trials.Trial] = []
+
+    def already_tried(column: Column) -> list[Cell]:
+        results = defaultdict(list)
+        for each in kept.all():
+            claim = claims.get(each.case)
+            if claim and (each.column, each.digest) == (column, claim.digest):
+                resumed.append(each)
+                results[each.case].append(each.result)
+        return [cell for of_case in results.values() for cell in cells_of(of_case)]
 
     found = []
     ledger.contents.unwritten = draft.contents
@@ -99,7 +107,7 @@ def try_(batch: Batch, files: tuple[Path, ...], save: Path | None) -> None:
             for each in findings if batch.as_json else ():
                 say_json(finding_as_data(each))
     if save:
-        trials.write(save, [trials.Trial.of(each, started) for each in found])
+        trials.write(save, [*resumed, *(trials.Trial.of(each, started) for each in found)])
     sheets = sheets_of_batch(found)
     if sheets and not batch.as_json:
         say(f"# {TRIAL_NOTICE}")

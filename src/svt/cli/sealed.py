@@ -16,14 +16,14 @@ from svt.cli.options import FILE, FOLDER, id_option, open_ledger, pass_ledger
 from svt.cli.output import format_option, say, say_fields, say_json, say_rows, tell, warn
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
-from svt.records.base import ID_NAMESPACE, Key, id_in, now
+from svt.records.base import ID_NAMESPACE, id_in, now
+from svt.records.results import Cell, Column
 from svt.records.review import Manner, name_of, person_named
 from svt.records.seals import Reveal, Seal, SealConfirmation, SealedRun
 from svt.records.store import Draft, Store, named
 from svt.records.tools import Party
 from svt.reports.sealed import heading_of, scored_again
 from svt.reports.sheets import sheets_of_batch
-from svt.running.steps import Target
 from svt.studies import keeping, revealing
 from svt.studies.keeping import Kept
 from svt.text import one_line, plural
@@ -130,10 +130,13 @@ def run(batch: Batch, folder: Path) -> None:
     if len(kept) < len(pairs):
         raise Refusal(f"two cases in {folder} have the same id")
 
-    def already_run(target: Target) -> set[Key]:
-        column = (target.version.key, target.option_words)
-        runs = {case: store.about(each.seal.key, SealedRun) for case, each in kept.items()}
-        return {case for case in runs if column in {(r.version, r.options) for r in runs[case]}}
+    def already_run(column: Column) -> list[Cell]:
+        return [
+            Cell(case, column, run.outcome)
+            for case, each in kept.items()
+            for run in store.about(each.seal.key, SealedRun)
+            if (run.version, " ".join(run.options)) == column
+        ]
 
     found = []
     arriving = batch.findings(ledger, [claim for _, claim in pairs], already_run)

@@ -81,6 +81,17 @@ def sheets_of_ledger(store: Index, sheets: Iterable[Sheet]) -> list[Sheet]:
     return renewed
 
 
+def joined(sheets: Iterable[Sheet]) -> list[Sheet]:
+    """One sheet for each column."""
+    whole: dict[Heading, Sheet] = {}
+    for sheet in sheets:
+        before = whole.get(sheet.heading, sheet)
+        cells = dict(sorted({**before.cells, **sheet.cells}.items()))
+        digests = {**before.digests, **sheet.digests}
+        whole[sheet.heading] = replace(sheet, cells=cells, digests=digests)
+    return list(whole.values())
+
+
 class Difference(NamedTuple):
     kind: Change
     testcase: str

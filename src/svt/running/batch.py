@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from svt.claims.selection import Selection
 from svt.errors import Refusal, SvtError
-from svt.ledger import summaries
 from svt.ledger.gate import signature_holds
 from svt.ledger.ledger import Ledger
 from svt.progress import Progress
@@ -16,7 +15,6 @@ from svt.records.base import Key, sha256
 from svt.records.claims import Claim
 from svt.records.methods import INTERCHANGE_CYCLE
 from svt.records.policy import Approval, Signable, in_force
-from svt.records.results import Column
 from svt.records.review import Settlement, Withdrawal
 from svt.records.standing import Status, obstacle, standing_of
 from svt.running.lanes import Assignment, Report, run_here
@@ -66,11 +64,6 @@ def confirmed_claims(ledger: Ledger, selection: Selection) -> tuple[list[Claim],
             )
         claims.append(standing.claim)
     return claims, skipped
-
-
-def already_recorded(ledger: Ledger, target: Target) -> set[Key]:
-    column = Column(target.version.key, " ".join(target.option_words))
-    return {cell.case for cell in summaries.cells(ledger.store, column=column)}
 
 
 def assign(
