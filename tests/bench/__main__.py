@@ -1,0 +1,280 @@
+"""Measures svt beside its references, in one run, and prints the ratios."""
+
+import argparse
+import dataclasses
+import functools
+import itertools
+import os
+import pickle
+import platform
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from bench import synthetic
+from svt.claims import judging
+from svt.claims.authoring import Author, wording_of
+from svt.claims.selection import Selection
+from svt.claims.shelf import Shelf
+from svt.ledger.ledger import Ledger
+from svt.records.claims import claim_of
+from svt.records.methods import INTERCHANGE_CYCLE
+from svt.records.sources import Citation, DocumentRevision, cited
+from svt.running.procedures import task_for
+from svt.running.steps import TWIN
+
+SVT = shutil.which("svt", path=Path(sys.executable).parent)
+SCRATCH = Path(tempfile.mkdtemp(prefix="svt-bench-"))
+# Users run compiled modules, and so must both sides here.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+SERIAL = itertools.count()
+MISSED = []
+
+# A process's peak memory starts at its parent's, so a small parent does the measuring.
+METER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+sys.exit(bool(status))
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def cost(*command):
+    done = subprocess.run([sys.executable, "-c", METER, *map(str, command)], capture_output=True)
+    assert not done.returncode, done.stderr.decode()
+    return Cost(*map(float, done.stdout.split()))
+
+
+def svt(root, *words):
+    return cost(SVT, "--root", root, *words)
+
+
+def reference(*words):
+    return cost(sys.executable, "-m", "bench.references", *words)
+
+
+def medians(times, *actions):
+    """Taking turns, so that a busy moment weighs on all alike."""
+    rounds = [[action().seconds for action in actions] for _ in range(times)]
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
+
+
+def row(work, over, under, *, at_least=None, at_most=None, unit="s"):
+    ratio = over / under
+    target = f"at least {at_least}" if at_least else f"at most {at_most}" if at_most else ""
+    if ratio < (at_least or 0) or ratio > (at_most or ratio):
+        MISSED.append(work)
+        target += " (missed)"
+    print(
+        f"| {work} | {over:.3g} {unit} / {under:.3g} {unit} | {ratio:.3g} | {target} |", flush=True
+    )
+
+
+@functools.cache
+def ledger(count, runs_a_segment=1000):
+    root = SCRATCH / f"runs-{count}-{runs_a_segment}"
+    synthetic.ledger(root, count, runs_a_segment)
+    return root
+
+
+def write(root):
+    return svt(root, "testcase", "confirm", "--id", "case-1", "--by", synthetic.REVIEWER)
+
+
+@functools.cache
+def baseline():
+    return reference("whole_graph", ledger(10_000)).seconds
+
+
+def start_up():
+    ours, click = medians(
+        21, lambda: cost(SVT, "--help"), lambda: cost(sys.executable, "-c", "import click")
+    )
+    row("`svt --help` / importing click", ours, click, at_most=2)
+
+
+def writes():
+    roots = [ledger(100), ledger(10_000), ledger(100_000), ledger(10_000, 1)]
+    small, middle, large, scattered = medians(
+        7, *(functools.partial(write, each) for each in roots)
+    )
+    row("baseline / one write, at 10,000 runs", baseline(), middle, at_least=50)
+    row("one write at 100,000 runs / at 100", large, small, at_most=1.3)
+    row("baseline / one write, in 10,000 one-run segments", baseline(), scattered)
+
+
+def verifying():
+    middle, scattered = medians(
+        3, lambda: svt(ledger(10_000), "verify"), lambda: svt(ledger(10_000, 1), "verify")
+    )
+    large = svt(ledger(100_000), "verify")
+    row("baseline / `verify`, at 10,000 runs", baseline(), middle, at_least=20)
+    row("`verify` at 100,000 runs / at 10,000", large.seconds, middle, at_most=12)
+    row(
+        "memory of `verify` at 100,000 runs / the limit", large.megabytes, 500, at_most=1, unit="MB"
+    )
+    row("baseline / `verify`, in 10,000 one-run segments", baseline(), scattered)
+
+
+def reading():
+    root = ledger(100_000)
+    commands = {
+        "`report`": ["report"],
+        "`diff`": ["diff", "--implementation", "acme", "--from", "1.1", "--to", "1.2"],
+        "`view` of one case": ["view", "--testcase", "case-1"],
+    }
+    actions = [functools.partial(svt, root, *words) for words in commands.values()]
+    one_write, *others = medians(7, lambda: write(root), *actions)
+    for name, seconds in zip(commands, others, strict=True):
+        row(f"{name} / one write, at 100,000 runs", seconds, one_write, at_most=2)
+
+
+def _linear(work, measure, small, large):
+    """Ten times the work may cost a quarter more than ten times as much."""
+    row(f"{work}: {large:,} / {small:,}", measure(large), measure(small), at_most=12.5)
+
+
+def importing():
+    def measure(count):
+        cost(SVT, "init", "--empty", root := SCRATCH / f"import-{count}")
+        (root / "cases.yaml").write_text(synthetic.case_file(count))
+        return svt(root, "testcase", "import", root / "cases.yaml").seconds
+
+    _linear("importing cases", measure, 500, 5000)
+
+
+def indexing():
+    def measure(count):
+        shutil.rmtree(ledger(count) / ".svt")
+        return svt(ledger(count), "report").seconds
+
+    _linear("rebuilding the index of runs", measure, 10_000, 100_000)
+
+
+def migrating():
+    def measure(count):
+        synthetic.old_ledger(root := SCRATCH / f"old-{count}", count)
+        return svt(root, "migrate").seconds
+
+    _linear("migrating runs", measure, 10_000, 100_000)
+
+
+@functools.cache
+def batch():
+    """500 confirmed claims, the starter suite's over again, and the calls that they make."""
+    cost(SVT, "init", root := SCRATCH / "batch")
+    with Ledger(root) as scratch:
+        starter = [e for e in Selection().choose(scratch.store) if e.method != INTERCHANGE_CYCLE]
+        with scratch.writing("import") as draft:
+            author, keys = Author(scratch, draft, update=False), []
+            for number, each in zip(range(500), itertools.cycle(starter)):
+                wording = wording_of(scratch, claim_of(draft, each.key))
+                keys.append(author.case(dataclasses.replace(wording, id=f"n{number:03}")).key)
+                judging.confirm(
+                    draft, claim_of(draft, keys[-1]), synthetic.REVIEWER, manner="scripted"
+                )
+        tasks = [task_for(scratch, claim_of(scratch.store, key)) for key in keys]
+    calls = [
+        (request, {**task.files, **task.twin} if role == TWIN else task.files)
+        for task in tasks
+        for role, request in task.requests.items()
+    ]
+    return root, calls
+
+
+def _recorded(tool):
+    root = shutil.copytree(batch()[0], SCRATCH / f"batch-{next(SERIAL)}")
+    svt(root, "report")
+    return svt(root, "run", "--all", "--implementation", tool, "--jobs", 1)
+
+
+def _bare(tool, calls):
+    (SCRATCH / "calls").write_bytes(pickle.dumps(calls))
+    return reference("bare_loop", tool, SCRATCH / "calls")
+
+
+def opensysml():
+    cost(SVT, "toolchain", "install", tool := "opensysml@0.11.0")
+    ours, bare = medians(3, lambda: _recorded(tool), lambda: _bare(tool, batch()[1]))
+    row("500 cases on OpenSysML, recorded / a bare warm loop", ours, bare, at_most=1.5)
+
+
+def pilot():
+    cost(SVT, "toolchain", "install", tool := "pilot-implementation@0.57.0")
+    sample = [call for call in batch()[1] if call[0].method == "structural-check"][:300:100]
+    each = statistics.mean(_bare(tool, [call]).seconds for call in sample)
+    row(
+        "a Pilot process a case / 500 cases, recorded",
+        500 * each,
+        _recorded(tool).seconds,
+        at_least=50,
+    )
+
+
+def quotes():
+    if not os.environ.get("SVT_SPEC_DIR"):
+        print("| checking 500 quotes: skipped, since SVT_SPEC_DIR is not set | | | |")
+        return
+    cost(SVT, "init", root := SCRATCH / "quotes")
+    with Ledger(root) as scratch, scratch.writing("citation") as draft:
+        sources = [cited(draft, each.key) for each in draft.every(Citation)]
+        for number, source in zip(range(500 - len(sources)), itertools.cycle(sources)):
+            copy = Citation(id=f"copy-{number}")
+            draft.add(copy, source.citation.but(of=copy.key, parents=()))
+        used = [d for d in draft.every(DocumentRevision) if any(s.document == d for s in sources)]
+        pdfs = [Shelf(scratch).path_of(each) for each in used]
+
+    def check():
+        copy = shutil.copytree(root, SCRATCH / f"quotes-{next(SERIAL)}")
+        svt(copy, "report")
+        return svt(copy, "citation", "check", "--all")
+
+    ours, text = medians(3, check, lambda: reference("extraction", *pdfs))
+    row("checking and recording 500 quotes / one text extraction", ours, text, at_most=3)
+
+
+PARTS = (
+    start_up,
+    writes,
+    verifying,
+    reading,
+    opensysml,
+    pilot,
+    quotes,
+    importing,
+    indexing,
+    migrating,
+)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=" ".join(each.__name__ for each in PARTS))
+    wanted = parser.parse_args().parts
+    if unknown := set(wanted) - {each.__name__ for each in PARTS}:
+        parser.error(f"unknown part: {min(unknown)}")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| Ratio of | Measured | Ratio | Target |\n|---|---|--:|---|", flush=True)
+    started = time.monotonic()
+    try:
+        for part in PARTS:
+            if part.__name__ in wanted or not wanted:
+                part()
+    finally:
+        shutil.rmtree(SCRATCH)
+    print(f"\n{len(MISSED)} targets missed, in {(time.monotonic() - started) / 60:.0f} minutes")
+    sys.exit(bool(MISSED))
+
+
+main()
