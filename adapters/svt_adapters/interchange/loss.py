@@ -61,7 +61,7 @@ def changes(sights: Sequence[Sight], habits: Mapping[str, Habits] | None = None)
         # That a tool does not show a gained fact says nothing if it never would.
         usual, wrote_text = known[right], sights[right].passed_as is Format.TEXT
         is_blind = usual and not any(fact in each.all for each in usual.exports)
-        if right and is_blind and wrote_text and fact.subject in harm[right]:
+        if right and is_blind and wrote_text and harm[right] & {fact.subject, kind}:
             return right
         for hop in range(right + 1, len(sights) - 1):
             sight, usual = sights[hop], known[hop]
