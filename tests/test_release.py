@@ -112,7 +112,9 @@ def test_a_ledger_stored_in_format_1_opens_whole(tmp_path, engine):
     statuses = {each["id"]: each["status"] for each in desk.json("testcase", "list")}
     assert statuses == {
         **dict.fromkeys(("no-door", "twinned", "value", "states", "targets"), "confirmed"),
-        "target": "unconfirmed", "doubted": "disputed", "ended": "retired",
+        "target": "unconfirmed",
+        "doubted": "disputed",
+        "ended": "retired",
     }
     assert desk.json("report")["passed"] == 6
     desk("view")

@@ -277,4 +277,5 @@ def main():
     sys.exit(bool(MISSED))
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -114,6 +114,8 @@ def svt(root: str | None) -> None:
 def main() -> None:
     # Records hold no cycles, and a large ledger has millions for the collector to look through.
     gc.set_threshold(100_000, 50, 50)
+    # A tool answers in a few milliseconds. Its thread must not wait as long again for the gate's.
+    sys.setswitchinterval(0.0002)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             # Pipes on Windows would otherwise get a legacy code page.

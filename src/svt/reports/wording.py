@@ -11,7 +11,7 @@ MARK_MEANINGS = {
     Mark.REPRODUCED: "another party got the same answer, independently",
     Mark.INHERITED: "sysmlv2-testing recorded it, without controls, phases, places or twins",
     Mark.RESCORED: "our own rules changed the outcome; the tool's output did not",
-    Mark.PARTLY_CHECKED: "a pass that leaves a phase, the place, the twin or a field unchecked",
+    Mark.PARTLY_CHECKED: "a pass that leaves something unchecked, which its evidence names",
 }
 KIND_MEANINGS = {
     "confirmed": "a person confirmed its very claim, and it is on the record",
