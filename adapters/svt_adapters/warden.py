@@ -10,6 +10,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 
 def end_tree(pid: int) -> None:
@@ -21,12 +22,22 @@ def end_tree(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
+def end_strays(folder: str) -> None:
+    """On Linux, end the daemons too. They left their group, but still have the sandbox's home."""
+    mark = os.fsencode(f"HOME={folder}/home")
+    for path in Path("/proc").glob("[0-9]*") if sys.platform == "linux" else ():
+        with contextlib.suppress(OSError):
+            if mark in (path / "environ").read_bytes().split(b"\0"):
+                os.kill(int(path.name), signal.SIGKILL)
+
+
 def main(folder: str) -> None:
     running: set[int] = set()
     for line in sys.stdin:
         (running.add if line[0] == "+" else running.discard)(int(line[1:]))
     for pid in running:
         end_tree(pid)
+    end_strays(folder)
     shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from pathlib import Path
 
 from svt.errors import Refusal
@@ -43,6 +44,11 @@ def read_text(path: Path, limit_mb: int, what: str) -> str:
     if "\0" in text:
         raise Refusal(f"{path}: {what} is not UTF-8 text", "save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def prose(text: str) -> str:
+    """One spelling of what reads the same: composed accents, ordinary spaces, no margins."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
 def visible(text: str) -> str:

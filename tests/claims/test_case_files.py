@@ -63,8 +63,9 @@ def test_one_file_brings_a_case_its_intent_and_its_citation_as_they_were_typed(d
         ),
         FILE.replace("written_by", "Written-By").replace("id: lid\n", "id: LID\n"),
         FILE.replace("    subject: Kiln\n", "    <<: {subject: Kiln}\n    tolerance:\n"),
+        FILE.replace("is a", "is\xa0a"),
     ],
-    ids=["windows", "utf-16", "blank lines", "letter case", "ids", "merge and empty"],
+    ids=["windows", "utf-16", "blank lines", "letter case", "ids", "merge", "no-break spaces"],
 )
 def test_an_ordinary_variant_reads_the_same(desk, variant):
     imported(desk, FILE)

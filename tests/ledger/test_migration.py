@@ -160,6 +160,8 @@ def test_the_public_ledger_keeps_its_census_and_runs_on_a_new_version(shared, tm
         assert desk("report").stdout == CENSUS
         assert desk("verify").stdout == "VERDICT: PASS\n"
         desk(step)
+    stable = desk.json("report", "--stable-only", "--implementation", "sysml-toolkit")
+    assert list(stable.values()) == [3, 4, 0, 2, 1]
     commit = "ddf4df00037d6ddbfb1fa9d743a4389f75c9e2dc"
     desk("version", "add", "--implementation", "opensysml", "--commit", commit)
     results = desk.run("--version", commit, tool="opensysml")

@@ -25,11 +25,9 @@ STALE = "the manual is out of date; renew it: SVT_RENEW=1 pytest tests/reports/t
 WITH_SVT = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 
-def program(name, *, needed_in_ci=True):
+def program(name):
     if not (found := shutil.which(name)):
-        (pytest.fail if needed_in_ci and os.environ.get("CI") else pytest.skip)(
-            f"no {name} on PATH"
-        )
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {name} on PATH")
     return found
 
 
@@ -157,7 +155,7 @@ def test_the_shells_complete_commands_and_options(shell, line, offered, tmp_path
     loading = re.search(rf"^\| {shell} \|.*?\| `(.*)` \|$", page, re.MULTILINE)[1]
     script = COMPLETING[shell].format(loading.replace("\\|", "|"))
     environment = os.environ | WITH_SVT | {"LINE": line, "HOME": str(tmp_path)}
-    command = [program(shell, needed_in_ci=shell == "bash"), "-c", script]
+    command = [program(shell), "-c", script]
     said = subprocess.run(command, env=environment, capture_output=True, text=True)
     if "bash versions older than" in said.stderr.lower():
         pytest.skip("this bash is too old to complete")

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import time
 
 import psutil
@@ -11,6 +12,7 @@ from desk import REVIEWER, UNRESOLVED, VALID
 from svt.claims import judging
 from svt.ledger.ledger import Ledger
 from svt.records.claims import Case, claim_of
+from svt_adapters.sandbox import Sandbox
 
 
 def fill(desk, count, comment=""):
@@ -77,6 +79,15 @@ def test_no_child_is_left_and_nothing_false_is_recorded_however_svt_ends(desk, t
     assert "Traceback" not in svt.communicate()[1]
     wait_for(lambda: all(map(is_gone, children)))
     assert desk.files() == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows a process's environment")
+def test_a_daemon_that_left_its_group_ends_with_the_sandbox():
+    script = "import subprocess as s; print(s.Popen(['sleep', '60'], start_new_session=True).pid)"
+    with Sandbox() as sandbox:
+        said = sandbox.spawn([sys.executable, "-u", "-c", script]).read_line(60, "start")
+        daemon = psutil.Process(int(said.stdout))
+    assert psutil.wait_procs([daemon], timeout=5)[0] or is_gone(daemon)
 
 
 def test_an_interrupted_batch_keeps_what_it_finished_and_resumes(desk):

@@ -34,6 +34,7 @@ from svt.records.review import name_of
 from svt.records.sources import Citation, CitationRevision, Document, Exemption, exemptions
 from svt.records.standing import standing_of
 from svt.records.store import Draft, named, revise, rivals, tips
+from svt.text import prose
 from svt_adapters.judgement import VIOLATED
 
 # The fields that a case's wording and its record hold in the same form.
@@ -93,7 +94,7 @@ class Author:
 
     def intent(self, wording: IntentWording) -> Intent:
         intent = Intent(id=checked_id(wording.id, Intent.NOUN))
-        question, concerns = wording.question.strip(), wording.concerns.strip().lower()
+        question, concerns = prose(wording.question), wording.concerns.strip().lower()
         self.put(intent, IntentRevision(of=intent.key, question=question, concerns=concerns))
         return intent
 

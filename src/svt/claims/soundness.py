@@ -9,6 +9,7 @@ from svt.claims.wording import MAX_FILES, MAX_FIXTURE_MB, CaseWording, CheckWord
 from svt.errors import Refusal
 from svt.ledger.contents import TWIN
 from svt.records.methods import INTERCHANGE_CYCLE, METHODS, MODEL_QUERY
+from svt.text import prose
 from svt_adapters import names, values
 from svt_adapters.judgement import CLEAN, VIOLATED, Place
 from svt_adapters.protocol import (
@@ -37,9 +38,10 @@ def one_of(text: str, choices: Iterable[str], what: str) -> str:
 
 def sound(case: CaseWording) -> CaseWording:
     """The case in its one normal spelling, or a refusal."""
-    case = replace(case, method=one_of(case.method, METHODS, "a method"))
+    name = one_of(case.method, METHODS, "a method")
+    case = replace(case, method=name, description=prose(case.description))
     method = METHODS[case.method]
-    if not case.description.strip():
+    if not case.description:
         raise Refusal("the description is empty")
     for name in _METHOD_FIELDS:
         value = getattr(case, name)

@@ -10,6 +10,7 @@ from svt.errors import Refusal, SvtError
 from svt.running.lanes import Assignment, Lane, Report
 from svt.running.station import wanted_for
 from svt.running.steps import Target, Task
+from svt.running.targets import as_built
 from svt.toolchain.locate import locate
 from svt_adapters.protocol import CONVERT
 
@@ -83,7 +84,8 @@ def _perform(
         if thread not in _warm:
             stops = (target, *target.through)
             builds = {e.version.key: locate(wanted_for(e), offline=offline) for e in stops}
-            _warm[thread] = purpose, Lane(Assignment(target, builds, tasks), timeout)
+            settled = as_built(target, builds)
+            _warm[thread] = purpose, Lane(Assignment(settled, builds, tasks), timeout)
         lane = _warm[thread][1]
         results = [replace(lane.perform(task), machine=machine) for task in tasks]
         lane.check_controls()

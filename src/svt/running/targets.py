@@ -145,10 +145,13 @@ def with_builds(
                 raise
             skip(Refusal(f"{target.version}: {error.message}", error.hint))
         else:
-            # Naming an option's default is no departure, so it makes no column of its own.
-            options = dict(builds[target.version.key].tool.options)
-            found.append((replace(target, options=options), builds))
+            found.append((as_built(target, builds), builds))
     return found
+
+
+def as_built(target: Target, builds: Mapping[Key, Build]) -> Target:
+    """Naming an option's default is no departure, so it makes no column of its own."""
+    return replace(target, options=dict(builds[target.version.key].tool.options))
 
 
 def measured(wanted: Wanted, tell: Callable[[str], None]) -> catalogue.Release:
