@@ -121,6 +121,8 @@ def main():
             case _:
                 targets = [resolve(lookup, text) for lookup in request["lookups"]]
                 answer = {"kind": "resolved", "targets": targets}
+        if "// throw" in text:
+            answer = {"kind": "crashed", "reason": "it threw"}
         if later := re.search(r"// become (\S+)", text):
             FLAW = later[1]
         print(json.dumps({"id": request["id"], **answer}), flush=True)

@@ -104,6 +104,8 @@ def test_a_runs_provenance_chain_is_complete(desk):
     ("comment", "outcome", "actual", "reason"),
     [
         ("crash", "failed", "crashed", "exit code 3"),
+        ("throw", "failed", "crashed", "it threw"),
+        ("throw // become rejects-all", "failed", "crashed", "it threw"),
         ("hang", "cantTell", None, "time limit"),
         ("flood", "cantTell", None, "cap of 16 MB"),
         ("garbage", "cantTell", None, ""),

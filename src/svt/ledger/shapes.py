@@ -112,7 +112,7 @@ def with_pyshacl(batch: Batch) -> list[Fault]:
     from rdflib import RDF, SH
 
     document, types = batch.document()
-    shapes = _graph(_shapes_for(frozenset(types), batch.inherited))
+    shapes = _flattened(_graph(_shapes_for(frozenset(types), batch.inherited)))
     conforms, report, text = pyshacl.validate(
         _graph(parsed(document)), shacl_graph=shapes, inference="none", inplace=True
     )
@@ -146,6 +146,24 @@ def _shapes_for(types: frozenset[str], inherited: bool) -> list[Any]:
             if triple.object in described:
                 wanted.append(triple.object)
     return found
+
+
+def _flattened(shapes: Any) -> Any:
+    """The same constraints, with each property shape given its node shape's target.
+
+    pyshacl sets a nested shape up again for every record, and a targeted one only once.
+    """
+    from rdflib import SH, URIRef
+    from rdflib.collection import Collection
+
+    for node, target in list(shapes.subject_objects(SH.targetObjectsOf)):
+        allowed = shapes.value(node, SH.ignoredProperties)
+        for each in list(shapes.objects(node, SH.property)):
+            shapes.remove((node, SH.property, each))
+            shapes.add((each, SH.targetObjectsOf, target))
+            if allowed and isinstance(path := shapes.value(each, SH.path), URIRef):
+                Collection(shapes, allowed).append(path)
+    return shapes
 
 
 def _graph(triples: Iterable[Any]) -> Any:

@@ -98,7 +98,11 @@ class Station:
         first = self._attempt(role, request, files, self._timeout)
         if not isinstance(first.observation, Crashed):
             return [first]
+        self._retire()
         again = self._attempt(role, request, files, self._timeout)
+        # A fresh process that caught its own fault may go on, if it still passes every control.
+        if isinstance(again.observation, Crashed) and self._worker and self._failed_control():
+            self._retire()
         return [replace(first, role=role + FIRST_ATTEMPT), again]
 
     def not_asked(self, role: str, request: Request, files: Mapping[str, bytes], why: str) -> Step:
@@ -109,14 +113,18 @@ class Station:
         """Raises a `Refusal` that names the control that failed."""
         if self._worker is None:
             self._started()
-            return
-        for control in controls_for(self._worker.abilities, self._methods):
+        elif failure := self._failed_control():
+            self._retire()
+            raise Refusal(
+                f"{self.target} failed the control {failure}",
+                "its results since its last good check are discarded; see: svt doctor",
+            )
+
+    def _failed_control(self) -> str | None:
+        for control in controls_for(self.start().abilities, self._methods):
             if fault := self.fault_in(control):
-                self._retire()
-                raise Refusal(
-                    f"{self.target} failed the control '{control.name}': {fault}",
-                    "its results since its last good check are discarded; see: svt doctor",
-                )
+                return f"'{control.name}': {fault}"
+        return None
 
     def fault_in(self, control: Control) -> str | None:
         abilities = self.start().abilities
@@ -203,6 +211,6 @@ class Station:
             raise Refusal(f"the adapter of {self.target} failed: {cause}") from error
         if self._closed:
             raise Stopped
-        if interrupted or isinstance(observation, Crashed):
+        if interrupted:
             self._retire()
         return Step(role, setup, request, input_digest(files), output, observation, interrupted)
