@@ -150,7 +150,7 @@ class Batch:
         digests = {claim.key: claim.digest for claim in claims if self.pace.takes(claim)}
 
         def finished(target: Target) -> set[Key]:
-            heading = Heading(target.version, " ".join(target.option_words))
+            heading = Heading(target.version, target.column.options)
             cells = {each.case: each for each in earlier(heading.column) if each.case in digests}
             self._resumed += [Sheet(heading, cells, digests)] * bool(cells)
             return set(cells)
@@ -225,6 +225,6 @@ def finding_as_data(finding: Finding) -> dict[str, Any]:
         "unchecked": verdict.unchecked,
         "score": verdict.score and float(verdict.score),
         "commit": target.version.commit,
-        "options": " ".join(target.option_words),
+        "options": target.column.options,
         "tool_digest": finding.performance.steps[0].setup.tool_digest,
     }

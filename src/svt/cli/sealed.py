@@ -135,7 +135,7 @@ def run(batch: Batch, folder: Path) -> None:
             Cell(case, column, run.outcome)
             for case, each in kept.items()
             for run in store.about(each.seal.key, SealedRun)
-            if (run.version, " ".join(run.options)) == column
+            if Column.of(run.version, run.options) == column
         ]
 
     found = []

@@ -42,6 +42,11 @@ class Column(NamedTuple):
     version: Key
     options: str = ""
 
+    @classmethod
+    def of(cls, version: Key, options: Sequence[str]) -> "Column":
+        """From the options as a record holds them, each a `name=value`."""
+        return cls(version, " ".join(options))
+
 
 @dataclass(frozen=True)
 class Result:
@@ -98,7 +103,7 @@ def result_of(store: Store, execution: Execution) -> Result:
         execution.KIND,
         execution.case,
         execution.digest,
-        Column(execution.version, " ".join(execution.options)),
+        Column.of(execution.version, execution.options),
         execution.time,
         verdicts_on(store, execution.key),
         execution.output_digest,

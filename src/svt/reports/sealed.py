@@ -78,7 +78,7 @@ def _sealed(scope: Scope) -> Iterator[Table]:
 
 
 def _column(run: SealedRun) -> Column:
-    return Column(run.version, " ".join(run.options))
+    return Column.of(run.version, run.options)
 
 
 def _outcome(runs: Sequence[SealedRun], column: Column) -> str:

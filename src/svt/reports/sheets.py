@@ -60,7 +60,7 @@ def sheets_of_batch(findings: "Iterable[Finding]") -> list[Sheet]:
     digests, binaries = {}, {}
     for each in findings:
         claim, performance = each.claim, each.performance
-        heading = Heading(performance.target.version, " ".join(performance.target.option_words))
+        heading = Heading(performance.target.version, performance.target.column.options)
         result = Result("", "", claim.key, claim.digest, heading.column, "", (each.verdict,))
         results[heading][claim.key].append(result)
         digests[claim.key] = claim.digest

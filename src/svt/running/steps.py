@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from svt.records.base import Key, sha256
+from svt.records.results import Column
 from svt.records.runs import Setup
 from svt.records.tools import PinnedVersion
 from svt_adapters import wire
@@ -30,6 +31,10 @@ class Target:
         words = [f"{name}={value}" for name, value in self.options.items()]
         stops = [f"{e.version.implementation}@{e.version.short.split()[0]}" for e in self.through]
         return tuple(sorted(words + [f"through={','.join(stops)}"] * bool(stops)))
+
+    @property
+    def column(self) -> Column:
+        return Column.of(self.version.key, self.option_words)
 
     def __str__(self) -> str:
         return " ".join([str(self.version), *self.option_words])

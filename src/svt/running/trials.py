@@ -45,7 +45,7 @@ class Trial:
     @classmethod
     def of(cls, finding: Finding, batch: str) -> "Trial":
         performance, claim = finding.performance, finding.claim
-        version, options = performance.target.version, " ".join(performance.target.option_words)
+        version, options = performance.target.version, performance.target.column.options
         time, steps = performance.time, performance.steps
         return cls(claim.key, claim.digest, version, options, batch, time, finding.verdict, steps)
 

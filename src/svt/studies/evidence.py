@@ -79,7 +79,7 @@ class Evidence:
             segments = tuple(store.segment_of(each.key) for each in copies)
             yield Attempt(score_of(copies[0]), copies[0].error and "harness error", segments)
         for result in counted(standing, results_of(store, standing.claim.key, arm.subject)):
-            if result.column == Column(arm.subject, " ".join(arm.options)):
+            if result.column == Column.of(arm.subject, arm.options):
                 score = score_in(result.verdict)
                 # A revealed run was made when it was attested, long before it was written out.
                 keys = [each.sealed_run for each in store.about(result.key, Opening)]
