@@ -105,7 +105,11 @@ class Output:
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """An error or a warning. `file` is one of the request's files; lines count from 1."""
+    """An error or a warning. `file` is one of the request's files; lines count from 1.
+
+    `rules` names the specification's constraints that it may be about, such as
+    `validateCaseDefinitionOnlyOneObjective`. It is empty where the adapter does not know.
+    """
 
     is_error: bool
     message: str
@@ -113,6 +117,7 @@ class Diagnostic:
     file: str | None = None
     line: int | None = None
     code: str | None = None
+    rules: tuple[str, ...] = ()
 
 
 Value: TypeAlias = "bool | Fraction | str | tuple[Value, ...]"

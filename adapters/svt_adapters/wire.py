@@ -119,7 +119,7 @@ def observation_from_json(data: Json) -> Observation:
 
 
 def _diagnostic_to_json(diagnostic: Diagnostic) -> Json:
-    data = {key: value for key, value in vars(diagnostic).items() if value is not None}
+    data = {key: value for key, value in vars(diagnostic).items() if value not in (None, ())}
     data["severity"] = "error" if data.pop("is_error") else "warning"
     return data
 
@@ -136,6 +136,7 @@ def _diagnostic(item: object) -> Diagnostic:
         file=_optional(data.get("file"), str),
         line=_optional(data.get("line"), int),
         code=_optional(data.get("code"), str),
+        rules=_texts(data.get("rules", [])),
     )
 
 
