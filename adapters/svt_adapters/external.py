@@ -52,7 +52,7 @@ class ExternalAdapter:
     """Runs `command`, or with none the tool's binary itself."""
 
     route = "jsonl"
-    version = "1"
+    version = "2"
 
     def __init__(self, command: Sequence[str] = ()) -> None:
         self._command = tuple(command)

@@ -36,7 +36,7 @@ _NEEDS = {"strict": "strict_conformance", "schedule": "schedule"}
 
 class GrpcAdapter:
     route = "grpc"
-    version = "1"
+    version = "2"
     options = OPTIONS
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "GrpcWorker":

@@ -54,7 +54,7 @@ def _converse(kernel: Conversation, request: Request) -> Observation:
 
 class KernelAdapter:
     route = "kernel"
-    version = "1"
+    version = "2"
     options = OPTIONS
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "KernelWorker":

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from svt_adapters.opensysml.notation import one_line
 from svt_adapters.opensysml.phases import phase_of
+from svt_adapters.opensysml.rules import rules_of
 from svt_adapters.opensysml.transcript import (
     Concluded,
     Conversation,
@@ -103,7 +104,10 @@ def _read(reply: Reply, files: tuple[str, ...]) -> Loaded:
             number, severity, code, message = finding.groups()
             if severity in ("error", "warning"):
                 phase, is_error = phase_of(code, message), severity == "error"
-                diagnostics.append(Diagnostic(is_error, message, phase, file, int(number), code))
+                rules = rules_of(code, message)
+                diagnostics.append(
+                    Diagnostic(is_error, message, phase, file, int(number), code, rules)
+                )
             # The echoed source line is the user's text, and may look like anything.
             if at + 1 < len(lines) and _CARETS.fullmatch(lines[at + 1]):
                 at += 2

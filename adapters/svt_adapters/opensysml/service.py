@@ -15,6 +15,7 @@ from svt_adapters.opensysml import notation
 from svt_adapters.opensysml.constraints import with_results
 from svt_adapters.opensysml.phases import RESOLUTION_CODES, SYNTAX_CODES, phase_of
 from svt_adapters.opensysml.reflection import CONNECTOR, failure, subject_segments
+from svt_adapters.opensysml.rules import rules_of
 from svt_adapters.opensysml.transcript import Concluded, Conversation, Reply, inconclusive
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
@@ -123,7 +124,8 @@ def _diagnostic(item: Json, files: Sequence[str]) -> Diagnostic:
     phase = phase_of(code if code in SYNTAX_CODES | RESOLUTION_CODES else None, message)
     file = span.get("file") if span.get("file") in files else None
     line = int(span["startLine"]) if file and "startLine" in span else None
-    return Diagnostic(is_error, message, phase, file, line, code or None)
+    rules = rules_of(code or None, message)
+    return Diagnostic(is_error, message, phase, file, line, code or None, rules)
 
 
 def _evaluate(model: _Model, request: Request) -> Observation:

@@ -65,7 +65,7 @@ class PilotAdapter:
     """Asks the classes behind the Pilot's Jupyter kernel, without the kernel's text commands."""
 
     route = "jar"
-    version = "1"
+    version = "2"
 
     @property
     def options(self) -> Mapping[str, tuple[str, ...]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from svt_adapters import names, values
+from svt_adapters.pilot.rules import rules_of
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     REFERENCE_RESOLUTION,
@@ -113,6 +114,7 @@ def _diagnostic(issue: Json, request: Request) -> Diagnostic:
         file=issue["file"],
         line=line if line and line > 0 else None,
         code=None if code is None else _text(code),
+        rules=rules_of(code, _text(issue.get("message", ""))),
     )
 
 
@@ -133,7 +135,7 @@ def _without_echoes(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ..
 
 def _evaluation(answer: Json) -> Observation:
     if "missing" in answer:
-        return Declined(f"it has no element {answer['missing']}")
+        return Inconclusive(f"the tool knows no element named {answer['missing']}")
     if "errors" in answer:
         # The glue built the scope, so the fault may be the glue's.
         return Inconclusive(f"in the expression: {answer['errors'][0]}")

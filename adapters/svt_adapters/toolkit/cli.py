@@ -51,7 +51,7 @@ class CliAdapter:
     missing file."""
 
     route = "cli"
-    version = "1"
+    version = "2"
 
     @property
     def options(self) -> Mapping[str, tuple[str, ...]]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from svt_adapters.protocol import Diagnostic, Output, Phase
 from svt_adapters.toolkit.asking import TOO_DEEP, Undecided
+from svt_adapters.toolkit.rules import rules_of
 
 # `context` holds rules of the grammar that the toolkit's lenient parser leaves for later.
 _PHASES = {
@@ -48,6 +49,7 @@ def read(files: Sequence[str], check: Output) -> tuple[Diagnostic, ...]:
                     phase=None if TOO_DEEP in finding.message else phase,
                     file=file,
                     line=finding.line,
+                    rules=rules_of(None, finding.message),
                 )
             )
         elif finding.is_error or unresolved:
