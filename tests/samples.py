@@ -21,7 +21,8 @@ def samples():
     revision = claims.CaseRevision(
         **{f.name: "x" for f in claims.CaseRevision.FIELDS if not f.many}
         | {"of": case.key, "intent": intent.key, "phase": "syntax", "via": "json"}
-        | {"warning_suffices": True, "model_written": True},
+        | {"warning_suffices": True, "model_written": True, "optional": True}
+        | {"contested": "open-issue"},
         grounds=(citation.key,),
         files=(f"{HEX}  a.sysml",),
         twin=(f"{HEX}  a.sysml",),

@@ -13,11 +13,9 @@ from svt_adapters.judgement import (
     CRASHED,
     DECLINED,
     VIOLATED,
-    WARNED,
     Expectation,
     Judgement,
     Outcome,
-    at_any,
 )
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
@@ -28,7 +26,6 @@ from svt_adapters.protocol import (
     Checked,
     Crashed,
     Declined,
-    Diagnostic,
     Evaluated,
     Inconclusive,
     Observation,
@@ -38,8 +35,9 @@ from svt_adapters.protocol import (
     Unsupported,
     Visited,
 )
+from svt_adapters.rejections import judge_rejection
 
-VERSION = "1"
+VERSION = "2"
 """Changes whenever the same observations could be judged differently."""
 
 
@@ -52,22 +50,24 @@ class Seen:
     twin: Observation | None = None
 
 
-def cannot_ask(method: str, phase: Phase | None, abilities: Abilities) -> str | None:
+def cannot_ask(method: str, phases: Sequence[Phase], abilities: Abilities) -> str | None:
     """Why this tool cannot be put to this case, if it cannot."""
     if method not in abilities.methods:
         return f"the tool does not offer {method}"
-    if phase and phase not in abilities.phases:
-        return f"the tool cannot observe the {phase} phase"
+    if phases and abilities.phases.isdisjoint(phases):
+        return f"the tool cannot observe the {' or '.join(phases)} phase"
     return None
 
 
 def judge(method: str, expectation: Expectation, seen: Seen) -> Judgement:
     """The outcome of one run."""
-    if reason := cannot_ask(method, expectation.phase, seen.abilities):
+    if reason := cannot_ask(method, expectation.phases, seen.abilities):
         return Judgement(Outcome.INAPPLICABLE, None, reason)
     if isinstance(seen.twin, Inconclusive) and isinstance(seen.model, Checked):
         return Judgement(Outcome.CANT_TELL, None, f"on the twin: {seen.twin.reason}")
     judgement = without_answer(seen.model) or COMPARATORS[method](expectation, seen)
+    if expectation.optional and isinstance(seen.model, Declined):
+        return optional_declined(judgement)
     settled = expectation.targets if method == REFERENCE_RESOLUTION else expectation.expected
     if not settled and judgement.actual is not None:
         return Judgement(Outcome.CANT_TELL, judgement.actual, "the claim has no expected value")
@@ -88,7 +88,14 @@ def without_answer(observation: Observation) -> Judgement | None:
     return None
 
 
+def optional_declined(judgement: Judgement) -> Judgement:
+    """A tool may decline what the specification leaves optional."""
+    reason = f"the behaviour is optional, and {judgement.reason}"
+    return Judgement(Outcome.INAPPLICABLE, judgement.actual, reason)
+
+
 _WRONG_KIND = Judgement(Outcome.CANT_TELL, None, "the adapter answered another question")
+_EXPLICIT_ONLY = " (only explicit relationships were asked for, not implied ones)"
 
 
 def _compared(matches: bool, expected: str | None, actual: str) -> Judgement:
@@ -102,51 +109,13 @@ def _structure(expectation: Expectation, seen: Seen) -> Judgement:
     errors = [each for each in seen.model.diagnostics if each.is_error]
     unseen = tuple(phase for phase in Phase if phase not in seen.abilities.phases)
     if expectation.expected == VIOLATED:
-        return _rejection(expectation, seen, seen.model.diagnostics, unseen)
+        return judge_rejection(expectation, seen.abilities, seen.model, seen.twin)
     if errors:
-        return Judgement(Outcome.FAILED, VIOLATED, f"it rejected the model: {errors[0].message}")
+        failure = Judgement(Outcome.FAILED, VIOLATED, f"it rejected the model: {errors[0].message}")
+        return optional_declined(failure) if expectation.optional else failure
     if expectation.expected != CLEAN:
         return _compared(False, expectation.expected, CLEAN)
     return Judgement(Outcome.PASSED, CLEAN, "it accepted the model", tuple(map(str, unseen)))
-
-
-def _rejection(
-    expectation: Expectation, seen: Seen, diagnostics: Sequence[Diagnostic], unseen: Sequence[Phase]
-) -> Judgement:
-    """A rejection counts only if it is in the right phase, at the right place, of the fault."""
-    places = expectation.places if seen.abilities.positions else ()
-
-    def placed(diagnostic: Diagnostic) -> bool:
-        return not places or at_any(places, diagnostic)
-
-    def objections(found: Sequence[Diagnostic]) -> list[Diagnostic]:
-        return [d for d in found if d.is_error or (expectation.warning_suffices and placed(d))]
-
-    raised = objections(diagnostics)
-    if not raised:
-        if unseen and expectation.phase is None:
-            reason = f"it accepted the model, but cannot observe {' or '.join(unseen)}"
-            return Judgement(Outcome.CANT_TELL, CLEAN, reason)
-        return Judgement(Outcome.FAILED, CLEAN, "it accepted a model that must be rejected")
-
-    actual = VIOLATED if any(each.is_error for each in raised) else WARNED
-    on_target = [d for d in raised if placed(d) and expectation.phase in (None, d.phase)]
-    if not on_target:
-        wanted = " ".join(filter(None, ["no", expectation.phase, "error"]))
-        where = f" at {', '.join(map(str, places))}" if places else ""
-        reason = f"it rejected the model, but with {wanted}{where}: {raised[0].message}"
-        return Judgement(Outcome.CANT_TELL, actual, reason)
-    if expectation.has_twin:
-        if not isinstance(seen.twin, Checked):
-            return Judgement(Outcome.CANT_TELL, actual, "it could not check the valid twin")
-        if complaints := objections(seen.twin.diagnostics):
-            reason = f"it also rejected the valid twin: {complaints[0].message}"
-            return Judgement(Outcome.CANT_TELL, actual, reason)
-
-    checks = {"phase": expectation.phase, "place": places, "twin": expectation.has_twin}
-    unchecked = tuple(name for name, made in checks.items() if not made)
-    reason = f"it reported the fault: {on_target[0].message}"
-    return Judgement(Outcome.PASSED, actual, reason, unchecked)
 
 
 def _evaluation(expectation: Expectation, seen: Seen) -> Judgement:
@@ -172,16 +141,23 @@ def _states(expectation: Expectation, seen: Seen) -> Judgement:
 def _resolution(expectation: Expectation, seen: Seen) -> Judgement:
     if not isinstance(seen.model, Resolved) or len(seen.model.targets) != len(expectation.targets):
         return _WRONG_KIND
-    answers, wrong = [], []
+    answers, wrong, unknown = [], [], []
     for (lookup, wanted), found in zip(expectation.targets, seen.model.targets, strict=True):
         reached = sorted({names.canonical(name) for name in found or ()})
         relation = "" if lookup.relation is Relation.REDEFINITION else f" ({lookup.relation})"
         shown = "UNRESOLVED" if found is None else ",".join(reached) or "(none)"
         answers.append(f"{lookup.subject}{relation}->{shown}")
-        if found is None or set(reached) != {names.canonical(name) for name in wanted}:
-            wrong.append(f"{lookup.subject}{relation} must reach {','.join(wanted) or 'nothing'}")
+        if found is None:
+            unknown.append(lookup.subject)
+        elif set(reached) != {names.canonical(name) for name in wanted}:
+            hint = "" if found else _EXPLICIT_ONLY
+            targets = ",".join(wanted) or "nothing"
+            wrong.append(f"{lookup.subject}{relation} must reach {targets}{hint}")
     if wrong:
         return Judgement(Outcome.FAILED, "; ".join(answers), "; ".join(wrong))
+    if unknown:
+        reason = f"the tool knows no element named {', '.join(unknown)}; check the case's subject"
+        return Judgement(Outcome.CANT_TELL, "; ".join(answers), reason)
     return Judgement(Outcome.PASSED, "; ".join(answers), "every target is the expected one")
 
 

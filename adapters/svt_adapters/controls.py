@@ -76,10 +76,16 @@ class Control:
 
 
 def controls_for(abilities: Abilities, methods: frozenset[str] | None = None) -> list[Control]:
-    """The controls of every declared ability. Exports, which are slow, only if `methods` asks."""
-    controls = [
-        control for control in _all(abilities) if control.request.method in abilities.methods
-    ]
+    """The controls of every declared ability. Exports, which are slow, only if `methods` asks.
+
+    Raises ValueError for a kind of request that has none: its answers could never be verified.
+    """
+    every = list(_all(abilities))
+    if unknown := (methods or frozenset()) - {CONVERT, *(each.request.method for each in every)}:
+        raise ValueError(f"there is no control for {min(unknown)} requests")
+    if STRUCTURAL_CHECK in abilities.methods and not abilities.phases:
+        raise ValueError(f"{STRUCTURAL_CHECK} is declared with no phase, so it has no control")
+    controls = [control for control in every if control.request.method in abilities.methods]
     if methods is None or CONVERT in methods:
         controls += [_export(form) for form in sorted(abilities.exports)]
     return controls
@@ -95,7 +101,7 @@ def _all(abilities: Abilities) -> Iterator[Control]:
     place = Place(_FILE, _EXTRA_LINE, _EXTRA_LINE)
     for phase in Phase:
         if phase in abilities.phases:
-            expectation = Expectation(VIOLATED, phase=phase, places=(place,))
+            expectation = Expectation(VIOLATED, phases=(phase,), places=(place,))
             yield Control(f"rejects a {phase} fault", check, expectation, _FAULTS[phase])
 
     for name, usage, expected in (

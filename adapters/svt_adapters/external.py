@@ -19,7 +19,6 @@ from svt_adapters.protocol import (
     Abilities,
     Checked,
     Diagnostic,
-    Died,
     Evaluated,
     Exported,
     Inconclusive,
@@ -80,21 +79,21 @@ class ExternalAdapter:
 
 
 class ExternalWorker:
-    """A program that has spoken out of turn is replaced, so no answer meets the wrong request."""
+    """A program that speaks out of turn is not used again, so no answer meets the wrong request."""
 
     def __init__(self, command: Sequence[str], tool: Tool, sandbox: Sandbox) -> None:
         self._command, self._tool, self._sandbox = command, tool, sandbox
-        self._child, self.abilities, self._version = self._start(_START_TIMEOUT)
-        self._in_step = True
+        self._child, self.abilities, version = self._start(_START_TIMEOUT)
         # The pin does not cover the arguments, so the record shows them.
         shown = " ".join(self._relative(word.encode()).decode() for word in command[1:])
-        self.runtime = f"{self._version} ({f'{Path(command[0]).name} {shown}'.strip()})"
+        self.runtime = f"{version} ({f'{Path(command[0]).name} {shown}'.strip()})"
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
         message = {**wire.request_to_json(request), "id": _identify(request, folder)}
         command = wire.dumps(message)
-        if not self._in_step or self._child.take_output("").stdout.strip():
-            self._restart(command)
+        if (stray := self._child.take_output(command)).stdout.strip():
+            reason = "the program wrote a line that answers no request"
+            raise Interrupted(reason, self._portable(stray, folder))
         try:
             line = wire.dumps({**message, "folder": str(folder)})
             output = self._portable(_exchange(self._child, line, timeout, command), folder)
@@ -102,8 +101,8 @@ class ExternalWorker:
             raise type(error)(error.reason, self._portable(error.output, folder)) from None
         try:
             _reply(output)
-        except ValueError:
-            self._in_step = False
+        except ValueError as error:
+            raise Interrupted(f"the reply is unreadable: {error}", output) from None
         return output
 
     def close(self) -> None:
@@ -125,16 +124,6 @@ class ExternalWorker:
         last = self._relative(said).decode(errors="replace").strip().rpartition("\n")[2]
         words = f"; it said: {last}" if 0 < len(last) < 1000 else ""
         raise ToolUnavailable(f"{self._tool.binary.name} {problem}{words}", _HINT)
-
-    def _restart(self, command: str) -> None:
-        self._child.stop(command)
-        try:
-            self._child, *hello = self._start(_START_TIMEOUT)
-        except ToolUnavailable as error:
-            raise Died(error.message, Output(command, -1)) from None
-        if hello != [self.abilities, self._version]:
-            raise Died("the program's hello changed when it was restarted", Output(command, -1))
-        self._in_step = True
 
     def _portable(self, output: Output, folder: Path) -> Output:
         stdout, stderr = (self._relative(text, folder) for text in (output.stdout, output.stderr))

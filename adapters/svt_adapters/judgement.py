@@ -54,11 +54,14 @@ class Expectation:
 
     expected: str | None = None
     tolerance: str | None = None
-    phase: Phase | None = None
+    phases: tuple[Phase, ...] = ()
     places: tuple[Place, ...] = ()
     warning_suffices: bool = False
     has_twin: bool = False
     targets: tuple[tuple[Lookup, tuple[str, ...]], ...] = ()
+    rules: frozenset[str] = frozenset()
+    """The constraints that the claim cites."""
+    optional: bool = False
 
 
 @dataclass(frozen=True)

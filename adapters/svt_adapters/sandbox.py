@@ -117,6 +117,11 @@ class Sandbox:
             self._running.add(process)
         return Child(process, lambda: self._end(process))
 
+    def running(self) -> frozenset[int]:
+        """The ids of the processes that were spawned here and have not ended."""
+        with self._lock:
+            return frozenset(each.pid for each in self._running if each.poll() is None)
+
     @contextlib.contextmanager
     def staged(self, files: Mapping[str, bytes]) -> Iterator[Path]:
         """A new folder that holds these files and nothing else."""

@@ -1,5 +1,6 @@
 """The outcome table, row by row."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -27,15 +28,32 @@ from svt_adapters.protocol import (
 ABLE = Abilities(frozenset(COMPARATORS), frozenset(Phase))
 PARSER = Abilities(frozenset({"structural-check"}), frozenset({Phase.SYNTAX}), positions=False)
 PLACE = (Place("a.sysml", 3, 4),)
-STRICT = Expectation("violated", phase=Phase.VALIDATION, places=PLACE, has_twin=True)
-LENIENT = Expectation("violated", None, Phase.VALIDATION, PLACE, True, True)
-SYNTAX = Expectation("violated", phase=Phase.SYNTAX, places=PLACE, has_twin=True)
+STRICT = Expectation("violated", phases=(Phase.VALIDATION,), places=PLACE, has_twin=True)
+LENIENT = Expectation("violated", None, (Phase.VALIDATION,), PLACE, True, True)
+SYNTAX = Expectation("violated", phases=(Phase.SYNTAX,), places=PLACE, has_twin=True)
 ANY_ERROR, ACCEPT, OPEN = Expectation("violated"), Expectation("clean"), Expectation()
 CLEAN = Checked()
 
 
-def said(*, error=True, phase=Phase.VALIDATION, file="a.sysml", line=3):
-    return Checked((Diagnostic(error, "a fault", phase, file, line),))
+CITED, OTHER = "validateKilnOneDoor", "validateKilnOneFlue"
+CITING = replace(LENIENT, rules=frozenset({CITED}))
+EITHER = replace(STRICT, phases=(Phase.SYNTAX, Phase.VALIDATION))
+
+
+def said(*, error=True, phase=Phase.VALIDATION, file="a.sysml", line=3, rule=None, text="a fault"):
+    return Checked((Diagnostic(error, text, phase, file, line, rules=(rule,) if rule else ()),))
+
+
+def warned(text="a doubt", **where):
+    return said(error=False, text=text, **where)
+
+
+def both(*answers):
+    return Checked(tuple(each for answer in answers for each in answer.diagnostics))
+
+
+def optional(expectation):
+    return replace(expectation, optional=True)
 
 
 SPLIT = Checked(said(line=9).diagnostics + said(phase=Phase.RESOLUTION).diagnostics)
@@ -78,6 +96,43 @@ ROWS = {
     "a valid model rejected": (ACCEPT, ABLE, said(), None, "failed", "violated"),
     "a valid model with a warning": (ACCEPT, ABLE, said(error=False), None, "passed", "clean"),
     "an answer of another kind": (ACCEPT, ABLE, Evaluated(True), None, "cantTell", None),
+    "an error for another rule": (CITING, ABLE, said(rule=OTHER), CLEAN, "cantTell", "violated"),
+    "a warning for another rule": (CITING, ABLE, warned(rule=OTHER), CLEAN, "failed", "clean"),
+    "the rule among others": (
+        *(CITING, ABLE, both(said(rule=OTHER), said(rule=CITED)), CLEAN),
+        *("passed", "violated"),
+    ),
+    "the rule, but elsewhere": (
+        *(CITING, ABLE, both(said(rule=OTHER), said(rule=CITED, line=9)), CLEAN),
+        *("cantTell", "violated"),
+    ),
+    "a shared warning": (CITING, ABLE, both(said(), warned()), warned(), "passed", "violated"),
+    "a shared warning that moved": (CITING, ABLE, warned(), warned(line=2), "cantTell", "warned"),
+    "one warning more": (
+        CITING,
+        ABLE,
+        both(warned(), warned(line=9)),
+        warned(line=8),
+        "passed",
+        "warned",
+    ),
+    "a harmless warning on the twin": (CITING, ABLE, said(), warned(), "passed", "violated"),
+    "the rule on the twin": (CITING, ABLE, said(), warned(rule=CITED), "cantTell", "violated"),
+    "unlike warnings": (CITING, ABLE, warned("a"), warned("b"), "cantTell", "warned"),
+    "the first of two phases": (EITHER, PARSER, UNPLACED, CLEAN, "passed", "violated"),
+    "the second of two phases": (EITHER, ABLE, said(), CLEAN, "passed", "violated"),
+    "neither phase": (EITHER, ABLE, said(phase=Phase.RESOLUTION), CLEAN, "cantTell", "violated"),
+    "accepted, one phase unseen": (EITHER, PARSER, CLEAN, CLEAN, "cantTell", "clean"),
+    "an optional check not made": (optional(STRICT), ABLE, CLEAN, CLEAN, "inapplicable", "clean"),
+    "optional notation refused": (optional(ACCEPT), ABLE, said(), None, "inapplicable", "violated"),
+    "a crash on what is optional": (
+        optional(ACCEPT),
+        ABLE,
+        Crashed("x"),
+        None,
+        "failed",
+        "crashed",
+    ),
 }
 
 
@@ -92,8 +147,10 @@ def test_a_pass_says_what_it_left_unchecked():
     def unchecked(expectation, *seen):
         return judge("structural-check", expectation, Seen(*seen)).unchecked
 
-    assert unchecked(STRICT, ABLE, said(), CLEAN) == ()
-    assert unchecked(ANY_ERROR, ABLE, said()) == ("phase", "place", "twin")
+    assert unchecked(CITING, ABLE, said(rule=CITED), CLEAN) == ()
+    assert unchecked(CITING, ABLE, said(), CLEAN) == ("rule",)
+    assert unchecked(STRICT, ABLE, said(rule=CITED), CLEAN) == ("rule",)
+    assert unchecked(ANY_ERROR, ABLE, said()) == ("phase", "place", "rule", "twin")
     assert unchecked(SYNTAX, PARSER, UNPLACED, CLEAN) == ("place",)
     assert unchecked(ACCEPT, PARSER, CLEAN) == ("resolution", "validation")
 
@@ -148,7 +205,7 @@ def test_states_are_compared_in_order(visited, outcome):
         (("L::x",), ("L::x", "L::y"), "failed"),
         (("L::x",), ("M::L::x",), "failed"),
         ((), (), "passed"),
-        ((), None, "failed"),
+        ((), None, "cantTell"),
     ],
 )
 def test_the_whole_set_of_targets_is_compared(wanted, found, outcome):
@@ -157,6 +214,22 @@ def test_the_whole_set_of_targets_is_compared(wanted, found, outcome):
         judge("reference-resolution", expectation, Seen(ABLE, Resolved((found,)))).outcome
         == outcome
     )
+
+
+def test_a_missing_target_says_that_only_explicit_relationships_were_asked_for():
+    expectation = Expectation(targets=((Lookup("P::a"), ("P::b",)),))
+    judgement = judge("reference-resolution", expectation, Seen(ABLE, Resolved(((),))))
+    assert judgement.outcome == "failed"
+    assert "only explicit relationships" in judgement.reason
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome"),
+    [(Declined("no"), "inapplicable"), (Evaluated(False), "failed"), (Evaluated(True), "passed")],
+)
+def test_optional_behaviour_may_be_declined_but_not_got_wrong(answer, outcome):
+    expectation = optional(Expectation("true"))
+    assert judge("constraint-eval", expectation, Seen(ABLE, answer)).outcome == outcome
 
 
 def test_no_checks_are_no_pass():

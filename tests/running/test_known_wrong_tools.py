@@ -48,12 +48,13 @@ def test_a_tool_that_answers_at_random_is_shown_unstable(claims):
     assert (cell["outcome"], cell["marks"]) == ("cantTell", ["unstable"])
 
 
-def test_results_since_the_last_good_check_are_discarded(claims):
+def test_only_the_case_that_spoils_a_tool_loses_its_result(claims):
     claims.add("a-turning-point", VALID + "// become rejects-all\n", confirmed=True)
-    before = claims.files()
     refused = claims("run", "--all", "--implementation", "mini", exits=2)
+    assert "after test case 'a-turning-point'" in refused.stderr
     assert "discarded" in refused.stderr
-    assert claims.files() == before
+    runs = claims.json("testrun", "list")
+    assert {e["testcase"]: e["outcome"] for e in runs} == {"invalid": "passed", "valid": "passed"}
 
 
 def test_one_broken_tool_does_not_cost_the_others_their_results(claims):

@@ -21,6 +21,7 @@ from svt.claims.wording import (
 )
 from svt.errors import Refusal
 from svt.plainyaml import Fields, Node
+from svt.records.claims import EITHER
 from svt.records.ids import slug
 from svt.text import read_bytes
 from svt_adapters.protocol import CONSTRAINT_EVAL
@@ -28,10 +29,14 @@ from svt_adapters.protocol import CONSTRAINT_EVAL
 Wording: TypeAlias = IntentWording | CitationWording | CaseWording | ExemptionWording
 
 _TOP = ("written_by", "authors", "intents", "citations", "cases", "not_expressible")
-_CASE = [f.name for f in dataclasses.fields(CaseWording) if f.name != "model_written"]
+_CASE = [
+    field.name
+    for field in dataclasses.fields(CaseWording)
+    if field.name not in ("model_written", "contested_reference")
+]
 _CITATION = [field.name for field in dataclasses.fields(CitationWording)]
 _PLAIN = (
-    *("category", "prior_state", "subject", "expression", "via", "tolerance", "phase"),
+    *("category", "prior_state", "subject", "expression", "via", "tolerance"),
     *("origin", "licence", "caution"),
 )
 
@@ -111,6 +116,10 @@ class CaseFiles:
         intent, id_ = fields["intent"], fields.text("id")
         with_defaults = Fields(top | fields)
         plain: dict[str, Any] = {name: fields.optional(name) for name in _PLAIN}
+        if "contested" in fields:
+            names = ("kind", "reference")
+            contest = fields["contested"].fields("contested", names, names)
+            plain["contested"], plain["contested_reference"] = map(contest.text, names)
         return CaseWording(
             id=id_,
             description=fields.text("description"),
@@ -122,6 +131,8 @@ class CaseFiles:
             ),
             events=",".join(fields.texts("events")) or None,
             expected=_expected(fields),
+            phase=EITHER.join(fields.texts("phase")) or None,
+            optional=fields.flag("optional"),
             places=fields.texts("places"),
             warning_suffices=fields.flag("warning_suffices"),
             resolves=tuple(map(_check, fields.items_of("resolves"))),

@@ -91,6 +91,9 @@ def _case(wording: CaseWording) -> dict[str, Any]:
     case = _given(wording)
     for name in case.keys() & {"files", "twin"}:
         case[name] = {file: _file(content) for file, content in case[name].items()}
+    if wording.contested:
+        case["contested"] = {"kind": wording.contested, "reference": wording.contested_reference}
+        del case["contested_reference"]
     if wording.resolves:
         case["resolves"] = [_given(c) | {"targets": list(c.targets)} for c in wording.resolves]
     if wording.answer_schema:

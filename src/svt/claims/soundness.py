@@ -8,6 +8,7 @@ from dataclasses import replace
 from svt.claims.wording import MAX_FILES, MAX_FIXTURE_MB, CaseWording, CheckWording
 from svt.errors import Refusal
 from svt.ledger.contents import TWIN
+from svt.records.claims import CONTEST_KINDS, EITHER
 from svt.records.methods import INTERCHANGE_CYCLE, METHODS, MODEL_QUERY
 from svt.text import prose
 from svt_adapters import names, values
@@ -56,6 +57,11 @@ def sound(case: CaseWording) -> CaseWording:
             raise Refusal(f"the {name} must be one line, without control characters")
     if case.subject:
         _qualified(case.subject)
+    if case.contested is not None:
+        if not (reference := prose(case.contested_reference or "")):
+            raise Refusal("a contested case needs its reference, such as a clause or an OMG issue")
+        kind = one_of(case.contested, CONTEST_KINDS, "a kind of contested case")
+        case = replace(case, contested=kind, contested_reference=reference)
     _files(case.files)
     return _BY_METHOD[case.method](case)
 
@@ -103,9 +109,15 @@ def _structure(case: CaseWording) -> CaseWording:
     return replace(
         case,
         twin=twin,
-        phase=case.phase and one_of(case.phase, Phase, "a phase"),
+        phase=case.phase and _phases(case.phase),
         places=tuple(str(_place(text, case.files)) for text in case.places),
     )
+
+
+def _phases(text: str) -> str:
+    words = re.split(r",|\bor\b", text, flags=re.IGNORECASE)
+    named = {one_of(word, Phase, "a phase") for word in words}
+    return EITHER.join(phase for phase in Phase if phase in named)
 
 
 def _place(text: str, files: Mapping[str, bytes]) -> Place:

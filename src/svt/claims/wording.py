@@ -56,6 +56,9 @@ class CaseWording:
     resolves: tuple[CheckWording, ...] = ()
     facts: tuple[str, ...] = ()
     answer_schema: str | None = None
+    optional: bool = False
+    contested: str | None = None
+    contested_reference: str | None = None
     authors: tuple[str, ...] = ()
     model_written: bool = False
     origin: str | None = None

@@ -163,6 +163,8 @@ class Batch:
             for each in found:
                 if isinstance(each, SvtError):
                     self.refuse(each)
+                elif isinstance(each, str):
+                    warn(each)
                 else:
                     yield each
 

@@ -58,7 +58,7 @@ def testcase() -> None:
 @click.option("--events", help="The events to send, in order: A,B.")
 @click.option("--resolves", multiple=True, metavar="SUBJECT=TARGET", help="Repeatable.")
 @click.option("--relation", help="What --resolves follows. Default: redefinition.")
-@click.option("--phase", help="Where the fault is: syntax, resolution or validation.")
+@click.option("--phase", help="Where the fault is: syntax, resolution, validation, or A,B.")
 @click.option("--place", "places", multiple=True, metavar="FILE:LINES", help="Repeatable.")
 @click.option(
     "--twin-file", "twins", multiple=True, type=FILE, help="An input with its fault mended."

@@ -1,7 +1,8 @@
 """Cases and intents, and the claim that a case makes together with its citations."""
 
 import json
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
@@ -13,6 +14,15 @@ from svt_adapters.protocol import Lookup, Phase, Relation
 
 ADMISSIBILITY, POSTERIOR_STATE = "admissibility", "posterior-state"
 DIGEST_VERSION = 1
+EITHER = " or "
+"""Joins the phases of a case that allows several."""
+CONTEST_KINDS = {
+    "prose-vs-ocl": "the specification's prose and its OCL disagree",
+    "open-issue": "an open OMG issue bears on it",
+    "approved-resolution": "an approved resolution changes the rule",
+    "unclear-text": "the text admits another reading",
+}
+_CONSTRAINT_NAME = re.compile(r"\b(?:check|validate)[A-Z]\w+")
 
 
 class Fixture(NamedTuple):
@@ -77,7 +87,9 @@ class CaseRevision(Revision):
     facts: Annotated[tuple[str, ...], Term("svtx:expectedFact")] = ()
     answer_schema: Annotated[str | None, Term("svtx:answerSchema")] = None
 
-    # Where the case comes from. None of this is part of the claim.
+    optional: Annotated[bool, flag("svtx:optional")] = False
+    contested: Annotated[str | None, Term("svtx:contestedKind")] = None
+    contested_reference: Annotated[str | None, Term("svtx:contestedReference")] = None
     category: Annotated[str | None, Term("svtx:category")] = None
     authors: Annotated[tuple[str, ...], Term("svtx:author")] = ()
     model_written: Annotated[bool, flag("svtx:modelWritten")] = False
@@ -104,12 +116,14 @@ class CaseRevision(Revision):
         return self.expected is not None or bool(self.checks or self.facts or self.answer_schema)
 
 
-# The digest's field names are part of the format.
-_JUDGED = (
-    *("description", "method", "files", "twin", "prior_state", "subject", "expression", "events"),
-    *("via", "expected", "tolerance", "phase", "places", "warning_suffices", "facts"),
-    "answer_schema",
+NOT_JUDGED = frozenset(
+    # Its place in the ledger, and where it comes from.
+    {"of", "parents", "category", "authors", "model_written", "origin", "licence", "caution"}
+    # Links. What they lead to is judged in their place.
+    | {"intent", "grounds", "checks"}
 )
+"""Every other field of a case is in its claim's digest, under its name, which must never change."""
+_JUDGED = [each.name for each in fields(CaseRevision) if each.name not in NOT_JUDGED]
 
 
 @dataclass(frozen=True)
@@ -132,14 +146,14 @@ class Claim:
     @property
     def judged(self) -> dict[str, Any]:
         """The claim as plain data, without its absent fields."""
-        fields = {
+        stated = {
             **{name: getattr(self.case, name) for name in _JUDGED},
             "question": self.intent.question,
             "concerns": self.intent.concerns,
             "resolves": [[each.subject, each.relation, each.targets] for each in self.checks],
             "citations": sorted((each.wording for each in self.sources), key=_canonical),
         }
-        return {name: value for name, value in fields.items() if value or value == ""}
+        return {name: value for name, value in stated.items() if value or value == ""}
 
     @cached_property
     def digest(self) -> str:
@@ -152,11 +166,17 @@ class Claim:
         return (self.case, self.intent, *cited_)
 
     @property
+    def rules(self) -> frozenset[str]:
+        """The constraints that its citations name, or quote the name of."""
+        texts = (each.citation.rule or each.citation.quote for each in self.sources)
+        return frozenset(name for text in texts for name in _CONSTRAINT_NAME.findall(text))
+
+    @property
     def expectation(self) -> Expectation:
         return Expectation(
             expected=self.case.expected,
             tolerance=self.case.tolerance,
-            phase=Phase(self.case.phase) if self.case.phase else None,
+            phases=tuple(map(Phase, self.case.phase.split(EITHER))) if self.case.phase else (),
             places=tuple(sorted(map(Place.parse, self.case.places))),
             warning_suffices=self.case.warning_suffices,
             has_twin=bool(self.case.twin),
@@ -164,6 +184,8 @@ class Claim:
                 (Lookup(each.subject, Relation(each.relation)), each.targets)
                 for each in self.checks
             ),
+            rules=self.rules,
+            optional=self.case.optional,
         )
 
 

@@ -12,7 +12,7 @@ from svt.ledger.gate import signature_holds
 from svt.ledger.ledger import Ledger
 from svt.progress import Progress
 from svt.records.base import Key, sha256
-from svt.records.claims import Claim
+from svt.records.claims import Claim, claim_from
 from svt.records.methods import INTERCHANGE_CYCLE
 from svt.records.policy import Approval, Signable, in_force
 from svt.records.review import Settlement, Withdrawal
@@ -62,7 +62,8 @@ def confirmed_claims(ledger: Ledger, selection: Selection) -> tuple[list[Claim],
             raise Refusal(
                 f"a signature on test case {summary.id!r} is not genuine", "run: svt verify"
             )
-        claims.append(standing.claim)
+        # A citation's rule is not in the digest, so it is taken as the reviewer saw it.
+        claims.append(claim_from(store, standing.confirmations[-1].basis) or standing.claim)
     return claims, skipped
 
 
@@ -84,15 +85,15 @@ def assign(
 
 def findings(
     claims: Sequence[Claim], assignments: Sequence[Assignment], pace: Pace, progress: Progress
-) -> Generator[list[Finding] | SvtError]:
-    """Judged results, a segment's worth at a time, and the refusals of targets that broke down."""
+) -> Generator[list[Finding] | SvtError | str]:
+    """Judged results, a segment's worth at a time, with the refusals and warnings on the way."""
     by_key = {claim.key: claim for claim in claims}
     total, counter = sum(len(each.tasks) for each in assignments), itertools.count(1)
     progress("running", 0, total)
     reports = _reports(assignments, pace, lambda: progress("running", next(counter), total))
     try:
         for report in reports:
-            if isinstance(report, SvtError):
+            if isinstance(report, SvtError | str):
                 yield report
             else:
                 yield [

@@ -49,17 +49,19 @@ def run_on_cluster(
         try:
             for future in as_completed(futures, loop=client.loop):
                 try:
-                    report = future.result()
+                    reports = future.result()
                 except KilledWorker:
-                    report = Refusal("some cases killed every worker that took them", "see its log")
+                    message = "some cases killed every worker that took them"
+                    reports = [Refusal(message, "see its log")]
                 except Exception as error:
                     raise Refusal(
                         f"the cluster failed: {error!r}", "go on with --resume"
                     ) from error
                 future.release()
-                for _ in report if isinstance(report, list) else ():
-                    done_one()
-                yield report
+                for report in reports:
+                    for _ in report if isinstance(report, list) else ():
+                        done_one()
+                    yield report
         finally:
             if client.status == "running":
                 client.cancel(futures)
@@ -68,7 +70,7 @@ def run_on_cluster(
 
 def _perform(
     batch: str, target: Target, tasks: Sequence[Task], timeout: float, offline: bool
-) -> Report:
+) -> list[Report]:
     """On a worker, which finds its own build and checks it against the pins."""
     from distributed import get_worker
 
@@ -78,6 +80,7 @@ def _perform(
     thread = threading.get_ident()
     methods = {request.method for task in tasks for request in task.requests.values()}
     purpose = (batch, target, CONVERT in methods)
+    reports: list[Report] = []
     try:
         if thread in _warm and _warm[thread][0] != purpose:
             _warm.pop(thread)[1].close()
@@ -87,11 +90,13 @@ def _perform(
             settled = as_built(target, builds)
             _warm[thread] = purpose, Lane(Assignment(settled, builds, tasks), timeout)
         lane = _warm[thread][1]
-        results = [replace(lane.perform(task), machine=machine) for task in tasks]
-        lane.check_controls()
+        for report in lane.verified([(task, lane.perform(task)) for task in tasks]):
+            if isinstance(report, list):
+                report = [replace(each, machine=machine) for each in report]
+            reports.append(report)
     except SvtError as error:
-        return Refusal(f"on {machine}: {error.message}", error.hint)
-    return results
+        reports.append(Refusal(f"on {machine}: {error.message}", error.hint))
+    return reports
 
 
 def _cool_down(batch: str) -> None:

@@ -55,7 +55,11 @@ def _examine_started(station: Station, found: Examination, remedy: str) -> None:
     remedy = (
         f"check its standard library, and that it can do all that its adapter declares\n{remedy}"
     )
-    for control in controls_for(abilities):
+    try:
+        controls = controls_for(abilities)
+    except ValueError as error:
+        raise Refusal(str(error), "correct the abilities that its adapter declares") from None
+    for control in controls:
         fault = station.fault_in(control)
         found.controls[control.name] = fault is None
         if fault:

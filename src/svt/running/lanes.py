@@ -11,19 +11,20 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from svt.errors import SvtError
-from svt.records.base import Key, now
+from svt.errors import Refusal, SvtError
+from svt.records.base import Key, id_in, now
 from svt.running.procedures import procedure_for
-from svt.running.station import Station, Stopped
-from svt.running.steps import Performance, Target, Task
+from svt.running.station import ControlFailed, Station, Stopped
+from svt.running.steps import Performance, Step, Target, Task
 from svt.toolchain.build import Build
+from svt_adapters.protocol import Crashed
 
 SEGMENT_RUNS = 1000
 # Controls run before each hand-over, so slow ones run more rarely: about a tenth of the time.
 _SECONDS_BETWEEN_CHECKS = (3.0, 20.0)
 
-Report: TypeAlias = list[Performance] | SvtError
-"""Results that controls have vouched for, or why a target can give no more."""
+Report: TypeAlias = list[Performance] | SvtError | str
+"""Verified results, why some results are missing, or a warning."""
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,45 @@ class Lane:
         ]
 
     def perform(self, task: Task) -> Performance:
+        """The result does not count until it has been through `verified`."""
         started = now()
         steps = procedure_for(task.method).perform(task, self._stations)
         return Performance(task.case, self._target, started, tuple(steps))
 
-    def check_controls(self) -> None:
-        for station in self._stations:
-            station.check_controls()
+    def verified(self, done: Sequence[tuple[Task, Performance]]) -> Iterator[Report]:
+        """Run the controls, and ask again whatever they do not verify.
+
+        The tasks are asked in ever smaller groups, until the one that spoils the tool is alone.
+        """
+        failures = [each for station in self._stations if (each := station.check_controls())]
+        good, again, alone = [], [], []
+        for task, result in done:
+            if all(step.is_verified for step in result.steps):
+                good.append(result)
+            elif len(done) == 1 or any(map(_ended_its_process, result.steps)):
+                alone.append(task)
+            else:
+                again.append(task)
+        if good:
+            yield good
+        if failures and len(again) > 1:
+            yield f"{failures[0]}; its last {len(again)} answers are asked for again"
+        half = len(again) // 2 if len(again) == len(done) else 0
+        for group in filter(None, (again[:half], again[half:])):
+            yield from self.verified([(task, self.perform(task)) for task in group])
+        yield from map(self._verified_alone, alone)
+
+    def _verified_alone(self, task: Task) -> Report:
+        try:
+            for station in self._stations:
+                station.verifies_each_answer = True
+            return [self.perform(task)]
+        except ControlFailed as error:
+            message = f"after test case {id_in(task.case)!r}, {error}; that answer is discarded"
+            return Refusal(message, error.hint)
+        finally:
+            for station in self._stations:
+                station.verifies_each_answer = False
 
     def interrupt(self) -> None:
         for station in self._stations:
@@ -62,6 +95,10 @@ class Lane:
     def close(self) -> None:
         for station in self._stations:
             station.close()
+
+
+def _ended_its_process(step: Step) -> bool:
+    return step.interrupted or isinstance(step.observation, Crashed)
 
 
 def run_here(
@@ -102,7 +139,7 @@ def run_here(
                     report = reports.get(timeout=0.5)
                     if report is None:
                         working -= 1
-                    elif isinstance(report, list | SvtError):
+                    elif isinstance(report, list | SvtError | str):
                         yield report
                     else:
                         raise report
@@ -114,8 +151,8 @@ def run_here(
 
 def _vouched_for(
     lane: Lane, backlog: deque[Task], stop: threading.Event, done_one: Callable[[], None]
-) -> Iterator[list[Performance]]:
-    pending: list[Performance] = []
+) -> Iterator[Report]:
+    pending: list[tuple[Task, Performance]] = []
     least, most = _SECONDS_BETWEEN_CHECKS
     pause, due = least, math.inf
     while not stop.is_set():
@@ -124,14 +161,13 @@ def _vouched_for(
         except IndexError:
             task = None
         if task:
-            pending.append(lane.perform(task))
+            pending.append((task, lane.perform(task)))
             due = min(due, time.monotonic() + pause)
             done_one()
         if pending and (not task or len(pending) == SEGMENT_RUNS or time.monotonic() >= due):
             before = time.monotonic()
-            lane.check_controls()
+            yield from lane.verified(pending)
             pause = min(most, max(least, 10 * (time.monotonic() - before)))
-            yield pending
             pending, due = [], math.inf
         if not task:
             return

@@ -42,7 +42,7 @@ class Procedure:
         steps = []
         for role, request in task.requests.items():
             files = {**task.files, **task.twin} if role == TWIN else task.files
-            if why := comparators.cannot_ask(request.method, task.phase, station.abilities):
+            if why := comparators.cannot_ask(request.method, task.phases, station.abilities):
                 return [station.not_asked(role, request, files, why)]
             steps += station.ask(role, request, files)
         return steps
@@ -69,7 +69,7 @@ def task_for(ledger: Ledger, claim: Claim) -> Task:
     return Task(
         claim.key,
         claim.case.method,
-        claim.expectation.phase,
+        claim.expectation.phases,
         procedure_for(claim.case.method).requests(claim),
         ledger.files_of(claim),
         ledger.files_of(claim, twin=True),

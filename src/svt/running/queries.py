@@ -9,7 +9,7 @@ from svt.running.procedures import Procedure
 from svt.running.steps import MODEL, Step, Task
 from svt_adapters import answers, comparators, values
 from svt_adapters.judgement import Judgement, Outcome
-from svt_adapters.protocol import CONSTRAINT_EVAL, Evaluated, Request, Value
+from svt_adapters.protocol import CONSTRAINT_EVAL, Declined, Evaluated, Request, Value
 
 if TYPE_CHECKING:
     from svt.running.station import Station
@@ -43,6 +43,7 @@ class QueryProcedure(Procedure):
                 if judgement and judgement.outcome is outcome:
                     return judgement
 
+        declined = [lacking[role] for role, each in seen.items() if isinstance(each, Declined)]
         asked = [leaf for leaf in _leaves(claim) if leaf[1].expression]
         earned, said, wrong = Fraction(), [], []
         for name, field, share in asked:
@@ -58,6 +59,8 @@ class QueryProcedure(Procedure):
                     earned += share
                 else:
                     wrong.append(f"{name}: expected {', '.join(field.expected)}, got {shown}")
+        if claim.case.optional and declined and declined[0] and len(declined) == len(wrong):
+            return comparators.optional_declined(declined[0])
         return Judgement(
             Outcome.FAILED if wrong else Outcome.PASSED,
             "; ".join(said),

@@ -4,10 +4,11 @@ import platform
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from svt.errors import Refusal
 from svt.records.runs import Setup
-from svt.running.steps import FIRST_ATTEMPT, UNSUPPORTED, Step, Target, input_digest
+from svt.running.steps import FIRST_ATTEMPT, UNSUPPORTED, Step, Target, Verification, input_digest
 from svt.text import visible
 from svt.toolchain.build import Build, Digests, Wanted
 from svt_adapters import wire
@@ -18,6 +19,7 @@ from svt_adapters.protocol import (
     Died,
     Inconclusive,
     Interrupted,
+    LimitReached,
     Observation,
     Output,
     Request,
@@ -34,6 +36,10 @@ _LEAST_CONTROL_TIMEOUT = 20.0
 
 class Stopped(Exception):
     """The station was closed under a request, whose answer therefore means nothing."""
+
+
+class ControlFailed(Refusal):
+    """A process answered a control wrongly straight after a request, and so did a fresh one."""
 
 
 def wanted_for(target: Target) -> Wanted:
@@ -63,6 +69,17 @@ def checked_digests(target: Target, build: Build) -> Digests:
     return digests
 
 
+class _Failure(NamedTuple):
+    """`interrupted` means that the control got no answer, rather than a wrong one."""
+
+    control: str
+    fault: str | None
+    interrupted: bool
+
+    def __str__(self) -> str:
+        return f"'{self.control}': {self.fault or 'its process ended'}"
+
+
 class Station:
     """One thread asks; any thread may close. `methods` are the requests that will be made."""
 
@@ -77,11 +94,14 @@ class Station:
         self._build = build
         self._timeout = timeout
         self._methods = methods
+        self.verifies_each_answer = False
         self._lock = threading.Lock()
         self._closed = False
         self._sandbox: Sandbox | None = None
         self._worker: Worker | None = None
         self._setup: Setup | None = None
+        self._processes: frozenset[int] = frozenset()
+        self._verification = Verification()
 
     @property
     def abilities(self) -> Abilities:
@@ -93,44 +113,78 @@ class Station:
         assert self._setup
         return self._setup
 
-    def ask(self, role: str, request: Request, files: Mapping[str, bytes]) -> list[Step]:
-        """The answer is the last step. A crash counts only if it happens in a fresh process too."""
+    def ask(
+        self, role: str, request: Request, files: Mapping[str, bytes], *, verify: bool = False
+    ) -> list[Step]:
+        """The answer is the last step. It counts once `check_controls` has verified it.
+
+        With `verify` that is done at once, and may raise `ControlFailed`.
+        """
+        if not (verify or self.verifies_each_answer):
+            return self._ask(role, request, files)
+        for _ in range(2):
+            *earlier, step = self._ask(role, request, files)
+            failure = self._run_controls()
+            if step.is_verified:
+                return [*earlier, step]
+        if failure and not failure.interrupted:
+            raise ControlFailed(f"{self.target} failed the control {failure}", "see: svt doctor")
+        observation = step.observation
+        if not step.interrupted:
+            cause = f"failed the control {failure}" if failure else "was replaced"
+            observation = Inconclusive(f"the process that gave this answer then {cause}")
+        unanswered = replace(step, observation=observation, interrupted=True, verification=None)
+        return [*earlier, unanswered]
+
+    def _ask(self, role: str, request: Request, files: Mapping[str, bytes]) -> list[Step]:
+        """A crash counts only if it happens again in a fresh process that passed its controls."""
         first = self._attempt(role, request, files, self._timeout)
         if not isinstance(first.observation, Crashed):
             return [first]
         self._retire()
         again = self._attempt(role, request, files, self._timeout)
-        # A fresh process that caught its own fault may go on, if it still passes every control.
-        if isinstance(again.observation, Crashed) and self._worker and self._failed_control():
-            self._retire()
+        if isinstance(again.observation, Crashed):
+            # A process that caught its own fault may go on, if it still passes every control.
+            self._run_controls()
         return [replace(first, role=role + FIRST_ATTEMPT), again]
 
     def not_asked(self, role: str, request: Request, files: Mapping[str, bytes], why: str) -> Step:
         output = Output(UNSUPPORTED, -1, stderr=why.encode())
         return Step(role, self.setup, request, input_digest(files), output, Unsupported(why), True)
 
-    def check_controls(self) -> None:
-        """Raises a `Refusal` that names the control that failed."""
-        if self._worker is None:
-            self._started()
-        elif failure := self._failed_control():
-            self._retire()
-            raise Refusal(
-                f"{self.target} failed the control {failure}",
-                "its results since its last good check are discarded; see: svt doctor",
-            )
+    def check_controls(self) -> str | None:
+        """Verify the present process's answers, or end it and say which control it failed.
 
-    def _failed_control(self) -> str | None:
-        for control in controls_for(self.start().abilities, self._methods):
-            if fault := self.fault_in(control):
-                return f"'{control.name}': {fault}"
+        Answers of a process that is already gone are never verified.
+        """
+        failure = self._run_controls()
+        return f"{self.target} failed the control {failure}" if failure else None
+
+    def _run_controls(self) -> "_Failure | None":
+        if self._worker is None:
+            return None
+        verification = self._verification
+        try:
+            controls = controls_for(self._worker.abilities, self._methods)
+        except ValueError as error:
+            raise Refusal(f"the answers of {self.target} cannot be verified: {error}") from None
+        for control in controls:
+            step, fault = self._ask_control(control)
+            if fault or verification is not self._verification:
+                self._retire()
+                return _Failure(control.name, fault, step.interrupted or not fault)
+        verification.passed = True
+        self._verification = Verification()
         return None
 
     def fault_in(self, control: Control) -> str | None:
+        return self._ask_control(control)[1]
+
+    def _ask_control(self, control: Control) -> tuple[Step, str | None]:
         abilities = self.start().abilities
         timeout = max(self._timeout, _LEAST_CONTROL_TIMEOUT)
         step = self._attempt("control", control.request, control.files, timeout)
-        return control.fault(abilities, step.observation)
+        return step, control.fault(abilities, step.observation)
 
     def start(self) -> Worker:
         """The worker, whether or not it would pass its controls."""
@@ -179,12 +233,17 @@ class Station:
     def _started(self) -> Worker:
         if self._worker is None:
             self.start()
-            self.check_controls()
+            assert self._sandbox
+            at_start = self._sandbox.running()
+            if failure := self.check_controls():
+                raise Refusal(failure, "none of its further results count; see: svt doctor")
+            self._processes = at_start & self._sandbox.running()
         assert self._worker
         return self._worker
 
     def _retire(self) -> None:
         worker, self._worker = self._worker, None
+        self._processes, self._verification = frozenset(), Verification()
         if self._sandbox:
             self._sandbox.close()
         if worker:
@@ -195,6 +254,7 @@ class Station:
     ) -> Step:
         worker, setup = self._started(), self.setup
         assert self._sandbox
+        verification: Verification | None = self._verification
         observation: Observation
         try:
             with self._sandbox.staged(files) as folder:
@@ -203,6 +263,9 @@ class Station:
         except Interrupted as error:
             output, interrupted = error.output, True
             observation = (Crashed if isinstance(error, Died) else Inconclusive)(error.reason)
+            # Any other disturbance may be left over from an earlier request.
+            if isinstance(error, LimitReached):
+                verification = None
         except Exception as error:
             # An adapter's own fault says nothing of the tool, and anyone may write an adapter.
             if self._closed:
@@ -211,6 +274,10 @@ class Station:
             raise Refusal(f"the adapter of {self.target} failed: {cause}") from error
         if self._closed:
             raise Stopped
-        if interrupted:
+        # An adapter that restarts its tool by itself has replaced the process all the same.
+        if interrupted or not self._processes <= self._sandbox.running():
             self._retire()
-        return Step(role, setup, request, input_digest(files), output, observation, interrupted)
+        if isinstance(observation, Crashed):
+            verification = None
+        digest = input_digest(files)
+        return Step(role, setup, request, digest, output, observation, interrupted, verification)

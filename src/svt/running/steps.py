@@ -46,11 +46,18 @@ class Task:
 
     case: Key
     method: str
-    phase: Phase | None
+    phases: tuple[Phase, ...]
     requests: Mapping[str, Request]
     """By role."""
     files: Mapping[str, bytes]
     twin: Mapping[str, bytes]
+
+
+@dataclass
+class Verification:
+    """Shared by the answers that one process gives between two runs of its controls."""
+
+    passed: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,13 @@ class Step:
     observation: Observation
     interrupted: bool = False
     """Then the observation is ours, and not a reading of the output."""
+    verification: Verification | None = field(default=None, compare=False)
+    """None where there is no answer to verify, as after a time limit."""
+
+    @property
+    def is_verified(self) -> bool:
+        """Whether the very process that gave the answer has passed its controls since."""
+        return self.verification is None or self.verification.passed
 
     @property
     def abilities(self) -> Abilities:
