@@ -126,6 +126,10 @@ def main():
         if later := re.search(r"// become (\S+)", text):
             FLAW = later[1]
         print(json.dumps({"id": request["id"], **answer}), flush=True)
+        if "// twice" in text:
+            print(json.dumps({"id": request["id"], **answer}), flush=True)
+        if "// exit" in text:
+            os._exit(0)
 
 
 main()

@@ -34,6 +34,7 @@ from svt_adapters.protocol import (
     Died,
     Evaluated,
     Inconclusive,
+    Interrupted,
     LimitReached,
     Lookup,
     Observation,
@@ -239,18 +240,19 @@ def test_observe_never_raises(kind, field, noise, at, command):
         "os.write(1, b'\\xff\\xfe\\n')",
     ],
 )
-def test_an_unreadable_reply_is_inconclusive_and_later_answers_are_right(puppet, misbehaviour):
+def test_an_unreadable_reply_is_inconclusive_and_ends_the_worker(puppet, misbehaviour):
     tool = puppet()
-    assert isinstance(tool.do(misbehaviour), Inconclusive)
-    assert [tool.do(f"value({number})") for number in (1, 2)] == [Evaluated(1), Evaluated(2)]
+    with pytest.raises(Interrupted, match="unreadable") as stopped:
+        tool.do(misbehaviour)
+    request = Request(CONSTRAINT_EVAL, ("a.sysml",))
+    assert isinstance(tool.build.adapter.observe(request, stopped.value.output), Inconclusive)
 
 
 def test_a_second_reply_is_never_the_answer_to_the_next_request(puppet):
     tool = puppet()
     assert tool.do("value(1); time.sleep(0.3); value(1)") == Evaluated(1)
-    second = tool.do("value(2)")
-    assert second == Evaluated(2) or isinstance(second, Inconclusive)
-    assert tool.do("value(3)") == Evaluated(3)
+    with pytest.raises(Interrupted):
+        tool.do("value(2)")
 
 
 def test_blank_lines_a_byte_order_mark_and_crlf_do_no_harm(puppet):

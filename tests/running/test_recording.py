@@ -204,6 +204,6 @@ def test_the_same_output_under_newer_rules_is_not_unstable(desk, monkeypatch):
     word(desk)
     stricter = Judgement(Outcome.CANT_TELL, "clean", "a stricter rule")
     monkeypatch.setattr(Procedure, "judge", lambda *_: stricter)
-    monkeypatch.setattr(comparators, "VERSION", "2")
+    monkeypatch.setattr(comparators, "VERSION", "later")
     assert "unstable" not in desk(*RUN).stderr
     assert cell(desk) == ("cantTell", ["rescored"])

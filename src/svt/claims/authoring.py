@@ -92,6 +92,10 @@ class Author:
     def warn(self, text: str) -> None:
         self._warnings[text] = None
 
+    @property
+    def warnings(self) -> list[str]:
+        return list(self._warnings)
+
     def intent(self, wording: IntentWording) -> Intent:
         intent = Intent(id=checked_id(wording.id, Intent.NOUN))
         question, concerns = prose(wording.question), wording.concerns.strip().lower()

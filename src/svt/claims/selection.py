@@ -2,14 +2,15 @@
 
 import fnmatch
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from svt.errors import Refusal
 from svt.ledger.index import Index
 from svt.ledger.summaries import Summary, summaries
-from svt.records.base import Key
+from svt.records.base import Key, Named
 from svt.records.claims import Case, Intent, Suite, SuiteRevision
+from svt.records.ids import checked_id
 from svt.records.standing import Status
 from svt.records.store import named, tips
 
@@ -26,15 +27,19 @@ class Selection:
     def __bool__(self) -> bool:
         return bool(self.cases) or (self.intent, self.suite, self.category) != (None, None, None)
 
-    def named_keys(self, store: Index) -> set[Key]:
+    def named_keys(self, store: Index, tried: Collection[Key] = ()) -> set[Key]:
         """The cases that are asked for by their very ids."""
-        return {named(store, Case, text).key for text in self.cases if not _is_pattern(text)}
+        return {_key(store, Case, text, tried) for text in self.cases if not _is_pattern(text)}
 
-    def choose(self, store: Index) -> list[Summary]:
-        """By id. A retired case is chosen only by its id, or as a member of a suite."""
-        wanted = self.named_keys(store)
+    def choose(self, store: Index, tried: Sequence[Summary] = ()) -> list[Summary]:
+        """By id. A retired case is chosen only by its id, or as a member of a suite.
+
+        `tried` are claims of case files, which take the place of the ledger's.
+        """
+        wanted = self.named_keys(store, {each.key for each in tried})
         patterns = [text.lower() for text in self.cases if _is_pattern(text)]
         chosen = summaries(store, wanted if self.cases and not patterns else None)
+        chosen = sorted({each.key: each for each in (*chosen, *tried)}.values())
         live = [each for each in chosen if each.status is not Status.RETIRED]
         for pattern in patterns:
             if not (matches := {e.key for e in live if fnmatch.fnmatchcase(e.id, pattern)}):
@@ -45,10 +50,10 @@ class Selection:
         elif self.suite is None:
             chosen = live
         if self.intent is not None:
-            intent = named(store, Intent, self.intent).key
+            intent = _key(store, Intent, self.intent, {each.intent for each in tried})
             chosen = [each for each in chosen if each.intent == intent]
         if self.category is not None:
-            known = sorted({each.category for each in summaries(store) if each.category})
+            known = sorted({each.category for each in (*summaries(store), *tried) if each.category})
             if self.category.lower() not in map(str.lower, known):
                 raise Refusal(f"unknown category {self.category!r}", f"known: {', '.join(known)}")
             chosen = [e for e in chosen if (e.category or "").lower() == self.category.lower()]
@@ -63,6 +68,11 @@ class Selection:
             return []
         digests = suite_named(store, self.suite).digests
         return [each.key for each in summaries(store, digests) if each.digest != digests[each.key]]
+
+
+def _key(store: Index, kind: type[Named], text: str, tried: Collection[Key]) -> Key:
+    key = kind(id=checked_id(text, kind.NOUN)).key
+    return key if key in tried else named(store, kind, text).key
 
 
 def _is_pattern(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The specification PDFs that are on this machine."""
 
+import contextlib
 import hashlib
 import os
 from functools import cached_property
@@ -9,7 +10,8 @@ from typing import TYPE_CHECKING
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.records.base import id_in
-from svt.records.sources import Cited, DocumentRevision, QuoteCheck
+from svt.records.claims import Claim
+from svt.records.sources import NOT_FOUND, Cited, DocumentRevision, QuoteCheck, latest_check
 
 if TYPE_CHECKING:
     from svt.specs import quotes
@@ -111,6 +113,20 @@ def look_up(spec: "Spec", source: Cited) -> "quotes.QuoteCheck":
     # Another edition has other pages, but mostly the same clauses.
     page = citation.page if spec.sha256 == source.document.sha256 else None
     return check_quote(spec, citation.quote, page, citation.section)
+
+
+def record_false_quotes(ledger: Ledger, claim: Claim) -> None:
+    """Where the PDF is here, look for the claim's unchecked quotes, and record those it lacks."""
+    shelf, checks = Shelf(ledger), []
+    for source in claim.sources:
+        known = latest_check(ledger.store, source)
+        if not known or known.against != source.document.sha256:
+            with contextlib.suppress(Refusal):
+                spec = shelf.required(source.document)
+                checks.append(as_record(source, spec, look_up(spec, source)))
+    if false := [each for each in checks if each.status == NOT_FOUND]:
+        with ledger.writing("quotecheck") as draft:
+            draft.add(*false)
 
 
 def as_record(source: Cited, spec: "Spec", found: "quotes.QuoteCheck") -> QuoteCheck:

@@ -13,7 +13,14 @@ import click
 from svt import atomic
 from svt.claims.selection import Selection
 from svt.cli.matrix import difference_line
-from svt.cli.options import FILE, Command, combined, selection_options, tool_options_option
+from svt.cli.options import (
+    FILE,
+    Command,
+    combined,
+    include_contested_option,
+    selection_options,
+    tool_options_option,
+)
 from svt.cli.output import complain, format_option, tell, warn
 from svt.errors import Refusal, SvtError
 from svt.ledger.ledger import Ledger
@@ -85,6 +92,7 @@ _options = combined(
         type=click.Choice(["failed", "cantTell", "regression"], case_sensitive=False),
         help="Exit 1 on such a result. Repeatable; regression needs --baseline.",
     ),
+    include_contested_option,
     click.option("--baseline", type=FILE, help="Known results to compare with."),
     click.option("--write-baseline", type=FILE, help="Write the results there as the known ones."),
     click.option("--junit", type=FILE, help="Write JUnit XML there."),
@@ -103,6 +111,7 @@ class Batch:
     pace: Pace
     resume: bool
     fail_on: Sequence[str]
+    include_contested: bool
     baseline: Path | None
     write_baseline: Path | None
     junit: Path | None
@@ -114,8 +123,18 @@ class Batch:
         if Change.REGRESSION in self.fail_on and not self.baseline:
             hint = "write one with --write-baseline FILE"
             raise Refusal("--fail-on regression needs a --baseline to compare with", hint)
+        self.protect(())
         self._known = baselines.read(self.baseline) if self.baseline else None
         self._resumed: list[Sheet] = []
+
+    def protect(self, case_files: Sequence[Path], save: Path | None = None) -> None:
+        """Refuse an output that would overwrite an input or another output."""
+        inputs = [("the case file", each) for each in case_files]
+        own = [("--binary", self.wish.binary), ("--library", self.wish.library)]
+        reports = {"--junit": self.junit, "--summary": self.summary, "--save": save}
+        atomic.require_distinct(reports, [*inputs, *own, ("--baseline", self.baseline)])
+        outputs = reports | {"--write-baseline": self.write_baseline}
+        atomic.require_distinct(outputs, [*inputs, *own])
 
     def require_choice(self, ledger: Ledger) -> None:
         if not (self.selection or self.everything):
@@ -181,15 +200,17 @@ class Batch:
             from svt.reports import ci
 
             if self.junit:
-                atomic.write(self.junit, ci.junit(sheets, trial=self.wish.trial))
+                trial, include = self.wish.trial, self.include_contested
+                document = ci.junit(sheets, trial=trial, include_contested=include)
+                atomic.write_output(self.junit, document)
             if self.summary:
-                self.summary.parent.mkdir(parents=True, exist_ok=True)
-                with self.summary.open("ab") as file:
-                    file.write(ci.summary(sheets, changes, trial=self.wish.trial))
+                text = ci.summary(sheets, changes, trial=self.wish.trial)
+                atomic.write_output(self.summary, text, append=True)
         if self.write_baseline and sheets:
             baselines.write(self.write_baseline, sheets, ledger.store)
-        seen = {outcome for sheet in sheets for outcome in sheet.tally}
-        seen |= {change.kind for change in changes or ()}
+        cells = (cell for sheet in sheets for cell in sheet.cells.values())
+        seen = {each.outcome for each in cells if self.include_contested or not each.is_contested}
+        seen |= {e.kind for e in changes or () if self.include_contested or not e.is_contested}
         click.get_current_context().exit(2 if self.refused else int(bool(seen & set(self.fail_on))))
 
 
@@ -225,6 +246,7 @@ def finding_as_data(finding: Finding) -> dict[str, Any]:
         "kind": result.kind if result else "trial",
         "reason": verdict.reason,
         "unchecked": verdict.unchecked,
+        "contested": finding.claim.case.contested,
         "score": verdict.score and float(verdict.score),
         "commit": target.version.commit,
         "options": target.column.options,

@@ -8,10 +8,17 @@ import click
 from svt import atomic
 from svt.claims.selection import Selection
 from svt.cli.dataset import dataset
-from svt.cli.options import FILE, FOLDER, combined, open_ledger, selection_options, trial_option
+from svt.cli.options import (
+    FILE,
+    FOLDER,
+    combined,
+    include_contested_option,
+    selection_options,
+    trial_option,
+)
 from svt.cli.output import say
+from svt.cli.scopes import open_scope
 from svt.errors import Refusal
-from svt.reports.scope import Scope
 
 _options = combined(
     click.option("--out", required=True, type=FOLDER, help="The folder to write into."),
@@ -35,12 +42,13 @@ def earl(out: Path, implementation: str | None, stable_only: bool, selection: Se
     """Write a manifest and each version's results, in Turtle and JSON-LD. Never trials."""
     from svt.reports.earl import files
 
-    _write(out, files(Scope(open_ledger(), selection, implementation, stable_only)))
+    _write(out, files(open_scope(selection, implementation, stable_only)))
 
 
 @export.command()
 @_options
 @trial_option
+@include_contested_option
 @click.option("--baseline", type=FILE, help="Known results for the summary to compare with.")
 def junit(
     out: Path,
@@ -48,6 +56,7 @@ def junit(
     stable_only: bool,
     selection: Selection,
     trial: bool,
+    include_contested: bool,
     baseline: Path | None,
 ) -> None:
     """Write junit.xml, and a short job summary as summary.md."""
@@ -55,7 +64,7 @@ def junit(
     from svt.reports import ci
     from svt.reports.sheets import sheets_of_scope, with_binaries
 
-    scope = Scope(open_ledger(or_starter=trial), selection, implementation, stable_only, trial)
+    scope = open_scope(selection, implementation, stable_only, trial)
     if not (sheets := with_binaries(scope, sheets_of_scope(scope))):
         # A CI system would show an empty file as a success.
         hint = f"get some with: svt {'try' if trial else 'run'} --all"
@@ -66,7 +75,8 @@ def junit(
         baselines.require_sheets(known, baseline, sheets)
         changes = [change for sheet in sheets for change in baselines.compare(known, sheet)]
     summary = ci.summary(sheets, changes, trial=trial)
-    _write(out, [("junit.xml", ci.junit(sheets, trial=trial)), ("summary.md", summary)])
+    document = ci.junit(sheets, trial=trial, include_contested=include_contested)
+    _write(out, [("junit.xml", document), ("summary.md", summary)])
 
 
 def _write(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:

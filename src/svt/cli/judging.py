@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from svt.claims import judging
+from svt.claims.shelf import record_false_quotes
 from svt.cli.options import FILE, by_option, id_option, pass_ledger
 from svt.cli.output import say, tell, warn
 from svt.ledger import turtle
@@ -35,6 +36,7 @@ def _claim(store: Store, id_: str) -> Claim:
 def confirm(ledger: Ledger, id_: str, by: str, note: str | None, key_file: Path | None) -> None:
     """Record that a person confirmed this claim against the specification."""
     manner = Manner.TERMINAL if sys.stdin and sys.stdin.isatty() else Manner.SCRIPTED
+    record_false_quotes(ledger, _claim(ledger.store, id_))
     with ledger.writing("confirmation") as draft:
         claim = _claim(draft, id_)
         # What the person read on disk must be what the digest covers.

@@ -1,23 +1,27 @@
 """Results as a matrix in the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from svt.cli.output import say, say_aligned
 from svt.records.base import Key, id_in
+from svt.records.results import contested
 from svt.reports.sheets import Difference, Sheet
 from svt.reports.wording import answer_in_words, cell_in_words, tally_in_words
 from svt.text import one_line
 from svt_adapters.judgement import Outcome
 
-_WIDEST_REASON = 200
+_WIDEST_REASON, _WIDEST_ANSWER = 200, 60
 _URGENCY = {Outcome.CANT_TELL.value: 1, Outcome.FAILED.value: 2}
 
 
-def say_matrix(sheets: Sequence[Sheet]) -> None:
-    """A case a row, with what needs a look last, where a terminal leaves it in sight."""
+def say_matrix(sheets: Sequence[Sheet], open_cases: Collection[Key]) -> None:
+    """A case a row, with what needs a look last, where a terminal leaves it in sight.
+
+    `open_cases` have no expectation, so each tool's answer is shown.
+    """
     cases = sorted({case for sheet in sheets for case in sheet.cells})
     cases.sort(key=lambda case: max(_URGENCY.get(_outcome(each, case), 0) for each in sheets))
-    rows = [[id_in(case), *(_word(sheet, case) for sheet in sheets)] for case in cases]
+    rows = [[id_in(case), *(_word(s, case, case in open_cases) for s in sheets)] for case in cases]
     if len(sheets) == 1:
         for row, case in zip(rows, cases, strict=True):
             cell = sheets[0].cells[case]
@@ -31,14 +35,20 @@ def say_matrix(sheets: Sequence[Sheet]) -> None:
 
 
 def _outcome(sheet: Sheet, case: Key) -> str:
-    return sheet.cells[case].outcome if case in sheet.cells else Outcome.UNTESTED.value
+    return sheet.cells[case].counted_as if case in sheet.cells else Outcome.UNTESTED.value
 
 
-def _word(sheet: Sheet, case: Key) -> str:
-    return cell_in_words(sheet.cells[case]) if case in sheet.cells else Outcome.UNTESTED.value
+def _word(sheet: Sheet, case: Key, with_answer: bool) -> str:
+    if case not in sheet.cells:
+        return Outcome.UNTESTED.value
+    cell = sheet.cells[case]
+    if with_answer and cell.actual:
+        return f"{cell_in_words(cell)}: {one_line(cell.actual)[:_WIDEST_ANSWER]}"
+    return cell_in_words(cell)
 
 
 def difference_line(each: Difference, *, with_tool: bool = False) -> str:
     answers = f"{answer_in_words(each.before)} -> {answer_in_words(each.after)}"
-    parts = (each.kind, each.testcase, str(each.heading) * with_tool, answers, each.issue)
+    kind = contested(each.kind) if each.is_contested else each.kind
+    parts = (kind, each.testcase, str(each.heading) * with_tool, answers, each.issue)
     return "\t".join(map(one_line, filter(None, parts)))

@@ -21,6 +21,9 @@ FOLDER = click.Path(path_type=Path, file_okay=False)
 id_option = click.option("--id", "id_", required=True, help="Its id.")
 by_option = click.option("--by", required=True, help="The person's name.")
 trial_option = click.option("--trial", is_flag=True, help="Read trial results, not recorded ones.")
+include_contested_option = click.option(
+    "--include-contested", is_flag=True, help="Let contested cases fail --fail-on and JUnit too."
+)
 
 
 def root_given() -> str | None:

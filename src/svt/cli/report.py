@@ -15,12 +15,14 @@ from svt.cli.options import (
     trial_option,
 )
 from svt.cli.output import format_option, say, say_aligned, say_json, tell, warn
+from svt.cli.scopes import open_scope
 from svt.errors import Refusal
+from svt.ledger.gate import BAD_SIGNATURE
 from svt.records.base import id_in
 from svt.records.changes import Change
 from svt.reports.scope import TRIAL_NOTICE, Scope
 from svt.reports.sheets import differences, sheets_of_scope
-from svt.reports.wording import LEGEND, tally_in_signs
+from svt.reports.wording import LEGEND, tally_as_data, tally_in_signs
 from svt.text import one_line, plural
 
 _implementation_option = click.option("--implementation", help="Only this implementation.")
@@ -47,7 +49,7 @@ def report(
     as_json: bool,
 ) -> None:
     """Count the outcomes: one for each live claim and version."""
-    scope = Scope(open_ledger(or_starter=trial), selection, implementation, stable_only, trial)
+    scope = open_scope(selection, implementation, stable_only, trial)
     if matrix and as_json:
         from svt.reports.plain import cell_as_data
 
@@ -59,13 +61,14 @@ def report(
             ]
         )
     elif as_json:
-        say_json(scope.census() | ({"notice": TRIAL_NOTICE} if trial else {}))
+        say_json(tally_as_data(scope.census()) | ({"notice": TRIAL_NOTICE} if trial else {}))
     elif matrix and not scope.tested:
         tell(f"there are no results yet; get some with: svt {'try' if trial else 'run'} --all")
     else:
         _say_if_trial(scope)
         if matrix:
-            say_matrix(sheets_of_scope(scope))
+            live = (scope.claim(each.key) for each in scope.live if each.expected is None)
+            say_matrix(sheets_of_scope(scope), {e.key for e in live if not e.case.has_expectation})
         else:
             say("\n".join(f"{outcome}\t{count}" for outcome, count in scope.census().items()))
 
@@ -95,6 +98,9 @@ def view(
     compiled = Report(Scope(ledger, selection, implementation, trial=trial))
     pages = import_module(f"svt.reports.{form}").pages(compiled)
     say(str(write_files(out or ledger.state.parent / "reports", compiled.name, pages)))
+    for case in compiled.dossiers:
+        if any(each["manner"] == BAD_SIGNATURE for each in case.confirmations):
+            warn(f"a confirmation of test case {case.id!r} has a bad signature; run: svt verify")
     for name in compiled.failures if compiled.suite and not trial else ():
         if unreported := len(compiled.unreported(name)):
             bundles = f"svt testrun failures --implementation {name} --unreported --bundles DIR"
@@ -119,7 +125,7 @@ def diff(
     as_json: bool,
 ) -> None:
     """List regressions, fixes and changed answers between two versions, or two tools."""
-    scope = Scope(open_ledger(or_starter=trial), selection, trial=trial)
+    scope = open_scope(selection, trial=trial)
     sides = []
     for word in (before, after):
         name, at, version = word.partition("@")
@@ -159,7 +165,7 @@ def coverage(
     """Show, by clause, which validate rules have cases, and how each tool does."""
     from svt.reports import coverage as covering
 
-    scope = Scope(open_ledger(or_starter=True), selection, implementation, trial=trial)
+    scope = open_scope(selection, implementation, trial=trial, or_starter=True)
     clauses = covering.coverage(scope)
     if as_json:
         say_json(covering.as_json(scope, clauses))
@@ -192,8 +198,10 @@ def coverage(
     say_aligned(lines)
     say(
         "\n{rules_total} validate rules: {rules_with_cases} with cases"
-        " ({rules_confirmed} confirmed), {rules_not_expressible} not expressible,"
-        " {rules_untested} untested".format_map(covering.totals(rules))
+        " ({rules_confirmed} confirmed), {rules_untested} untested"
+        " (text cannot violate {rules_not_expressible} of them, though an export can)".format_map(
+            covering.totals(rules)
+        )
     )
     if scope.tested:
         say(LEGEND)

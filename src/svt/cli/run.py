@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from svt import atomic
 from svt.claims.selection import Selection
 from svt.cli.batch import Batch, batch_options, finding_as_data
 from svt.cli.matrix import say_matrix
@@ -13,11 +14,13 @@ from svt.cli.options import FILE, open_ledger, pass_ledger, selection_options
 from svt.cli.output import format_option, say, say_json, say_rows, tell, warn
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
-from svt.ledger.summaries import cells
-from svt.records.base import ID_NAMESPACE, id_in, now
+from svt.ledger.summaries import cells, summaries
+from svt.records.base import ID_NAMESPACE, id_in, now, sha256
 from svt.records.claims import Claim, claim_of
+from svt.records.policy import in_force
 from svt.records.results import Cell, Column, cells_of
 from svt.records.runs import Execution, Reconfirmation, Reproduction
+from svt.records.standing import obstacle, standing_for
 from svt.records.store import Draft, named
 from svt.records.tools import Implementation, Party, versions
 from svt.reports.scope import TRIAL_NOTICE
@@ -26,6 +29,7 @@ from svt.reports.wording import tally_in_words
 from svt.running import recording, trials
 from svt.running.batch import confirmed_claims
 from svt.running.lanes import SEGMENT_RUNS
+from svt.running.recording import Finding
 from svt.text import plural
 
 _WORDS = {Reconfirmation.KIND: "reconfirmed", Reproduction.KIND: "reproduced"}
@@ -75,15 +79,33 @@ def try_(batch: Batch, files: tuple[Path, ...], save: Path | None) -> None:
 
     Outside a ledger it runs the starter suite. See the results again with --trial.
     """
+    batch.protect(files, save)
     ledger = open_ledger(or_starter=True)
     draft = Draft(ledger.store)
     claims = {claim.key: claim for claim in _claims_in(ledger, draft, files)}
+    for path in filter(None, (batch.junit, batch.summary, batch.write_baseline, save)):
+        if path.is_file() and (text := path.read_bytes()) and sha256(text) in draft.contents:
+            raise Refusal(f"{path} is a model of one of the cases", "write to another path")
     if batch.selection or batch.everything or not files:
         batch.require_choice(ledger)
         chosen = (each.key for each in batch.selection.choose(ledger.store))
         claims = {key: claim_of(draft, key) for key in chosen} | claims
     if not claims:
         raise Refusal("no case is chosen, so nothing was tried", "add some: svt testcase import")
+    ledger.contents.unwritten = draft.contents
+    withheld, sources, policies = {}, {}, in_force(draft)
+    for case, claim in claims.items():
+        standing = standing_for(draft, claim, policies)
+        if not standing.status.is_live and (refusal := obstacle(draft, standing)):
+            withheld[case] = f"withheld: {refusal}"
+            warn(f"{refusal}, so its results are not counted")
+        if claim.digest not in [each.digest for each in summaries(ledger.store, [case])]:
+            contents = (
+                *ledger.files_of(claim).values(),
+                *ledger.files_of(claim, twin=True).values(),
+            )
+            sources[case] = trials.FileClaim(claim, {sha256(each): each for each in contents})
+
     kept, started = trials.Trials(ledger.state), now()
 
     resumed: list[trials.Trial] = []
@@ -95,23 +117,30 @@ def try_(batch: Batch, files: tuple[Path, ...], save: Path | None) -> None:
             if claim and (each.column, each.digest) == (column, claim.digest):
                 resumed.append(each)
                 results[each.case].append(each.result)
-        return [cell for of_case in results.values() for cell in cells_of(of_case)]
+        return [
+            cell
+            for case, of_case in results.items()
+            if case not in withheld
+            for cell in cells_of(of_case, is_contested=bool(claims[case].case.contested))
+        ]
+
+    def trial_of(finding: Finding) -> trials.Trial:
+        return trials.Trial.of(finding, started, sources.get(finding.claim.key))
 
     found = []
-    ledger.contents.unwritten = draft.contents
     arriving = batch.findings(ledger, list(claims.values()), already_tried)
     with contextlib.closing(arriving):
         for findings in arriving:
             found += findings
-            kept.add(trials.Trial.of(each, started) for each in findings)
+            kept.add(map(trial_of, findings))
             for each in findings if batch.as_json else ():
-                say_json(finding_as_data(each))
+                say_json(finding_as_data(each) | {"withheld": each.claim.key in withheld})
     if save:
-        trials.write(save, [*resumed, *(trials.Trial.of(each, started) for each in found)])
-    sheets = sheets_of_batch(found)
+        atomic.write_output(save, trials.as_lines([*resumed, *map(trial_of, found)]))
+    sheets = sheets_of_batch(found, withheld)
     if sheets and not batch.as_json:
         say(f"# {TRIAL_NOTICE}")
-        say_matrix(sheets)
+        say_matrix(sheets, {key for key, e in claims.items() if not e.case.has_expectation})
     batch.finish(ledger, sheets)
 
 
@@ -122,7 +151,10 @@ def _claims_in(ledger: Ledger, draft: Draft, files: tuple[Path, ...]) -> list[Cl
     from svt.claims.authoring import Author
     from svt.claims.exchange import import_cases
 
-    cases = import_cases(ledger, Author(ledger, draft, update=True), files)
+    author = Author(ledger, draft, update=True)
+    cases = import_cases(ledger, author, files)
+    for warning in author.warnings:
+        warn(warning)
     return [claim_of(draft, case.key) for case in cases]
 
 

@@ -75,7 +75,7 @@ def register(ledger: Ledger, id_: str, **words: Any) -> None:
         plan = Registration(of=new.key, time=now(), **plans.stated(ledger.store, words))
         draft.add(new, plan)
     say(new.iri)
-    evidence = Evidence(ledger.store, [plan])
+    evidence = Evidence(ledger, [plan])
     if early := evidence.not_after(plan):
         warn(f"the ledger already has {plural(early, 'result')} for it, so it is exploratory")
     if evidence.left_out:
@@ -137,7 +137,7 @@ def deviate(
 @pass_ledger
 def analyse(ledger: Ledger, id_: str, path: Path | None, as_json: bool) -> None:
     """Test the hypothesis as planned, and say whether the result is confirmatory."""
-    found = analysis.analyse(ledger.store, plans.history(ledger.store, id_))
+    found = analysis.analyse(ledger, plans.history(ledger.store, id_))
     path = path or ledger.root / "reports" / f"study-{found['id']}.svg"
     atomic.write(path, plot.forest(found), lasting=False)
     if as_json:

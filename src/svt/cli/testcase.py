@@ -193,6 +193,7 @@ def list_(ledger: Ledger, selection: Selection, status: str | None, as_json: boo
             "expected": each.expected,
             "intent": id_in(each.intent),
             "category": each.category,
+            "contested": bool(each.is_contested),
             "digest": each.digest,
         }
         for each in chosen
@@ -211,7 +212,5 @@ def show(id_: str, trial: bool, as_json: bool) -> None:
     from svt.reports.plain import case_as_data
     from svt.reports.scope import Scope
 
-    ledger = open_ledger(or_starter=trial)
-    case = named(ledger.store, Case, id_)
-    scope = Scope(ledger, Selection([case.id]), trial=trial)
-    say_fields(case_as_data(scope, Dossier(scope, case.key)), as_json)
+    scope = Scope(open_ledger(or_starter=trial), Selection([id_]), trial=trial)
+    say_fields(case_as_data(scope, Dossier(scope, scope.one_claim().key)), as_json)

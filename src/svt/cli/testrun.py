@@ -24,12 +24,11 @@ from svt.cli.output import format_option, say, say_fields, say_rows
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.records.base import ID_NAMESPACE, instant, now
-from svt.records.claims import Case, claim_of
+from svt.records.claims import Case
 from svt.records.inherited import Inherited, inherited, inherited_key
 from svt.records.results import Result, results_of
 from svt.records.review import person_named
 from svt.records.runs import FINDINGS, Annotation, Execution, IssueLink
-from svt.records.store import named
 from svt.reports.dossier import Dossier, evidence_of
 from svt.reports.escaping import is_web_address
 from svt.reports.plain import evidence_as_data, result_as_data
@@ -62,7 +61,7 @@ def _pass_run(*, trials_too: bool = False) -> Callable[[Command], Command]:
                 scope, result = _by_id(ledger, id_.removeprefix(ID_NAMESPACE))
             elif testcase and how[0]:
                 scope = Scope(ledger, Selection([testcase]), trial=trial)
-                result = _by_column(scope, named(ledger.store, Case, testcase), *how)
+                result = _by_column(scope, Case(id=scope.one_claim().id), *how)
             else:
                 raise Refusal("say which run: --id, or --testcase and --implementation")
             return command(scope, result, **options)
@@ -110,7 +109,7 @@ def _by_column(
         exact = [each for each in runs if each.time == time]
         runs = exact or [each for each in runs if each.time[:19] + ".000Z" == time]
     else:
-        digest = claim_of(scope.ledger.store, case.key).digest
+        digest = scope.claim(case.key).digest
         runs = [each for each in runs if each.digest == digest] or runs
     if not runs:
         raise Refusal(f"{case.id} has no run on {heading}{f' at {at}' if at else ''}")
@@ -201,6 +200,7 @@ def bundle(scope: Scope, result: Result, out: Path | None) -> None:
 @click.option("--stable-only", is_flag=True, help="Only each implementation's stable version.")
 @click.option("--unreported", is_flag=True, help="Only those with no issue link and no reply.")
 @click.option("--bundles", type=FOLDER, help="Write a bundle of each there, by tool and version.")
+@click.option("--include-contested", is_flag=True, help="List those of contested cases too.")
 @trial_option
 @format_option
 def failures(
@@ -209,6 +209,7 @@ def failures(
     stable_only: bool,
     unreported: bool,
     bundles: Path | None,
+    include_contested: bool,
     trial: bool,
     as_json: bool,
 ) -> None:
@@ -222,7 +223,8 @@ def failures(
     rows = []
     for heading in scope.tested:
         for claim in scope.live:
-            if scope.cell(claim.key, heading.column).outcome != Outcome.FAILED:
+            cell = scope.cell(claim.key, heading.column)
+            if cell.outcome != Outcome.FAILED or (cell.is_contested and not include_contested):
                 continue
             reported = Dossier(every_version, claim.key).is_reported(heading.version.implementation)
             if reported and unreported:
@@ -234,6 +236,9 @@ def failures(
                 and each.verdict.outcome == Outcome.FAILED
             )
             folder = bundles and str(write_bundle(scope, run, bundles / place_of(heading, run)))
-            rows.append(result_as_data(heading, run) | {"reported": reported, "bundle": folder})
+            rows.append(
+                result_as_data(heading, run)
+                | {"reported": reported, "bundle": folder, "contested": cell.is_contested}
+            )
     columns = ["testcase", "implementation", "version", "reported", *["bundle"] * bool(bundles)]
     say_rows(rows, columns, as_json)

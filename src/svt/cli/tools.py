@@ -157,7 +157,9 @@ def pin(
 
     ledger.require_writable()
     owner = named(ledger.store, Implementation, tool)
-    release = measured(Wanted(owner.id, label, commit and commit.lower(), binary, library), tell)
+    release = measured(
+        Wanted(owner.id, label, commit and commit.strip().lower(), binary, library), tell
+    )
     with ledger.writing("version") as draft:
         others = versions(draft, owner)
         if any(each.label == release.label and each.commit != release.commit for each in others):

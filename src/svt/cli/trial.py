@@ -12,6 +12,7 @@ from svt.reports import baseline as baselines
 from svt.reports.plain import column_as_data
 from svt.reports.scope import Scope
 from svt.reports.sheets import sheets_of_scope
+from svt.reports.wording import tally_as_data
 from svt.running import trials
 from svt.text import plural
 
@@ -30,7 +31,9 @@ def add(files: tuple[Path, ...]) -> None:
     trials.Trials(ledger.state).add(found)
     current = {(each.key, each.digest) for each in summaries(ledger.store)}
     tell(f"{plural(len(found), 'result')} taken in")
-    if foreign := sum((each.case, each.digest) not in current for each in found):
+    if foreign := sum(
+        (each.case, each.digest) not in current and not each.source for each in found
+    ):
         warn(
             f"{foreign} are of claims that this ledger lacks or words otherwise, and are not shown"
         )
@@ -41,7 +44,8 @@ def add(files: tuple[Path, ...]) -> None:
 def list_(as_json: bool) -> None:
     """List the builds that have been tried, with their counts."""
     scope = Scope(open_ledger(or_starter=True), trial=True)
-    rows = [column_as_data(each) | scope.census([each]) for each in scope.headings]
+    shape = tally_as_data if as_json else dict
+    rows = [column_as_data(each) | shape(scope.census([each])) for each in scope.headings]
     say_rows(rows, ("implementation", "version", "options", *scope.census([])), as_json)
 
 

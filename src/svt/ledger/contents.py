@@ -1,6 +1,6 @@
 """The bytes that records name by hash: a case's first files in its folder, all else in blobs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -17,7 +17,7 @@ FIXTURES, BLOBS, TWIN = "ledger/fixtures", "ledger/blobs", "twin"
 class Contents:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self.unwritten: Mapping[str, bytes] = {}
+        self.unwritten: dict[str, bytes] = {}
         """By digest, the files of cases that are only being tried."""
 
     def blob_path(self, digest: str) -> Path:

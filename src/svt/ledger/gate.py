@@ -1,17 +1,20 @@
 """The checks that every record passes: before it is written, and again in `verify`."""
 
+import functools
 from collections.abc import Iterator, Sequence
 
-from svt.errors import CheckFailed
+from svt.errors import CheckFailed, Refusal
 from svt.ledger import shapes, turtle
 from svt.ledger.faults import Fault
 from svt.progress import Progress
 from svt.records.base import Key, Record
 from svt.records.inherited import inherited_key
 from svt.records.policy import Signable
+from svt.records.review import Confirmation
 from svt.records.rules import Rules
 from svt.records.store import Store
 
+BAD_SIGNATURE = "bad signature"
 _BATCH = 1000
 
 
@@ -33,12 +36,21 @@ def broken_rules(store: Store, rules: Rules, record: Record) -> Iterator[Fault]:
         yield Fault("SignatureRule", record.iri, "its signature is not of this record by its key")
 
 
+@functools.lru_cache(maxsize=10_000)
 def signature_holds(act: Signable) -> bool:
     if not (act.signature and act.signing_key):
         return not (act.signature or act.signing_key)
     from svt.ledger.signatures import is_genuine
 
     return is_genuine(act.signed_text, act.signature, act.signing_key)
+
+
+def checked_manner(confirmation: Confirmation) -> str:
+    """How it was made. It is called signed only once its signature has been checked."""
+    try:
+        return confirmation.manner if signature_holds(confirmation) else BAD_SIGNATURE
+    except Refusal:
+        return "signature not checked"
 
 
 def stubs_for(store: Store, records: Sequence[Record]) -> list[str]:

@@ -13,9 +13,10 @@ from svt.ledger import database, gate, layout, register, segments, turtle
 from svt.ledger.contents import Contents, matching
 from svt.ledger.faults import Fault, Violations
 from svt.ledger.index import Index
+from svt.ledger.summaries import Summary
 from svt.progress import Progress, quietly
 from svt.records.base import Key, id_in, now, sha256
-from svt.records.claims import CaseRevision, Claim
+from svt.records.claims import CaseRevision, Claim, Fixture
 from svt.records.store import Draft
 
 if TYPE_CHECKING:
@@ -62,6 +63,18 @@ class Ledger:
         """A claim's model, or those files of its twin that differ."""
         fixtures = claim.case.twin_fixtures if twin else claim.case.fixtures
         return self.contents.files(self.store, claim.key, fixtures)
+
+    def damage_to(self, summary: Summary) -> Refusal | None:
+        """Why a claim's files on disk are not those that it names, if they are not."""
+        folder = self.contents.folder(summary.key)
+        fixtures = list(map(Fixture.parse, summary.fixtures.split("\n")))
+        # Most files are in their case's folder, where no record has to be read to find them.
+        elsewhere = [each for each in fixtures if matching(folder / each.name, each.sha256) is None]
+        try:
+            self.contents.files(self.store, summary.key, elsewhere)
+        except Refusal as refusal:
+            return refusal
+        return None
 
     @cached_property
     def _lock(self) -> "BaseFileLock":

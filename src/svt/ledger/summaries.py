@@ -5,11 +5,12 @@ reads a table and no more.
 """
 
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from svt.ledger import register
+from svt.ledger.contents import TWIN
 from svt.progress import Progress
 from svt.records.base import Key, Record, Revision, id_in
 from svt.records.claims import Case, CaseRevision, IntentRevision, cases_using
@@ -18,7 +19,7 @@ from svt.records.policy import Approval, Policy, in_force
 from svt.records.results import Cell, Column, cells_of, counted, results_of
 from svt.records.review import AboutCase
 from svt.records.runs import Execution, Verdict
-from svt.records.sources import CitationRevision, DocumentRevision
+from svt.records.sources import CitationRevision, DocumentRevision, QuoteCheck
 from svt.records.standing import Standing, Status, standing_of
 from svt.records.store import Store, current, get
 
@@ -36,6 +37,25 @@ class Summary(NamedTuple):
     intent: Key
     category: str | None
     expected: str | None
+    is_contested: bool
+    fixtures: str
+    """A line for each file: its digest, and its path in the case's folder."""
+
+    @classmethod
+    def of(cls, standing: Standing) -> "Summary":
+        claim, case = standing.claim, standing.claim.case
+        twin = (f"{each.sha256}  {TWIN}/{each.name}" for each in case.twin_fixtures)
+        return cls(
+            claim.key,
+            claim.digest,
+            standing.status,
+            case.method,
+            case.intent,
+            case.category,
+            case.expected,
+            bool(case.contested),
+            "\n".join([*case.files, *twin]),
+        )
 
     @property
     def id(self) -> str:
@@ -76,12 +96,13 @@ def columns(index: "Index") -> list[Column]:
     return [Column(*row) for row in index.rows("select distinct version, options from cells")]
 
 
-def tallies(index: "Index") -> dict[Column, dict[str, int]]:
-    """How many cells of each column have each outcome."""
-    found: dict[Column, dict[str, int]] = defaultdict(dict)
-    sql = "select version, options, outcome, count(*) from cells group by 1, 2, 3"
-    for version, options, outcome, count in index.rows(sql):
-        found[Column(version, options)][outcome] = count
+def tallies(index: "Index") -> dict[Column, Counter[str]]:
+    """How many cells of each column are counted as what."""
+    found: dict[Column, Counter[str]] = defaultdict(Counter)
+    sql = "select version, options, outcome, marks, count(*) from cells group by 1, 2, 3, 4"
+    for version, options, outcome, marks, count in index.rows(sql):
+        cell = Cell("", Column(version, options), outcome, marks=_split(marks))
+        found[cell.column][cell.counted_as] += count
     return dict(found)
 
 
@@ -110,6 +131,8 @@ class Summaries:
                     self._cases.add(record.of)
                 case IntentRevision():
                     self._shared.add(record.of)
+                case QuoteCheck():
+                    self._shared.add(record.citation)
                 case CitationRevision() | DocumentRevision():
                     self._shared.add(record.of)
                     self._sources[record.of] = type(record)
@@ -131,23 +154,16 @@ class Summaries:
             if case in whole:
                 self._renew_claim(standing)
             for version in [None] if case in whole else self._cells[case]:
-                self._store_cells(cells_of(counted(standing, results_of(store, case, version))))
+                results = counted(standing, results_of(store, case, version))
+                is_contested = bool(standing.claim.case.contested)
+                self._store_cells(cells_of(results, is_contested=is_contested))
             if done % 200 == 0 or done == len(touched):
                 progress("indexing claims", done, len(touched))
 
     def _renew_claim(self, standing: Standing) -> None:
-        claim, case = standing.claim, standing.claim.case
-        row = Summary(
-            claim.key,
-            claim.digest,
-            standing.status,
-            case.method,
-            case.intent,
-            case.category,
-            case.expected,
-        )
-        self._database.execute("replace into claims values (?, ?, ?, ?, ?, ?, ?)", row)
-        self._database.execute("delete from cells where claim = ?", (claim.key,))
+        row = Summary.of(standing)
+        self._database.execute("replace into claims values (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        self._database.execute("delete from cells where claim = ?", (row.key,))
 
     def _store_cells(self, found: Iterable[Cell]) -> None:
         self._database.executemany(

@@ -221,7 +221,7 @@ def _checks(store: Store, case: CaseRevision) -> tuple[ResolutionCheck, ...]:
     return tuple(sorted(checks, key=lambda each: (each.subject, each.relation, each.targets)))
 
 
-def contested_parts(store: Store, claim: Claim) -> list[Key]:
+def rival_parts(store: Store, claim: Claim) -> list[Key]:
     """The parts of the claim that have rival revisions."""
     return sorted({part.of for part in claim.basis if rivals(store, part.of, type(part))})
 

@@ -34,6 +34,7 @@ class Mark(StrEnum):
     INHERITED = "inherited"
     RESCORED = "rescored"
     PARTLY_CHECKED = "partly checked"
+    CONTESTED = "contested"
 
 
 class Column(NamedTuple):
@@ -83,6 +84,19 @@ class Cell(NamedTuple):
     marks: tuple[str, ...] = ()
     rules: str = ""
     score: str | None = None
+
+    @property
+    def is_contested(self) -> bool:
+        return Mark.CONTESTED in self.marks
+
+    @property
+    def counted_as(self) -> str:
+        """Its key in a tally, which keeps contested results apart."""
+        return contested(self.outcome) if self.is_contested else self.outcome
+
+
+def contested(outcome: str) -> str:
+    return f"{Mark.CONTESTED} {outcome}"
 
 
 def answer(verdict: Verdict) -> tuple[str, str | None]:
@@ -194,12 +208,17 @@ def counted(standing: Standing, results: Sequence[Result]) -> list[Result]:
     ]
 
 
-def cells_of(results: Sequence[Result]) -> list[Cell]:
+def cells_of(results: Sequence[Result], *, is_contested: bool = False) -> list[Cell]:
     """One cell for each column among the results of one claim."""
     columns: dict[Column, list[Result]] = defaultdict(list)
     for each in results:
         columns[each.column].append(each)
-    return [_cell(group) for group in columns.values()]
+    cells = [_cell(group) for group in columns.values()]
+    return [c._replace(marks=(*c.marks, Mark.CONTESTED)) for c in cells] if is_contested else cells
+
+
+def _was_asked_wrongly(result: Result) -> bool:
+    return result.verdicts[0].actual is not None and result.verdict.actual is None
 
 
 def _cell(results: list[Result]) -> Cell:
@@ -207,6 +226,8 @@ def _cell(results: list[Result]) -> Cell:
     # Where the output is the same, only our rules can differ, and the later rules speak for it.
     rules = {each.output_digest: each.verdict.rules for each in own or results}
     speaking = [each for each in own or results if each.verdict.rules == rules[each.output_digest]]
+    # Output that our later rules find no answer in cannot contradict a run that has one.
+    speaking = [each for each in speaking if not _was_asked_wrongly(each)] or speaking
     last = speaking[-1]
     verdict = last.verdict
     if len({answer(each.verdict) for each in speaking}) > 1:

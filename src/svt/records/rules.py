@@ -17,6 +17,7 @@ from svt.records.claims import (
     IntentRevision,
     SuiteRevision,
     claim_from,
+    claim_of,
 )
 from svt.records.ids import checked_person, person_slug
 from svt.records.inherited import Adoption, inherited
@@ -33,7 +34,7 @@ from svt.records.review import (
     name_of,
 )
 from svt.records.runs import Execution, Invocation, Repeat, Reproduction, Run, Setup, Verdict
-from svt.records.standing import Standing, obstacle, standing_of
+from svt.records.standing import Standing, obstacle, standing_for
 from svt.records.store import Store, current, get
 from svt.records.tools import Designation, Version, pinned
 from svt_adapters.protocol import STRUCTURAL_CHECK
@@ -55,7 +56,8 @@ class Rules:
 
     def _standing(self, case: Key) -> Standing:
         if case not in self._standings:
-            self._standings[case] = standing_of(self._store, case, self._policies)
+            claim = claim_of(self._store, case)
+            self._standings[case] = standing_for(self._store, claim, self._policies, quotes=False)
         return self._standings[case]
 
     def breaches(self, record: Record) -> Breaches:

@@ -7,7 +7,7 @@ from typing import Annotated
 from svt.records.base import Key, Named, Record, Revision, Term, flag, id_in, link, record, sha256
 from svt.records.store import Store, current
 
-FOUND, UNCHECKED = "found", "unchecked"
+FOUND, NOT_FOUND, UNCHECKED = "found", "not-found", "unchecked"
 
 
 @record("spec", "svt:SpecDocument")
@@ -112,6 +112,12 @@ def latest_check(store: Store, source: Cited) -> QuoteCheck | None:
     checks = [c for c in store.about(source.citation.of, QuoteCheck) if c.wording == digest]
     checks.sort(key=lambda check: check.against == source.document.sha256)
     return checks[-1] if checks else None
+
+
+def is_misquoted(store: Store, source: Cited) -> bool:
+    """Whether the very edition that it cites was searched, and does not hold its words."""
+    check = latest_check(store, source)
+    return bool(check and (check.status, check.against) == (NOT_FOUND, source.document.sha256))
 
 
 def check_in_words(store: Store, source: Cited) -> str:

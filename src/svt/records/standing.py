@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from svt.errors import Refusal
 from svt.records.base import Key
-from svt.records.claims import Claim, claim_from, claim_of, contested_parts, differences
+from svt.records.claims import Claim, claim_from, claim_of, differences, rival_parts
 from svt.records.policy import Policy, in_force, shortfall
 from svt.records.review import (
     AboutCase,
@@ -17,6 +17,7 @@ from svt.records.review import (
     Withdrawal,
     name_of,
 )
+from svt.records.sources import is_misquoted
 from svt.records.store import Store
 
 
@@ -25,7 +26,8 @@ class Status(StrEnum):
 
     RETIRED = "retired"
     DISPUTED = "disputed"
-    CONTESTED = "contested"
+    MISQUOTED = "misquoted"
+    RIVAL_REVISIONS = "contested"
     CONFIRMED = "confirmed"
     DRAFT = "draft"
     UNCONFIRMED = "unconfirmed"
@@ -33,7 +35,7 @@ class Status(StrEnum):
     @property
     def is_live(self) -> bool:
         """Whether the claim is in the counts, if only as untested."""
-        return self not in (Status.RETIRED, Status.DISPUTED)
+        return self not in (Status.RETIRED, Status.DISPUTED, Status.MISQUOTED)
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,10 @@ class Standing:
     """Those of other digests."""
     disputes: tuple[Dispute, ...]
     """Those that are open."""
-    contested: tuple[Key, ...]
+    rivals: tuple[Key, ...]
+    """The parts of the claim that have rival revisions."""
+    misquoted: tuple[str, ...]
+    """The ids of its citations whose words are not in their document."""
     lacks: str | None
     """What the policy still asks for."""
     doubted: bool
@@ -55,8 +60,14 @@ class Standing:
 
 def standing_of(store: Store, case: Key, policies: Sequence[Policy] | None = None) -> Standing:
     """`policies`, those in force, spares looking them up for each of many cases."""
-    claim = claim_of(store, case)
-    acts = store.about(case, AboutCase)
+    return standing_for(store, claim_of(store, case), policies)
+
+
+def standing_for(
+    store: Store, claim: Claim, policies: Sequence[Policy] | None = None, *, quotes: bool = True
+) -> Standing:
+    """Without `quotes` a false quote is overlooked, as the gate must for runs already recorded."""
+    acts = store.about(claim.key, AboutCase)
     policies = in_force(store) if policies is None else policies
     closed = _closed(acts, policies)
     open_acts = [act for act in acts if act.key not in closed]
@@ -64,15 +75,18 @@ def standing_of(store: Store, case: Key, policies: Sequence[Policy] | None = Non
     holding = tuple(each for each in confirmations if each.digest == claim.digest)
     voided = tuple(each for each in confirmations if each.digest != claim.digest)
     disputes = tuple(act for act in open_acts if isinstance(act, Dispute))
-    contested = tuple(contested_parts(store, claim))
+    rivals = tuple(rival_parts(store, claim))
+    misquoted = tuple(each.id for each in claim.sources if quotes and is_misquoted(store, each))
     lacks = shortfall(policies, claim.case, holding)
 
     if any(isinstance(act, Retirement) for act in acts):
         status = Status.RETIRED
     elif disputes:
         status = Status.DISPUTED
-    elif contested:
-        status = Status.CONTESTED
+    elif misquoted:
+        status = Status.MISQUOTED
+    elif rivals:
+        status = Status.RIVAL_REVISIONS
     elif holding and not lacks:
         status = Status.CONFIRMED
     elif claim.case.has_expectation and not claim.sources:
@@ -80,7 +94,7 @@ def standing_of(store: Store, case: Key, policies: Sequence[Policy] | None = Non
     else:
         status = Status.UNCONFIRMED
     doubted = any(isinstance(act, Withdrawal) for act in acts)
-    return Standing(claim, status, holding, voided, disputes, contested, lacks, doubted)
+    return Standing(claim, status, holding, voided, disputes, rivals, misquoted, lacks, doubted)
 
 
 def _closed(acts: Sequence[AboutCase], policies: Sequence[Policy]) -> set[Key]:
@@ -118,9 +132,15 @@ def obstacle(store: Store, standing: Standing) -> Refusal | None:
                 f"{case} is disputed by {name_of(store, dispute.person)}: {dispute.reason}",
                 f"a person settles it with: svt testcase settle --id {id_} --by NAME",
             )
-        case Status.CONTESTED:
+        case Status.MISQUOTED:
+            citation = standing.misquoted[0]
             return Refusal(
-                f"{case} has rival revisions of {', '.join(standing.contested)}",
+                f"{case} rests on {citation!r}, whose quote is not in the specification",
+                f"correct it with: svt citation set-quote --id {citation} --quote TEXT",
+            )
+        case Status.RIVAL_REVISIONS:
+            return Refusal(
+                f"{case} has rival revisions of {', '.join(standing.rivals)}",
                 f"see them, and choose one, with: svt testcase choose --id {id_}",
             )
         case Status.DRAFT:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from svt.records.base import sha256
+from svt.records.results import contested
 from svt.reports.folder import stem_of
 from svt.reports.report import Report
 from svt.reports.scope import TRIAL_NOTICE
@@ -30,6 +31,8 @@ def badges(report: Report) -> Iterator[Badge]:
         if stems[stem] > 1:
             stem += "-" + sha256(" ".join(heading.column))[:8]
         count = plural(report.scope.census([heading])[Outcome.PASSED], "case") + " passed"
+        if apart := report.scope.census([heading]).get(contested(Outcome.PASSED)):
+            count += f", and {apart:,} contested"
         count += f" ({TRIAL_NOTICE})" * report.scope.trial
         yield Badge(f"{report.name}/badges/{stem}.svg", f"{tool}: {count}", _svg(tool, count))
 

@@ -123,7 +123,7 @@ def write(path: Path, sheets: Sequence[Sheet], store: Store) -> None:
     if len({_name(each) for each in sheets}) < len(sheets):
         hint = "choose one with --version"
         raise Refusal("a baseline holds one version of each implementation", hint)
-    baseline = read(path) if path.exists() else {}
+    baseline = read(path) if path.exists() and not atomic.is_stream(path) else {}
     for sheet in sheets:
         known = baseline.setdefault(_name(sheet), {})
         for case, cell in sheet.cells.items():
@@ -142,7 +142,7 @@ def write(path: Path, sheets: Sequence[Sheet], store: Store) -> None:
         for name, known in sorted(baseline.items())
         if known
     }
-    atomic.write(path, (_NOTICE + plainyaml.dump(document)).encode())
+    atomic.write_output(path, (_NOTICE + plainyaml.dump(document)).encode())
 
 
 def _linked_issue(store: Store, case: Key, implementation: str) -> str | None:

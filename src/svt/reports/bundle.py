@@ -9,7 +9,7 @@ from svt import atomic
 from svt.claims.selection import Selection
 from svt.errors import Refusal
 from svt.records.base import id_in
-from svt.records.claims import Claim, claim_from, claim_of
+from svt.records.claims import Claim, claim_from
 from svt.records.ids import slug
 from svt.records.results import Result
 from svt.records.review import Confirmation
@@ -81,7 +81,7 @@ def _require_free(folder: Path, result: Result) -> None:
 def _claim_behind(scope: Scope, result: Result) -> Claim:
     """The claim as it stood when the tool was asked."""
     store = scope.ledger.store
-    claim: Claim | None = claim_of(store, result.case)
+    claim: Claim | None = scope.claim(result.case)
     if claim and claim.digest != result.digest:
         claim = None
         if not (scope.trial or result.is_inherited):

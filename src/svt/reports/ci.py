@@ -17,6 +17,8 @@ _ELEMENTS = {
     Outcome.INAPPLICABLE.value: "skipped",
     Outcome.UNTESTED.value: "skipped",
 }
+# Surefire's schema requires a time. Runs record none, so that equal results give equal bytes.
+_NO_TIME = "0"
 _COUNTS = {
     "tests": ".//testcase",
     "failures": ".//failure",
@@ -25,27 +27,39 @@ _COUNTS = {
 }
 
 
-def junit(sheets: Sequence[Sheet], *, trial: bool) -> bytes:
+def junit(sheets: Sequence[Sheet], *, trial: bool, include_contested: bool = False) -> bytes:
+    """Contested cases have a test suite of their own, in which nothing fails unless asked."""
     root = ElementTree.Element("testsuites", name=f"svt ({TRIAL_NOTICE})" if trial else "svt")
     for sheet in sheets:
         name = visible(str(sheet.heading))
-        suite = ElementTree.SubElement(root, "testsuite", name=name)
-        properties = ElementTree.SubElement(suite, "properties")
-        stated = {"commit": sheet.heading.version.commit, "sha256": sheet.tool_digest}
-        for key, value in (stated | {"status": TRIAL_NOTICE if trial else "recorded"}).items():
-            if value:
-                ElementTree.SubElement(properties, "property", name=key, value=visible(value))
+        suites = {False: _suite(root, name, sheet, trial)}
+        if any(cell.is_contested for cell in sheet.cells.values()):
+            suites[True] = _suite(root, f"{name} (contested)", sheet, trial)
         for case, cell in sheet.cells.items():
-            test = ElementTree.SubElement(suite, "testcase", name=id_in(case), classname=name)
+            names = {"name": id_in(case), "classname": name, "time": _NO_TIME}
+            test = ElementTree.SubElement(suites[cell.is_contested], "testcase", names)
             if tag := _ELEMENTS.get(cell.outcome):
                 message = visible(cell.reason or cell.outcome)
+                if cell.is_contested and not include_contested:
+                    tag, message = "skipped", f"contested, {cell.outcome}: {message}"
                 detail = ElementTree.SubElement(test, tag, message=message, type=cell.outcome)
                 detail.text = visible(f"actual: {cell.actual}") if cell.actual else None
     for element in (root, *root):
         element.attrib |= {name: str(len(element.findall(path))) for name, path in _COUNTS.items()}
+        element.set("time", _NO_TIME)
     ElementTree.indent(root)
     document: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
     return document + b"\n"
+
+
+def _suite(root: ElementTree.Element, name: str, sheet: Sheet, trial: bool) -> ElementTree.Element:
+    suite = ElementTree.SubElement(root, "testsuite", name=name)
+    properties = ElementTree.SubElement(suite, "properties")
+    stated = {"commit": sheet.heading.version.commit, "sha256": sheet.tool_digest}
+    for key, value in (stated | {"status": TRIAL_NOTICE if trial else "recorded"}).items():
+        if value:
+            ElementTree.SubElement(properties, "property", name=key, value=visible(value))
+    return suite
 
 
 def summary(
@@ -56,7 +70,7 @@ def summary(
         (sheet.heading, id_in(case), cell)
         for sheet in sheets
         for case, cell in sheet.cells.items()
-        if cell.outcome == Outcome.FAILED
+        if cell.counted_as == Outcome.FAILED
     ]
     outcomes = [each.value for each in Outcome]
     return render(

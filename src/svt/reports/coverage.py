@@ -1,16 +1,16 @@
-"""Which validate rules have cases, which cannot have one, and which are untested."""
+"""Which validate rules have cases, and which are untested."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from svt.ledger.summaries import Summary
-from svt.records.claims import claim_of
 from svt.records.sources import exemptions
 from svt.records.standing import Status
 from svt.reports.clauses import Clause, clause_of
 from svt.reports.scope import Scope
+from svt.reports.wording import tally_as_data
 from svt.specs.rules import Rule, catalogue
 from svt_adapters.judgement import VIOLATED
 
@@ -27,7 +27,7 @@ class RuleCoverage:
     def state(self) -> str:
         if any(each.status is Status.CONFIRMED for each in self.cases):
             return "confirmed"
-        return "unconfirmed" if self.cases else "not expressible" if self.exemption else "untested"
+        return "unconfirmed" if self.cases else "untested"
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,13 @@ class ClauseCoverage:
         return totals(self.rules)
 
 
-def totals(rules: Iterable[RuleCoverage]) -> dict[str, int]:
+def totals(rules: Sequence[RuleCoverage]) -> dict[str, int]:
     states = Counter(each.state for each in rules)
     return {
         "rules_total": states.total(),
         "rules_with_cases": states["confirmed"] + states["unconfirmed"],
         "rules_confirmed": states["confirmed"],
-        "rules_not_expressible": states["not expressible"],
+        "rules_not_expressible": sum(bool(each.exemption) and not each.cases for each in rules),
         "rules_untested": states["untested"],
     }
 
@@ -58,7 +58,7 @@ def coverage(scope: Scope) -> list[ClauseCoverage]:
     store = scope.ledger.store
     of_rule, of_clause = defaultdict(list), defaultdict(list)
     for summary in scope.live:
-        claim = claim_of(store, summary.key)
+        claim = scope.claim(summary.key)
         of_clause[clause_of(claim)].append(summary)
         for rule in {each.citation.rule for each in claim.sources}:
             if claim.case.expected == VIOLATED:
@@ -78,14 +78,18 @@ def coverage(scope: Scope) -> list[ClauseCoverage]:
 def outcomes(scope: Scope, cases: Sequence[Summary]) -> dict[str, Counter[str]]:
     """How each tested column does on these cases."""
     return {
-        str(heading): Counter(scope.cell(each.key, heading.column).outcome for each in cases)
+        str(heading): Counter(scope.cell(each.key, heading.column).counted_as for each in cases)
         for heading in scope.tested
     }
 
 
+def _outcomes_as_data(scope: Scope, cases: Sequence[Summary]) -> dict[str, Any]:
+    return {name: tally_as_data(tally) for name, tally in outcomes(scope, cases).items()}
+
+
 def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
     return {
-        **totals(rule for each in clauses for rule in each.rules),
+        **totals([rule for each in clauses for rule in each.rules]),
         "cases": len(scope.live),
         "trial": scope.trial,
         "clauses": [
@@ -95,7 +99,7 @@ def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
                 "title": each.clause.title,
                 **each.totals,
                 "cases": [case.id for case in each.cases],
-                "outcomes": outcomes(scope, each.cases),
+                "outcomes": _outcomes_as_data(scope, each.cases),
                 "rules": [
                     {
                         "rule": covered.rule.name,
@@ -104,7 +108,7 @@ def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
                         "state": covered.state,
                         "cases": [case.id for case in covered.cases],
                         "reason": covered.exemption,
-                        "outcomes": outcomes(scope, covered.cases),
+                        "outcomes": _outcomes_as_data(scope, covered.cases),
                     }
                     for covered in each.rules
                 ],

@@ -8,16 +8,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from svt.errors import Refusal
+from svt.ledger.gate import checked_manner
 from svt.records.base import Key
 from svt.records.changes import Change, change, is_suspect
-from svt.records.claims import Claim
+from svt.records.claims import CONTEST_KINDS, Claim
 from svt.records.inherited import Inherited, inherited
 from svt.records.methods import METHODS, Method
 from svt.records.results import Cell, Result, answer
 from svt.records.review import name_of
 from svt.records.runs import Annotation, IssueLink, Setup
 from svt.records.sources import check_in_words
-from svt.records.standing import Standing, Status, obstacle, standing_of
+from svt.records.standing import Standing, Status, obstacle
 from svt.records.store import Store, current
 from svt.records.tools import PartyRevision
 from svt.reports.clauses import Clause, clause_of
@@ -76,7 +77,17 @@ def setup_in_words(setup: Setup) -> str:
     return "; ".join(words)
 
 
+def contest_in_words(claim: Claim) -> str | None:
+    case = claim.case
+    return case.contested and f"{CONTEST_KINDS[case.contested]} ({case.contested_reference})"
+
+
 def expectation_in_words(claim: Claim) -> str:
+    words = _expected_answer(claim)
+    return f"{words} (optional: a tool may decline)" if claim.case.optional else words
+
+
+def _expected_answer(claim: Claim) -> str:
     case = claim.case
     if claim.checks:
         return "; ".join(
@@ -146,7 +157,7 @@ class Dossier:
         self._scope = scope
         self._store = scope.ledger.store
         self._shown = shown
-        self.standing: Standing = standing_of(self._store, case)
+        self.standing: Standing = scope.standing(case)
         self.claim = claim or self.standing.claim
         self.id = self.claim.id
         self.clause: Clause = clause_of(self.claim)
@@ -154,6 +165,7 @@ class Dossier:
         self.method: Method | None = METHODS.get(self.claim.case.method)
         self.expectation = expectation_in_words(self.claim)
         self.inputs = inputs_of(self.claim)
+        self.contested = contest_in_words(self.claim)
 
     @property
     def obstacle(self) -> str | None:
@@ -171,7 +183,7 @@ class Dossier:
             {
                 "by": name_of(self._store, e.person),
                 "time": e.time,
-                "manner": e.manner,
+                "manner": checked_manner(e),
                 "note": e.note,
             }
             for e in self.standing.confirmations
@@ -262,7 +274,7 @@ class Dossier:
 
     @property
     def has_failure(self) -> bool:
-        return any(cell.outcome == Outcome.FAILED for cell in self.cells)
+        return any(cell.counted_as == Outcome.FAILED for cell in self.cells)
 
     @property
     def needs_attention(self) -> bool:

@@ -70,7 +70,7 @@ def _policy(style: str, script: str) -> str:
 
 def _shares(tally: Mapping[str, int]) -> Iterator[tuple[str, str, str]]:
     """Each outcome's part of a bar: its name, where it starts, and its width."""
-    start, total = 0, sum(tally.values())
+    start, total = 0, sum(tally.get(name, 0) for name in wording.SIGNS)
     for name in wording.SIGNS:
         if count := tally.get(name):
             yield name, f"{start / total:.2%}", f"{count / total:.2%}"

@@ -20,6 +20,7 @@ MARK_LETTERS = {
     Mark.INHERITED: "I",
     Mark.RESCORED: "S",
     Mark.PARTLY_CHECKED: "P",
+    Mark.CONTESTED: "C",
 }
 _LONGEST_TEXT = 12_000
 _LONGEST_LINE = 1_000
@@ -108,6 +109,7 @@ def _case(dossier: Dossier, headings: Sequence[Heading], texts: Texts) -> dict[s
         "origin": revision.origin,
         "licence": revision.licence,
         "caution": revision.caution,
+        "contested": dossier.contested,
         "inputs": list(dossier.inputs.items()),
         "expectation": dossier.expectation,
         "digest": claim.digest,

@@ -30,6 +30,7 @@ def difference_as_data(difference: Difference) -> dict[str, Any]:
     return {
         "testcase": difference.testcase,
         "change": difference.kind,
+        "contested": difference.is_contested,
         **{name: c and {"outcome": c.outcome, "actual": c.actual} for name, c in sides.items()},
     }
 
@@ -51,6 +52,9 @@ def case_as_data(scope: Scope, dossier: Dossier) -> dict[str, Any]:
         "expectation": dossier.expectation,
         "phase": case.phase,
         "places": case.places,
+        "optional": case.optional,
+        "contested": case.contested
+        and {"kind": case.contested, "reference": case.contested_reference},
         "category": case.category,
         "written_by": "model" if case.model_written else "person",
         "authors": case.authors,

@@ -69,7 +69,9 @@ class Report:
     def tally(self, dossiers: list[Dossier]) -> list[Counter[str]]:
         """For each column, the outcomes of those of these cases that are live."""
         live = [each for each in dossiers if each.standing.status.is_live]
-        return [Counter(each.cells[n].outcome for each in live) for n in range(len(self.headings))]
+        return [
+            Counter(each.cells[n].counted_as for each in live) for n in range(len(self.headings))
+        ]
 
     @property
     def matrix(self) -> list[tuple[Clause, list[Counter[str]]]]:
@@ -79,8 +81,12 @@ class Report:
 
     @cached_property
     def attention(self) -> list[Dossier]:
-        wanting = [each for each in self.dossiers if each.needs_attention]
+        wanting = [each for each in self.dossiers if each.needs_attention and not each.contested]
         return sorted(wanting, key=lambda each: not each.has_failure)
+
+    @property
+    def contested(self) -> list[Dossier]:
+        return [each for each in self.dossiers if each.contested and each.standing.status.is_live]
 
     @cached_property
     def changes(self) -> list[tuple[Dossier, Heading, Change, Cell, Cell]]:
@@ -94,8 +100,8 @@ class Report:
         counts = {heading: Counter[str]() for heading in self.headings}
         for dossier in self.dossiers:
             for heading, cell in zip(self.headings, dossier.cells, strict=True):
-                counts[heading].update(cell.marks)
                 if cell.outcome != Outcome.UNTESTED:
+                    counts[heading].update(cell.marks)
                     status = dossier.standing.status
                     counts[heading]["trial" if self.scope.trial else status] += 1
             for heading, kind in {(h, dossier.why_uncounted(r)) for h, r in dossier.superseded}:
@@ -108,7 +114,7 @@ class Report:
         found: dict[str, dict[str, Dossier]] = defaultdict(dict)
         for dossier in self.dossiers:
             for heading, cell in zip(self.headings, dossier.cells, strict=True):
-                if cell.outcome == Outcome.FAILED:
+                if cell.counted_as == Outcome.FAILED:
                     found[heading.version.implementation][dossier.id] = dossier
         return {name: list(cases.values()) for name, cases in sorted(found.items())}
 
@@ -118,7 +124,7 @@ class Report:
 
     @property
     def out_of_the_counts(self) -> list[Dossier]:
-        held = (Status.DISPUTED, Status.CONTESTED, Status.RETIRED)
+        held = (Status.DISPUTED, Status.MISQUOTED, Status.RIVAL_REVISIONS, Status.RETIRED)
         return [each for each in self.dossiers if each.standing.status in held]
 
     @cached_property

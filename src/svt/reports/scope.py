@@ -12,12 +12,15 @@ from svt.ledger import summaries
 from svt.ledger.ledger import Ledger
 from svt.ledger.summaries import Summary
 from svt.records.base import Key
+from svt.records.claims import Claim, claim_of
 from svt.records.ids import slug
 from svt.records.inherited import inherited
-from svt.records.results import Cell, Column, Result, cells_of, results_of
+from svt.records.results import Cell, Column, Mark, Result, cells_of, contested, results_of
 from svt.records.runs import Execution, Setup
+from svt.records.standing import Standing, standing_for
 from svt.records.store import get, named
 from svt.records.tools import (
+    STABLE,
     Implementation,
     PinnedVersion,
     select_version,
@@ -70,11 +73,41 @@ class Scope:
     @cached_property
     def claims(self) -> list[Summary]:
         """All that are chosen, those that are out of the counts included."""
-        return self.selection.choose(self.ledger.store)
+        tried = [Summary.of(self.standing(case)) for case in self._file_claims]
+        return self.selection.choose(self.ledger.store, tried)
 
     @cached_property
     def live(self) -> list[Summary]:
-        return [each for each in self.claims if each.status.is_live]
+        return [e for e in self.claims if e.status.is_live and e.key not in self.damaged]
+
+    @cached_property
+    def damaged(self) -> dict[Key, Refusal]:
+        """The claims whose files were edited or lost. Their results are withheld."""
+        live = (each for each in self.claims if each.status.is_live)
+        return {each.key: damage for each in live if (damage := self.ledger.damage_to(each))}
+
+    def one_claim(self) -> Summary:
+        if len(self.claims) > 1:
+            raise Refusal(f"{self.selection.cases[0]!r} names several test cases", "give one id")
+        return self.claims[0]
+
+    def claim(self, case: Key) -> Claim:
+        return self._file_claims.get(case) or claim_of(self.ledger.store, case)
+
+    def standing(self, case: Key) -> Standing:
+        return standing_for(self.ledger.store, self.claim(case))
+
+    @cached_property
+    def _file_claims(self) -> dict[Key, Claim]:
+        """The claims that were last tried from a case file, and that the ledger lacks."""
+        found = {}
+        for case, trials in self._trials.items() if self.trial else ():
+            last = max(trials, key=lambda each: each.batch)
+            held = [each.digest for each in summaries.summaries(self.ledger.store, [case])]
+            if last.source and last.digest not in held:
+                found[case] = last.source.claim
+                self.ledger.contents.unwritten |= last.source.contents
+        return found
 
     @cached_property
     def headings(self) -> list[Heading]:
@@ -116,14 +149,21 @@ class Scope:
             raise Refusal(f"there is no trial of {implementation!r}", hint)
         if not among:
             named(self.ledger.store, Implementation, implementation)
-        return Heading(select_version(list(among.values()), name, version), options)
+        builds = list(among.values())
+        if version == STABLE and len(builds) == 1 and not builds[0].commit:
+            return Heading(builds[0], options)
+        return Heading(select_version(builds, name, version), options)
 
     @cached_property
     def cells(self) -> dict[tuple[Key, Column], Cell]:
         """The results that count. A claim and column that are absent are untested."""
         store, live = self.ledger.store, {each.key for each in self.live}
         if self.trial:
-            found = [cell for each in self.live for cell in cells_of(self.current_trials(each))]
+            found = [
+                cell
+                for each in self.live
+                for cell in cells_of(self.current_trials(each), is_contested=each.is_contested)
+            ]
         elif self.selection:
             found = [cell for key in live for cell in summaries.cells(store, case=key)]
         else:
@@ -133,7 +173,7 @@ class Scope:
 
     def cells_in(self, column: Column) -> dict[Key, Cell]:
         """One column's cells, without reading the others."""
-        if self.trial or self.selection:
+        if self.trial or self.selection or self.damaged:
             return {case: cell for (case, each), cell in self.cells.items() if each == column}
         return {cell.case: cell for cell in summaries.cells(self.ledger.store, column=column)}
 
@@ -142,22 +182,37 @@ class Scope:
         return [self.cell(case, each.column) for each in self.tested]
 
     def cell(self, case: Key, column: Column) -> Cell:
-        return self.cells.get((case, column)) or Cell(case, column, Outcome.UNTESTED.value)
+        marks = (Mark.CONTESTED,) if case in self._contested else ()
+        untested = Cell(case, column, Outcome.UNTESTED.value, marks=marks)
+        return self.cells.get((case, column), untested)
+
+    @cached_property
+    def _contested(self) -> set[Key]:
+        return {each.key for each in self.live if each.is_contested}
 
     def census(self, headings: Sequence[Heading] | None = None) -> dict[str, int]:
-        """One result for each live claim in each column; by default, each version's own."""
+        """One result for each live claim in each column; by default, each version's own.
+
+        Contested claims, if there are any, are counted under keys of their own.
+        """
         if headings is None:
             headings = [each for each in self.headings if not each.options]
         counts = sum((self._tallies[each.column] for each in headings), Counter[str]())
-        counts[Outcome.UNTESTED] += len(self.live) * len(headings) - counts.total()
-        return {outcome.value: counts[outcome] for outcome in Outcome}
+        groups = [(len(self.live) - len(self._contested), [each.value for each in Outcome])]
+        if self._contested:
+            groups.append((len(self._contested), [contested(each) for each in Outcome]))
+        census: dict[str, int] = {}
+        for claims, (*tested, untested) in groups:
+            census |= {key: counts[key] for key in tested}
+            census[untested] = claims * len(headings) - sum(counts[key] for key in tested)
+        return census
 
     @cached_property
     def _tallies(self) -> dict[Column, Counter[str]]:
         tallies: dict[Column, Counter[str]] = defaultdict(Counter)
-        if self.trial or self.selection:
+        if self.trial or self.selection or self.damaged:
             for cell in self.cells.values():
-                tallies[cell.column][cell.outcome] += 1
+                tallies[cell.column][cell.counted_as] += 1
         else:
             for column, counts in summaries.tallies(self.ledger.store).items():
                 tallies[column].update(counts)

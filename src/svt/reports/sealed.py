@@ -91,7 +91,7 @@ def _imported(scope: Scope) -> Table:
     if scope.implementation is None and (answers := store.every(Answer)):
         from svt.studies.importing import Tally, score_of
 
-        confirmed = {(e.key, e.digest) for e in scope.claims if e.status is Status.CONFIRMED}
+        confirmed = {(e.key, e.digest) for e in scope.live if e.status is Status.CONFIRMED}
         by_pin = defaultdict(list)
         for each in distinct(answers):
             if (each.case, each.digest) in confirmed:

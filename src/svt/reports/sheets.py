@@ -13,6 +13,7 @@ from svt.records.results import Cell, Result, cells_of
 from svt.records.runs import Setup
 from svt.records.tools import version_order
 from svt.reports.scope import Heading, Scope
+from svt_adapters.judgement import Outcome
 
 if TYPE_CHECKING:
     from svt.running.recording import Finding
@@ -29,7 +30,7 @@ class Sheet:
 
     @property
     def tally(self) -> Counter[str]:
-        return Counter(cell.outcome for cell in self.cells.values())
+        return Counter(cell.counted_as for cell in self.cells.values())
 
 
 def sheets_of_scope(scope: Scope) -> list[Sheet]:
@@ -54,19 +55,31 @@ def with_binaries(scope: Scope, sheets: Iterable[Sheet]) -> list[Sheet]:
     return [replace(s, tool_digest=" ".join(sorted(seen[s.heading.version.key]))) for s in sheets]
 
 
-def sheets_of_batch(findings: "Iterable[Finding]") -> list[Sheet]:
-    """What one batch found. Repeats of a claim make one cell, as they do in the ledger."""
+def sheets_of_batch(
+    findings: "Iterable[Finding]", withheld: Mapping[Key, str] | None = None
+) -> list[Sheet]:
+    """What one batch found. Repeats of a claim make one cell, as they do in the ledger.
+
+    `withheld` gives the reason for each claim whose results are not to be counted.
+    """
     results: dict[Heading, dict[Key, list[Result]]] = defaultdict(lambda: defaultdict(list))
-    digests, binaries = {}, {}
+    claims, binaries = {}, {}
     for each in findings:
         claim, performance = each.claim, each.performance
         heading = Heading(performance.target.version, performance.target.column.options)
         result = Result("", "", claim.key, claim.digest, heading.column, "", (each.verdict,))
         results[heading][claim.key].append(result)
-        digests[claim.key] = claim.digest
+        claims[claim.key] = claim
         binaries[heading] = performance.steps[0].setup.tool_digest
+
+    def cell(heading: Heading, case: Key) -> Cell:
+        if withheld and case in withheld:
+            return Cell(case, heading.column, Outcome.UNTESTED.value, reason=withheld[case])
+        return cells_of(results[heading][case], is_contested=bool(claims[case].case.contested))[0]
+
+    digests = {case: claim.digest for case, claim in claims.items()}
     return [
-        Sheet(h, {k: cells_of(results[h][k])[0] for k in sorted(results[h])}, digests, binaries[h])
+        Sheet(h, {k: cell(h, k) for k in sorted(results[h])}, digests, binaries[h])
         for h in sorted(results, key=lambda each: (version_order(each.version), each.options))
     ]
 
@@ -99,6 +112,10 @@ class Difference(NamedTuple):
     before: Cell | None
     after: Cell | None
     issue: str | None = None
+
+    @property
+    def is_contested(self) -> bool:
+        return any(cell and cell.is_contested for cell in (self.before, self.after))
 
 
 def differences(

@@ -9,16 +9,17 @@ from collections.abc import Iterable, Iterator, Mapping
 import pyoxigraph
 
 from svt.ledger import turtle
+from svt.ledger.gate import checked_manner
 from svt.ledger.register import described
 from svt.ledger.terms import NAMESPACES, PREFIXES, quoted, reference, written
-from svt.records.base import Form, Key, Named, Revision
+from svt.records.base import Form, Key, Named, Revision, id_in
 from svt.records.claims import Case, Intent, IntentRevision, Suite, SuiteRevision
 from svt.records.inherited import Inherited, inherited, inherited_key
 from svt.records.results import Result, counted
 from svt.records.review import Person, PersonRevision
 from svt.records.runs import ASSERTOR, Execution, Invocation, Reconfirmation, Remark, Run, Setup
 from svt.records.sources import Citation, CitationRevision, Document, DocumentRevision
-from svt.records.standing import Standing, standing_of
+from svt.records.standing import Standing
 from svt.records.store import current, get, tips
 from svt.records.tools import (
     Designation,
@@ -58,21 +59,26 @@ def select(graph: pyoxigraph.Store, query: str) -> list[dict[str, str]]:
 def current_state(scope: Scope, *, with_output: bool = True) -> Iterator[str]:
     """Turtle blocks. Only the runs that count are there, and no retired case unless it is named."""
     store = scope.ledger.store
-    standings = [standing_of(store, each.key) for each in scope.claims]
-    used = {part.of for each in standings for part in each.claim.basis}
+    standings = [scope.standing(each.key) for each in scope.claims]
+    used = {part.of: part for each in standings for part in each.claim.basis}
     for kind, revision in _REVISIONS.items():
-        narrowed = scope.selection and kind in _OF_CLAIMS
-        keys = [key for key in used if key.startswith(f"{kind.KIND}-")]
-        for thing in [get(store, key, kind) for key in keys] if narrowed else store.every(kind):
-            stated = turtle.statements_of(thing) | described(current(store, thing.key, revision))
+        # The claims of a trial may have parts that the ledger lacks.
+        if (scope.selection or scope.trial) and kind in _OF_CLAIMS:
+            parts = [each for each in used.values() if isinstance(each, revision)]
+        else:
+            parts = [current(store, each.key, revision) for each in store.every(kind)]
+        for part in parts:
+            stated = turtle.statements_of(kind(id=id_in(part.of))) | described(part)
             stated["a"] += ["prov:SoftwareAgent"] * (kind is Party)
-            yield turtle.block(reference(thing.key), stated)
+            yield turtle.block(reference(part.of), stated)
     yield f'svtid:{ASSERTOR.key} a earl:Software, prov:SoftwareAgent ; rdfs:label "svt" .'
     yield from _versions(scope)
     for done, standing in enumerate(standings, 1):
         yield from _case(standing)
         results = scope.results(standing.claim.key)
-        if scope.trial:
+        if standing.claim.key in scope.damaged:
+            results = []
+        elif scope.trial:
             results = [each for each in results if each.digest == standing.claim.digest]
         else:
             results = counted(standing, results)
@@ -118,7 +124,8 @@ def _case(standing: Standing) -> Iterator[str]:
     yield turtle.block(reference(claim.key), stated)
     yield from map(turtle.write, (*claim.checks, *standing.disputes))
     for confirmation in standing.confirmations:
-        stated = turtle.statements_of(confirmation.but(original=None, basis=()))
+        manner = checked_manner(confirmation)
+        stated = turtle.statements_of(confirmation.but(original=None, basis=(), manner=manner))
         yield turtle.block(reference(confirmation.original or confirmation.key), stated)
 
 

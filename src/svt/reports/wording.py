@@ -1,8 +1,9 @@
 """Cells and tallies in a few words, the same in every report."""
 
 from collections.abc import Mapping
+from typing import Any
 
-from svt.records.results import Cell, Mark
+from svt.records.results import Cell, Mark, contested
 from svt_adapters.judgement import Outcome
 
 SIGNS = {"passed": "✓", "failed": "✗", "cantTell": "?", "inapplicable": "–", "untested": "·"}
@@ -12,6 +13,7 @@ MARK_MEANINGS = {
     Mark.INHERITED: "sysmlv2-testing recorded it, without controls, phases, places or twins",
     Mark.RESCORED: "our own rules changed the outcome; the tool's output did not",
     Mark.PARTLY_CHECKED: "a pass that leaves something unchecked, which its evidence names",
+    Mark.CONTESTED: "the specification may not mean what its claim says, so it is counted apart",
 }
 KIND_MEANINGS = {
     "confirmed": "a person confirmed its very claim, and it is on the record",
@@ -19,7 +21,7 @@ KIND_MEANINGS = {
     "unconfirmed": "it is inherited, and counts until a person confirms or doubts its claim",
     "draft": "it is inherited, and its claim cites nothing yet",
     "superseded": "its claim was revised afterwards, so it is kept but not counted",
-    "withheld": "its claim is disputed, retired or no longer confirmed, so it is not counted",
+    "withheld": "its claim is disputed, misquoted, retired or unconfirmed, so it is not counted",
 }
 
 
@@ -33,13 +35,32 @@ def answer_in_words(cell: Cell | None) -> str:
     return cell.outcome + (f" ({cell.actual})" if cell.actual else "")
 
 
+def contested_part(tally: Mapping[str, int]) -> dict[str, int]:
+    """The contested results of a tally, by their outcomes."""
+    return {name: tally[key] for name in SIGNS if (key := contested(name)) in tally}
+
+
+def tally_as_data(tally: Mapping[str, int]) -> dict[str, Any]:
+    """Contested results, if there are any, stand under one key of their own."""
+    data: dict[str, Any] = {name: count for name, count in tally.items() if name in SIGNS}
+    return data | {Mark.CONTESTED.value: part} if (part := contested_part(tally)) else data
+
+
 def tally_in_signs(tally: Mapping[str, int]) -> str:
-    """Such as `12✓ 1✗`."""
-    return " ".join(f"{tally[name]}{sign}" for name, sign in SIGNS.items() if tally.get(name))
+    """Such as `12✓ 1✗ (contested 2✗)`."""
+    plain, apart = (
+        " ".join(f"{part[name]}{sign}" for name, sign in SIGNS.items() if part.get(name))
+        for part in (tally, contested_part(tally))
+    )
+    return f"{plain} (contested {apart})".strip() if apart else plain
 
 
 def tally_in_words(tally: Mapping[str, int]) -> str:
-    return ", ".join(f"{tally[name]} {name}" for name in SIGNS if tally.get(name)) or "no results"
+    plain, apart = (
+        ", ".join(f"{part[name]} {name}" for name in SIGNS if part.get(name))
+        for part in (tally, contested_part(tally))
+    )
+    return "; ".join(filter(None, [plain, apart and f"contested: {apart}"])) or "no results"
 
 
 LEGEND = ", ".join(f"{sign} {name}" for name, sign in SIGNS.items())

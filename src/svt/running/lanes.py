@@ -53,37 +53,42 @@ class Lane:
         steps = procedure_for(task.method).perform(task, self._stations)
         return Performance(task.case, self._target, started, tuple(steps))
 
-    def verified(self, done: Sequence[tuple[Task, Performance]]) -> Iterator[Report]:
-        """Run the controls, and ask again whatever they do not verify.
+    def verified(self, done: Sequence[tuple[Task, Performance]]) -> list[Report]:
+        """Run the controls, and ask again whatever they do not verify. Results keep their order."""
+        results: dict[int, Performance] = {}
+        notes = list(self._verify(dict(enumerate(done)), results))
+        return [*notes, [results[number] for number in sorted(results)]] if results else [*notes]
 
-        The tasks are asked in ever smaller groups, until the one that spoils the tool is alone.
-        """
+    def _verify(
+        self, done: Mapping[int, tuple[Task, Performance]], results: dict[int, Performance]
+    ) -> Iterator[SvtError | str]:
+        """Tasks are asked in ever smaller groups, until the one that spoils the tool is alone."""
         failures = [each for station in self._stations if (each := station.check_controls())]
-        good, again, alone = [], [], []
-        for task, result in done:
+        again, alone = [], []
+        for number, (task, result) in done.items():
             if all(step.is_verified for step in result.steps):
-                good.append(result)
+                results[number] = result
             elif len(done) == 1 or any(map(_ended_its_process, result.steps)):
-                alone.append(task)
+                alone.append((number, task))
             else:
-                again.append(task)
-        if good:
-            yield good
+                again.append((number, task))
         if failures and len(again) > 1:
             yield f"{failures[0]}; its last {len(again)} answers are asked for again"
         half = len(again) // 2 if len(again) == len(done) else 0
         for group in filter(None, (again[:half], again[half:])):
-            yield from self.verified([(task, self.perform(task)) for task in group])
-        yield from map(self._verified_alone, alone)
+            yield from self._verify({n: (task, self.perform(task)) for n, task in group}, results)
+        for number, task in alone:
+            try:
+                results[number] = self._verified_alone(task)
+            except ControlFailed as error:
+                case = f"after test case {id_in(task.case)!r}"
+                yield Refusal(f"{case}, {error}; that answer is discarded", error.hint)
 
-    def _verified_alone(self, task: Task) -> Report:
+    def _verified_alone(self, task: Task) -> Performance:
         try:
             for station in self._stations:
                 station.verifies_each_answer = True
-            return [self.perform(task)]
-        except ControlFailed as error:
-            message = f"after test case {id_in(task.case)!r}, {error}; that answer is discarded"
-            return Refusal(message, error.hint)
+            return self.perform(task)
         finally:
             for station in self._stations:
                 station.verifies_each_answer = False

@@ -107,7 +107,7 @@ def add_execution(
         only_our_rules = (
             run.output_digest == execution.output_digest and before.rules != verdict.rules
         )
-        if run == original or only_our_rules:
+        if run == original or only_our_rules or (before.supersedes and before.actual is None):
             continue
         warn(
             f"{where} contradicts an earlier run, so it counts as unstable: now"

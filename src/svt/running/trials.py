@@ -1,9 +1,10 @@
 """Trial results: kept as JSON Lines beside the index, and never in the ledger."""
 
+import base64
 import dataclasses
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,11 @@ from svt import atomic
 from svt.errors import Refusal
 from svt.ledger import database
 from svt.records.base import Key, id_in, sha256
-from svt.records.claims import Case
+from svt.records.claims import Case, CaseRevision, Claim, IntentRevision, ResolutionCheck
 from svt.records.ids import checked_id
 from svt.records.results import Column, Result
 from svt.records.runs import Setup, Verdict
+from svt.records.sources import CitationRevision, Cited, DocumentRevision
 from svt.records.tools import PinnedVersion
 from svt.running.recording import Finding
 from svt.running.steps import Step
@@ -30,6 +32,14 @@ _LARGEST_MB = 2000
 
 
 @dataclass(frozen=True)
+class FileClaim:
+    """A claim that was tried from a case file, with its files' bytes by digest."""
+
+    claim: Claim
+    contents: Mapping[str, bytes]
+
+
+@dataclass(frozen=True)
 class Trial:
     """`batch` is when its command started; a later batch replaces an earlier one's results."""
 
@@ -41,13 +51,16 @@ class Trial:
     time: str
     verdict: Verdict
     steps: tuple[Step, ...]
+    source: FileClaim | None = None
+    """Set where the ledger did not hold the claim, so that the trial can be shown without it."""
 
     @classmethod
-    def of(cls, finding: Finding, batch: str) -> "Trial":
+    def of(cls, finding: Finding, batch: str, source: FileClaim | None = None) -> "Trial":
         performance, claim = finding.performance, finding.claim
         version, options = performance.target.version, performance.target.column.options
         time, steps = performance.time, performance.steps
-        return cls(claim.key, claim.digest, version, options, batch, time, finding.verdict, steps)
+        verdict = finding.verdict
+        return cls(claim.key, claim.digest, version, options, batch, time, verdict, steps, source)
 
     @property
     def column(self) -> Column:
@@ -90,15 +103,16 @@ class Trials:
         database.make_private_folder(self._state)
         with FileLock(self._state / "trials.lock"):
             for path, new in files.items():
-                write(path, latest([*(read(path) if path.exists() else ()), *new]))
+                kept = read(path) if path.exists() else []
+                atomic.write(path, as_lines(latest([*kept, *new])))
 
     def clear(self) -> None:
         for path in self._folder.glob("*.json*"):
             path.unlink()
 
 
-def write(path: Path, trials: Sequence[Trial]) -> None:
-    atomic.write(path, "".join(json.dumps(_to_json(each)) + "\n" for each in trials).encode())
+def as_lines(trials: Sequence[Trial]) -> bytes:
+    return "".join(json.dumps(_to_json(each)) + "\n" for each in trials).encode()
 
 
 def read(path: Path) -> list[Trial]:
@@ -140,7 +154,30 @@ def _to_json(trial: Trial) -> dict[str, Any]:
             }
             for step in trial.steps
         ],
+        "source": trial.source and _source_to_json(trial.source),
     }
+
+
+def _source_to_json(source: FileClaim) -> dict[str, Any]:
+    contents = {key: base64.b64encode(data).decode() for key, data in source.contents.items()}
+    return {**dataclasses.asdict(source.claim), "contents": contents}
+
+
+def _source_from_json(data: dict[str, Any], case: Key, digest: str) -> FileClaim:
+    claim = Claim(
+        CaseRevision(**data["case"]),
+        IntentRevision(**data["intent"]),
+        tuple(
+            Cited(CitationRevision(**each["citation"]), DocumentRevision(**each["document"]))
+            for each in data["sources"]
+        ),
+        tuple(ResolutionCheck(**each) for each in data["checks"]),
+    )
+    contents = {sha256(each): each for each in map(base64.b64decode, data["contents"].values())}
+    names = [each.name for each in (*claim.case.fixtures, *claim.case.twin_fixtures)]
+    if (claim.key, claim.digest) != (case, digest) or any(Path(n).name != n for n in names):
+        raise ValueError("its claim is not the one that was tried")
+    return FileClaim(claim, contents)
 
 
 def _from_json(data: dict[str, Any]) -> Trial:
@@ -167,8 +204,9 @@ def _from_json(data: dict[str, Any]) -> Trial:
         )
         for step in data["steps"]
     )
+    case = Case(id=checked_id(data["testcase"], Case.NOUN)).key
     return Trial(
-        Case(id=data["testcase"]).key,
+        case,
         data["digest"],
         PinnedVersion(**version),
         data["options"],
@@ -176,4 +214,5 @@ def _from_json(data: dict[str, Any]) -> Trial:
         data["time"],
         verdict.but(outcome=Outcome(verdict.outcome).value),
         tuple(steps),
+        _source_from_json(data["source"], case, data["digest"]) if data.get("source") else None,
     )

@@ -7,7 +7,7 @@ from fractions import Fraction
 from statistics import mean
 from typing import Any
 
-from svt.ledger.index import Index
+from svt.ledger.ledger import Ledger
 from svt.records.base import Key, id_in
 from svt.records.studies import Plan
 from svt.studies import paired, plans
@@ -22,8 +22,8 @@ LIMITS = (
 )
 
 
-def analyse(store: Index, history: list[Plan]) -> dict[str, Any]:
-    evidence = Evidence(store, history)
+def analyse(ledger: Ledger, history: list[Plan]) -> dict[str, Any]:
+    store, evidence = ledger.store, Evidence(ledger, history)
     plan = evidence.plan
     means: dict[str, dict[Key, Fraction]] = {TREATMENT: {}, CONTROL: {}}
     for role, cells in evidence.attempts.items():

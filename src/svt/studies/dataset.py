@@ -16,7 +16,7 @@ from svt.records.results import Cell, Mark, counted
 from svt.records.seals import Reveal, Seal
 from svt.records.standing import Standing, Status, obstacle, standing_of
 from svt.records.store import get, rivals
-from svt.reports.dossier import FINDING_WORDS, inputs_of, notes_on
+from svt.reports.dossier import FINDING_WORDS, contest_in_words, inputs_of, notes_on
 from svt.reports.escaping import inline
 from svt.reports.report import NO_CERTIFICATION
 from svt.reports.scope import Heading, Scope
@@ -29,7 +29,7 @@ from svt.text import plural
 _LARGEST_INLINE = 100_000
 _CARD_TITLE = "# SysML v2 cases and results, exported by svt"
 _KEY = (
-    *("expected", "tolerance", "phase", "places", "warning_suffices"),
+    *("expected", "tolerance", "phase", "places", "warning_suffices", "optional"),
     *("facts", "resolves", "answer_schema"),
 )
 
@@ -71,6 +71,8 @@ class Dataset:
             self.tables[CASES].append(self._case(each, standing.status))
         if hindrance:
             yield "not confirmed", hindrance.message
+        if contest := contest_in_words(claim):
+            yield "contested", contest
         if claim.case.caution:
             yield "caution", claim.case.caution
         for heading in self._scope.tested:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from svt.ledger.index import Index
+from svt.ledger.ledger import Ledger
+from svt.ledger.summaries import Summary
 from svt.records.answers import Answer, counted_answers
 from svt.records.base import Key, id_in
 from svt.records.claims import SuiteRevision
@@ -46,8 +47,9 @@ class Attempt(NamedTuple):
 class Evidence:
     """`plans` are a study's registration and its deviations."""
 
-    def __init__(self, store: Index, plans: Sequence[Plan]) -> None:
-        self._store, self._plans = store, plans
+    def __init__(self, ledger: Ledger, plans: Sequence[Plan]) -> None:
+        store = self._store = ledger.store
+        self._plans = plans
         self.plan = plans[-1]
         self._deviations = [each for each in plans if isinstance(each, Deviation)]
         self._excluded = {case for each in self._deviations for case in each.excluded}
@@ -60,6 +62,8 @@ class Evidence:
                 self.left_out[case] = "revised since the suite was frozen"
             elif standing.status is not Status.CONFIRMED:
                 self.left_out[case] = standing.status.value
+            elif ledger.damage_to(Summary.of(standing)):
+                self.left_out[case] = "its files were edited or lost"
             elif case in self._excluded:
                 self.left_out[case] = "excluded by a deviation"
             else:

@@ -172,6 +172,8 @@ def attest(draft: Draft, kept: Kept, finding: Finding) -> SealedRun:
         output_hash=output_hash(kept.salt, performance.time, performance.output_digest),
         time=performance.time,
     )
-    trials.write(kept.output_path(run), [trials.Trial.of(finding, performance.time)])
+    atomic.write(
+        kept.output_path(run), trials.as_lines([trials.Trial.of(finding, performance.time)])
+    )
     draft.add(*setups, run)
     return run

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from svt.claims import judging
+from svt.claims.shelf import record_false_quotes
 from svt.errors import Refusal
 from svt.ledger import signatures
 from svt.ledger.ledger import Ledger
@@ -37,6 +38,7 @@ class Reviewer:
         return cls(ledger, name, person, key_file)
 
     def confirm(self, claim: Claim) -> Confirmation:
+        record_false_quotes(self.ledger, claim)
         return self._saved(
             "confirmation",
             claim.key,

@@ -17,7 +17,8 @@ OWN, WAITING = "written by you", "waiting for another reviewer"
 _OUT_OF_REACH = {
     Status.CONFIRMED: "confirmed",
     Status.DISPUTED: "disputed (svt testcase settle)",
-    Status.CONTESTED: "with rival revisions (svt testcase choose)",
+    Status.MISQUOTED: "with a false quote (svt citation set-quote)",
+    Status.RIVAL_REVISIONS: "with rival revisions (svt testcase choose)",
     Status.DRAFT: "without a citation (svt testcase ground)",
     Status.RETIRED: "retired",
 }

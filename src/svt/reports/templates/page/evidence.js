@@ -140,6 +140,7 @@ function verdictOf(testCase, cell, tool) {
       ["Marks", cell?.marks.map((mark) => element("p", element("b", mark), `: ${data.marks[mark][1]}`))],
       ["Not checked", [...unchecked].join(", ")],
       ["Suspect", testCase.tags.includes("suspect") && "Every tool here that can answer fails this claim, so the claim may be at fault."],
+      ["Contested", testCase.contested],
       ["Caution", testCase.caution],
     ),
   );
