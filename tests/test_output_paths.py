@@ -10,6 +10,7 @@ import pytest
 
 from svt import atomic
 from svt.errors import Refusal
+from svt.reports.folder import write_files
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs links, FIFOs and /dev")
 
@@ -121,3 +122,57 @@ def test_an_output_may_lie_beside_a_ledgers_own_files_but_not_among_them(name):
     atomic.require_distinct({"--junit": Path("ledger/a.xml"), "--save": Path("ledger/sources/b")})
     with pytest.raises(Refusal, match="would write into the ledger"):
         atomic.require_distinct({"--junit": Path(name)})
+
+
+def test_a_linked_subfolder_may_not_lead_out_of_an_output_folder():
+    for name in ("out/real", "elsewhere"):
+        Path(name).mkdir(parents=True)
+    Path("out/near").symlink_to("real")
+    Path("out/far").symlink_to("../elsewhere")
+    Path("named").symlink_to("out")
+    atomic.require_inside(Path("named"), ["page", "near/page", "new/page", "far"])
+    with pytest.raises(Refusal, match="leads out of named"):
+        atomic.require_inside(Path("named"), ["page", "far/new/page"])
+
+
+def test_cases_are_exported_through_a_link_and_to_standard_output(desk):
+    desk.add("door")
+    cases = desk("testcase", "export").stdout
+    Path("link").symlink_to("target")
+    desk("testcase", "export", "--out", "link")
+    assert (Path("link").is_symlink(), Path("target").read_text()) == (True, cases)
+    Path("stdout").symlink_to("/dev/fd/1")
+    assert desk.spawn("testcase", "export", "--out", "stdout").communicate()[0] == cases
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "testcase export --out",
+        "trial baseline --implementation mini --out",
+        "study analyse --id any --plot",
+        "export earl --out",
+        "view --out",
+    ],
+)
+def test_no_command_writes_its_output_among_the_records(desk, command):
+    before = desk.files()
+    refused = desk(*command.split(), desk.root / "ledger" / "records" / "output", exits=2)
+    assert "the ledger at" in refused.stderr
+    assert desk.files() == before
+
+
+def test_links_planted_among_the_reports_change_no_file_elsewhere():
+    reports, mine = Path("reports"), Path("elsewhere/page.md")
+    for folder in (reports, mine.parent):
+        folder.mkdir()
+    mine.write_bytes(b"mine")
+    (reports / "all.md").symlink_to(mine.absolute())
+    write_files(reports, "all", [("all.md", b"report")])
+    (reports / "all").symlink_to(mine.parent.absolute())
+    # This list would have the file removed as a page of an earlier report.
+    mine.with_name(".files.md.txt").write_text("all/page.md")
+    for name in ("all/page.md", "all.md"):
+        with pytest.raises(Refusal, match="through a link"):
+            write_files(reports, "all", [(name, b"report")])
+    assert mine.read_bytes() == b"mine"

@@ -101,6 +101,21 @@ def require_distinct(
         taken.append((option, path))
 
 
+def require_inside(folder: Path, names: Iterable[str]) -> None:
+    """Refuse files that would land outside an output folder, or among a ledger's own.
+
+    A cloned repository may hold links. `write` replaces a link to a file, but would follow a
+    link to a folder.
+    """
+    top = os.path.realpath(folder)
+    for parent in sorted({(folder / name).parent for name in names}):
+        if not Path(os.path.realpath(parent)).is_relative_to(top):
+            hint = "remove the link, or write into another folder"
+            raise Refusal(f"{parent} leads out of {folder} through a link", hint)
+        if root := _ledger_holding(parent):
+            raise Refusal(f"{parent} is part of the ledger at {root}", "write into another folder")
+
+
 def _status(path: Path) -> os.stat_result | None:
     try:
         return path.stat()

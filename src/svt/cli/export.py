@@ -1,6 +1,6 @@
 """Commands that write results in standard forms."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
@@ -42,7 +42,7 @@ def earl(out: Path, implementation: str | None, stable_only: bool, selection: Se
     """Write a manifest and each version's results, in Turtle and JSON-LD. Never trials."""
     from svt.reports.earl import files
 
-    _write(out, files(open_scope(selection, implementation, stable_only)))
+    _write(out, dict(files(open_scope(selection, implementation, stable_only))))
 
 
 @export.command()
@@ -76,10 +76,15 @@ def junit(
         changes = [change for sheet in sheets for change in baselines.compare(known, sheet)]
     summary = ci.summary(sheets, changes, trial=trial)
     document = ci.junit(sheets, trial=trial, include_contested=include_contested)
-    _write(out, [("junit.xml", document), ("summary.md", summary)])
+    files = {"junit.xml": document, "summary.md": summary}
+    if baseline:
+        for name in files:
+            atomic.require_distinct({"--out": out / name}, [("--baseline", baseline)])
+    _write(out, files)
 
 
-def _write(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    for name, content in files:
+def _write(folder: Path, files: Mapping[str, bytes]) -> None:
+    atomic.require_inside(folder, files)
+    for name, content in files.items():
         atomic.write(folder / name, content, lasting=False)
         say(str(folder / name))

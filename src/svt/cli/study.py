@@ -137,9 +137,13 @@ def deviate(
 @pass_ledger
 def analyse(ledger: Ledger, id_: str, path: Path | None, as_json: bool) -> None:
     """Test the hypothesis as planned, and say whether the result is confirmatory."""
+    atomic.require_distinct({"--plot": path})
     found = analysis.analyse(ledger, plans.history(ledger.store, id_))
-    path = path or ledger.root / "reports" / f"study-{found['id']}.svg"
-    atomic.write(path, plot.forest(found), lasting=False)
+    if path:
+        atomic.write_output(path, plot.forest(found))
+    else:
+        path = ledger.root / "reports" / f"study-{found['id']}.svg"
+        atomic.write(path, plot.forest(found), lasting=False)
     if as_json:
         say_json(found | {"plot": str(path)})
         return

@@ -166,13 +166,15 @@ def export(
     """Write cases as YAML, to be edited and imported with --update."""
     from svt.claims.exchange import export_cases
 
+    atomic.require_distinct({"--out": out})
     store, selection = ledger.store, replace(selection, cases=(*ids, *selection.cases))
     claims = [claim_of(store, each.key) for each in selection.choose(store)]
     exempt = [] if selection else [each for _, each in sorted(exemptions(store).items())]
     content = export_cases(ledger, claims, exempt).encode()
     if out:
-        atomic.write(out, content)
-        say(str(out))
+        atomic.write_output(out, content)
+        if not atomic.is_stream(out):
+            say(str(out))
     else:
         sys.stdout.buffer.write(content)
 

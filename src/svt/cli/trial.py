@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from svt import atomic
 from svt.cli.options import FILE, open_ledger
 from svt.cli.output import format_option, say, say_rows, tell, warn
 from svt.errors import Refusal
@@ -55,6 +56,7 @@ def list_(as_json: bool) -> None:
 @click.option("--out", required=True, type=FILE, help="The baseline to write or update.")
 def baseline(implementation: str, version: str | None, out: Path) -> None:
     """Write the kept trial results as a baseline."""
+    atomic.require_distinct({"--out": out})
     scope = Scope(open_ledger(or_starter=True), implementation=implementation, trial=True)
     sheets = sheets_of_scope(scope)
     if version:
@@ -63,7 +65,8 @@ def baseline(implementation: str, version: str | None, out: Path) -> None:
     if not sheets:
         raise Refusal(f"there is no trial of {implementation}", "run one with: svt try")
     baselines.write(out, sheets, scope.ledger.store)
-    say(str(out))
+    if not atomic.is_stream(out):
+        say(str(out))
 
 
 @trial.command()

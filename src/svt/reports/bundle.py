@@ -65,6 +65,7 @@ def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
     for number, (role, output, _) in enumerate(evidence.exchanges, 1):
         streams = {"stdout": output.stdout, "stderr": output.stderr}
         files |= {f"output/{number}-{slug(role)}.{n}.txt": c for n, c in streams.items() if c}
+    atomic.require_inside(folder, files)
     for name, content in files.items():
         atomic.write(folder / name, content, lasting=False)
     return folder

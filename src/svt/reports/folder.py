@@ -24,6 +24,7 @@ def write_files(folder: Path, name: str, files: Iterable[tuple[str, bytes]]) -> 
     no report is someone's own, and stays.
     """
     made = dict(files)
+    atomic.require_inside(folder, [*made, f"{name}/{_MANIFEST}"])
     front = folder / FRONT_PAGE
     if front.is_file() and not front.read_bytes().startswith(f"# {TITLE}: suite ".encode()):
         made.pop(FRONT_PAGE, None)

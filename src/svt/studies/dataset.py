@@ -152,6 +152,7 @@ class Dataset:
             hint = "retire, revise or choose among the cases that are named, or filter them out"
             raise Violations("the data set has defects, and nothing was written", faults, hint)
         card = folder / "README.md"
+        atomic.require_inside(folder, [card.name, *self._large])
         if card.exists() and _CARD_TITLE.encode() not in card.read_bytes():
             raise Refusal(
                 f"{card} is not a data card, and would be replaced", "choose another --out"
