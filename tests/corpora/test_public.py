@@ -45,6 +45,8 @@ def test_all_309_examples_are_cases_and_70_need_other_files(release):
 def test_ids_and_file_names_are_fit_for_a_ledger(pilot_tests, release):
     cases = pilot_tests.cases + release.cases
     assert pilot_tests.licence == release.licence == "EPL-2.0"
+    assert not pilot_tests.foreign
+    assert not release.foreign
     assert len({case.id for case in cases}) == len(cases)
     for case in cases:
         assert re.fullmatch(r"(xpect|example)(-[a-z0-9]+)+", case.id) and len(case.id) <= 100

@@ -42,5 +42,9 @@ def import_(ledger: Ledger, kind: str, folder: Path, as_json: bool) -> None:
     tell(
         f"{plural(len(added), 'draft')} added, {len(present)} already there, {len(skipped)} skipped"
     )
-    tell(f"{found.name}, by {found.credit}; licence: {found.licence}")
+    foreign = sum(case.origin in found.foreign for case in found.cases)
+    if foreign < len(found.cases):
+        tell(f"{found.name}, by {found.credit}; licence: {found.licence}")
+    if foreign:
+        tell(f"no author is recorded for {plural(foreign, 'case')} from outside the public corpus")
     tell(f"try them: svt try --category {kind}")

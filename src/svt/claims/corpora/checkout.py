@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from svt.claims.corpora.corpus import Unusable
@@ -67,6 +68,12 @@ def licence_of(places: Iterable[Iterable[Path]]) -> str:
     """What the licence files say. Each place is the folders to look in, nearest first."""
     stated = (next(filter(None, map(_licence_in, folders)), None) for folders in places)
     return "; ".join(sorted({each or "not stated in the checkout" for each in stated}))
+
+
+def own_licence(path: Path, folder: Path, checkouts: Container[Path]) -> str:
+    """Of a file that is no part of the corpus: the nearest in `folder`, but never a checkout's."""
+    inside = (each for each in path.parents if each.is_relative_to(folder))
+    return licence_of([takewhile(lambda each: each not in checkouts, inside)])
 
 
 def _licence_in(folder: Path) -> str | None:

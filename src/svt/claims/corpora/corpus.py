@@ -23,13 +23,18 @@ class CorpusCase:
 
 @dataclass(frozen=True)
 class Corpus:
-    """`skipped` holds a path and a reason for each file, or part of one, that gave no case."""
+    """`skipped` holds a path and a reason for each file, or part of one, that gave no case.
+
+    `name`, `credit` and `licence` are the public corpus's. `foreign` holds the origin of each case
+    that is no part of it, with that case's own licence.
+    """
 
     name: str
     credit: str
     licence: str
     cases: tuple[CorpusCase, ...]
     skipped: tuple[tuple[str, str], ...]
+    foreign: Mapping[str, str]
 
 
 class Unusable(Exception):

@@ -46,11 +46,13 @@ def _was_imported(store: Store, case: CorpusCase) -> bool:
 
 
 def _intent(corpus: Corpus, case: CorpusCase, category: str) -> IntentWording:
+    is_foreign = case.origin in corpus.foreign
+    stem, name = (f"{category}-other", "imported files") if is_foreign else (category, corpus.name)
     if case.targets:
-        question = f"Do names reach the elements that the {corpus.name} expect?"
-        return IntentWording(id=f"{category}-targets", question=question, concerns=POSTERIOR_STATE)
-    question = f"Is a model accepted or rejected as the {corpus.name} expect?"
-    return IntentWording(id=f"{category}-verdicts", question=question, concerns=ADMISSIBILITY)
+        question = f"Do names reach the elements that the {name} expect?"
+        return IntentWording(id=f"{stem}-targets", question=question, concerns=POSTERIOR_STATE)
+    question = f"Is a model accepted or rejected as the {name} expect?"
+    return IntentWording(id=f"{stem}-verdicts", question=question, concerns=ADMISSIBILITY)
 
 
 def _wording(corpus: Corpus, case: CorpusCase, intent: IntentWording, category: str) -> CaseWording:
@@ -66,8 +68,8 @@ def _wording(corpus: Corpus, case: CorpusCase, intent: IntentWording, category: 
             CheckWording(subject=lookup.subject, relation=lookup.relation, targets=targets)
             for lookup, targets in case.targets
         ),
-        authors=(corpus.credit,),
+        authors=() if case.origin in corpus.foreign else (corpus.credit,),
         origin=f"{case.origin}. The expectation is the corpus's, not the specification's.",
-        licence=corpus.licence,
+        licence=corpus.foreign.get(case.origin, corpus.licence),
         files=case.files,
     )

@@ -4,6 +4,7 @@ Whole folders cannot be loaded, because some root names are declared twice. So a
 dependencies are found by the root names that it mentions.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from svt_adapters.protocol import STRUCTURAL_CHECK
 
 NAME = "Example models of SysML-v2-Release"
 CREDIT = "the authors of Systems-Modeling/SysML-v2-Release"
+_PUBLISHED = re.compile(r"(kerml|sysml)/src/examples/|sysml/src/(training|validation)/")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,8 @@ class _Model:
 def read(folder: Path) -> Corpus:
     """The examples under a checkout, or under any folder above or inside its `sysml/src`.
 
-    A folder that is not laid out as a release is read as one collection of models.
+    A folder that is not laid out as a release is read as one collection of models. Only
+    those in the release's own folders are credited to its authors.
     """
     folder = checkout.checked_folder(folder)
     trees, skipped = _trees(folder)
@@ -59,6 +62,8 @@ def read(folder: Path) -> Corpus:
             for p in paths[t]
         },
     )
+    releases = {r for t, r in trees.items() if any(_is_published(p, r) for p in paths[t])}
+    foreign = {}
     for tree, root in trees.items():
         models, unreadable = _load(paths[tree], root)
         skipped += [(checkout.origin_of(p, root), r) for p, r in unreadable if folder in p.parents]
@@ -75,8 +80,17 @@ def read(folder: Path) -> Corpus:
                 skipped.append((origin, f"it needs more than {checkout.MOST_FILES:,} files"))
             else:
                 cases[ids[origin]] = _case(ids[origin], origin, needed)
-    licence = checkout.licence_of([root] for root in set(trees.values()))
-    return Corpus(NAME, CREDIT, licence, tuple(cases.values()), tuple(skipped))
+                if not _is_published(model.path, root):
+                    foreign[origin] = checkout.own_licence(model.path, folder, releases)
+                    if any(_is_published(each.path, root) for each in needed):
+                        theirs = checkout.licence_of([[root]])
+                        foreign[origin] += f"; for the files by {CREDIT}: {theirs}"
+    licence = checkout.licence_of([root] for root in releases)
+    return Corpus(NAME, CREDIT, licence, tuple(cases.values()), tuple(skipped), foreign)
+
+
+def _is_published(path: Path, root: Path) -> bool:
+    return bool(_PUBLISHED.match(checkout.origin_of(path, root)))
 
 
 def _trees(folder: Path) -> tuple[dict[Path, Path], list[tuple[str, str]]]:
@@ -177,5 +191,6 @@ def _case(id_: str, origin: str, models: list[_Model]) -> CorpusCase:
         f", with the {plural(len(models) - 1, 'other file')} that it needs," if models[1:] else ""
     )
     title = one_line(origin.rpartition("/")[2])
-    description = f"The published example {title}{needs} is expected to have no error."
+    kind = "published example" if _PUBLISHED.match(origin) else "model"
+    description = f"The {kind} {title}{needs} is expected to have no error."
     return CorpusCase(id_, description, origin, STRUCTURAL_CHECK, files, CLEAN)

@@ -25,6 +25,9 @@ NAME = "Xpect tests of the SysML v2 Pilot Implementation"
 CREDIT = "the authors of Systems-Modeling/SysML-v2-Pilot-Implementation"
 
 _PROJECT = re.compile(r"(?:org\.omg\.)?(.+)\.xpect\.tests")
+_PUBLISHED = re.compile(
+    r"org\.omg\.(kerml|sysml)\.xpect\.tests/|[^/]+/src/org/omg/(kerml|sysml)/xpect/tests/"
+)
 _JAVA_PACKAGE = re.compile(r"^src/(?:.*?/xpect/tests/)?")
 _LIBRARY = re.compile(r"/library(\.\w+)?/")
 _MESSAGE = re.compile(r'"(.+?)"(?: at "|\s*$)', re.MULTILINE)
@@ -56,6 +59,13 @@ def read(folder: Path) -> Corpus:
     ids, link_ids = case_ids("xpect", words), case_ids("xpect-links", words)
     cases: dict[str, CorpusCase] = {}
     skipped: list[tuple[str, str]] = []
+    published = {
+        project
+        for path, project in tests.items()
+        if _PUBLISHED.match(checkout.origin_of(path, project.parent))
+    }
+    checkouts = published | {project.parent for project in published}
+    foreign = {}
     for path, project in tests.items():
         origin = checkout.origin_of(path, project.parent)
         try:
@@ -65,13 +75,15 @@ def read(folder: Path) -> Corpus:
         except Unusable as reason:
             skipped.append((origin, str(reason)))
             continue
+        if not _PUBLISHED.match(origin):
+            foreign[origin] = checkout.own_licence(path, folder, checkouts)
         for result in (*_verdict(test, ids[origin]), *_links(test, link_ids[origin]), *_left(test)):
             if isinstance(result, str):
                 skipped.append((origin, result))
             elif cases.setdefault(result.id, result) is not result:
                 skipped.append((origin, f"a second checkout has {result.id} too"))
-    licence = checkout.licence_of((project, project.parent) for project in projects)
-    return Corpus(NAME, CREDIT, licence, tuple(cases.values()), tuple(skipped))
+    licence = checkout.licence_of((project, project.parent) for project in published)
+    return Corpus(NAME, CREDIT, licence, tuple(cases.values()), tuple(skipped), foreign)
 
 
 def _project_of(path: Path) -> Path:
