@@ -13,7 +13,7 @@ from svt.specs import rules
 from svt.specs.editions import editions, identify
 from svt.specs.extraction import extract
 from svt.specs.pdf import Spec
-from svt.specs.quotes import check_quote
+from svt.specs.quotes import check_quote, holds
 from svt.specs.search import search
 
 KERML, SYSML, API = "formal-2026-03-01", "formal-2026-03-02", "formal-2026-03-04"
@@ -131,3 +131,16 @@ def test_a_shortened_page_range_is_read(published):
 def test_search_leads_to_the_rule(published):
     passages = search(published[KERML], "at most one conjugation", 3)
     assert ("150", "8.3.3.1.10") in [(passage.page, passage.section) for passage in passages]
+
+
+@pytest.mark.parametrize("id_", [KERML, SYSML, API])
+def test_a_paste_across_a_page_break_is_found_unless_it_loses_a_word(
+    published, published_pdfs, id_
+):
+    pages = [page.text.split("\n") for page in extract(published_pdfs[id_]).pages]
+    breaks = [at for at in range(40, len(pages)) if min(len(pages[at - 1]), len(pages[at])) > 5]
+    for at in random.Random(3).sample(breaks, 15):
+        before, after = "\n".join(pages[at - 1][-3:]), "\n".join(pages[at][:3])
+        assert holds(published[id_], f"{before}\n{after}"), at
+        shortened = re.sub(r"\w+", "", after, count=1)
+        assert not holds(published[id_], f"{before}\n{shortened}"), at

@@ -258,3 +258,49 @@ def test_every_folded_character_leads_back_to_its_origin(text):
     assert folded.key == fold(text)
     for index, char in enumerate(folded.key):
         assert char in fold(text[folded.origin(index)])
+
+
+@pytest.mark.parametrize(
+    ("quote", "page"),
+    [
+        ("and every firing\nKiln Language v1.0 1\nends with the door shut.", "1-2"),
+        ("and every firing\n\n1\n\nKiln Language v1.0\n\n\fends with the door shut.", "1-2"),
+        ("A hinge [...] every firing Kiln Language v1.01 ends with [...] shut.", "1-2"),
+        ("and every firing Kiln Language v1.0 1", "1"),
+        ("Kiln Language v1.0 1 ends with the door shut.", "2"),
+    ],
+)
+def test_a_quote_pasted_with_its_pages_footer_is_found(kiln, quote, page):
+    check = check_quote(kiln, quote, page, "7.1")
+    assert (check.status, check.page, check.occurrences) == ("found", page, 1)
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "and every firing Kiln Language v1.0 2 ends with the door shut.",
+        "and every Kiln Language v1.0 1 firing ends with the door shut.",
+        "and every Kiln Language v1.0 1 ends with the door shut.",
+        "and every firing Kiln Language v1.0 1 with the door shut.",
+        "and no firing Kiln Language v1.0 1 ends with the door shut.",
+        "and every firing Kiln Language v1.0 1 ends with the door open.",
+        "and every firing Kiln Language v1.0 1 Kiln Language v1.0 2 The load of a Kiln",
+        "and every firing 1 ends with the door shut.",
+        "Kiln Language v1.0 ends with the door shut.",
+        "and every firing Kiln Language v1.0 1 ends [...] A hinge",
+        "Kiln Language v1.0 1",
+    ],
+)
+def test_a_footer_excuses_nothing_but_itself_at_its_own_place(kiln, quote):
+    assert check_quote(kiln, quote).status == "not-found"
+
+
+@pytest.mark.parametrize("footer_first", [False, True])
+def test_a_paste_of_several_pages_is_found_whatever_stands_beside_the_footers(
+    tmp_path, footer_first
+):
+    pages = ["Kilns.\nThe number of doors is 2", "3 shelves are load-", "bearing.\nGlazes.", "End."]
+    spec = Spec.open(write_pdf(tmp_path / "a.pdf", pages, footer_first=footer_first))
+    quote = "doors is 2 Kiln Language v1.0 1 3 shelves are load- 2 Kiln Language v1.0 bearing."
+    assert check_quote(spec, quote, "1-3").status == "found"
+    assert check_quote(spec, quote.replace("3 shelves", "shelves")).status == "not-found"

@@ -11,11 +11,19 @@ ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 _NUMBER = re.compile(rf"[0-9]{{1,5}}|{ROMAN}")
 
 
+class RunningLine(NamedTuple):
+    """A header or footer in each form that a PDF viewer may copy, and whether it came first."""
+
+    forms: frozenset[str]
+    is_first: bool
+
+
 class Body(NamedTuple):
     """A page without its running lines, and the page number that they carry."""
 
     text: str
     number: str | None
+    running: tuple[RunningLine, ...]
 
 
 def strip_footers(pages: Sequence[RawPage]) -> list[Body]:
@@ -56,11 +64,29 @@ def _readings(line: str) -> Iterator[tuple[str, str | None]]:
     yield " ".join(words), None
 
 
+def _unjoined(page: RawPage, seen: Counter[str], needed: int) -> RawPage:
+    """PDFium joins the footer to a last line that ends in a hyphen."""
+    line = page.text.rpartition("\n")[2]
+    if page.last_in_margin:
+        for start in (0, *(hyphen.end() for hyphen in re.finditer("-", line))):
+            footer = line[start:]
+            if any(wording and seen[wording] >= needed for wording, _ in _readings(footer)):
+                body = page.text.removesuffix(footer)
+                return page._replace(text=f"{body}\n{footer}") if start else page
+    return page
+
+
 def _body(page: RawPage, seen: Counter[str], needed: int) -> Body:
+    page = _unjoined(page, seen, max(needed, 2))
     lines, printed = page.text.split("\n"), None
+    running = []
     for index, line in _margin_lines(page):
         wording, number = max(_readings(line), key=lambda reading: seen[reading[0]])
         if lines and seen[wording] >= (needed if number else max(needed, 2)):
             del lines[index]
             printed = printed or number
-    return Body("\n".join(lines), printed)
+            # A bare number could not be told from one that was added to a sentence.
+            if wording:
+                orders = (f"{number} {wording}", f"{wording} {number}") if number else ()
+                running.append(RunningLine(frozenset((line, *orders)), index == 0))
+    return Body("\n".join(lines), printed, tuple(running))

@@ -22,7 +22,8 @@ class Spec:
     """Offsets count into `text`. A page's index is its position in the file, from 0.
 
     `labels` holds each page's printed number. Pages before page 1 go by their roman numeral, or
-    failing that by their position, as in "PDF 5".
+    failing that by their position, as in "PDF 5". `running_lines` holds the headers and footers,
+    which `text` lacks, with the offsets at which each is printed.
     """
 
     def __init__(self, extraction: Extraction) -> None:
@@ -37,6 +38,13 @@ class Spec:
         self.text = "".join(texts)
         self.pages = tuple(Span(*p) for p in pairwise(accumulate(map(len, texts), initial=0)))
         self.clauses = tuple(find_clauses(self.text, self.pages, extraction.outline))
+        self.running_lines: dict[str, set[int]] = {}
+        for page, body in zip(self.pages, bodies, strict=True):
+            for line in body.running:
+                # A first line is a header, or a footer that was drawn first.
+                offsets = page if line.is_first else [page.end]
+                for form in line.forms:
+                    self.running_lines.setdefault(form, set()).update(offsets)
 
     @classmethod
     def open(cls, path: Path, cache: Path | None = None) -> "Spec":

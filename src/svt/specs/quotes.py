@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TypeAlias
 
+from svt.specs import pasted
 from svt.specs.cited import Cited
 from svt.specs.context import AROUND, cautions, pieces
 from svt.specs.folding import Span, fold
@@ -134,10 +135,10 @@ def _check_passage(spec: Spec, passage: str, cited: Sequence[Cited]) -> QuoteChe
 
 
 def _matches(spec: Spec, parts: Sequence[str]) -> Iterator[Match]:
-    for first in spec.folded.find(parts[0]):
+    for first in pasted.find(spec, parts[0]):
         spans, end = [first], spec.reach(first.start).end
         for part in parts[1:]:
-            span = next(spec.folded.find(part, Span(spans[-1].end, end)), None)
+            span = next(pasted.find(spec, part, Span(spans[-1].end, end)), None)
             if span is None:
                 break
             spans.append(span)
@@ -167,9 +168,9 @@ def _refuse(spec: Spec, parts: Sequence[str], cited: Sequence[Cited]) -> QuoteCh
 def _why_not(spec: Spec, parts: Sequence[str], cited: Sequence[Cited]) -> str:
     absent = parts[0]
     if len(parts) > 1:
-        absent = next((part for part in parts if not any(spec.folded.find(part))), "")
+        absent = next((part for part in parts if not any(pasted.find(spec, part))), "")
     if not absent:
-        places = (_where(spec, next(spec.folded.find(part))) for part in parts[:_MOST_PLACES])
+        places = (_where(spec, next(pasted.find(spec, part))) for part in parts[:_MOST_PLACES])
         return (
             "the parts around [...] are in the document, but not in this order within one clause: "
             f"they are first found {', and '.join(places)}"
