@@ -18,6 +18,7 @@ _TIMEOUT = httpx.Timeout(60, connect=15)
 _PAUSES = (0.5, 2.0)
 _WORTH_REPEATING = {408, 429, 500, 502, 503, 504}
 _BUNDLE_VARIABLES = ("CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE")
+_GZIP_SUFFIXES, _GZIP_MAGIC = (".gz", ".tgz"), b"\x1f\x8b"
 _NETWORK_HINT = "check the network, and HTTPS_PROXY and SSL_CERT_FILE if it needs them"
 
 
@@ -31,18 +32,26 @@ def download(
     """Put the content of `url` at `target`. After a `Refusal`, `target` is as it was."""
     shown = without_credentials(url)
     partial = target.with_name(f".{uuid.uuid4().hex}.part")
+    decoded = partial.with_suffix(".decoded")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with _client() as client:
             for pause in (*_PAUSES, None):
                 try:
-                    found = _fetch(client, url, partial, limit_mb, progress, target.name)
+                    found, encoding = _fetch(client, url, partial, limit_mb, progress, target.name)
                     break
                 except _Passing as fault:
                     if pause is None:
                         raise Refusal(f"cannot download {shown}: {fault}", _NETWORK_HINT) from fault
                     time.sleep(pause)
-        if sha256 is not None and found != sha256.lower():
+        wanted = None if sha256 is None else sha256.lower()
+        # The label is on a file compressed in transit, and also on a .tar.gz sent as it is.
+        if encoding != "identity" and found != wanted:
+            digest = _decode(partial, encoding, decoded, shown, limit_mb)
+            if digest == wanted or (wanted is None and _fits_name(decoded, target)):
+                found = digest
+                decoded.replace(partial)
+        if wanted not in (None, found):
             raise Refusal(
                 f"{shown} has sha256 {found}, not the expected {sha256}",
                 "nothing was kept; a proxy or a mirror may have served another file",
@@ -51,8 +60,9 @@ def download(
     except OSError as error:
         raise Refusal(f"cannot write {target}: {error.strerror or error}") from error
     finally:
-        if partial.exists():
-            partial.unlink()
+        for leftover in (partial, decoded):
+            if leftover.exists():
+                leftover.unlink()
 
 
 def without_credentials(url: str) -> str:
@@ -66,9 +76,10 @@ def without_credentials(url: str) -> str:
 
 def _fetch(
     client: httpx.Client, url: str, partial: Path, limit_mb: int, progress: Progress, name: str
-) -> str:
+) -> tuple[str, str]:
+    """Write the bytes as they were sent. Returns their hash and their Content-Encoding."""
     shown, limit = without_credentials(url), limit_mb * 2**20
-    too_large = Refusal(f"{shown} is over the limit of {limit_mb} MB")
+    too_large = _too_large(shown, limit_mb)
     digest, size = hashlib.sha256(), 0
     try:
         with client.stream("GET", url) as response, partial.open("wb") as file:
@@ -80,7 +91,7 @@ def _fetch(
             total = int(response.headers.get("content-length", 0))
             if total > limit:
                 raise too_large
-            for chunk in response.iter_bytes():
+            for chunk in response.iter_raw():
                 size += len(chunk)
                 if size > limit:
                     raise too_large
@@ -93,7 +104,37 @@ def _fetch(
         raise _Passing(str(error) or "no answer in time") from error
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         raise Refusal(f"cannot download {shown}: {error}") from error
+    return digest.hexdigest(), response.headers.get("content-encoding", "identity")
+
+
+def _decode(sent: Path, encoding: str, decoded: Path, shown: str, limit_mb: int) -> str:
+    """Undo the Content-Encoding. Returns the hash of the result."""
+    digest = hashlib.sha256()
+    with sent.open("rb") as source, decoded.open("wb") as file:
+        # Small chunks, since one may grow a thousandfold before the limit is checked.
+        chunks = iter(lambda: source.read(4096), b"")
+        response = httpx.Response(200, headers={"Content-Encoding": encoding}, content=chunks)
+        try:
+            for chunk in response.iter_bytes():
+                if file.tell() + len(chunk) > limit_mb * 2**20:
+                    raise _too_large(shown, limit_mb)
+                digest.update(chunk)
+                file.write(chunk)
+        except httpx.DecodingError as error:
+            raise Refusal(f"cannot download {shown}: {error}") from error
+        file.flush()
+        os.fsync(file.fileno())
     return digest.hexdigest()
+
+
+def _fits_name(content: Path, target: Path) -> bool:
+    """With no hash to go by, a file that is named as gzip must still be gzip."""
+    with content.open("rb") as file:
+        return target.suffix.lower() not in _GZIP_SUFFIXES or file.read(2) == _GZIP_MAGIC
+
+
+def _too_large(shown: str, limit_mb: int) -> Refusal:
+    return Refusal(f"{shown} is over the limit of {limit_mb} MB")
 
 
 def _client() -> httpx.Client:
@@ -103,7 +144,6 @@ def _client() -> httpx.Client:
             verify=_trust(tuple(bundles.items())),
             timeout=_TIMEOUT,
             follow_redirects=True,
-            # A server that labels a .tar.gz as gzip-encoded would have it unzipped on the way.
             headers={"Accept-Encoding": "identity"},
         )
     except (ImportError, ValueError, httpx.InvalidURL) as error:

@@ -71,6 +71,38 @@ def test_a_file_over_the_limit_is_refused(server, target, page):
     assert not list(target.parent.iterdir())
 
 
+ARCHIVE = gzip.compress(BODY, mtime=0)
+
+
+@pytest.mark.parametrize("hash_known", [True, False])
+@pytest.mark.parametrize(
+    ("name", "sent", "meant"),
+    [
+        ("tool.tar.gz", ARCHIVE, ARCHIVE),
+        ("tool.tar.gz", gzip.compress(ARCHIVE), ARCHIVE),
+        ("spec.pdf", ARCHIVE, BODY),
+    ],
+    ids=["archive labelled as gzip", "archive compressed again", "compressed in transit"],
+)
+def test_content_encoding_never_changes_the_file(server, target, name, sent, meant, hash_known):
+    server.pages["/a"] = lambda h: h.answer(200, sent, Content_Encoding="gzip")
+    digest = hashlib.sha256(meant).hexdigest() if hash_known else None
+    download(f"{server.url}/a", target.with_name(name), digest, limit_mb=1)
+    assert {file.name: file.read_bytes() for file in target.parent.iterdir()} == {name: meant}
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [gzip.compress(b"another file"), ARCHIVE[:15], b"not gzip"],
+    ids=["other", "cut", "plain"],
+)
+def test_an_encoded_file_that_has_the_hash_in_neither_form_is_refused(server, target, sent):
+    server.pages["/a"] = lambda h: h.answer(200, sent, Content_Encoding="gzip")
+    with pytest.raises(Refusal):
+        download(f"{server.url}/a", target, DIGEST, limit_mb=1)
+    assert not list(target.parent.iterdir())
+
+
 def test_a_silent_server_is_given_up_on(server, target, monkeypatch):
     monkeypatch.setattr("svt.download._TIMEOUT", httpx.Timeout(0.05))
     server.pages["/a"] = lambda h: time.sleep(1)
