@@ -1,7 +1,9 @@
 """The shapes, the vocabulary and the records say the same, and both engines hold them."""
 
 import functools
+import json
 import random
+import re
 
 import pytest
 import rdflib
@@ -12,7 +14,7 @@ import samples
 import study_samples
 from svt.ledger import shapes, turtle
 from svt.ledger.statements import blocks_of
-from svt.ledger.terms import NAMESPACES, PREFIXES, compact, parsed
+from svt.ledger.terms import NAMESPACES, PREFIXES, compact, parsed, quoted
 from svt.records.kinds import KINDS
 from svt.resources import shipped
 
@@ -116,6 +118,36 @@ def test_the_engines_agree_on_seeded_mutations(inherited):
     slow, quick = ({(f.rule, f.focus) for f in e(batch(mutants, inherited))} for e in ENGINES)
     assert slow == quick
     assert 100 < len({focus for _, focus in slow}) < 400
+
+
+@pytest.mark.parametrize("inherited", [False, True])
+def test_the_engines_agree_on_every_pattern_at_the_edges_of_regular_expressions(inherited):
+    graph, chance, mutants = shapes_graph(inherited), random.Random(5), {}
+    odd = "\n\r\t\v\f \x1c\x1f\x85\xa0\u180e\u200b\u2028\u3000\ufeff\u0663\u212a\U0001f600"
+    seeds = ["a" * 64 + "  a.sysml", "a" * 64 + " a", "a.sysml:1", "a=b", "a b c", "0.1"]
+    for shape, pattern in sorted(graph.subject_objects(SH.pattern)):
+        node = min(graph.subjects(SH.property, shape))
+        _, good = instance(inherited, compact(str(graph.value(node, SH.targetClass))))
+        predicate = compact(str(graph.value(shape, SH.path)))
+        written = [each.partition("^^") for each in good.get(predicate, [])]
+        texts = [*(json.loads(text) for text, _, _ in written), *seeds]
+        valid = next(text for text in texts if re.search(str(pattern), text))
+        datatype = "".join(written[0][1:]) if written else ""
+        values = [valid, valid + "\n", valid + "\n\n", valid + "\x1c", valid[:-1] + "\n", "\x1f"]
+        for _ in range(12):
+            at = chance.choice([0, len(valid), chance.randrange(len(valid))])
+            values.append(valid[:at] + chance.choice(odd) + valid[at + chance.randrange(2) :])
+        for value in values:
+            mutants[f"svtid:mutant-{len(mutants)}"] = good | {predicate: [quoted(value) + datatype]}
+    slow, quick = ({(f.rule, f.focus) for f in e(batch(mutants, inherited))} for e in ENGINES)
+    assert slow == quick
+    assert len(mutants) / 2 < len({focus for _, focus in slow}) < len(mutants)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_stored_commit_that_ends_in_a_newline_still_verifies(engine):
+    version = next(each for each in world(False).values() if "svt:commitHash" in each)
+    assert not engine(batch({"svtid:old": version | {"svt:commitHash": ['"abcdef0\\n"']}}, False))
 
 
 @pytest.mark.parametrize("inherited", [False, True])

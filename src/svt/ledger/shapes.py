@@ -6,6 +6,7 @@ beside stubs of their neighbours. To keep the stubs themselves from being valida
 """
 
 import functools
+import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -26,6 +27,11 @@ PYSHACL, NATIVE = "pyshacl", "native"
 _SH = "http://www.w3.org/ns/shacl#"
 _FOCUS = "urn:svt:focus:"
 _TYPED = re.compile(r"(\S+)\n    a (\S+(?:,\n        \S+)*) ")
+_PATTERN = re.compile(r'(?<=sh:pattern )"(?:[^"\\]|\\.)*"')
+_PATTERN_PART = re.compile(r"\[(?:[^\]\\]|\\.)*\]|\\.|.")
+# Python takes the four ASCII separators for white space, and lets `$` match before a last newline.
+_SPACE = r"\s\x1c-\x1f"
+_AS_IN_PYTHON = {r"\s": f"[{_SPACE}]", r"\S": f"[^{_SPACE}]", ".": r"[^\n]", "$": r"\n?$"}
 
 
 def shapes_text(*, inherited: bool) -> str:
@@ -104,7 +110,22 @@ def natively(batch: Batch) -> list[Fault]:
 def _compiled(inherited: bool) -> Any:
     import shacl
 
-    return shacl.Shapes.from_turtle(_narrowed(inherited))
+    return shacl.Shapes.from_turtle(_PATTERN.sub(_as_pyshacl_reads, _narrowed(inherited)))
+
+
+def _as_pyshacl_reads(literal: re.Match[str]) -> str:
+    """A pattern that means to the native engine what this one means to Python's `re`.
+
+    pyshacl is the gate, so its reading decides what a ledger can hold. A stricter one in `verify`
+    would fail records that can never be removed.
+    """
+
+    def translated(part: str) -> str:
+        if part.startswith("["):
+            return re.sub(r"\\.", lambda found: _SPACE if found[0] == r"\s" else found[0], part)
+        return _AS_IN_PYTHON.get(part, part)
+
+    return quoted("".join(map(translated, _PATTERN_PART.findall(json.loads(literal[0])))))
 
 
 def with_pyshacl(batch: Batch) -> list[Fault]:
