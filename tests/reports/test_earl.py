@@ -10,6 +10,7 @@ from rdflib.compare import isomorphic
 
 from report_support import build, contents
 from svt.reports.earl import NAMESPACES
+from svt.reports.report import NO_CERTIFICATION
 
 TESTS = """
 SELECT ?test WHERE { [] a mf:Manifest ; mf:entries/rdf:rest*/rdf:first ?test . ?test mf:action [] }
@@ -57,7 +58,7 @@ def test_the_roll_up_finds_exactly_one_assertion_for_each_test(history, exported
 
 def test_each_assertion_is_the_result_that_counts_and_never_a_trial(exported):
     found = rows(ACCEPTED, exported / "mini-1.ttl")
-    assert {row[1:3] for row in found} == {("mini", "1")}
+    assert {row[1:3] for row in found} == {("mini 1", "1")}
     assert {row[3].rpartition("-")[2]: row[4].partition("#")[2] for row in found} == {
         **dict.fromkeys(("sound", "rejected"), "passed"),
         "broken": "failed",
@@ -101,3 +102,20 @@ def test_versions_whose_labels_make_one_file_name_get_a_file_each(desk, tmp_path
     files = (tmp_path / "earl").glob("mini-*.ttl")
     found = [rows("SELECT ?r WHERE { [] doap:revision ?r }", each)[0][0] for each in files]
     assert sorted(found) == ["1", "2 rc", "2/rc"]
+
+
+def test_no_two_columns_of_the_roll_up_have_one_name(desk, tmp_path):
+    for commit in ("a" * 12 + "1", "a" * 12 + "2", "b" * 12):
+        desk("version", "add", "--implementation", "mini", "--commit", commit)
+    desk("export", "earl", "--implementation", "mini", "--out", tmp_path / "earl")
+    files = (tmp_path / "earl").glob("mini-*.ttl")
+    names = [name for (name,) in rows("SELECT ?name { [] doap:name ?name }", *files)]
+    assert len(set(names)) == len(names) == 4
+    assert {"mini 1", f"mini {'b' * 12}"} < set(names)
+
+
+def test_every_file_has_the_notice_and_the_manifests_comment_is_a_title(exported):
+    query = "SELECT ?comment { [] a mf:Manifest ; rdfs:comment ?comment }"
+    assert rows(query, exported / "manifest.ttl") == [("SysML v2 test cases",)]
+    for file in exported.iterdir():
+        assert any(NO_CERTIFICATION in text for (text,) in rows("SELECT ?o { ?s ?p ?o }", file))

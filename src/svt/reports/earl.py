@@ -28,6 +28,7 @@ NAMESPACES = terms.NAMESPACES | {
     "foaf": "http://xmlns.com/foaf/0.1/",
     "mf": "http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#",
 }
+_TITLE = "SysML v2 test cases"
 
 
 class Link(NamedTuple):
@@ -74,17 +75,33 @@ def files(scope: Scope) -> Iterator[tuple[str, bytes]]:
                 runs[claim.key, result.column].append(result)
         scope.ledger.progress("reading runs", done, len(scope.live))
     stems = Counter(map(stem_of, scope.headings))
+    names = _column_names(scope)
     for heading in scope.headings:
         suffix = sha256(" ".join(heading.column))[:16]
         stem = stem_of(heading) + f"-{suffix}" * (stems[stem_of(heading)] > 1)
         subject = _link(f"project-{suffix}")
-        nodes = _project(scope, heading, subject, notice)
+        nodes = _project(scope, heading, subject, names[heading.column], notice)
         for claim in scope.live:
             cell = scope.cell(claim.key, heading.column)
             counts = (claim.key, heading.column) in scope.cells
             evidence = runs[claim.key, heading.column] if counts else []
             nodes += _assertion(subject, claim.digest, cell, evidence)
         yield from _both(stem, nodes)
+
+
+def _column_names(scope: Scope) -> dict[Column, str]:
+    """The roll-up heads a column with its project's name and nothing else."""
+    names = {each.column: f"{_tool(scope, each).name} {each.short}" for each in scope.headings}
+    counts = Counter(names.values())
+    return {
+        column: name if counts[name] == 1 else f"{name} ({sha256(' '.join(column))[:8]})"
+        for column, name in names.items()
+    }
+
+
+def _tool(scope: Scope, heading: Heading) -> ImplementationRevision:
+    key = Implementation(id=heading.version.implementation).key
+    return current(scope.ledger.store, key, ImplementationRevision)
 
 
 def _link(key: Key) -> Link:
@@ -94,7 +111,8 @@ def _link(key: Key) -> Link:
 def _manifest(claims: Sequence[Claim], notice: str) -> list[Node]:
     name = sha256(" ".join(f"{each.id} {each.digest}" for each in claims))[:16]
     entries = Ordered([_link(each.key) for each in claims])
-    about = {"mf:name": ["SysML v2 test cases"], "rdfs:comment": [notice]}
+    # The roll-up puts a manifest's comment in its table of contents.
+    about = {"mf:name": [_TITLE], "rdfs:comment": [_TITLE], "dct:rights": [notice]}
     nodes = [Node(_link(f"manifest-{name}"), ["mf:Manifest"], {**about, "mf:entries": [entries]})]
     for claim in claims:
         case, action = claim.case, _link(f"action-{claim.digest[:16]}")
@@ -131,19 +149,17 @@ def _manifest(claims: Sequence[Claim], notice: str) -> list[Node]:
     return list({node.link: node for node in nodes}.values())
 
 
-def _project(scope: Scope, heading: Heading, subject: Link, notice: str) -> list[Node]:
+def _project(scope: Scope, heading: Heading, subject: Link, name: str, notice: str) -> list[Node]:
     """Each column is a project of its own, or a roll-up of two versions would mix their results."""
-    version = heading.version
-    key = Implementation(id=version.implementation).key
-    tool = current(scope.ledger.store, key, ImplementationRevision)
+    version, tool = heading.version, _tool(scope, heading)
     makers, release = _link(f"makers-{version.implementation}"), Link(f"{subject.name}-release")
     project: dict[str, Sequence[Value | None]] = {
-        "doap:name": [tool.name],
+        "doap:name": [name],
         "doap:developer": [makers],
         "doap:homepage": [Link(tool.repository)] * _is_iri(tool.repository),
         "doap:programming-language": [tool.language],
         "doap:release": [release],
-        "prov:specializationOf": [_link(key)],
+        "prov:specializationOf": [_link(tool.of)],
     }
     build: dict[str, Sequence[Value | None]] = {
         "doap:revision": [heading.short],
