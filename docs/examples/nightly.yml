@@ -20,13 +20,13 @@ jobs:
     env:
       SHARD: ${{ matrix.shard }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
+      - uses: actions/checkout@v7
         with:
           repository: ${{ vars.SVT_REPOSITORY }}
           ref: ${{ vars.SVT_COMMIT }}
           path: svt-source
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: pip install ./svt-source
@@ -37,7 +37,7 @@ jobs:
           svt try --all --implementation opensysml --binary bin/sysml-jupyter-kernel
           --shard "$SHARD/2" --baseline sysml-baseline.yaml --fail-on regression
           --save "shards/$SHARD.jsonl"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -48,17 +48,17 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
+      - uses: actions/checkout@v7
         with:
           repository: ${{ vars.SVT_REPOSITORY }}
           ref: ${{ vars.SVT_COMMIT }}
           path: svt-source
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: pip install ./svt-source
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           merge-multiple: true
@@ -70,7 +70,7 @@ jobs:
           cat results/summary.md >> "$GITHUB_STEP_SUMMARY"
           svt view --trial --out results
           svt testrun failures --trial --bundles results/bundles
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: results
           path: results/
