@@ -45,9 +45,19 @@ def dumps(data: object) -> str:
 
 
 def loads(text: str | bytes) -> Json:
-    """One JSON object, its decimal numbers read exactly."""
+    """One JSON object, its decimal numbers read exactly. No key may be given twice."""
+
+    def unique(pairs: list[tuple[str, Any]]) -> Json:
+        found: Json = {}
+        for key, value in pairs:
+            if key in found:
+                raise ValueError(f"the key {key[:80]!r} is given twice")
+            found[key] = value
+        return found
+
     try:
-        return _typed(json.loads(text, parse_float=values.parse_number), dict)
+        data = json.loads(text, parse_float=values.parse_number, object_pairs_hook=unique)
+        return _typed(data, dict)
     except RecursionError:
         raise ValueError("the JSON is nested too deeply") from None
 

@@ -189,6 +189,21 @@ def observed(request, exit_code=0, **reply):
     return ExternalAdapter().observe(request, Output('{"id":"x"}', exit_code, stdout))
 
 
+@pytest.mark.parametrize(
+    "fields",
+    [
+        '"diagnostics": [{"severity": "error", "message": "m"}], "diagnostics": []',
+        '"diagnostics": [{"severity": "error", "severity": "warning", "message": "m"}]',
+        '"diagnostics": [], "\\u0069d": "x"',
+    ],
+)
+def test_a_reply_with_a_key_given_twice_is_inconclusive(fields):
+    reply = f'{{"id": "x", "kind": "checked", {fields}}}'.encode()
+    seen = ExternalAdapter().observe(CHECK, Output('{"id":"x"}', 0, reply))
+    assert isinstance(seen, Inconclusive)
+    assert "given twice" in seen.reason
+
+
 def test_an_answer_to_another_question_is_inconclusive():
     lookups = Request(REFERENCE_RESOLUTION, (), lookups=(Lookup("a"), Lookup("b")))
     assert observed(CHECK, kind="checked", diagnostics=[]) == Checked()
