@@ -1,6 +1,7 @@
 """Whether a tool's diagnostics report the very fault that a must-reject case is about."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from svt_adapters.judgement import CLEAN, VIOLATED, WARNED, Expectation, Judgement, Outcome, at_any
 from svt_adapters.protocol import Abilities, Checked, Diagnostic, Observation, Phase
@@ -36,7 +37,11 @@ def judge_rejection(
         if shared := objections(model.diagnostics):
             reason = f"its only warning there is also given for the valid twin: {shared[0].message}"
             return Judgement(Outcome.CANT_TELL, WARNED, reason)
-        return _accepted(expectation, abilities)
+        accepted = _accepted(expectation, abilities)
+        if others := [d for d in model.diagnostics if is_placed(d) and is_about_another_rule(d)]:
+            reason = f"{accepted.reason}; its warning is about another rule: {others[0].message}"
+            return replace(accepted, reason=reason)
+        return accepted
 
     actual = VIOLATED if any(each.is_error for each in raised) else WARNED
     phases = expectation.phases
