@@ -9,10 +9,10 @@ from svt.claims.corpora import links, xpect
 from svt.claims.corpora.corpus import Unusable
 from svt.claims.corpora.declarations import statements
 from svt.claims.corpora.directives import XpectTest
-from svt.claims.corpora.tokens import LINE_BREAK, tokens
 from svt.errors import Refusal
 from svt_adapters import names
 from svt_adapters.judgement import Place
+from svt_adapters.tokens import LINE_BREAK, tokens
 
 PROJECT = "pilot/org.omg.kerml.xpect.tests"
 TESTS = f"{PROJECT}/src/org/omg/kerml/xpect/tests"

@@ -8,8 +8,8 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from svt.claims.corpora.tokens import Kind, Token, tokens
 from svt_adapters.protocol import Relation
+from svt_adapters.tokens import Kind, Token, tokens
 
 
 def _words(text: str) -> frozenset[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from svt.claims.corpora.corpus import Unusable
-from svt.claims.corpora.tokens import LINE_BREAK, Token, tokens
+from svt_adapters.tokens import LINE_BREAK, Token, tokens
 
 _MARK = re.compile(r"\bXPECT(_SETUP)?\b")
 _HEAD = re.compile(r"\s*(!|FIXME\b)?\s*(\w*)(?:\s*at\s+(\S+?)(?=\s|--|\Z))?\s*(?:-{2,}>?)?")

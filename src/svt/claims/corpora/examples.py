@@ -14,11 +14,11 @@ from svt.claims.corpora import checkout
 from svt.claims.corpora.corpus import Corpus, CorpusCase, Unusable
 from svt.claims.corpora.declarations import root_names, statements
 from svt.claims.corpora.naming import case_ids, flat_names
-from svt.claims.corpora.tokens import decode
 from svt.errors import Refusal
 from svt.text import one_line, plural
 from svt_adapters.judgement import CLEAN
 from svt_adapters.protocol import STRUCTURAL_CHECK
+from svt_adapters.tokens import decode
 
 NAME = "Example models of SysML-v2-Release"
 CREDIT = "the authors of Systems-Modeling/SysML-v2-Release"

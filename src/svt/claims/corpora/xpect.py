@@ -15,11 +15,11 @@ from svt.claims.corpora.corpus import Corpus, CorpusCase, Unusable
 from svt.claims.corpora.declarations import Statement, root_names, statements
 from svt.claims.corpora.directives import Directive, XpectTest
 from svt.claims.corpora.naming import case_ids, flat_names
-from svt.claims.corpora.tokens import decode, encode
 from svt.errors import Refusal
 from svt.text import one_line, plural
 from svt_adapters.judgement import CLEAN, VIOLATED, Place
 from svt_adapters.protocol import REFERENCE_RESOLUTION, STRUCTURAL_CHECK
+from svt_adapters.tokens import decode, encode
 
 NAME = "Xpect tests of the SysML v2 Pilot Implementation"
 CREDIT = "the authors of Systems-Modeling/SysML-v2-Pilot-Implementation"
