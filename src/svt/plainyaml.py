@@ -4,10 +4,11 @@ Every scalar stays the text that was typed, so `no` is no boolean and `3.10` no 
 """
 
 import difflib
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -21,17 +22,36 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FLAGS = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
 # An alias of something tiny still costs memory, so each node weighs at least this.
 _NODE_WEIGHT = 4
+_LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
+_COMMENT_OR_NOTHING = re.compile(r"([ \t]*)(#.*)?\Z")
+# Programs that write YAML wrap a plain scalar only at about this column, or later.
+_WRAP_COLUMN = 78
+
+
+class Comment(NamedTuple):
+    """`gap` counts the spaces before the `#`, and is None for a comment on a line of its own."""
+
+    line: int
+    gap: int | None
+    text: str
 
 
 @dataclass(slots=True)
 class Node:
-    """`value` is None where nothing was written."""
+    """`value` is None where nothing was written.
+
+    `style` is a scalar's quote, `|` or `>`. `comments` are those that its author may have taken
+    for part of it. `unfolded` holds its lines as they were typed, if YAML joined some of them.
+    """
 
     value: "str | list[Node] | dict[str, Node] | None"
     path: Path
     line: int
     weight: int = _NODE_WEIGHT
     height: int = 0
+    style: str = ""
+    comments: tuple[Comment, ...] = ()
+    unfolded: str | None = None
 
     @property
     def where(self) -> str:
@@ -63,11 +83,16 @@ class Node:
             raise self.refusal(f"{what} must be a mapping of names to values")
         return self.value
 
+    def child(self, key: str) -> "Node":
+        """A field of this mapping, however its key is spelt; failing that, the mapping itself."""
+        children = self.value if isinstance(self.value, dict) else {}
+        return next((node for name, node in children.items() if field_name(name) == key), self)
+
     def fields(self, what: str, known: Collection[str], needed: Collection[str] = ()) -> "Fields":
         """A mapping of known keys, in any letter case, without those that are left empty."""
         found: dict[str, Node] = {}
         for written, node in self.mapping(what).items():
-            key = "_".join(written.lower().replace("-", " ").split())
+            key = field_name(written)
             if key not in known:
                 near = difflib.get_close_matches(key, known, 1)
                 hint = f"did you mean {near[0]}?" if near else f"it has: {', '.join(known)}"
@@ -98,10 +123,15 @@ class Fields(dict[str, Node]):
         return key in self and self[key].flag(key)
 
 
+def field_name(written: str) -> str:
+    return "_".join(written.lower().replace("-", " ").split())
+
+
 def load(path: Path, what: str) -> list[Node]:
     """The file's documents, but for empty ones."""
-    events = iter(yaml.parse(read_text(path, MAX_MB, what), _LOADER))
-    builder = _Builder(path, what, events)
+    text = read_text(path, MAX_MB, what)
+    events = iter(yaml.parse(text, _LOADER))
+    builder = _Builder(path, what, events, _LINE_BREAK.split(text))
     try:
         starts = (event for event in events if isinstance(event, yaml.DocumentStartEvent))
         documents = [builder.node(next(events), 0) for _ in starts]
@@ -118,12 +148,13 @@ def load(path: Path, what: str) -> list[Node]:
 
 
 class _Builder:
-    def __init__(self, path: Path, what: str, events: Iterator[Any]) -> None:
-        self._path, self._what, self._events = path, what, events
+    def __init__(self, path: Path, what: str, events: Iterator[Any], lines: list[str]) -> None:
+        self._path, self._what, self._events, self._lines = path, what, events, lines
         self._anchors: dict[str, Node] = {}
         self._weight = 0
 
-    def node(self, event: Any, depth: int) -> Node:
+    def node(self, event: Any, depth: int, key: Any = None) -> Node:
+        """`key` is the event of the key, if this is the value in a mapping."""
         node = Node(None, self._path, event.start_mark.line + 1)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
@@ -136,21 +167,63 @@ class _Builder:
             node.value = None if not event.style and event.value in ("", "~") else event.value
             node.weight = max(_NODE_WEIGHT, len(event.value))
             self._count(node, depth)
+            node.style = event.style or ""
+            if node.style not in ("'", '"'):
+                node.comments, node.unfolded = self._comments(event, key), self._unfolded(event)
         else:
             before, node.height = self._weight, 1
             self._count(node, depth)
-            children = list(self._children(depth + 1))
+            is_list = isinstance(event, yaml.SequenceStartEvent)
+            children = list(self._children(depth + 1, is_list))
             node.weight = self._weight - before
             node.height += max((child.height for child in children), default=0)
-            is_list = isinstance(event, yaml.SequenceStartEvent)
             node.value = children if is_list else _paired(children)
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
 
-    def _children(self, depth: int) -> Iterator[Node]:
+    def _children(self, depth: int, is_list: bool) -> Iterator[Node]:
+        key = None
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
-            yield self.node(event, depth)
+            yield self.node(event, depth, key)
+            key = None if is_list or key else event
+
+    def _comments(self, scalar: Any, key: Any) -> tuple[Comment, ...]:
+        """Those on the scalar's lines, and those around it that are indented under its key."""
+        found = list(self._comments_from(scalar.end_mark.line, scalar.end_mark.column))
+        if key and key.end_mark.line < scalar.start_mark.line:
+            colon = self._lines[key.end_mark.line].find(":", key.end_mark.column)
+            found[:0] = self._comments_from(key.end_mark.line, colon + 1)
+        margin = (key or scalar).start_mark.column
+        return tuple(
+            each
+            for each in found
+            if each.gap is not None or self._lines[each.line - 1].index("#") > margin
+        )
+
+    def _comments_from(self, first: int, column: int) -> Iterator[Comment]:
+        """The comments between this position and the next thing that YAML reads."""
+        for number in range(first, len(self._lines)):
+            line = self._lines[number]
+            if not (match := _COMMENT_OR_NOTHING.match(line, column)):
+                return
+            if match[2]:
+                gap = len(match[1]) if line[:column].strip() else None
+                yield Comment(number + 1, gap, match[2].rstrip())
+            column = 0
+
+    def _unfolded(self, scalar: Any) -> str | None:
+        start, end = scalar.start_mark, scalar.end_mark
+        if scalar.style == "|" or start.line == end.line:
+            return None
+        lines = self._lines[start.line : end.line + 1]
+        is_one_plain_line = not scalar.style and "\n" not in scalar.value
+        if is_one_plain_line and all(len(line) >= _WRAP_COLUMN for line in lines[:-1]):
+            return None
+        lines[-1] = lines[-1][: end.column]
+        lines[0] = "" if scalar.style else lines[0][start.column :]
+        typed = "\n".join(lines).strip()
+        return typed if typed.count("\n") != scalar.value.strip().count("\n") else None
 
     def _count(self, node: Node, depth: int) -> None:
         self._weight += node.weight

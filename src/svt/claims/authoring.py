@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections.abc import Callable
 
 from svt.claims import citing
 from svt.claims.shelf import Shelf
@@ -17,6 +18,7 @@ from svt.errors import Refusal
 from svt.ledger.faults import Fault, Violations
 from svt.ledger.ledger import Ledger
 from svt.records.base import Key, Named, Revision, id_in, sha256
+from svt.records.claim_slips import slips_of
 from svt.records.claims import (
     Case,
     CaseRevision,
@@ -31,6 +33,7 @@ from svt.records.claims import (
 )
 from svt.records.ids import checked_id, tidy_name
 from svt.records.review import name_of
+from svt.records.slips import Slip
 from svt.records.sources import Citation, CitationRevision, Document, Exemption, exemptions
 from svt.records.standing import standing_of
 from svt.records.store import Draft, named, revise, rivals, tips
@@ -110,7 +113,8 @@ class Author:
             self.draft.add(check)
         return citation
 
-    def case(self, wording: CaseWording) -> Case:
+    def case(self, wording: CaseWording, locate: Callable[[Slip], str] | None = None) -> Case:
+        """`locate` gives the line of a case file at which a slip was made."""
         case = Case(id=checked_id(wording.id, Case.NOUN))
         wording = sound(wording)
         checks = [
@@ -130,7 +134,11 @@ class Author:
         )
         authors = (*earlier, *filter(None, map(tidy_name, wording.authors)))
         self.put(case, revision.but(authors=authors))
-        if caveat := weak_grounds(claim_of(self.draft, case.key)):
+        claim = claim_of(self.draft, case.key)
+        for slip in slips_of(claim, wording.files, wording.twin):
+            where = f"{locate(slip)}: " if locate else ""
+            self.warn(f"{where}test case {case.id}: {slip}")
+        if caveat := weak_grounds(claim):
             self.warn(f"test case {case.id}: {caveat}")
         return case
 
@@ -185,7 +193,7 @@ class Author:
         """The warnings, and the confirmations that the draft voids. Ask before it is written."""
         store = self._ledger.store
         revised = {r.of for r in self.draft.records if isinstance(r, Revision) and r.parents}
-        remarks = list(self._warnings)
+        remarks = self.warnings
         for case in sorted(set[Key]().union(*(cases_using(store, key) for key in revised))):
             before = standing_of(store, case)
             if changes := differences(before.claim, claim_of(self.draft, case)):

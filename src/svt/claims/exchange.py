@@ -3,7 +3,8 @@
 import base64
 import dataclasses
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,44 @@ from svt.claims.query_cases import ABSENT_MODELS
 from svt.claims.wording import CaseWording, CitationWording, ExemptionWording, IntentWording
 from svt.errors import SvtError
 from svt.ledger.ledger import Ledger
+from svt.plainyaml import Node
 from svt.records.base import Key, id_in, sha256
 from svt.records.claims import Case, Claim, Fixture
 from svt.records.ids import checked_id
+from svt.records.slips import Slip
 from svt.records.sources import Exemption
 
 _LARGEST_INLINE = 2**20
+_MOST_ERRORS = 50
+
+
+class _Errors:
+    """Gathers errors, so that one attempt shows all that the author must mend."""
+
+    def __init__(self, author: Author) -> None:
+        self._author = author
+        self._errors: list[SvtError] = []
+
+    def add(self, error: SvtError) -> None:
+        self._errors.append(error)
+        if len(self._errors) == _MOST_ERRORS:
+            self.raise_any()
+
+    def raise_any(self) -> None:
+        if not self._errors:
+            return
+        error, *others = self._errors
+        if others:
+            count = len(self._errors)
+            how_many = f"stopped after {count}" if count == _MOST_ERRORS else f"found {count}"
+            summary = SvtError(f"{how_many} errors in the case files, so no case was taken")
+            summary.exit_code = error.exit_code
+            for each in self._errors:
+                summary.details += [*each.details, f"error: {each.message}"]
+                summary.details += (f"hint:  {line}" for line in (each.hint or "").splitlines())
+            error = summary
+        error.details[:0] = (f"warning: {each}" for each in self._author.warnings)
+        raise error
 
 
 def import_cases(ledger: Ledger, author: Author, paths: Iterable[Path]) -> list[Case]:
@@ -30,28 +63,42 @@ def import_cases(ledger: Ledger, author: Author, paths: Iterable[Path]) -> list[
         (content,) = ledger.contents.files(ledger.store, case, [Fixture("", digest)]).values()
         return content
 
-    files = CaseFiles(paths, stored)
-    steps = (
-        (IntentWording, author.intent, "intents"),
-        (CitationWording, author.citation, "citations"),
-        (ExemptionWording, author.exemption, "exemptions"),
-        (CaseWording, author.case, "cases"),
-    )
-    made = []
-    for kind, put, name in steps:
-        found = files.of_kind(kind)
+    def put_all(kind: type[Any], name: str, put: Callable[[Any, Node], object]) -> bool:
+        found, failures = files.of_kind(kind), 0
         for done, (wording, node) in enumerate(found, 1):
             try:
-                made.append(put(wording))
+                put(wording, node)
             except SvtError as error:
                 error.message = f"{node.where}: {error.message}"
-                raise
+                errors.add(error)
+                failures += 1
             if done % 100 == 0 or done == len(found):
                 ledger.progress(f"reading {name}", done, len(found))
+        return not failures
+
+    def put_case(wording: CaseWording, node: Node) -> None:
+        cases.append(author.case(wording, partial(_line_of, node)))
+
+    cases: list[Case] = []
+    errors = _Errors(author)
+    files = CaseFiles(paths, stored, refuse=errors.add, warn=author.warn)
+    has_intents = put_all(IntentWording, "intents", lambda each, _: author.intent(each))
+    has_citations = put_all(CitationWording, "citations", lambda each, _: author.citation(each))
+    put_all(ExemptionWording, "exemptions", lambda each, _: author.exemption(each))
+    # Otherwise each case would only repeat that its intent or citation is missing.
+    if has_intents and has_citations:
+        put_all(CaseWording, "cases", put_case)
+    errors.raise_any()
     for case, _ in files.of_kind(CaseWording):
         if (case.caution or "").startswith(ABSENT_MODELS):
             author.warn(f"test case {case.id}: {case.caution}")
-    return [each for each in made if isinstance(each, Case)]
+    return cases
+
+
+def _line_of(case: Node, slip: Slip) -> str:
+    field = case.child(slip.field)
+    files = field.value if isinstance(field.value, dict) else {}
+    return files.get(slip.file, field).where
 
 
 def export_cases(

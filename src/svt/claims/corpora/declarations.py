@@ -9,39 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from svt_adapters.protocol import Relation
-from svt_adapters.tokens import Kind, Token, tokens
+from svt_adapters.tokens import RESERVED, Kind, Token, tokens
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_COMMON = _words(
-    "about abstract alias all and as binding by comment crosses default dependency derived doc "
-    "else end false filter first flow for from hastype if implies import in inout istype language "
-    "library locale meta metadata new nonunique not null of or ordered out package private "
-    "protected public redefines references rep return specializes standard subsets succession then "
-    "to true xor"
-)
-_RESERVED = {
-    ".kerml": _COMMON
-    | _words(
-        "assoc behavior bool chains class classifier composite conjugate conjugates conjugation "
-        "connector const datatype differences disjoining disjoint expr feature featured featuring "
-        "function interaction intersects inv inverse inverting member metaclass multiplicity "
-        "namespace portion predicate redefinition specialization step struct subclassifier subset "
-        "subtype type typed typing unions var"
-    ),
-    ".sysml": _COMMON
-    | _words(
-        "accept action actor after allocate allocation analysis assert assign assume at attribute "
-        "bind calc case concern connect connection constant constraint decide def defined do entry "
-        "enum event exhibit exit expose fork frame include individual interface item join loop "
-        "merge message objective occurrence parallel part perform port ref render rendering "
-        "require requirement satisfy send snapshot stakeholder state subject terminate timeslice "
-        "transition until use variant variation verification verify via view viewpoint when while"
-    ),
-}
 _MODIFIERS = _words(
     "abstract composite const constant derived in inout library out portion private protected "
     "public ref standard use var variation individual"
@@ -118,7 +92,7 @@ def statements(text: str, suffix: str) -> list[Statement]:
             each.text in _ANNOTATIONS for each in pending[:2]
         )
         if token.text in ("{", "}", ";") or ends_annotation:
-            statement = _read(owner, pending, _RESERVED[suffix])
+            statement = _read(owner, pending, RESERVED[suffix])
             if pending:
                 found.append(statement)
             pending = []

@@ -22,6 +22,7 @@ from svt.claims.review.typesetting import (
 )
 from svt.errors import SvtError
 from svt.records.base import id_in
+from svt.records.claim_slips import slips_of
 from svt.records.claims import Claim
 from svt.records.methods import METHODS
 from svt.records.sources import FOUND
@@ -88,7 +89,9 @@ def _flags(brief: Brief, width: int) -> Iterator[Text]:
     if brief.damage:
         yield from labelled("Damaged", plain(_problem(brief.damage), _FAULT), width, _FAULT)
     suspect = "every tool that could answer fails it, so the claim may be at fault"
+    slips = [] if brief.damage else slips_of(brief.claim, brief.files, brief.twin)
     for label, text in (
+        *(("Warning", str(each)) for each in slips),
         ("Suspect", brief.is_suspect and suspect),
         ("Caution", brief.claim.case.caution),
         ("Weak", weak_grounds(brief.claim)),

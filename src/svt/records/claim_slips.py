@@ -1,0 +1,96 @@
+"""All the slips of a claim: those in its files, and those in what it asks about them."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from svt.records.claims import Claim
+from svt.records.methods import MODEL_QUERY
+from svt.records.slips import KEYWORDS, Slip, slips_in
+from svt_adapters import names
+from svt_adapters.protocol import STATE_EXECUTION
+from svt_adapters.tokens import Kind, Token, decode, scan
+
+_WORD = re.compile(r"\w+")
+# Library features that an element commonly has without the model's text naming them.
+_IMPLICIT = frozenset(
+    ("self", "that", "this", "result", "source", "target", "start", "done", "subj", "obj")
+)
+_WILDCARD_IMPORT = re.compile(r"(?<!ScalarValues)::\s*\*")
+
+
+def slips_of(claim: Claim, files: Mapping[str, bytes], twin: Mapping[str, bytes]) -> list[Slip]:
+    case = claim.case
+    found = slips_in(files, twin, method=case.method)
+    if case.expression and _is_several(case.expression):
+        problem = f"{case.expression!r} is not one expression"
+        cure = "give one, and write a sequence as (1, 2)"
+        found.append(Slip("not-one-expression", "", problem, cure, "expression"))
+    if case.method != MODEL_QUERY and (case.subject or case.expression or claim.checks):
+        found += _unknown_names(claim, "\n".join(map(decode, files.values())))
+    return found
+
+
+def _unknown_names(claim: Claim, model: str) -> Iterator[Slip]:
+    known = {match[0] for match in _WORD.finditer(model)} | _IMPLICIT
+    for field, name in dict.fromkeys(_names_asked(claim, model)):
+        if not known.issuperset(_WORD.findall(name)):
+            problem = f"the name {name!r}, in its {field}, occurs nowhere in the model"
+            yield Slip("unknown-name", "", problem, "check its spelling", field)
+
+
+def _names_asked(claim: Claim, model: str) -> Iterator[tuple[str, str]]:
+    """The simple names that the model itself must declare, each with the field that uses it."""
+    case = claim.case
+    qualified = [("subject", case.subject or "")]
+    for event in names.split_list(case.events or ""):
+        qualified.append(("events", event.partition("(")[0]))
+    if case.method == STATE_EXECUTION:
+        qualified += (("expected", state) for state in names.split_list(case.expected or ""))
+    for check in claim.checks:
+        # A target under another root is in the library, perhaps under another name.
+        root = _segments(check.subject)[:1]
+        own = (target for target in check.targets if _segments(target)[:1] == root)
+        qualified += (("resolves", name) for name in (check.subject, *own))
+    for field, name in qualified:
+        yield from ((field, segment) for segment in _segments(name))
+    # A wildcard import may bring in any name from the library.
+    if case.expression and not _WILDCARD_IMPORT.search(model):
+        yield from (("expression", name) for name in _free_names(case.expression))
+
+
+def _segments(name: str) -> tuple[str, ...]:
+    position = names.positional(name)
+    try:
+        return names.split(position[0] if position else name)
+    except ValueError:
+        return ()
+
+
+def _free_names(expression: str) -> Iterator[str]:
+    """The names that stand alone: not members, functions, arguments' names, or a body's own."""
+    code = [token for token in scan(expression) if token.is_code]
+    texts = ["", "", *(token.text for token in code), "", ""]
+    if "{" in texts:
+        return
+    for index, token in enumerate(code):
+        earlier, before, _, after, later = texts[index : index + 5]
+        is_member = before in (".", "::") or (earlier, before) == ("-", ">")
+        is_other = after in ("(", "::") or (after == "=" and later != "=")
+        if token.name and token.text not in KEYWORDS and not is_member and not is_other:
+            yield token.name
+
+
+def _is_several(expression: str) -> bool:
+    """Whether a `;` or two adjacent literals stand outside every body."""
+    depth, after_literal = 0, False
+    for token in scan(expression):
+        depth += (token.text == "{") - (token.text == "}")
+        if not depth and (token.text == ";" or (after_literal and _is_literal(token))):
+            return True
+        after_literal = _is_literal(token)
+    return False
+
+
+def _is_literal(token: Token) -> bool:
+    is_number_or_string = token.kind is Kind.OTHER and token.text[0] in '0123456789"'
+    return is_number_or_string or token.text in ("true", "false", "null")

@@ -1,0 +1,96 @@
+"""Signs, in a case's files, that they are not what their author meant.
+
+Each can be deliberate, and old ledgers hold such cases, so none is refused. The author and the
+reviewer are warned, and a pass is marked.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from svt.records.methods import MODEL_QUERY
+from svt_adapters.protocol import STRUCTURAL_CHECK
+from svt_adapters.tokens import RESERVED, Kind, decode, scan
+
+KEYWORDS = frozenset[str]().union(*RESERVED.values())
+
+_CODE = re.compile(r"[;{}]")
+_PATH = re.compile(r"[^;{}\r\n]*\.(?i:sysml|kerml)|[\w.~:-]*+[/\\][\w.~:/\\-]+")
+_LONGEST_PATH = 4096
+_WORD = re.compile(r"\w+")
+# A twin is related if it keeps one in so many of the model's names.
+_ONE_NAME_IN = 4
+
+
+class Slip(NamedTuple):
+    """`field` is the case's field that holds the slip; `file` is empty unless it is in a file."""
+
+    kind: str
+    file: str
+    problem: str
+    cure: str
+    field: str = "files"
+
+    def __str__(self) -> str:
+        return f"{self.problem}; {self.cure}"
+
+
+def slips_in(
+    files: Mapping[str, bytes], twin: Mapping[str, bytes], *, method: str = STRUCTURAL_CHECK
+) -> list[Slip]:
+    """At most one slip for each file. `twin` holds the files that differ from the model's."""
+    found = []
+    for name, content in files.items():
+        if name.endswith(tuple(RESERVED)):
+            found.append(_in_model(name, decode(content)))
+        elif method != MODEL_QUERY:
+            problem = f"tools do not read {name} as a model"
+            cure = "end its name with .sysml or .kerml, in lower case"
+            found.append(Slip("extension", name, problem, cure))
+    for name, content in twin.items():
+        found.append(_in_twin(name, decode(files.get(name, b"")), decode(content)))
+    return [slip for slip in found if slip]
+
+
+def _in_model(name: str, text: str, what: str = "the model") -> Slip | None:
+    text = text.lstrip("\ufeff").strip()
+    block = f"write `{name}: |` in the case file, with the text indented below it"
+    if not text:
+        return Slip("empty", name, f"{what} {name} is empty", f"to give it text, {block}")
+    if _is_folded(text):
+        problem = f"{what} {name} is all on one line, so a // comment hides code"
+        return Slip("folded", name, problem, f"to keep its lines, {block}")
+    # An unclosed comment is a syntax error, which a case may well be about.
+    if not any(t.is_code or (t.kind is Kind.COMMENT and t.text[-2:] != "*/") for t in scan(text)):
+        problem = f"{what} {name} holds nothing but comments"
+        return Slip("only-comments", name, problem, f"if code was to follow them, {block}")
+    if len(text) <= _LONGEST_PATH and _PATH.fullmatch(text):
+        problem = f"the text of {what} {name} is just the path {text!r}"
+        return Slip("path", name, problem, f"to read that file, write `{name}: {{path: ...}}`")
+    return None
+
+
+def _is_folded(text: str) -> bool:
+    if "\n" in text or "\r" in text or "//" not in text:
+        return False
+    notes = (token.text for token in scan(text) if token.kind is Kind.NOTE)
+    return any(not note.startswith("//*") and _CODE.search(note) for note in notes)
+
+
+def _in_twin(name: str, model: str, twin: str) -> Slip | None:
+    cure = "a twin is a copy of the model with only the fault mended"
+    if slip := _in_model(name, twin, "the twin of"):
+        cure = f"{cure}: {slip.cure}" if slip.kind == "empty" else slip.cure
+        return slip._replace(kind=f"{slip.kind}-twin", cure=cure, field="twin")
+    names = set(_names(model))
+    kept = names.intersection(_names(twin))
+    # With a single name, that name may be the fault.
+    if len(names) > 1 and len(kept) * _ONE_NAME_IN < len(names):
+        problem = f"the twin of {name} has {len(kept)} of the model's {len(names)} names"
+        return Slip("unrelated-twin", name, problem, cure, "twin")
+    return None
+
+
+def _names(text: str) -> Iterator[str]:
+    code = (token.text for token in scan(text) if token.kind in (Kind.WORD, Kind.QUOTED))
+    return (word for each in code if each not in KEYWORDS for word in _WORD.findall(each))
