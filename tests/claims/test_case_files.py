@@ -154,10 +154,33 @@ CAPPED = (
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a memory limit that the system enforces")
-@pytest.mark.parametrize("limit", ["aliases", "depth", "case file", "fixture", "files", "pdf"])
+@pytest.mark.parametrize(
+    "limit",
+    [
+        *("aliases", "depth", "case file", "fixture", "files", "pdf"),
+        *("total listed", "total named", "total of a twin", "total of a task", "total of options"),
+    ],
+)
 def test_each_limit_is_refused_under_a_memory_cap(desk, tmp_path, limit):
     file, words = tmp_path / "cases.yaml", ["testcase", "import"]
+    large = [sparse(tmp_path / f"{n}.sysml", 19) for n in range(200)] if "total" in limit else []
     match limit:
+        case "total listed":
+            desk.case_file({"id": "one", "files": [path.name for path in large]})
+        case "total named":
+            desk.case_file({"id": "one", "files": {p.name: {"path": p.name} for p in large}})
+        case "total of a twin":
+            names = [path.name for path in large[:3]]
+            desk.case_file({"id": "one", "expected": "violated", "files": names, "twin": names})
+        case "total of a task":
+            task = {"id": "T", "question": "Which?", "answer_schema": {"n": {"type": "number"}}}
+            file.write_text(
+                plainyaml.dump({"tasks": [task | {"mcp_files": [path.name for path in large]}]})
+            )
+        case "total of options":
+            words = ["testcase", "add", "--id=one", "--description=Big.", "--intent=doors"]
+            words += ["--method=structural-check", *(f"--input-file={path}" for path in large)]
+            file = "--expected=clean"
         case "aliases":
             file.write_text(BOMB)
         case "depth":

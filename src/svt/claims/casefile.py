@@ -1,15 +1,17 @@
 """Reading case files: cases with their intents and citations, in YAML."""
 
 import base64
+import contextlib
 import dataclasses
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from svt import plainyaml
 from svt.claims.citing import citation_id
-from svt.claims.query_cases import TASKS_INTENT, task_as_case, tasks_in
+from svt.claims.query_cases import TASKS_INTENT, task_as_case, task_as_read, tasks_in
+from svt.claims.sizes import check_paths, check_total
 from svt.claims.wording import (
     MAX_FILES,
     MAX_FIXTURE_MB,
@@ -19,6 +21,7 @@ from svt.claims.wording import (
     ExemptionWording,
     IntentWording,
 )
+from svt.claims.yaml_slips import slips_in_yaml
 from svt.errors import Refusal
 from svt.plainyaml import Fields, Node
 from svt.records.claims import EITHER
@@ -41,14 +44,26 @@ _PLAIN = (
 )
 
 
+def _raise(refusal: Refusal) -> None:
+    raise refusal
+
+
 class CaseFiles:
     """What some files hold: each wording, with the node that it was read from.
 
-    `stored` gives the bytes of a case's file that is named by its digest alone.
+    `stored` gives the bytes of a case's file that is named by its digest alone. If `refuse`
+    returns, reading goes on after a slip or a faulty case.
     """
 
-    def __init__(self, paths: Iterable[Path], stored: Callable[[str, str], bytes]) -> None:
-        self._stored = stored
+    def __init__(
+        self,
+        paths: Iterable[Path],
+        stored: Callable[[str, str], bytes],
+        *,
+        refuse: Callable[[Refusal], None] = _raise,
+        warn: Callable[[str], None] = lambda _text: None,
+    ) -> None:
+        self._stored, self._refuse, self._warn = stored, refuse, warn
         self._found: dict[tuple[type, str], tuple[Wording, Node]] = {}
         for path in paths:
             documents = plainyaml.load(path, "the case file")
@@ -56,12 +71,22 @@ class CaseFiles:
                 raise Refusal(f"the case file {path} is empty")
             for document in documents:
                 if tasks := tasks_in(document):
+                    self._report_slips(map(task_as_read, tasks))
                     self._tasks(tasks)
                 else:
+                    self._report_slips([document])
                     self._document(document.fields("a case file", _TOP))
 
     def of_kind(self, kind: type[Any]) -> list[tuple[Any, Node]]:
         return [found for (each, _), found in self._found.items() if each is kind]
+
+    def _report_slips(self, nodes: Iterable[Node]) -> None:
+        # An alias repeats the slips of what it names.
+        for slip in dict.fromkeys(slip for node in nodes for slip in slips_in_yaml(node)):
+            if slip.is_certain:
+                self._refuse(Refusal(f"{slip.where}: {slip.problem}", slip.cure))
+            else:
+                self._warn(f"{slip.where}: {slip.problem}; {slip.cure}")
 
     def _keep(self, id_: str, wording: Wording, node: Node) -> str:
         before = self._found.setdefault((type(wording), slug(id_)), (wording, node))
@@ -76,8 +101,11 @@ class CaseFiles:
         for node in top.items_of("citations"):
             self._citation(node)
         for node in top.items_of("cases"):
-            case = self._case(node, top)
-            self._keep(case.id, case, node)
+            try:
+                case = self._case(node, top)
+                self._keep(case.id, case, node)
+            except Refusal as refusal:
+                self._refuse(refusal)
         for node in top.items_of("not_expressible"):
             fields = node.fields(
                 "an exemption", ("rule", "reason", "written_by"), ("rule", "reason")
@@ -104,10 +132,8 @@ class CaseFiles:
     def _citation(self, node: Node) -> str:
         fields = node.fields("a citation", _CITATION)
         citation = CitationWording(**{name: fields.optional(name) for name in _CITATION})
-        try:
+        with _at(node):
             id_ = citation_id(citation)
-        except Refusal as refusal:
-            raise node.refusal(refusal.message, refusal.hint) from None
         return self._keep(id_, citation, node)
 
     def _case(self, node: Node, top: Fields) -> CaseWording:
@@ -148,12 +174,21 @@ class CaseFiles:
     def _files(self, case: str, node: Node) -> dict[str, bytes]:
         if len(node.value or ()) > MAX_FILES and not isinstance(node.value, str):
             raise node.refusal(f"the case is over the limit of {MAX_FILES:,} files")
-        if isinstance(node.value, dict):
-            return {name: self._file(case, each) for name, each in node.value.items()}
-        try:
-            return read_inputs([node.path.parent / each.text("a path") for each in node.items()])
-        except Refusal as refusal:
-            raise node.refusal(refusal.message, refusal.hint) from None
+        if not isinstance(node.value, dict):
+            paths = [node.path.parent / each.text("a path") for each in node.items()]
+            with _at(node):
+                return read_inputs(paths)
+        named = (each.child("path") for each in node.value.values() if isinstance(each.value, dict))
+        with _at(node):
+            check_paths([node.path.parent / e.value for e in named if isinstance(e.value, str)])
+        files, total = {}, 0
+        for name, each in node.value.items():
+            files[name] = self._file(case, each)
+            # The size of a stored file or a pipe is known only once it is read.
+            total += len(files[name])
+            with _at(node):
+                check_total(total)
+        return files
 
     def _file(self, case: str, node: Node) -> bytes:
         if not isinstance(node.value, dict):
@@ -173,6 +208,15 @@ class CaseFiles:
         raise node.refusal("a file is its text, or one of path, base64 and sha256")
 
 
+@contextlib.contextmanager
+def _at(node: Node) -> Iterator[None]:
+    """Give a refusal the node's line."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise node.refusal(refusal.message, refusal.hint) from None
+
+
 def read_inputs(paths: Iterable[Path]) -> dict[str, bytes]:
     """Files by their base names, which is all that tools see of their paths."""
     found: dict[str, Path] = {}
@@ -183,8 +227,7 @@ def read_inputs(paths: Iterable[Path]) -> dict[str, bytes]:
                 "rename one: a case's files share one folder",
             )
         found[path.name] = path
-    if len(found) > MAX_FILES:
-        raise Refusal(f"the case is over the limit of {MAX_FILES:,} files")
+    check_paths(found.values())
     return {name: read_bytes(p, MAX_FIXTURE_MB, "the input file") for name, p in found.items()}
 
 

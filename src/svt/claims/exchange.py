@@ -6,14 +6,14 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from svt import plainyaml
 from svt.claims.authoring import Author, citation_wording, wording_of
 from svt.claims.casefile import CaseFiles
 from svt.claims.query_cases import ABSENT_MODELS
 from svt.claims.wording import CaseWording, CitationWording, ExemptionWording, IntentWording
-from svt.errors import SvtError
+from svt.errors import Refusal, SvtError
 from svt.ledger.ledger import Ledger
 from svt.plainyaml import Node
 from svt.records.base import Key, id_in, sha256
@@ -36,16 +36,17 @@ class _Errors:
     def add(self, error: SvtError) -> None:
         self._errors.append(error)
         if len(self._errors) == _MOST_ERRORS:
-            self.raise_any()
+            self.fail()
 
-    def raise_any(self) -> None:
-        if not self._errors:
-            return
+    def __len__(self) -> int:
+        return len(self._errors)
+
+    def fail(self) -> NoReturn:
         error, *others = self._errors
         if others:
-            count = len(self._errors)
-            how_many = f"stopped after {count}" if count == _MOST_ERRORS else f"found {count}"
-            summary = SvtError(f"{how_many} errors in the case files, so no case was taken")
+            count = len(self)
+            how_many = f"at least {count}" if count == _MOST_ERRORS else count
+            summary = SvtError(f"the case files have {how_many} errors, so no case was loaded")
             summary.exit_code = error.exit_code
             for each in self._errors:
                 summary.details += [*each.details, f"error: {each.message}"]
@@ -64,31 +65,35 @@ def import_cases(ledger: Ledger, author: Author, paths: Iterable[Path]) -> list[
         return content
 
     def put_all(kind: type[Any], name: str, put: Callable[[Any, Node], object]) -> bool:
-        found, failures = files.of_kind(kind), 0
+        found, before = files.of_kind(kind), len(errors)
         for done, (wording, node) in enumerate(found, 1):
             try:
                 put(wording, node)
             except SvtError as error:
                 error.message = f"{node.where}: {error.message}"
                 errors.add(error)
-                failures += 1
             if done % 100 == 0 or done == len(found):
                 ledger.progress(f"reading {name}", done, len(found))
-        return not failures
+        return len(errors) == before
 
     def put_case(wording: CaseWording, node: Node) -> None:
         cases.append(author.case(wording, partial(_line_of, node)))
 
     cases: list[Case] = []
     errors = _Errors(author)
-    files = CaseFiles(paths, stored, refuse=errors.add, warn=author.warn)
+    try:
+        files = CaseFiles(paths, stored, refuse=errors.add, warn=author.warn)
+    except Refusal as refusal:
+        errors.add(refusal)
+        errors.fail()
     has_intents = put_all(IntentWording, "intents", lambda each, _: author.intent(each))
     has_citations = put_all(CitationWording, "citations", lambda each, _: author.citation(each))
     put_all(ExemptionWording, "exemptions", lambda each, _: author.exemption(each))
     # Otherwise each case would only repeat that its intent or citation is missing.
     if has_intents and has_citations:
         put_all(CaseWording, "cases", put_case)
-    errors.raise_any()
+    if errors:
+        errors.fail()
     for case, _ in files.of_kind(CaseWording):
         if (case.caution or "").startswith(ABSENT_MODELS):
             author.warn(f"test case {case.id}: {case.caution}")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from svt.claims.sizes import check_paths
 from svt.claims.wording import MAX_FIXTURE_MB, CaseWording, IntentWording
 from svt.errors import Refusal
 from svt.plainyaml import Node
@@ -44,10 +45,15 @@ def tasks_in(document: Node) -> list[Node] | None:
     return tasks
 
 
-def task_as_case(task: Node, schema_of: Callable[[Node], str]) -> CaseWording:
-    """A draft, since a task cites nothing. What only its own harness reads is passed over."""
+def task_as_read(task: Node) -> Node:
+    """The task without the fields that only its own harness reads."""
     own = {k: v for k, v in task.mapping("a task").items() if k.lower().replace("-", "_") in _TASK}
-    fields = replace(task, value=own).fields("a task", _TASK, ("id", "question", "answer_schema"))
+    return replace(task, value=own)
+
+
+def task_as_case(task: Node, schema_of: Callable[[Node], str]) -> CaseWording:
+    """A draft, since a task cites nothing."""
+    fields = task_as_read(task).fields("a task", _TASK, ("id", "question", "answer_schema"))
     try:
         files, absent = _models(task.path.parent, fields.texts("mcp_files"))
         case = CaseWording(
@@ -69,14 +75,16 @@ def task_as_case(task: Node, schema_of: Callable[[Node], str]) -> CaseWording:
 
 def _models(folder: Path, names: tuple[str, ...]) -> tuple[dict[str, bytes], str]:
     """The files that are in or below the folder, and the names of the others."""
-    files, absent = {}, []
+    paths, absent = {}, []
     for name in names:
         relative = PurePosixPath(name.replace("\\", "/"))
         path = folder / relative
         if name.isprintable() and path.is_file() and folder.resolve() in path.resolve().parents:
             # A case's files share one folder, and a task's may share a base name.
             flat = "--".join(path.resolve().relative_to(folder.resolve()).parts)
-            files[flat] = read_bytes(path, MAX_FIXTURE_MB, "the model")
+            paths[flat] = path
         else:
             absent.append(name)
+    check_paths(paths.values())
+    files = {name: read_bytes(path, MAX_FIXTURE_MB, "the model") for name, path in paths.items()}
     return files, ", ".join(absent)

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
+from svt.claims.sizes import check_total
 from svt.claims.wording import MAX_FILES, MAX_FIXTURE_MB, CaseWording, CheckWording
 from svt.errors import Refusal
 from svt.ledger.contents import TWIN
 from svt.records.claims import CONTEST_KINDS, EITHER
 from svt.records.methods import INTERCHANGE_CYCLE, METHODS, MODEL_QUERY
+from svt.records.slips import slips_in
 from svt.text import prose
 from svt_adapters import names, values
 from svt_adapters.judgement import CLEAN, VIOLATED, Place
@@ -63,6 +65,7 @@ def sound(case: CaseWording) -> CaseWording:
         kind = one_of(case.contested, CONTEST_KINDS, "a kind of contested case")
         case = replace(case, contested=kind, contested_reference=reference)
     _files(case.files)
+    check_total(sum(map(len, [*case.files.values(), *case.twin.values()])))
     return _BY_METHOD[case.method](case)
 
 
@@ -128,7 +131,9 @@ def _place(text: str, files: Mapping[str, bytes]) -> Place:
     if place.file not in files:
         raise Refusal(f"the place {place} is not in one of the case's files")
     if place.last > files[place.file].count(b"\n") + 1:
-        raise Refusal(f"the place {place} is past the end of the file")
+        causes = slips_in({place.file: files[place.file]}, {})
+        hint = str(causes[0]) if causes else None
+        raise Refusal(f"the place {place} is past the end of the file", hint)
     return place
 
 

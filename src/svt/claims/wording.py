@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-MAX_FIXTURE_MB, MAX_FILES = 20, 1000
+MAX_FIXTURE_MB, MAX_CASE_MB, MAX_FILES = 20, 100, 1000
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,7 @@ from svt_adapters.tokens import RESERVED, scan
 
 _MODEL = "model"
 _PROSE = ("description", "question", "quote", "rationale", "reason", "prior_state", "caution")
-_LABELS = ("name", "category", "authors", "origin", "licence", "answer_schema")
+_LABELS = ("name", "category", "authors", "origin", "licence", "reference", "answer_schema")
 _NOTATION = ("expression", "expected", "subject", "events", "facts", "targets")
 
 _NO_SPACE = re.compile(r"#[^\s#]")

@@ -80,7 +80,7 @@ def _is_folded(text: str) -> bool:
 def _in_twin(name: str, model: str, twin: str) -> Slip | None:
     cure = "a twin is a copy of the model with only the fault mended"
     if slip := _in_model(name, twin, "the twin of"):
-        cure = f"{cure}: {slip.cure}" if slip.kind == "empty" else slip.cure
+        cure = f"{cure}, below `{name}: |`" if slip.kind == "empty" else slip.cure
         return slip._replace(kind=f"{slip.kind}-twin", cure=cure, field="twin")
     names = set(_names(model))
     kept = names.intersection(_names(twin))
