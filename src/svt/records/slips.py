@@ -17,6 +17,8 @@ KEYWORDS = frozenset[str]().union(*RESERVED.values())
 _CODE = re.compile(r"[;{}]")
 _PATH = re.compile(r"[^;{}\r\n]*\.(?i:sysml|kerml)|[\w.~:-]*+[/\\][\w.~:/\\-]+")
 _LONGEST_PATH = 4096
+# Slips are sought each time a case is judged, so only the start of a large file is scanned.
+_SCANNED = 100_000
 _WORD = re.compile(r"\w+")
 # A twin is related if it keeps one in so many of the model's names.
 _ONE_NAME_IN = 4
@@ -73,7 +75,7 @@ def _in_model(name: str, text: str, what: str = "the model") -> Slip | None:
 def _is_folded(text: str) -> bool:
     if "\n" in text or "\r" in text or "//" not in text:
         return False
-    notes = (token.text for token in scan(text) if token.kind is Kind.NOTE)
+    notes = (token.text for token in scan(text[:_SCANNED]) if token.kind is Kind.NOTE)
     return any(not note.startswith("//*") and _CODE.search(note) for note in notes)
 
 
@@ -92,5 +94,5 @@ def _in_twin(name: str, model: str, twin: str) -> Slip | None:
 
 
 def _names(text: str) -> Iterator[str]:
-    code = (token.text for token in scan(text) if token.kind in (Kind.WORD, Kind.QUOTED))
+    code = (token.text for token in scan(text[:_SCANNED]) if token.kind in (Kind.WORD, Kind.QUOTED))
     return (word for each in code if each not in KEYWORDS for word in _WORD.findall(each))
