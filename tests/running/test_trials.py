@@ -85,3 +85,19 @@ def test_an_open_case_shows_what_each_tool_answered(desk):
     desk.add("open", UNRESOLVED, expected=None)
     tried = desk("try", "--all", *MINI, "--implementation", "second")
     assert tried.stdout.count("cantTell: violated") == 2
+
+
+@pytest.mark.parametrize("verb", ["try", "run"])
+def test_a_case_with_a_slip_earns_a_marked_pass_and_fails_no_tool(desk, verb):
+    empty = {"files": {"a.sysml": "// nothing\n"}}
+    file = desk.case_file(
+        {"id": "passes", **empty}, {"id": "fails", "expected": "violated", **empty}
+    )
+    assert "warning: " in desk("try", file, *MINI).stderr
+    desk("testcase", "import", file)
+    desk.confirm("passes", "fails")
+    fails, passes = desk.run(verb=verb)
+    assert (passes["outcome"], passes["unchecked"]) == ("passed", ["the case itself"])
+    assert fails["outcome"] == "cantTell"
+    assert "nothing but comments" in fails["reason"]
+    assert desk.json("rescore") == []

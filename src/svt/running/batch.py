@@ -12,6 +12,7 @@ from svt.ledger.gate import signature_holds
 from svt.ledger.ledger import Ledger
 from svt.progress import Progress
 from svt.records.base import Key, sha256
+from svt.records.claim_slips import slips_of
 from svt.records.claims import Claim, claim_from
 from svt.records.methods import INTERCHANGE_CYCLE
 from svt.records.policy import Approval, Signable, in_force
@@ -88,6 +89,8 @@ def findings(
 ) -> Generator[list[Finding] | SvtError | str]:
     """Judged results, a segment's worth at a time, with the refusals and warnings on the way."""
     by_key = {claim.key: claim for claim in claims}
+    tasks = {task.case: task for each in assignments for task in each.tasks}
+    slips = {case: slips_of(by_key[case], task.files, task.twin) for case, task in tasks.items()}
     total, counter = sum(len(each.tasks) for each in assignments), itertools.count(1)
     progress("running", 0, total)
     reports = _reports(assignments, pace, lambda: progress("running", next(counter), total))
@@ -97,7 +100,8 @@ def findings(
                 yield report
             else:
                 yield [
-                    Finding(by_key[p.case], p, verdict_on(by_key[p.case], p.steps)) for p in report
+                    Finding(by_key[p.case], p, verdict_on(by_key[p.case], p.steps, slips[p.case]))
+                    for p in report
                 ]
     finally:
         reports.close()

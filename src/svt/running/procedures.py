@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 
 from svt.ledger.ledger import Ledger
 from svt.records.base import sha256
+from svt.records.claim_slips import slips_of
 from svt.records.claims import Claim
 from svt.records.methods import INTERCHANGE_CYCLE, MODEL_QUERY
 from svt.records.runs import Verdict
+from svt.records.slips import Slip
 from svt.running.steps import MODEL, TWIN, Step, Task
 from svt.text import visible
 from svt_adapters import comparators, names
-from svt_adapters.judgement import Judgement
+from svt_adapters.judgement import CRASHED, Judgement, Outcome
 from svt_adapters.protocol import Request
 
 if TYPE_CHECKING:
@@ -76,12 +78,20 @@ def task_for(ledger: Ledger, claim: Claim) -> Task:
     )
 
 
-def verdict_on(claim: Claim, steps: Sequence[Step], adapters: Sequence[str] = ()) -> Verdict:
+def slips_for(ledger: Ledger, claim: Claim) -> list[Slip]:
+    return slips_of(claim, ledger.files_of(claim), ledger.files_of(claim, twin=True))
+
+
+def verdict_on(
+    claim: Claim, steps: Sequence[Step], slips: Sequence[Slip], adapters: Sequence[str] = ()
+) -> Verdict:
     """A verdict that is not yet tied to an execution.
 
     `adapters` are the versions that read the output, if not those that first did.
     """
     judgement = procedure_for(claim.case.method).judge(claim, steps)
+    if slips:
+        judgement = _in_doubt(judgement, slips[0])
     judgement = replace(judgement, actual=judgement.actual and _short(judgement.actual))
     readers = dict.fromkeys(adapters or [step.setup.adapter_version for step in steps])
     return Verdict(
@@ -93,6 +103,18 @@ def verdict_on(claim: Claim, steps: Sequence[Step], adapters: Sequence[str] = ()
         score=judgement.score,
         rules=f"{comparators.VERSION}/{','.join(readers)}",
     )
+
+
+def _in_doubt(judgement: Judgement, slip: Slip) -> Judgement:
+    """A case that may not say what its author meant earns a marked pass, and fails no tool."""
+    reason = f"{judgement.reason} (check the case: {slip.problem})"
+    if judgement.outcome is Outcome.PASSED:
+        return replace(
+            judgement, reason=reason, unchecked=(*judgement.unchecked, "the case itself")
+        )
+    if judgement.outcome is Outcome.FAILED and judgement.actual != CRASHED:
+        return replace(judgement, outcome=Outcome.CANT_TELL, reason=reason)
+    return judgement
 
 
 def _short(text: str) -> str:

@@ -13,7 +13,7 @@ from svt.records.review import Confirmation
 from svt.records.runs import Execution, Verdict
 from svt.records.store import get
 from svt.records.tools import PinnedVersion, pinned
-from svt.running.procedures import verdict_on
+from svt.running.procedures import slips_for, verdict_on
 from svt.running.recording import stored_steps
 from svt.running.steps import FIRST_ATTEMPT, Step
 from svt.toolchain.routes import adapter_for
@@ -31,6 +31,7 @@ def rescored(ledger: Ledger, executions: Sequence[Execution]) -> Iterator[Rescor
     """A new verdict for each execution of which today's rules say anything new."""
     store = ledger.store
     version_of = functools.cache(functools.partial(pinned, store))
+    slips = functools.cache(functools.partial(slips_for, ledger))
 
     @functools.cache
     def adapter(version: Key, route: str) -> Adapter:
@@ -42,7 +43,7 @@ def rescored(ledger: Ledger, executions: Sequence[Execution]) -> Iterator[Rescor
         steps = stored_steps(ledger, execution)
         adapters = [adapter(step.setup.version, step.setup.route) for step in steps]
         steps = [reread(step, each, steps) for step, each in zip(steps, adapters, strict=True)]
-        verdict = verdict_on(claim, steps, [each.version for each in adapters])
+        verdict = verdict_on(claim, steps, slips(claim), [each.version for each in adapters])
         verdict = verdict.but(execution=execution.key)
         verdicts = verdicts_on(store, execution.key)
         if verdict != verdicts[-1].but(supersedes=()):

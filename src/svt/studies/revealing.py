@@ -1,6 +1,6 @@
 """Revealing a sealed case: it becomes an ordinary one, and its outputs are scored again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from svt.claims import judging
@@ -13,11 +13,12 @@ from svt.records.policy import in_force
 from svt.records.review import Manner, name_of
 from svt.records.runs import Setup
 from svt.records.seals import Opening, Reveal, SealConfirmation, SealedRun, output_hash
+from svt.records.slips import Slip
 from svt.records.standing import Status, obstacle, standing_of
 from svt.records.store import Draft, Store, get
 from svt.records.tools import pinned
 from svt.running import trials
-from svt.running.procedures import verdict_on
+from svt.running.procedures import slips_for, verdict_on
 from svt.running.recording import Finding, add_execution
 from svt.running.rescoring import reread
 from svt.running.steps import Performance, Target
@@ -42,7 +43,7 @@ def reveal(
     # An altered case is told as that, and not as a clash with what the ledger holds.
     claim = kept.private_claim(ledger)
     runs = [run for run in draft.about(seal, SealedRun) if not draft.about(run.key, Opening)]
-    findings = [_scored_again(draft, kept, claim, run) for run in runs]
+    findings = [_scored_again(draft, kept, claim, slips_for(ledger, claim), run) for run in runs]
     try:
         kept.claim(ledger, author)
     except Refusal as refusal:
@@ -78,7 +79,9 @@ def _carry_confirmation(draft: Draft, seal: Key, claim: Claim) -> None:
         judging.confirm(draft, claim, keeper, manner=Manner(acts[0].manner), note=note)
 
 
-def _scored_again(store: Store, kept: Kept, claim: Claim, run: SealedRun) -> Finding:
+def _scored_again(
+    store: Store, kept: Kept, claim: Claim, slips: Sequence[Slip], run: SealedRun
+) -> Finding:
     path = kept.output_path(run)
     steps = tuple(step for trial in trials.read(path) for step in trial.steps)
     others = {get(store, key, Setup).version for key in run.setups} - {run.version}
@@ -99,5 +102,5 @@ def _scored_again(store: Store, kept: Kept, claim: Claim, run: SealedRun) -> Fin
         for step in steps
     ]
     steps = tuple(reread(step, each, steps) for step, each in zip(steps, adapters, strict=True))
-    verdict = verdict_on(claim, steps, [each.version for each in adapters])
+    verdict = verdict_on(claim, steps, slips, [each.version for each in adapters])
     return Finding(claim, Performance(claim.key, target, run.time, steps), verdict)
