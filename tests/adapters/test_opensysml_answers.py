@@ -100,9 +100,15 @@ def exact(value):
     return Fraction(value) if type(value) is int else value
 
 
-@pytest.mark.parametrize("expression", ["unknown", "unknown > 1", "open", "1 / 0", "missing"])
-def test_a_missing_value_is_never_false(kernel, expression):
-    assert isinstance(kernel.evaluate(CARS, "P::heavy", expression), Declined)
+@pytest.mark.parametrize("expression", ["unknown", "unknown > 1", "open"])
+def test_a_value_that_the_model_leaves_open_is_never_false(kernel, expression):
+    seen = kernel.evaluate(CARS, "P::heavy", expression)
+    assert isinstance(seen, Inconclusive)
+    assert "declares no value for P::Car::unknown" in seen.reason
+
+
+def test_a_value_that_the_tool_cannot_work_out_is_declined(kernel):
+    assert isinstance(kernel.evaluate(CARS, "P::heavy", "1 / 0"), Declined)
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from adapters.opensysml_support import Running, damaged, errors
 from svt_adapters.opensysml.grpc_route import GrpcAdapter
+from svt_adapters.opensysml.transcript import read, write
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     STATE_EXECUTION,
@@ -25,6 +26,7 @@ from svt_adapters.protocol import (
     Inconclusive,
     LimitReached,
     Observation,
+    Output,
     Phase,
     Tool,
     ToolUnavailable,
@@ -157,6 +159,8 @@ def test_values_keep_their_types(server, result, value):
         ({"result": {"unset": True}}, Declined),
         ({"error": "evaluation failed: division by zero"}, Declined),
         ({"error": "evaluation failed: evaluation step limit exceeded"}, Inconclusive),
+        ({"error": "evaluation failed: unresolved reference: x"}, Inconclusive),
+        ({"error": "evaluation failed: unresolved reference: inTheModel"}, Declined),
         ({"error": "evaluation failed: uninitialized feature value: light"}, Inconclusive),
     ],
 )
@@ -188,6 +192,36 @@ def test_a_constraints_name_becomes_a_call(tmp_path):
         assert server.last("Evaluate")["expression"] == "not light()"
 
 
+def test_an_unknown_name_is_noticed_in_an_operand_that_is_skipped(tmp_path):
+    answers = [{"error": "unresolved reference: typo"}, {"result": {"boolValue": True}}]
+    with Served(tmp_path, [*CAPABILITIES, "metaobject_values"]) as server:
+        seen = server.evaluate(script(Evaluate=answers), None, "true or typo")
+    assert seen == Inconclusive("the tool knows no element named typo; check the case's expression")
+
+
+def test_an_unknown_event_is_not_taken_for_one_that_fires_nothing(server):
+    unknown = [{"error": "evaluation failed: unresolved reference: Og"}]
+    ran = [{"statesVisited": ["a"]}]
+    model = script(GetSymbol=symbols("stateDef"), Evaluate=unknown, ExecuteState=ran)
+    seen = server.run(model, "P::S", "Og")
+    assert seen == Inconclusive("the tool knows no element named Og; check the case's events")
+
+
+def test_a_stored_run_that_looked_up_no_event_is_still_read(server):
+    ran = [{"statesVisited": ["a"]}]
+    server.run(script(GetSymbol=symbols("stateDef"), Evaluate=[{}], ExecuteState=ran), "P::S", "Go")
+    kept = [each for each in read(server.output.stdout) if "Evaluate" not in each.command]
+    stored = Output("", 0, b"".join(map(write, kept)))
+    assert GrpcAdapter().observe(server.request, stored) == Visited(("a",))
+
+
+def test_a_run_in_which_the_server_let_time_pass_is_inconclusive(server):
+    ran = [{"statesVisited": ["a", "b"], "finalTime": 5}]
+    seen = server.run(script(GetSymbol=symbols("stateDef"), ExecuteState=ran), "P::S")
+    assert isinstance(seen, Inconclusive)
+    assert "timer" in seen.reason
+
+
 def test_a_model_with_errors_is_not_evaluated(server):
     seen = server.evaluate(script(ParseSources=parsed(finding("expected '}'"))), None, "1")
     assert seen == Declined("m.sysml:3: expected '}'")
@@ -195,7 +229,7 @@ def test_a_model_with_errors_is_not_evaluated(server):
 
 def test_an_exhibited_machine_runs_on_its_owner(server):
     ran = [{"statesVisited": ["a", "b"]}]
-    model = script(GetSymbol=symbols("stateUsage", "partDef"), ExecuteState=ran)
+    model = script(GetSymbol=symbols("stateUsage", "partDef"), Evaluate=[{}, {}], ExecuteState=ran)
     assert server.run(model, "P::D::s", "Go", "'Big Go'") == Visited(("a", "b"))
     assert server.last("ExecuteState") == {
         "modelHash": "h",
@@ -215,7 +249,7 @@ def test_an_exhibited_machine_runs_on_its_owner(server):
     ],
 )
 def test_a_run_without_states_is_no_answer(server, event, response, kind):
-    model = script(GetSymbol=symbols("stateDef"), ExecuteState=[response])
+    model = script(GetSymbol=symbols("stateDef"), Evaluate=[{}], ExecuteState=[response])
     assert isinstance(server.run(model, "P::S", event), kind)
 
 

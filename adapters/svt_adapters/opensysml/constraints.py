@@ -1,37 +1,43 @@
-"""In a case, a constraint's name stands for its result; OpenSysML wants the constraint called."""
+"""In a case, a constraint's name stands for its result; OpenSysML must be asked for that."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 
 from svt_adapters.opensysml import notation
 from svt_adapters.opensysml.reflection import subject_segments
 from svt_adapters.opensysml.transcript import inconclusive
 
-_CONSTRAINTS = frozenset(
-    {"AssertConstraintUsage", "BooleanExpression", "ConcernUsage", "ConstraintUsage", "Invariant"}
-    | {"RequirementUsage", "SatisfyRequirementUsage", "ViewpointUsage"}
+_CALL, _RESULT = "()", ".result"
+_CALLED = ("AssertConstraintUsage", "BooleanExpression", "ConstraintUsage", "Invariant")
+CONSTRAINTS: Mapping[str, str] = {
+    **dict.fromkeys((*_CALLED, "RequirementUsage"), _CALL),
+    # The tool refuses to call these.
+    **dict.fromkeys(("ConcernUsage", "SatisfyRequirementUsage", "ViewpointUsage"), _RESULT),
+}
+"""For each metaclass, what to write after a name to get its result."""
+CALCULATIONS: Mapping[str, str] = dict.fromkeys(
+    ("AnalysisCaseUsage", "CalculationUsage", "VerificationCaseUsage"), _CALL
 )
 
 
 def with_results(
     path: tuple[str, ...],
     expression: str,
-    kinds_of: Callable[[Sequence[str]], Sequence[str | None]],
+    kinds: Mapping[str, str],
+    suffixes: Mapping[str, str] = CONSTRAINTS,
 ) -> tuple[tuple[str, ...], str]:
-    """The subject and the expression to put to the tool. `kinds_of` gives names' metaclasses."""
-    references = notation.references(expression)
-    distinct = list(dict.fromkeys(each[0] for each in references))
-    qualified = ["::".join(notation.chain(name)) for name in distinct]
-    kinds = dict(zip(distinct, kinds_of(qualified), strict=True))
-    called = expression
-    for reference in reversed(references):
-        if kinds[reference[0]] not in _CONSTRAINTS:
+    """The subject and the expression to put to the tool. `kinds` gives names' metaclasses."""
+    asked = expression
+    for reference in reversed(notation.references(expression)):
+        suffix = suffixes.get(kinds.get(reference[0], ""))
+        if not suffix:
             continue
         chain = notation.chain(reference[0])
         steps = subject_segments("::".join(chain).removeprefix("$::"))
         if reference[0] == expression and (len(chain) > 1 or not path):
-            return (*path, *steps[:-1]), f"{steps[-1]}()"
-        # A call would lose the object that a longer name goes through, or capture a parameter.
-        if len(steps) > 1 or "{" in expression:
+            return (*path, *steps[:-1]), f"{steps[-1]}{suffix}"
+        # A call or a qualified name would lose the object that a longer name goes through, and
+        # a body may have a parameter of the same name.
+        if len(steps) > (1 if suffix == _CALL else len(chain)) or "{" in expression:
             raise inconclusive(f"the result of {reference[0]} cannot be used in this expression")
-        called = f"{called[: reference.end()]}(){called[reference.end() :]}"
-    return path, called
+        asked = f"{asked[: reference.end()]}{suffix}{asked[reference.end() :]}"
+    return path, asked

@@ -10,7 +10,7 @@ from pathlib import Path
 from svt_adapters.child import OUTPUT_CAP, OVER_THE_CAP, out_of_time
 from svt_adapters.opensysml import evaluation, loading, resolution, states, transcript
 from svt_adapters.opensysml.options import OPTIONS
-from svt_adapters.opensysml.transcript import Concluded, Conversation, Replay, Reply
+from svt_adapters.opensysml.transcript import Concluded, Kernel, Replay, Reply
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     CONVERT,
@@ -37,7 +37,7 @@ _COMMAND = "sysml-jupyter-kernel -connection-file kernel.json"
 _CLEAR = "%clear"
 _START_LIMIT = 60.0
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
-_QUESTIONS: Mapping[str, Callable[[Conversation, Request], Observation]] = {
+_QUESTIONS: Mapping[str, Callable[[Kernel, Request], Observation]] = {
     STRUCTURAL_CHECK: loading.check,
     CONSTRAINT_EVAL: evaluation.evaluate,
     STATE_EXECUTION: states.run,
@@ -46,7 +46,7 @@ _QUESTIONS: Mapping[str, Callable[[Conversation, Request], Observation]] = {
 }
 
 
-def _converse(kernel: Conversation, request: Request) -> Observation:
+def _converse(kernel: Kernel, request: Request) -> Observation:
     if request.method not in _QUESTIONS:
         return Unsupported(f"the kernel does not offer {request.method}")
     return _QUESTIONS[request.method](kernel, request)
@@ -87,6 +87,7 @@ class KernelWorker:
             raise ToolUnavailable(f"cannot start the OpenSysML kernel: {error.strerror}") from error
         self._sandbox = sandbox
         self._folder = sandbox.home
+        self._files: tuple[str, ...] = ()
         self._said = bytearray()
         self._deadline = time.monotonic() + _START_LIMIT
         self._timeout = _START_LIMIT
@@ -114,14 +115,14 @@ class KernelWorker:
         ]
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
-        self._folder, self._said = folder, bytearray()
+        self._folder, self._files, self._said = folder, request.files, bytearray()
         self._deadline, self._timeout = time.monotonic() + timeout, timeout
         # They are in force already. Said again, they put the user's choice into the evidence.
         self.say(*self._departures)
         with contextlib.suppress(Concluded):
             _converse(self, request)
         # Last, not first: `%clear` names what it drops, which belongs to this request.
-        reset = ["%trace off", _CLEAR] if request.method == STATE_EXECUTION else [_CLEAR]
+        reset = ["%trace off", _CLEAR] if b"\n> %trace on\n" in self._said else [_CLEAR]
         if not all(reply.ok for reply in self.say(*reset)):
             raise self._interrupted(Died, "the kernel could not be reset")
         return self._output(0, self._channel.noise())
@@ -143,6 +144,13 @@ class KernelWorker:
         if len(self._said) > OUTPUT_CAP:
             raise self._interrupted(LimitReached, OVER_THE_CAP)
         return replies
+
+    def has(self, command: str) -> bool:
+        return True
+
+    def model_if_it_has(self, words: re.Pattern[bytes]) -> str | None:
+        needed = any(words.search((self._folder / name).read_bytes()) for name in self._files)
+        return transcript.printed_model(self) if needed else None
 
     def close(self) -> None:
         self._channel.close()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import pairwise
 
 from svt_adapters import names
 
@@ -12,12 +13,18 @@ _NAME = rf"(?:[A-Za-z_]\w*|{_QUOTED})"
 _TOKEN = re.compile(
     rf"{_STRING}|/\*.*?\*/|\d\w*|(?P<path>(?:\$::)?{_NAME}(?:\s*(?:::|\.)\s*{_NAME})*)", re.ASCII
 )
+_ANY_TOKEN = re.compile(
+    rf"(?P<comment>//\*.*?\*/|//[^\n]*|/\*.*?\*/)|{_TOKEN.pattern}|:>>|:=|==|->|\.\?|\S",
+    re.ASCII | re.DOTALL,
+)
 _OPERATORS = frozenset(
     {"all", "and", "as", "else", "false", "hastype", "if", "implies", "in", "istype", "meta"}
     | {"new", "not", "null", "or", "true", "xor"}
 )
 _BEFORE_A_TYPE = re.compile(r"(?:\b(?:all|as|hastype|istype|meta|new)|[@.]|->)\s*\Z")
 _NOT_A_VALUE = re.compile(r"\s*(?:\(|=(?!=)|meta\b|@@)")
+_BEFORE_A_MEMBER = re.compile(r"\.\s*\Z")
+_A_BINDING = re.compile(r"\s*=(?!=)")
 _EVENT = re.compile(rf"((?:{_QUOTED}|[^'(])+)(\(.*\))?")
 
 
@@ -61,6 +68,49 @@ def references(expression: str) -> list[re.Match[str]]:
         and not _BEFORE_A_TYPE.search(expression[max(0, token.start() - 40) : token.start()])
         and not _NOT_A_VALUE.match(expression, token.end())
     ]
+
+
+def types_and_calls(expression: str) -> list[str]:
+    """The other names that are looked up in the expression's scope."""
+    read = {token.start() for token in references(expression)}
+    return [
+        token[0]
+        for token in _TOKEN.finditer(expression)
+        if token["path"]
+        and token.start() not in read
+        and token[0] not in _OPERATORS
+        and not _BEFORE_A_MEMBER.search(expression[max(0, token.start() - 40) : token.start()])
+        and not _A_BINDING.match(expression, token.end())
+    ]
+
+
+def tokens(text: str) -> list[str]:
+    """The words and signs, without comments. A qualified name or a feature chain is one."""
+    return [token[0] for token in _ANY_TOKEN.finditer(text) if not token["comment"]]
+
+
+def declared(expression: str) -> set[str]:
+    """The words that may belong to a declaration in a body: `ref` and `x` in `{in ref x; x}`."""
+    body = tokens(expression.partition("{")[2])
+    found = set()
+    for keyword, name in pairwise(body):
+        declares = keyword == "in" or (keyword.isalpha() and keyword not in _OPERATORS)
+        if declares and re.fullmatch(_NAME, name) and name not in _OPERATORS:
+            found |= {keyword, simple_name(name)}
+    return found
+
+
+def simple_names(text: str) -> list[str]:
+    """Every name in the text, unquoted, with qualified names and chains taken apart."""
+    paths = (token[0] for token in _TOKEN.finditer(text) if token["path"])
+    found = (name for path in paths for name in re.findall(_NAME, path, re.ASCII))
+    return [unescaped(name[1:-1]) if name.startswith("'") else name for name in found]
+
+
+def simple_name(path: str) -> str:
+    """The last name of `a.b::c`, as the notation writes it or as the tool prints it."""
+    last = re.search(rf"{_QUOTED}\Z", path)
+    return unescaped(last[0][1:-1]) if last else re.split(r"::|\.", path)[-1].strip()
 
 
 def chain(path: str) -> list[str]:

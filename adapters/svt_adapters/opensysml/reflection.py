@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from svt_adapters import names
+from svt_adapters import names, unanswerable
 from svt_adapters.opensysml import notation
 from svt_adapters.opensysml.transcript import (
     Concluded,
@@ -77,7 +77,7 @@ def from_root(path: Sequence[str]) -> str:
 
 def printed_value(reply: Reply) -> str:
     """What an `%eval` printed after its `=`."""
-    lines = reply.lines
+    lines = reply.untraced
     if reply.ok and len(lines) > 1 and lines[0].startswith("✓ ") and lines[1].startswith("  = "):
         return "\n".join(lines[1:])[4:]
     raise unreadable(reply)
@@ -118,7 +118,13 @@ def subject_segments(subject: str) -> tuple[str, ...]:
     try:
         return notation.segments(subject)
     except ValueError as error:
-        raise inconclusive(str(error)) from None
+        raise inconclusive(f"{error}; check the case's subject") from None
+
+
+def trace_on(kernel: Conversation) -> None:
+    (reply,) = kernel.say("%trace on")
+    if not reply.ok:
+        raise unreadable(reply)
 
 
 def locate(kernel: Conversation, *paths: Sequence[str]) -> list[Located | None]:
@@ -149,7 +155,7 @@ def lineage(kernel: Conversation, path: Sequence[str]) -> list[Element]:
     """The element that each prefix of a qualified name stands for."""
     found = locate(kernel, *(path[:length] for length in range(1, len(path) + 1)))
     if not all(found):
-        raise inconclusive(f"the tool knows no element named {'::'.join(path)}")
+        raise Concluded(unanswerable.unknown("::".join(path), "subject"))
     return [each.element for each in found if each]
 
 

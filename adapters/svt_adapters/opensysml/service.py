@@ -7,16 +7,15 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
-from svt_adapters import names, values
-from svt_adapters.opensysml import notation
+from svt_adapters import names, unanswerable, values
+from svt_adapters.opensysml import mistakes, notation
 from svt_adapters.opensysml.constraints import with_results
 from svt_adapters.opensysml.phases import RESOLUTION_CODES, SYNTAX_CODES, phase_of
 from svt_adapters.opensysml.reflection import CONNECTOR, failure, subject_segments
 from svt_adapters.opensysml.rules import rules_of
-from svt_adapters.opensysml.transcript import Concluded, Conversation, Reply, inconclusive
+from svt_adapters.opensysml.transcript import Concluded, Conversation, Replay, Reply, inconclusive
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     STATE_EXECUTION,
@@ -37,7 +36,7 @@ from svt_adapters.wire import Json
 
 _PACKAGES = ("package", "namespace")
 # What an evaluation says when the subject or a constraint was not put to it in the way it wants.
-_MISPUT = re.compile(r"not found: |uninitialized feature value|^(?:subject|context) ")
+_MISPUT = re.compile(r"not found: |^(?:subject|context) ")
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class _Model:
     def symbol(self, path: Sequence[str]) -> Json:
         response = self.call("GetSymbol", symbolId="::".join(path))
         if not response.get("symbol"):
-            raise inconclusive(f"the server knows no element named {'::'.join(path)}")
+            raise Concluded(unanswerable.unknown("::".join(path), "subject"))
         return dict(response["symbol"])
 
 
@@ -80,7 +79,11 @@ def server_info(server: Conversation) -> tuple[str, frozenset[str]]:
 
 
 def _send(server: Conversation, method: str, **request: object) -> Reply:
-    return server.say(f"{method} {json.dumps(request)}")[0]
+    return server.say(_command(method, **request))[0]
+
+
+def _command(method: str, **request: object) -> str:
+    return f"{method} {json.dumps(request)}"
 
 
 def _response(reply: Reply) -> Json:
@@ -132,14 +135,16 @@ def _evaluate(model: _Model, request: Request) -> Observation:
     if not (request.expression or "").strip():
         return Unsupported("there is no expression to evaluate")
     expression = (request.expression or "").strip()
+    mistakes.require_one_expression(expression)
     path = subject_segments(request.subject) if request.subject else ()
     where = _where(model, path, expression)
-    if "metaobject_values" in model.capabilities:
-        inner, expression = with_results(path, expression, partial(_kinds, model, where))
-        where = where if inner == path else _where(model, inner, expression)
-    response = model.call("Evaluate", expression=expression, **where)
+    kinds = _kinds(model, where, expression) if "metaobject_values" in model.capabilities else {}
+    inner, asked = with_results(path, expression, kinds)
+    where = where if inner == path else _where(model, inner, asked)
+    response = model.call("Evaluate", expression=asked, **where)
     if error := str(response.get("error", "")).partition("\n")[0]:
-        return Inconclusive(error) if _MISPUT.search(error) else failure(error)
+        mistake = mistakes.in_expression(expression, error, kinds)
+        return mistake or (Inconclusive(error) if _MISPUT.search(error) else failure(error))
     return Evaluated(_value(response["result"]))
 
 
@@ -161,14 +166,18 @@ def _where(model: _Model, path: Sequence[str], expression: str) -> dict[str, str
     return {"subjectSymbolId": "::".join(path)}
 
 
-def _kinds(model: _Model, where: dict[str, str], references: Sequence[str]) -> list[str | None]:
-    kinds = []
-    for name in references:
-        response = model.call("Evaluate", expression=f"{name} meta KerML::Element", **where)
+def _kinds(model: _Model, where: dict[str, str], expression: str) -> dict[str, str]:
+    """The metaclass of each name that is read. Ends the conversation if a name is unknown."""
+    kinds = {}
+    for name in dict.fromkeys(each[0] for each in notation.references(expression)):
+        qualified = "::".join(notation.chain(name))
+        response = model.call("Evaluate", expression=f"{qualified} meta KerML::Element", **where)
+        mistakes.require_known(expression, {name: str(response.get("error", ""))})
         result = response.get("result", {})
         found = result["sequence"].get("elements", []) if "sequence" in result else [result]
         metaclass = found[0].get("metaobject", {}).get("metaclassId", "") if found else ""
-        kinds.append(metaclass.rpartition("::")[2] or None)
+        if metaclass:
+            kinds[name] = metaclass.rpartition("::")[2]
     return kinds
 
 
@@ -199,7 +208,7 @@ def _run(model: _Model, request: Request) -> Observation:
         try:
             name, arguments = notation.event(text)
         except ValueError as fault:
-            return Inconclusive(str(fault))
+            return Inconclusive(f"{fault}; check the case's events")
         if arguments or len(names.split(name)) > 1:
             return Unsupported(f"the server takes an event by its simple name only, not {text}")
         events += names.split(name)
@@ -211,11 +220,27 @@ def _run(model: _Model, request: Request) -> Observation:
         elif owner.endswith("Usage"):
             return Unsupported("this sysml-grpc cannot run a machine with its owner's bindings")
     machine = "::".join(path)
+    if unknown := _unknown_event(model, machine, events):
+        return unanswerable.unknown(unknown, "events")
     response = model.call("ExecuteState", stateMachineSymbolId=machine, events=events, **performer)
     if error := str(response.get("error", "")).partition("\n")[0]:
         ran = error.startswith("state machine execution failed") and "exhibits" not in error
         return failure(error) if ran else Inconclusive(error)
+    if response.get("finalTime"):
+        return Inconclusive("the server let time pass to fire a timer, which the case did not ask")
     visited = response.get("statesVisited")
     if not visited or not isinstance(visited, list):
         return Inconclusive("the server listed no state")
     return Visited(tuple(map(notation.unescaped, visited)))
+
+
+def _unknown_event(model: _Model, machine: str, events: Sequence[str]) -> str | None:
+    """ExecuteState takes any word for an event, so each is looked up from the machine first."""
+    for event in dict.fromkeys(events):
+        request = {"expression": notation.quoted([event]), "contextSymbolId": machine}
+        command = _command("Evaluate", modelHash=model.hash, **request)
+        if isinstance(model.server, Replay) and not model.server.has(command):
+            continue
+        if mistakes.unresolved(str(_response(model.server.say(command)[0]).get("error", ""))):
+            return event
+    return None

@@ -2,39 +2,42 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-from svt_adapters.opensysml import notation, reflection
+from svt_adapters import unanswerable
+from svt_adapters.opensysml import mistakes, notation, reflection, writes
 from svt_adapters.opensysml.loading import load_valid
-from svt_adapters.opensysml.transcript import Conversation, Reply, inconclusive, unreadable
+from svt_adapters.opensysml.transcript import Conversation, Kernel, Reply, inconclusive, unreadable
 from svt_adapters.protocol import Inconclusive, Observation, Request, Unsupported, Visited
 
 _ADVANCE = "%advance 0"
 _STATES = ("StateDefinition", "StateUsage", "ExhibitStateUsage")
 _ENTER = re.compile(r"\[trace\] +enter: (.+?)(?: \(entry action\))?")
 _DISCARDED = re.compile(r" accepts no signal .* now| would fire no transition on ")
+_ASSIGNS = re.compile(rb"\bassign\b")
+_READS_THE_CLOCK = re.compile(r"\[trace\] +eval (?:chain|feature) currentTime -> ")
 _PARALLEL = re.compile(r"  Current state: .* \| |\[trace\] choice entering ")
 
 
-def run(kernel: Conversation, request: Request) -> Observation:
+def run(kernel: Kernel, request: Request) -> Observation:
     if not request.subject:
         return Unsupported("there is no state machine to run")
     path = reflection.subject_segments(request.subject)
     try:
         events = [notation.event(each) for each in request.events]
     except ValueError as error:
-        return Inconclusive(str(error))
+        return Inconclusive(f"{error}; check the case's events")
     load_valid(kernel, request)
+    written = writes.writes_in(kernel.model_if_it_has(_ASSIGNS) or "")
     line = reflection.lineage(kernel, path)
     signals = _signals(kernel, path, events)
 
     # The first state is entered as the object is made, so tracing comes before that.
-    (tracing,) = kernel.say("%trace on")
-    if not tracing.ok:
-        raise unreadable(tracing)
+    reflection.trace_on(kernel)
     replies = _start(kernel, path, line)
     # A send only queues, and is judged against the state of that moment.
     steps = [step for signal in signals for step in (f"%send {signal}", _ADVANCE)]
-    return _visited(replies + kernel.say(_ADVANCE, *steps))
+    return _visited(replies + kernel.say(_ADVANCE, *steps), written)
 
 
 def _signals(
@@ -79,7 +82,10 @@ def _start(
     return replies
 
 
-def _visited(replies: Sequence[Reply]) -> Observation:
+def _visited(replies: Sequence[Reply], written: Sequence[writes.Write]) -> Observation:
+    for reply in replies:
+        if reply.command.startswith("%send ") and (name := mistakes.unresolved(reply.error)):
+            return unanswerable.unknown(name, "events")
     for reply in replies:
         if reply.ok:
             continue
@@ -96,5 +102,20 @@ def _visited(replies: Sequence[Reply]) -> Observation:
         return Inconclusive("a parallel state was entered, and the trace leaves out its regions")
     if stopped := next((line for line in lines if re.match(r"\W*Stopped at ", line)), None):
         return Inconclusive(stopped.strip())
+    if unfinished := _waiting_for_time(replies[-1].lines) or writes.in_state_run(written, lines):
+        return unfinished
     entered = (match[1] for line in lines if (match := _ENTER.fullmatch(line)))
     return Visited(tuple(map(notation.unescaped, entered)))
+
+
+def _waiting_for_time(last: Sequence[str]) -> Inconclusive | None:
+    """Only the last step counts: a timer whose state was left by then can no longer fire."""
+    if any(line.startswith("✓ State machine completed") for line in last):
+        return None
+    for heading, timer in pairwise(last):
+        if heading == "  Waiting on the clock:":
+            return Inconclusive(f"a timer is pending, and svt lets no time pass ({timer.strip()})")
+    watching = any(line.lstrip().lower().startswith("waiting on change") for line in last)
+    if watching and any(map(_READS_THE_CLOCK.match, last)):
+        return Inconclusive("a change trigger reads the clock, and svt lets no time pass")
+    return None

@@ -5,12 +5,16 @@ that it wrote, and `=` the end of the exchange, with `ok` or the name of the err
 """
 
 import re
+from collections import deque
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Protocol
 
 from svt_adapters.protocol import Inconclusive, Observation
 
 OK = "ok"
+PRINT_MODEL = "%print"
+TRACE = "[trace] "
 
 _EXCHANGE = re.compile(r"> (.*)\n((?:\| .*\n)*)((?:! .*\n)*)((?:< .*\n)*)= (.+)\n")
 
@@ -33,12 +37,27 @@ class Reply:
     def lines(self) -> list[str]:
         return _lines(self.printed)
 
+    @property
+    def untraced(self) -> list[str]:
+        """The lines after the trace, which is printed first."""
+        return list(dropwhile(lambda line: line.startswith(TRACE), self.lines))
+
 
 class Conversation(Protocol):
     """The live tool or its transcript, so that one function both asks and reads."""
 
     def say(self, *commands: str) -> list[Reply]:
         """The replies to these one-line commands, which are sent together."""
+
+
+class Kernel(Conversation, Protocol):
+    """A conversation in which some questions are optional, as a stored run may lack them."""
+
+    def has(self, command: str) -> bool:
+        """Whether a reply to this command is to be had."""
+
+    def model_if_it_has(self, words: re.Pattern[bytes]) -> str | None:
+        """The model as the tool prints it. Most runs need none, and keep their output short."""
 
 
 class Concluded(Exception):
@@ -56,6 +75,13 @@ def inconclusive(reason: str) -> Concluded:
 def unreadable(reply: Reply) -> Concluded:
     said = reply.error.partition("\n")[0] or "its output is not understood"
     return inconclusive(f"{reply.command}: {said}")
+
+
+def printed_model(kernel: Conversation) -> str:
+    (reply,) = kernel.say(PRINT_MODEL)
+    if not reply.ok:
+        raise unreadable(reply)
+    return reply.printed
 
 
 def write(reply: Reply) -> bytes:
@@ -94,13 +120,19 @@ class Replay:
             self.replies = read(transcript)
         except ValueError:
             raise inconclusive("the output is not a complete transcript") from None
-        self._unread = iter(self.replies)
+        self._unread = deque(self.replies)
 
     def say(self, *commands: str) -> list[Reply]:
         return [self._next(command) for command in commands]
 
+    def has(self, command: str) -> bool:
+        return any(reply.command == command for reply in self._unread)
+
+    def model_if_it_has(self, words: re.Pattern[bytes]) -> str | None:
+        return printed_model(self) if self.has(PRINT_MODEL) else None
+
     def _next(self, command: str) -> Reply:
-        for reply in self._unread:
-            if reply.command == command:
+        while self._unread:
+            if (reply := self._unread.popleft()).command == command:
                 return reply
         raise inconclusive(f"the transcript has no reply to {command}")

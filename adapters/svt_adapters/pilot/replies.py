@@ -4,7 +4,8 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from svt_adapters import names, values
+from svt_adapters import names
+from svt_adapters.pilot import evaluation
 from svt_adapters.pilot.rules import rules_of
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
@@ -14,7 +15,6 @@ from svt_adapters.protocol import (
     Crashed,
     Declined,
     Diagnostic,
-    Evaluated,
     Exported,
     Inconclusive,
     Observation,
@@ -22,7 +22,6 @@ from svt_adapters.protocol import (
     Phase,
     Request,
     Resolved,
-    Value,
 )
 from svt_adapters.wire import Json
 
@@ -30,15 +29,6 @@ _XTEXT = "org.eclipse.xtext.diagnostics.Diagnostic."
 # Xtext turns what a validator throws into an error with this message.
 _VALIDATOR_THREW = "Error executing EValidator"
 _BYSTANDERS = ("java.base/", "com.google.gson.")
-_UNEVALUATED = (
-    "Expression",
-    "OperatorExpression",
-    "InvocationExpression",
-    "FeatureChainExpression",
-    "IndexExpression",
-    "SelectExpression",
-    "CollectExpression",
-)
 
 
 def read(request: Request, output: Output) -> Observation:
@@ -83,7 +73,7 @@ def _observation(request: Request, reply: Json) -> Observation:
     if error := next((each for each in diagnostics if each.is_error and each.phase), None):
         return Declined(f"{error.file}:{error.line}: {error.message}")
     if request.method == CONSTRAINT_EVAL:
-        return _evaluation(reply["evaluation"])
+        return evaluation.read(reply["evaluation"])
     if request.method == REFERENCE_RESOLUTION:
         answers = zip(request.lookups, reply["lookups"], strict=True)
         return Resolved(tuple(_targets(answer) for _, answer in answers))
@@ -131,43 +121,6 @@ def _without_echoes(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ..
         return each.phase is Phase.VALIDATION and (each.file, each.line) in unlinked
 
     return tuple(replace(each, phase=None) if is_echo(each) else each for each in diagnostics)
-
-
-def _evaluation(answer: Json) -> Observation:
-    if "missing" in answer:
-        return Inconclusive(f"the tool knows no element named {answer['missing']}")
-    if "errors" in answer:
-        # The glue built the scope, so the fault may be the glue's.
-        return Inconclusive(f"in the expression: {answer['errors'][0]}")
-    if "values" not in answer:
-        return Declined(f"it could not evaluate {answer['expression']}")
-    items = _list(answer["values"])
-    for item in items:
-        # `[` gives a number a unit, which makes it a value and not a sum left undone.
-        if (item.get("scalar") or item["kind"] in _UNEVALUATED) and item.get("operator") != "[":
-            return Declined(f"it left {_describe(item)} unevaluated")
-    found = []
-    for item in items:
-        if (value := _literal(item)) is None:
-            return Inconclusive(f"svt cannot compare the value {_describe(item)}")
-        found.append(value)
-    return Evaluated(found[0] if len(found) == 1 else tuple(found))
-
-
-def _literal(item: Json) -> "Value | None":
-    match item["kind"], item.get("value"):
-        case "LiteralBoolean", "true" | "false" as word:
-            return bool(word == "true")
-        case "LiteralString", str(text):
-            return text
-        case "LiteralInteger" | "LiteralRational", str(text) if text[-1].isdigit():
-            return values.parse_number(text)
-    return None
-
-
-def _describe(item: Json) -> str:
-    detail = item.get("operator") or item.get("name") or item.get("value")
-    return f"{item['kind']} {detail}" if detail else _text(item["kind"])
 
 
 def _targets(answer: Json) -> tuple[str, ...] | None:

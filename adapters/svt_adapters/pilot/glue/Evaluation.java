@@ -31,8 +31,22 @@ import org.omg.sysml.util.TypeUtil;
  * view, and hands its expression to the same evaluator.
  */
 final class Evaluation {
-    /** What was evaluated and its values, which are null if the evaluator gave none. */
-    record Answer(String missing, String expression, List<String> errors, List<Item> values) {}
+    /** Each field is null unless it applies; `values` also if the evaluator gave none. */
+    static final class Answer {
+        String missing;
+        String unparsed;
+        String expression;
+        List<String> errors;
+        List<Item> values;
+        String written;
+        String unvalued;
+    }
+
+    private static final class Unparsed extends Exception {
+        Unparsed(String detail) {
+            super(detail);
+        }
+    }
 
     /** One element of a result. `scalar` says that a feature stands for a literal value. */
     record Item(String kind, String value, String name, String operator, Boolean scalar) {}
@@ -52,30 +66,38 @@ final class Evaluation {
 
     static Answer of(Workspace workspace, List<String> name, String text)
             throws IOException, Main.Unaskable {
+        Answer answer = new Answer();
         List<Element> subject = name.isEmpty() ? List.of() : workspace.find(name);
         if (subject == null) {
-            return new Answer(String.join("::", name), null, null, null);
+            answer.missing = String.join("::", name);
+            return answer;
         }
-        Evaluation evaluation = new Evaluation(workspace, subject);
-        Expression expression = evaluation.parse(text);
-        String invoking = evaluation.query.getErrors().isEmpty()
-                ? evaluation.invokeNamedResults(expression, text)
-                : text;
-        if (!invoking.equals(text)) {
-            expression = evaluation.parse(invoking);
+        try {
+            new Evaluation(workspace, subject).evaluate(subject, text, answer);
+        } catch (Unparsed fault) {
+            answer.unparsed = fault.getMessage();
         }
-        List<String> errors =
-                evaluation.query.getErrors().stream().map(Resource.Diagnostic::getMessage).toList();
-        if (!errors.isEmpty()) {
-            return new Answer(null, invoking, errors, null);
+        return answer;
+    }
+
+    private void evaluate(List<Element> subject, String text, Answer answer)
+            throws IOException, Unparsed {
+        Expression expression = parse(text);
+        answer.expression = query.getErrors().isEmpty() ? invokeNamedResults(expression, text) : text;
+        if (!answer.expression.equals(text)) {
+            expression = parse(answer.expression);
         }
-        ElementUtil.transformAll(evaluation.query, false);
+        if (!query.getErrors().isEmpty()) {
+            answer.errors = query.getErrors().stream().map(Resource.Diagnostic::getMessage).toList();
+            return;
+        }
+        requireFeatures(expression);
+        ElementUtil.transformAll(query, false);
         List<Element> values = ExpressionEvaluator.INSTANCE.evaluate(expression, target(subject));
-        return new Answer(
-                null,
-                invoking,
-                null,
-                values == null ? null : values.stream().map(evaluation::item).toList());
+        answer.values = values == null ? null : values.stream().map(this::item).toList();
+        Dependencies dependencies = new Dependencies(workspace.model(), expression);
+        answer.written = dependencies.written();
+        answer.unvalued = dependencies.unvalued(this::isScalar);
     }
 
     private void enter(Element element) {
@@ -88,7 +110,7 @@ final class Evaluation {
     }
 
     /** Nests one package for each scope, so that an inner name hides an outer one. */
-    private Expression parse(String text) throws IOException, Main.Unaskable {
+    private Expression parse(String text) throws IOException, Unparsed {
         if (query != null) {
             workspace.pilot.getResourceSet().getResources().remove(query);
         }
@@ -98,7 +120,7 @@ final class Evaluation {
         start = opening.length();
         query.reparse(opening + text + "\n}" + "}".repeat(scopes.size()));
         if (query.getParseResult().hasSyntaxErrors()) {
-            throw new Main.Unaskable("the expression does not parse as a calculation's result");
+            throw new Unparsed("it cannot be a calculation's result");
         }
         Namespace level = (Namespace) query.getContents().get(0);
         for (Namespace scope : scopes) {
@@ -115,13 +137,23 @@ final class Evaluation {
     }
 
     /** Text that closes the calculation or declares something must never reach the model. */
-    private void requireOneExpression(String text) throws Main.Unaskable {
+    private void requireOneExpression(String text) throws Unparsed {
         IGrammarAccess access = query.getResourceServiceProvider().get(IGrammarAccess.class);
         ParserRule rule =
                 (ParserRule) GrammarUtil.findRuleForName(access.getGrammar(), "OwnedExpression");
         for (INode fault : query.getParser().parse(rule, new StringReader(text)).getSyntaxErrors()) {
-            throw new Main.Unaskable(
-                    "the expression does not parse: " + fault.getSyntaxErrorMessage().getMessage());
+            throw new Unparsed(fault.getSyntaxErrorMessage().getMessage());
+        }
+    }
+
+    /** The parser links a name to any element, and the query is not validated. */
+    private static void requireFeatures(Expression whole) throws Unparsed {
+        for (Expression part : EcoreUtil2.eAllOfType(whole, FeatureReferenceExpression.class)) {
+            for (Membership membership : part.getOwnedMembership()) {
+                if (!(membership.getMemberElement() instanceof Feature)) {
+                    throw new Unparsed(membership.getMemberElement().getName() + " is not a feature");
+                }
+            }
         }
     }
 
@@ -135,7 +167,7 @@ final class Evaluation {
             Feature named = namedBy(part);
             boolean standsForResult = named instanceof BooleanExpression
                     ? !isChainSource(part)
-                    : named instanceof Expression && part == whole;
+                    : named instanceof Expression && (part == whole || isOperand(part));
             if (standsForResult && !EcoreUtil2.isAncestor(whole, named)) {
                 ends.add(endOfName(part) - start);
             }
@@ -158,6 +190,12 @@ final class Evaluation {
     private static boolean isChainSource(Expression part) {
         return EcoreUtil2.getContainerOfType(part.eContainer(), Expression.class)
                 instanceof FeatureChainExpression;
+    }
+
+    /** Anywhere else, a calculation may be passed on for another function to call. */
+    private static boolean isOperand(Expression part) {
+        return EcoreUtil2.getContainerOfType(part.eContainer(), Expression.class).eClass()
+                == SysMLPackage.Literals.OPERATOR_EXPRESSION;
     }
 
     /** The node of an expression may take in its brackets; that of its name never does. */
