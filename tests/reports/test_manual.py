@@ -86,7 +86,7 @@ def test_the_walkthrough_and_its_snapshots_are_what_really_happens(
     assert masked(path.read_text(encoding="utf-8")) == masked(page), STALE
     assert texts(snapshots) == texts(reports), STALE
     # The prose tells this story, and renewing cannot mend prose.
-    assert "regression\tend-redefined-by-non-end" in page
+    assert re.search(r"(?m)^two-individual-definitions +failed +failed$", page)
     assert (page.count("\nerror: "), page.count("VERDICT: PASS")) == (1, 2)
 
 
@@ -172,13 +172,13 @@ def test_the_workflows_steps_find_a_regression_and_report_it(real_build, tmp_pat
     scripts = {step.get("name"): step.get("run") for job in jobs.values() for step in job["steps"]}
     (tmp_path / "bin").mkdir()
     shutil.copy(real_build("opensysml", "0.11.0").tool.binary, tmp_path / "bin")
-    case = "redefinition-of-end-not-end-rejected"
+    case = "occurrence-two-individual-defs-rejected"
     (tmp_path / "sysml-baseline.yaml").write_text(f"opensysml: {{results: {{{case}: passed}}}}")
     desk = Desk(tmp_path, tmp_path / "absent.toml")
     desk.env |= WITH_SVT | {"SVT_ROOT": None, "GITHUB_STEP_SUMMARY": "job.md"}
 
     def step(name, **variables):
-        script = scripts[name].replace("--all", "--testcase 'redefinition-of-*'")
+        script = scripts[name].replace("--all", "--testcase 'occurrence-*'")
         command = [program("bash"), "-e", "-c", script]
         return subprocess.run(command, cwd=tmp_path, env=desk.environment() | variables).returncode
 

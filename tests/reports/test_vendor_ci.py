@@ -24,12 +24,13 @@ def junit_cases(path):
     return {each.get("name"): "".join(child.tag for child in each) for each in cases}
 
 
-def test_two_nights_on_fresh_runners_find_a_regression_and_a_fix(
+def test_nightly_jobs_on_fresh_runners_find_a_fix_and_a_regression(
     desk, real_build, tmp_path, monkeypatch
 ):
-    """The releases 0.10.1 and 0.11.0 play the nightly builds, made strange by a further byte."""
+    """The releases 0.10.0 and 0.10.1 play the nightly builds, made strange by a further byte."""
     known = tmp_path / "baseline.yaml"
-    cases = ("--testcase", "colliding-imports-ref*", "--testcase", "redefinition-of-end-*")
+    case = "sequence-trailing-comma-accepted"
+    cases = ("--testcase", case, "--testcase", "addition-before-range")
     desk.env["SVT_ROOT"] = None
 
     def night(label, *arguments, exits):
@@ -48,19 +49,20 @@ def test_two_nights_on_fresh_runners_find_a_regression_and_a_fix(
         assert {each.name for each in runner.iterdir()} == {".svt", binary.name, "summary.md"}
         return said.stderr, summary
 
-    night("0.10.1", "--write-baseline", known, exits=0)
+    gate = ("--baseline", known, "--fail-on", "regression")
+    night("0.10.0", "--write-baseline", known, exits=0)
     text = known.read_text(encoding="utf-8")
     known.write_text(text.replace("outcome: failed", f"outcome: failed\n      issue: {ISSUE}"))
-    said, summary = night("0.11.0", "--baseline", known, "--fail-on", "regression", exits=1)
-    assert "regression\tredefinition-of-end-not-end-rejected\tpassed (violated) -> failed" in said
-    assert (
-        f"fix\tcolliding-imports-reference-rejected\tfailed (clean) -> passed (violated)\t{ISSUE}"
-        in said
-    )
-    assert "regression redefinition-of-end-not-end-rejected" in shown(summary)
+    said, summary = night("0.10.1", *gate, exits=0)
+    assert f"fix\t{case}\tfailed (violated) -> passed (clean)\t{ISSUE}" in said
     assert links(summary) == [ISSUE]
-    case = desk.json("testcase", "show", "--id", "redefinition-of-end-not-end-rejected", "--trial")
-    assert [each["outcome"] for each in case["results"]] == ["failed"]
+
+    night("0.10.1", "--write-baseline", known, exits=0)
+    said, summary = night("0.10.0", *gate, exits=1)
+    assert f"regression\t{case}\tpassed (clean) -> failed" in said
+    assert f"regression {case}" in shown(summary)
+    results = desk.json("testcase", "show", "--id", case, "--trial")["results"]
+    assert [each["outcome"] for each in results] == ["failed"]
 
 
 @pytest.fixture

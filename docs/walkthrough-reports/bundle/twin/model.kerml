@@ -1,8 +1,0 @@
-package Harbour {
-    classifier Rope {
-        end feature tip[1];
-    }
-    classifier Hawser specializes Rope {
-        end feature eye[1] redefines tip;
-    }
-}

@@ -1,0 +1,5 @@
+package Harbour {
+    individual occurrence def MaidenVoyage;
+    occurrence def LastVoyage;
+    occurrence trip : MaidenVoyage, LastVoyage;
+}
