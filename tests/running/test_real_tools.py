@@ -37,7 +37,7 @@ def by_tool(results):
 
 
 def test_the_public_bug_reports_come_out_as_they_were_observed(starter):
-    validation = next(c["id"] for c in starter.json("testcase", "list", "--category=validation"))
+    validation = "case-def-two-subjects-rejected"
     cases = ("root-short-name", "import-without-visibility", "integer-division", validation)
     found = by_tool(starter.lines("try", *(f"--testcase={each}" for each in cases)))
     assert [found["root-short-name", tool] for tool in TOOLS] == ["passed", "failed", "passed"]
