@@ -154,9 +154,14 @@ class Resolved:
 
 @dataclass(frozen=True)
 class Exported:
-    """The model as the tool wrote it: notation, or a flat JSON array of API elements."""
+    """The model as the tool wrote it: notation, or a flat JSON array of API elements.
+
+    `errors` is what the tool found on validating the model that it had read, or None if it did
+    not validate it. With errors, `content` is empty if the tool would not write the model.
+    """
 
     content: str
+    errors: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)

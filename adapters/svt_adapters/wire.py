@@ -105,6 +105,8 @@ def observation_to_json(observation: Observation) -> Json:
             return {**kind, "diagnostics": [_diagnostic_to_json(each) for each in diagnostics]}
         case Evaluated(value):
             return {**kind, "value": _value_to_json(value)}
+        case Exported(content, None):
+            return {**kind, "content": content}
         case _:
             return {**kind, **vars(observation)}
 
@@ -121,7 +123,8 @@ def observation_from_json(data: Json) -> Observation:
             targets = _typed(data.get("targets"), list)
             return Resolved(tuple(None if each is None else _texts(each) for each in targets))
         case "exported":
-            return Exported(_typed(data.get("content"), str))
+            errors = None if data.get("errors") is None else _texts(data["errors"])
+            return Exported(_typed(data.get("content"), str), errors)
         case kind if kind in _REASONED:
             return _REASONED[kind](_typed(data.get("reason"), str))
         case kind:

@@ -57,17 +57,31 @@ def load_valid(kernel: Conversation, request: Request) -> Loaded:
 def convert(kernel: Conversation, request: Request) -> Observation:
     if request.export is None:
         return Unsupported("no format to export was named")
-    load_valid(kernel, request)
+    errors: tuple[str, ...] = ()
+    if any(name.endswith(".json") for name in request.files):
+        # The lines are those of a text that the tool made of the JSON, and that nobody sees.
+        errors = tuple(e.message for e in _load(kernel, request.files).diagnostics if e.is_error)
+    else:
+        load_valid(kernel, request)
+    try:
+        return Exported(_save(kernel, request), errors)
+    except Concluded:
+        if not errors:
+            raise
+        return Exported("", errors)
+
+
+def _save(kernel: Conversation, request: Request) -> str:
     notation = "kerml" if all(name.endswith(".kerml") for name in request.files) else "sysml"
     (reply,) = kernel.say(f'%save "export.{"json" if request.export is Format.JSON else notation}"')
     if not reply.ok:
         # The system's own complaints, such as a full disk, name the file.
         if "export." in reply.error:
             raise unreadable(reply)
-        return Declined(_summary(reply.error))
+        raise Concluded(Declined(_summary(reply.error)))
     if not reply.saved or not any(line.startswith("saved ") for line in reply.lines):
         raise inconclusive(f"the tool saved nothing: {_summary(reply.printed)}")
-    return Exported(reply.saved)
+    return reply.saved
 
 
 def _load(kernel: Conversation, files: tuple[str, ...]) -> Loaded:

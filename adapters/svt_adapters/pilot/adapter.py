@@ -65,7 +65,7 @@ class PilotAdapter:
     """Asks the classes behind the Pilot's Jupyter kernel, without the kernel's text commands."""
 
     route = "jar"
-    version = "2"
+    version = "3"
 
     @property
     def options(self) -> Mapping[str, tuple[str, ...]]:
@@ -119,9 +119,13 @@ class PilotWorker:
         line = json.dumps({**_question(request), "folder": str(folder)}).encode()
         places = {folder: ".", **self._places}
         try:
-            return _relative(self._child.exchange(line, timeout, command), places)
+            output = _relative(self._child.exchange(line, timeout, command), places)
         except Interrupted as stopped:
             raise type(stopped)(stopped.reason, _relative(stopped.output, places)) from None
+        # A new workspace cannot vouch for the old one's answers. A crash replaces the worker anyway.
+        if replies.threw(output) and isinstance(seen := replies.read(request, output), Inconclusive):
+            raise Interrupted(seen.reason, output)
+        return output
 
     def close(self) -> None:
         self._child.stop("close")

@@ -39,6 +39,17 @@ def read(request: Request, output: Output) -> Observation:
         return Inconclusive("the Pilot's reply is unreadable")
 
 
+def threw(output: Output) -> bool:
+    """Whether the glue caught a throw, after which it builds a new workspace."""
+    # An export is large, and is not parsed twice for nothing.
+    if b'"thrown"' not in output.stdout:
+        return False
+    try:
+        return "thrown" in json.loads(output.stdout)
+    except (ValueError, TypeError, RecursionError):
+        return False
+
+
 def summary(thrown: list[Json]) -> str:
     """The innermost cause of a throw, on one line."""
     cause = thrown[-1]
@@ -59,7 +70,7 @@ def _observation(request: Request, reply: Json) -> Observation:
     if reply["checked"] != list(request.files):
         return Inconclusive("the Pilot answered about other files")
     if request.files[0].endswith(".json"):
-        return _export(reply["elements"])
+        return _imported(reply)
     diagnostics = tuple(
         _diagnostic(issue, request)
         for issue in _list(reply["issues"])
@@ -77,7 +88,25 @@ def _observation(request: Request, reply: Json) -> Observation:
     if request.method == REFERENCE_RESOLUTION:
         answers = zip(request.lookups, reply["lookups"], strict=True)
         return Resolved(tuple(_targets(answer) for _, answer in answers))
-    return _export(reply["elements"])
+    return _export(reply["elements"], ())
+
+
+def _imported(reply: Json) -> Observation:
+    """A reply with no `dangling` is from a glue that did not validate imports."""
+    if "dangling" not in reply:
+        return _export(reply["elements"], None)
+    found = [
+        (each["element"], "the {property} of a {kind} refers to nothing: {id}".format_map(each))
+        for each in _list(reply["dangling"])
+    ] or [
+        (each.get("element", ""), _text(each["message"]))
+        for each in _list(reply["issues"])
+        if each["severity"] not in ("INFO", "WARNING")
+    ]
+    if any(message == _VALIDATOR_THREW for _, message in found):
+        return Crashed(_VALIDATOR_THREW)
+    errors = tuple(f"{element}: {message}" if element else message for element, message in found)
+    return _export(reply["elements"], errors)
 
 
 def _throw(thrown: list[Json]) -> Observation:
@@ -133,10 +162,10 @@ def _targets(answer: Json) -> tuple[str, ...] | None:
     )
 
 
-def _export(elements: object) -> Observation:
+def _export(elements: object, errors: tuple[str, ...] | None) -> Observation:
     if not all(isinstance(each, dict) for each in _list(elements)):
         raise ValueError("an element is not an object")
-    return Exported(json.dumps(elements, ensure_ascii=False, separators=(",", ":")))
+    return Exported(json.dumps(elements, ensure_ascii=False, separators=(",", ":")), errors)
 
 
 def _text(item: object) -> str:

@@ -7,6 +7,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +16,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.eclipse.emf.ecore.EObject;
+import org.eclipse.emf.ecore.EReference;
 import org.eclipse.emf.ecore.resource.Resource;
+import org.omg.sysml.lang.sysml.Feature;
+import org.omg.sysml.lang.sysml.FeatureTyping;
 import org.omg.sysml.model.Element;
 import org.omg.sysml.util.ElementUtil;
 import org.omg.sysml.util.repository.APIModel;
@@ -30,10 +35,15 @@ final class JsonImport {
         }
     }
 
+    /** A stored reference whose target is neither in the file nor in the library. */
+    record Dangling(String element, String kind, String property, String id) {}
+
+    /** `messages` are what the Pilot's reader had to say. */
+    record Result(List<String> messages, List<Dangling> dangling) {}
+
     private JsonImport() {}
 
-    /** Returns what the Pilot's reader had to say. */
-    static List<String> load(Workspace workspace, Path file)
+    static Result load(Workspace workspace, Path file)
             throws IOException, Main.Unaskable, Refused {
         Map<UUID, Element> elements = read(file);
         Set<UUID> owned = new HashSet<>();
@@ -57,7 +67,7 @@ final class JsonImport {
         if (touched.stream().anyMatch(id -> workspace.libraryIds.named(id) != null)) {
             throw new Main.Unaskable("the JSON would change the standard library");
         }
-        EMFModelRefresher reader = new EMFModelRefresher(model, new EObjectUUIDTracker() {
+        EObjectUUIDTracker tracker = new EObjectUUIDTracker() {
             @Override
             public EObject get(UUID id) {
                 EObject local = super.get(id);
@@ -66,19 +76,78 @@ final class JsonImport {
                         || listed != null && !Boolean.TRUE.equals(listed.get("isLibraryElement"));
                 return isLocal ? local : workspace.libraryIds.any(id);
             }
-        });
+        };
+        EMFModelRefresher reader = new EMFModelRefresher(model, tracker);
         for (EObject root : reader.create().getProjectRootsAsNamespaces()) {
             int position = workspace.pilot.getInputResources().size();
             Resource resource = workspace.pilot.createResource("imported-" + position + ".sysml");
             resource.getContents().add(root);
             workspace.pilot.addInputResource(resource);
         }
+        Map<UUID, EObject> made = new HashMap<>();
+        tracker.forEachTrackedLocalElement(made::put);
+        restoreTypings(elements, made);
+        List<Dangling> dangling = dangling(elements, made, tracker);
         // For notation, validation does this. The exporter trips over it if it happens midway.
         workspace.pilot.getInputResources().forEach(each -> ElementUtil.transformAll(each, false));
-        return reader.getIssues().stream()
-                .map(EMFModelRefresher.Issue::getMessage)
-                .sorted()
-                .toList();
+        return new Result(
+                reader.getIssues().stream().map(EMFModelRefresher.Issue::getMessage).sorted().toList(),
+                dangling);
+    }
+
+    /**
+     * The reader clears every typedFeature, which leaves each feature untyped. The validator would
+     * then pass a wrong type, and reject a feature that is reached through a right one.
+     */
+    private static void restoreTypings(Map<UUID, Element> elements, Map<UUID, EObject> made)
+            throws Refused {
+        for (UUID id : elements.keySet()) {
+            if (made.get(id) instanceof FeatureTyping typing) {
+                EObject typed = typing.getOwningRelatedElement();
+                if (!(typed instanceof Feature)) {
+                    List<UUID> stated = references(elements.get(id), "typedFeature");
+                    typed = stated.isEmpty() ? null : made.get(stated.get(0));
+                }
+                if (typed instanceof Feature feature) {
+                    typing.setTypedFeature(feature);
+                }
+            }
+        }
+    }
+
+    /** The reader drops these in silence. It never reads a derived property, so none counts. */
+    private static List<Dangling> dangling(
+            Map<UUID, Element> elements, Map<UUID, EObject> made, EObjectUUIDTracker tracker) {
+        List<Dangling> found = new ArrayList<>();
+        elements.forEach((id, element) -> {
+            EObject holder = made.get(id);
+            if (holder == null) {
+                return;
+            }
+            Set<Object> seen = new HashSet<>();
+            // The most specific property comes last, and those that it redefines repeat it.
+            for (EReference property : holder.eClass().getEAllReferences().reversed()) {
+                Object value = property.isDerived() ? null : element.get(property.getName());
+                for (Object each : value instanceof List<?> many ? many : Arrays.asList(value)) {
+                    if (each != null && !resolves(each, tracker) && seen.add(each)) {
+                        found.add(new Dangling(
+                                Workspace.place(holder),
+                                holder.eClass().getName(),
+                                property.getName(),
+                                String.valueOf(each instanceof Map<?, ?> m ? m.get("@id") : each)));
+                    }
+                }
+            }
+        });
+        return found;
+    }
+
+    private static boolean resolves(Object reference, EObjectUUIDTracker tracker) {
+        try {
+            return tracker.get(id(reference)) != null;
+        } catch (Refused noUuid) {
+            return false;
+        }
     }
 
     private static Map<UUID, Element> read(Path file)

@@ -94,7 +94,13 @@ public final class Main {
         }
         warm.reset();
         if (request.files.get(0).endsWith(".json")) {
-            reply.put("messages", JsonImport.load(warm, request.paths().get(0)));
+            JsonImport.Result imported = JsonImport.load(warm, request.paths().get(0));
+            reply.put("messages", imported.messages());
+            reply.put("dangling", imported.dangling());
+            // The validator expects a proxy where a reference has no target, and is given null.
+            if (imported.dangling().isEmpty()) {
+                reply.put("issues", warm.checkImported(request.files.get(0)));
+            }
             reply.put("checked", request.files);
             reply.put("elements", JsonExport.of(warm));
             return null;

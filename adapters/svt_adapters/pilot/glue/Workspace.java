@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.emf.common.util.URI;
+import org.eclipse.emf.ecore.EObject;
 import org.eclipse.emf.ecore.resource.Resource;
 import org.eclipse.xtext.diagnostics.Severity;
 import org.eclipse.xtext.resource.XtextResource;
@@ -32,7 +33,8 @@ final class Workspace {
             Severity severity,
             boolean syntax,
             String code,
-            String message) {}
+            String message,
+            String element) {}
 
     final SysMLInteractive pilot = SysMLInteractive.createInstance();
     final Set<Resource> library;
@@ -81,21 +83,43 @@ final class Workspace {
         List<Finding> findings = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
             String file = files.get(i).getFileName().toString();
-            XtextResource resource = (XtextResource) pilot.getInputResources().get(i);
-            resource.getResourceServiceProvider()
-                    .getResourceValidator()
-                    .validate(resource, CheckMode.ALL, CancelIndicator.NullImpl)
-                    .stream()
-                    .map(issue -> finding(file, issue))
-                    // The Pilot's own order changes from run to run.
-                    .sorted(
-                            Comparator.comparing((Finding each) -> orZero(each.line()))
-                                    .thenComparing(each -> orZero(each.column()))
-                                    .thenComparing(each -> !each.syntax())
-                                    .thenComparing(Finding::toString))
-                    .forEach(findings::add);
+            findings.addAll(validate(pilot.getInputResources().get(i), file));
         }
         return findings;
+    }
+
+    /** Validates the model that was imported from this JSON file. */
+    List<Finding> checkImported(String file) {
+        return pilot.getInputResources().stream()
+                .flatMap(resource -> validate(resource, file).stream())
+                .toList();
+    }
+
+    private static List<Finding> validate(Resource resource, String file) {
+        return ((XtextResource) resource)
+                .getResourceServiceProvider()
+                .getResourceValidator()
+                .validate(resource, CheckMode.ALL, CancelIndicator.NullImpl)
+                .stream()
+                .map(issue -> finding(file, resource, issue))
+                // The Pilot's own order changes from run to run.
+                .sorted(
+                        Comparator.comparing((Finding each) -> orZero(each.line()))
+                                .thenComparing(each -> orZero(each.column()))
+                                .thenComparing(each -> !each.syntax())
+                                .thenComparing(Finding::toString))
+                .toList();
+    }
+
+    /** The declared names of an element and its owners. An imported model has no lines. */
+    static String place(EObject element) {
+        List<String> names = new ArrayList<>();
+        for (; element != null; element = element.eContainer()) {
+            if (element instanceof Element named && named.getDeclaredName() != null) {
+                names.add(named.getDeclaredName());
+            }
+        }
+        return String.join("::", names.reversed());
     }
 
     /** The root namespaces of the case's model, in the order of its files. */
@@ -154,7 +178,8 @@ final class Workspace {
                 .map(ElementUtil::unescapeString);
     }
 
-    private static Finding finding(String file, Issue issue) {
+    private static Finding finding(String file, Resource resource, Issue issue) {
+        URI at = file.endsWith(".json") ? issue.getUriToProblem() : null;
         return new Finding(
                 file,
                 issue.getLineNumber(),
@@ -162,7 +187,8 @@ final class Workspace {
                 issue.getSeverity(),
                 issue.isSyntaxError(),
                 issue.getCode(),
-                issue.getMessage());
+                issue.getMessage(),
+                at == null ? null : place(resource.getEObject(at.fragment())));
     }
 
     private static int orZero(Integer number) {
