@@ -7,11 +7,12 @@ from fractions import Fraction
 from svt_adapters.comparators import without_answer
 from svt_adapters.interchange.facts import Fact, Facts
 from svt_adapters.interchange.loss import in_words
-from svt_adapters.interchange.trips import Arrival, Halt, Reader, Stop, follow
+from svt_adapters.interchange.trips import Arrival, Halt, Invalid, Reader, Stop, follow
 from svt_adapters.judgement import Judgement, Outcome
 from svt_adapters.protocol import Declined
 
-LOSSLESS, REFUSED = "lossless", "refused"
+LOSSLESS, REFUSED, INVALID = "lossless", "refused", "invalid"
+UNVALIDATED = "validity after import"
 _SHOWN = 5
 
 
@@ -33,7 +34,9 @@ def judge_trip(
     elif judgement := _lacking(required, reader.facts(stops[-1].json), "last", score):
         return judgement
     else:
-        judgement = _arrived(result, expected, score, [*["facts"] * (not required), *unchecked])
+        marks = [*([] if required else ["facts"]), *unchecked]
+        marks += [UNVALIDATED] if result.unvalidated else []
+        judgement = _arrived(result, expected, score, marks)
     if not (expected or required) and judgement.actual is not None:
         reason = "the claim has no expected value"
         return Judgement(Outcome.CANT_TELL, judgement.actual, reason, score=score)
@@ -55,6 +58,10 @@ def _lacking(
 
 
 def _halted(halt: Halt) -> Judgement:
+    if isinstance(halt.observation, Invalid):
+        actual = f"{INVALID} at hop {halt.hop}"
+        reason = f"{actual}: the tool converted the model, then reported {halt.observation.reason}"
+        return Judgement(Outcome.FAILED, actual, reason)
     if halt.hop and isinstance(halt.observation, Declined):
         actual = f"{REFUSED} at hop {halt.hop}"
         return Judgement(Outcome.FAILED, actual, f"{actual}: {halt.observation.reason}")
@@ -75,7 +82,7 @@ def _arrived(
         reason = "the facts that the claim names came back, though others differ"
         return Judgement(Outcome.PASSED, actual, reason, ("other facts", *unchecked), score)
     lines = [f"hop {change.hop} {words}" for change, words in in_words(arrival.changes)]
-    more = [f"{len(lines) - _SHOWN} more"] * (len(lines) > _SHOWN)
+    more = [f"{len(lines) - _SHOWN} more"] if len(lines) > _SHOWN else []
     return Judgement(Outcome.FAILED, actual, "; ".join(lines[:_SHOWN] + more), score=score)
 
 

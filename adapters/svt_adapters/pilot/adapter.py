@@ -122,8 +122,9 @@ class PilotWorker:
             output = _relative(self._child.exchange(line, timeout, command), places)
         except Interrupted as stopped:
             raise type(stopped)(stopped.reason, _relative(stopped.output, places)) from None
-        # A new workspace cannot vouch for the old one's answers. A crash replaces the worker anyway.
-        if replies.threw(output) and isinstance(seen := replies.read(request, output), Inconclusive):
+        # A new workspace cannot verify the old one's answers, so it counts as a new process.
+        seen = replies.read(request, output) if replies.threw(output) else None
+        if isinstance(seen, Inconclusive):
             raise Interrupted(seen.reason, output)
         return output
 

@@ -15,17 +15,17 @@ from svt.claims.selection import Selection
 from svt.claims.wording import MAX_FILES, MAX_FIXTURE_MB
 from svt.cli.options import FOLDER, open_ledger, selection_options
 from svt.cli.output import complain, format_option, say, say_json, tell
-from svt.errors import Refusal
+from svt.errors import Refusal, SvtError
 from svt.ledger.ledger import Ledger
 from svt.records.claims import claim_of
 from svt.records.methods import INTERCHANGE_CYCLE
-from svt.reports.interchange import keep, prediction_in_words, share, tally
+from svt.reports.interchange import import_in_words, keep, prediction_in_words, share, tally
 from svt.reports.survey import as_data
 from svt.running.cycle_graph import fundamental_cycles
 from svt.running.cycles import hop_of
 from svt.running.station import DEFAULT_TIMEOUT
 from svt.running.steps import Step
-from svt.running.survey import Model, Survey, Trip
+from svt.running.survey import Model, Survey, Surveyed, Trip
 from svt.running.targets import ALL, Wish, targets_for, with_builds
 from svt.text import one_line, plural, read_text
 from svt_adapters.judgement import VIOLATED
@@ -92,6 +92,8 @@ def interchange(
     targets = targets_for(ledger.store, wish, tell)
     ready = with_builds(targets, wish, tell, lambda why: complain(why, "skipped"))
     refusals: list[Refusal] = []
+    done: list[Surveyed] = []
+    stop: BaseException | None = None
     with contextlib.closing(Survey(jobs or max(2, os.cpu_count() or 1))) as survey:
         survey.start(ready, timeout, refusals.append)
         for each in refusals:
@@ -100,9 +102,17 @@ def interchange(
             hint = "a cycle needs a tool that reads what one writes; see: svt doctor"
             raise Refusal("there is no cycle between these tools", hint)
         writer = out and _Exports(out, [each.name for each in models])
-        surveyed = survey.carry(models, ledger.progress, writer.write if writer else None)
-        data = as_data(ledger, survey.stations, surveyed, budget)
-    if data["results"].keys() == {"unread"}:
+        try:
+            for model in survey.carry(models, ledger.progress, writer.write if writer else None):
+                done.append(model)
+        except (KeyboardInterrupt, SvtError, OSError) as error:
+            if not done:
+                raise
+            stop = error
+    data = as_data(ledger, survey.started, done, budget)
+    data["not_carried"] = [each.name for each in models[len(done) :]]
+    is_read = any(each["read_by"] for each in data["unread"])
+    if data["results"].keys() == {"unread"} and not is_read and not stop:
         first = data["unread"][0]
         raise Refusal(
             f"no tool could read {first['model']}: {first['tool']} says {first['reason']}",
@@ -113,6 +123,8 @@ def interchange(
         say_json(data)
     else:
         say("\n".join(_lines(data)))
+    if stop:
+        raise stop
     click.get_current_context().exit(2 if refusals else 0)
 
 
@@ -181,10 +193,17 @@ def _some(lines: Sequence[str], indent: str) -> Iterator[str]:
         yield f"{indent}and {len(lines) - _SHOWN:,} more"
 
 
+def _unread(entry: Mapping[str, Any]) -> str:
+    others = f", though {' and '.join(entry['read_by'])} can" if entry["read_by"] else ""
+    return f"{entry['tool']} cannot read {entry['model']}{others}: {entry['reason']}"
+
+
 def _lines(data: Mapping[str, Any]) -> Iterator[str]:
     counts = ((data[f"{noun}s"], noun) for noun in ("model", "tool", "edge"))
     sizes = ", ".join(plural(len(things), noun) for things, noun in counts)
     yield f"# {data['notice']}: {sizes}, {plural(len(data['routes']), 'cycle')}"
+    if left := data["not_carried"]:
+        yield f"# Partial result: stopped with {plural(len(left), 'model')} not carried"
     for number, route in enumerate(data["routes"], 1):
         yield f"{number:>3}. {_route(route)}"
         yield f"     loss: {share(route['mean_loss'])} ({tally(route['results'])})"
@@ -197,6 +216,10 @@ def _lines(data: Mapping[str, Any]) -> Iterator[str]:
     for edge in data["edges_on_no_cycle"]:
         yield "     on no cycle: {writer} -{form}-> {reader}".format(**edge)
 
+    yield from ["", "Imports: the reader's export against its own reading of the text"]
+    for each in data["imports"]:
+        yield "  {writer} -{form}-> {reader}: ".format(**each) + import_in_words(each)
+
     yield from ["", "Where tools read the same text differently"]
     differing = [each for each in data["readings"] if each["differing"]]
     for each in differing:
@@ -205,10 +228,10 @@ def _lines(data: Mapping[str, Any]) -> Iterator[str]:
         yield f"  {' and '.join(each['tools'])}: {share(each['mean_distance'])} in {models}: {most}"
     disputes = [(f, e["found_by"]) for e in data["disagreements"] for f in e["facts"]]
     yield from _some([f"{fact} (only {', '.join(tools)})" for fact, tools in disputes], "    ")
-    unread = ["{tool} cannot read {model}: {reason}".format(**each) for each in data["unread"]]
+    unread = [_unread(each) for each in data["unread"]]
     yield from _some(unread, "  ") if unread or differing else ["  nowhere"]
 
-    yield from ["", "Repairs that would remove most loss"] * bool(data["repairs"])
+    yield from ["", "Repairs that would remove most loss"] if data["repairs"] else []
     for each in data["repairs"]:
         edge = "{writer} -{form}-> {reader}: {construct}".format(**each)
         yield f"  {share(each['removes'])}  {edge} ({plural(each['facts'], 'fact')})"

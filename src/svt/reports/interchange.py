@@ -20,7 +20,17 @@ from svt_adapters.judgement import Outcome
 
 FORMAT = 1
 _THROUGH = "through="
-_KEPT = ("format", "tools", "models", "mean_loss", "results", "edges", "repairs", "prediction")
+_KEPT = (
+    "format",
+    "tools",
+    "models",
+    "mean_loss",
+    "results",
+    "edges",
+    "imports",
+    "repairs",
+    "prediction",
+)
 
 
 def keep(ledger: Ledger, survey: Mapping[str, Any]) -> None:
@@ -46,6 +56,12 @@ def share(number: float | None) -> str:
 
 def tally(results: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {result}" for result, count in results.items())
+
+
+def import_in_words(entry: Mapping[str, Any]) -> str:
+    loss = share(entry["loss"]) + (f" over {entry['measured']}" if entry["measured"] else "")
+    unvalidated = f"; {entry['unvalidated']} not validated" if entry["unvalidated"] else ""
+    return f"loss {loss} ({tally(entry['results'])}{unvalidated})"
 
 
 def prediction_in_words(prediction: Mapping[str, Any]) -> str:
@@ -83,14 +99,16 @@ def _of_cases(scope: Scope) -> list[Table]:
 
 
 def _cases_cell(cells: Sequence[Cell]) -> str:
-    from svt_adapters.interchange.comparator import REFUSED
+    from svt_adapters.interchange.comparator import INVALID, REFUSED
 
     losses = [1 - float(each.score) for each in cells if each.score is not None]
-    refused = sum((each.actual or "").startswith(REFUSED) for each in cells)
     passed = sum(each.outcome == Outcome.PASSED for each in cells)
-    parts = [f"{passed} of {len(cells)} passed"] * bool(cells)
+    parts = [f"{passed} of {len(cells)} passed"] if cells else []
     parts += [f"loss {share(sum(losses) / len(losses))} over {len(losses)}"] if losses else []
-    return ", ".join(parts + [f"{refused} refused"] * bool(refused))
+    for word in (REFUSED, INVALID):
+        if count := sum((each.actual or "").startswith(word) for each in cells):
+            parts.append(f"{count} {word}")
+    return ", ".join(parts)
 
 
 def _of_last_survey(scope: Scope) -> list[Table]:
@@ -133,6 +151,13 @@ def _survey_tables(survey: Mapping[str, Any], scope: Scope) -> list[Table]:
         )
     ]
     if rows := [
+        [*(str(e[key]) for key in ("writer", "form", "reader")), import_in_words(e)]
+        for e in survey.get("imports", ())
+        if e["writer"] in shown or e["reader"] in shown
+    ]:
+        note = "One hop. The loss sets the reader's export against its own reading of the text."
+        found.append(Table("Imports", note, ["Writer", "Form", "Reader", "Result"], rows))
+    if rows := [
         [*(str(e[key]) for key in ("writer", "form", "reader", "construct")), share(e["removes"])]
         for e in survey["repairs"]
         if e["writer"] in shown or e["reader"] in shown
@@ -143,6 +168,7 @@ def _survey_tables(survey: Mapping[str, Any], scope: Scope) -> list[Table]:
 
 
 def _edge_in_words(edge: Mapping[str, Any]) -> str:
-    parts = [f"loss {share(edge['loss'])} over {edge['measured']}"] * bool(edge["measured"])
-    parts += [f"{edge[e]} of {edge['tried']} {e}" for e in ("refused", "crashed") if edge[e]]
+    parts = [f"loss {share(edge['loss'])} over {edge['measured']}"] if edge["measured"] else []
+    counted = ("refused", "invalid", "crashed", "unvalidated")
+    parts += [f"{edge[e]} of {edge['tried']} {e}" for e in counted if edge.get(e)]
     return f"{edge['form']}: {', '.join(parts) or 'no trip came back'}"

@@ -12,26 +12,25 @@ from svt.reports.interchange import FORMAT
 from svt.reports.scope import TRIAL_NOTICE, Scope
 from svt.running import cycle_analysis as analysis
 from svt.running.cycle_graph import Cycle, Edge, edges_of
-from svt.running.station import Station
-from svt.running.survey import Surveyed, Trip
+from svt.running.survey import StartedTool, Surveyed, Trip
 from svt_adapters.interchange.facts import Facts
 from svt_adapters.interchange.loss import in_words
-from svt_adapters.interchange.trips import Arrival
+from svt_adapters.interchange.trips import Arrival, Halt, Import, Invalid
 from svt_adapters.judgement import Outcome
 from svt_adapters.protocol import Crashed, Declined
 
 Data = dict[str, Any]
 
 
-def pass_rates(ledger: Ledger, stations: Mapping[str, Station]) -> tuple[str, dict[str, Fraction]]:
+def pass_rates(ledger: Ledger, tools: Mapping[str, StartedTool]) -> tuple[str, dict[str, Fraction]]:
     """Of the single-tool claims that apply, from the ledger or from trials, whichever has results
     for more of the tools. The two are never mixed."""
     found = []
     for source, scope in (("recorded", Scope(ledger)), ("trial", Scope(ledger, trial=True))):
         single = {each.key for each in scope.live if each.method != INTERCHANGE_CYCLE}
         rates = {}
-        for name, station in stations.items():
-            cells = scope.cells_in(Column(station.target.version.key))
+        for name, tool in tools.items():
+            cells = scope.cells_in(Column(tool.target.version.key))
             counts = Counter(cell.outcome for case, cell in cells.items() if case in single)
             if asked := counts.total() - counts[Outcome.INAPPLICABLE]:
                 rates[name] = Fraction(counts[Outcome.PASSED], asked)
@@ -40,23 +39,33 @@ def pass_rates(ledger: Ledger, stations: Mapping[str, Station]) -> tuple[str, di
 
 
 def as_data(
-    ledger: Ledger, stations: Mapping[str, Station], models: Sequence[Surveyed], budget: int
+    ledger: Ledger, tools: Mapping[str, StartedTool], models: Sequence[Surveyed], budget: int
 ) -> Data:
     trips = [trip for each in models for trip in each.trips]
-    source, rates = pass_rates(ledger, stations)
+    source, rates = pass_rates(ledger, tools)
     traffic, foretold = analysis.traffic(trips), analysis.prediction(trips, rates)
-    edges = edges_of({name: each.abilities for name, each in stations.items()})
+    edges = edges_of({name: each.abilities for name, each in tools.items()})
     on_cycles = {edge for trip in trips for edge in trip.cycle}
     return {
         "format": FORMAT,
         "notice": TRIAL_NOTICE,
-        "tools": [_tool(name, each, rates.get(name)) for name, each in stations.items()],
+        "tools": [_tool(name, each, rates.get(name)) for name, each in tools.items()],
         "models": [each.model.name for each in models],
         **_summary(trips),
         "routes": [_route(c) | _summary(group) for c, group in analysis.by_cycle(trips).items()],
         "cycles": [_trip(each) for each in trips],
         "edges": [_traffic(edge, traffic[edge]) for edge in edges if edge in on_cycles],
         "edges_on_no_cycle": [edge._asdict() for edge in edges if edge not in on_cycles],
+        "imports": [
+            _imports(edge, [each.imports[edge] for each in models])
+            for edge in edges
+            if all(edge in each.imports for each in models)
+        ],
+        "imported": [
+            {"model": each.model.name, **edge._asdict(), **_import(found)}
+            for each in models
+            for edge, found in each.imports.items()
+        ],
         "repairs": [
             each.edge._asdict()
             | {"construct": each.construct, "facts": each.facts, "removes": float(each.removes)}
@@ -84,7 +93,12 @@ def as_data(
             for finders, facts in analysis.disputed(each).items()
         ],
         "unread": [
-            {"model": each.model.name, "tool": tool, "reason": getattr(reading, "reason", "")}
+            {
+                "model": each.model.name,
+                "tool": tool,
+                "reason": getattr(reading, "reason", ""),
+                "read_by": list(analysis.readings(each)),
+            }
             for each in models
             for tool, reading in each.readings.items()
             if not isinstance(reading, Facts)
@@ -96,15 +110,15 @@ def _number(share: Fraction | None) -> float | None:
     return None if share is None else float(share)
 
 
-def _tool(name: str, station: Station, rate: Fraction | None) -> Data:
+def _tool(name: str, tool: StartedTool, rate: Fraction | None) -> Data:
     return {
         "name": name,
-        "implementation": station.target.version.implementation,
-        "stable": station.target.version.stable,
-        "commit": station.target.version.commit,
-        "tool_digest": station.setup.tool_digest,
-        "exports": sorted(station.abilities.exports),
-        "imports": sorted(station.abilities.imports),
+        "implementation": tool.target.version.implementation,
+        "stable": tool.target.version.stable,
+        "commit": tool.target.version.commit,
+        "tool_digest": tool.setup.tool_digest,
+        "exports": sorted(tool.abilities.exports),
+        "imports": sorted(tool.abilities.imports),
         "pass_rate": _number(rate),
     }
 
@@ -126,9 +140,44 @@ def _result(trip: Trip) -> str:
     result = trip.result
     if isinstance(result, Arrival):
         return "lossy" if result.loss else "lossless"
-    if isinstance(result.observation, Declined):
-        return "refused" if result.hop else "unread"
-    return "crashed" if isinstance(result.observation, Crashed) else "inconclusive"
+    return _halted(result)
+
+
+def _halted(halt: Halt) -> str:
+    if isinstance(halt.observation, Invalid):
+        return "invalid"
+    if isinstance(halt.observation, Declined):
+        return "refused" if halt.hop else "unread"
+    return "crashed" if isinstance(halt.observation, Crashed) else "inconclusive"
+
+
+def _import_result(found: Import) -> str:
+    if found.halt:
+        return _halted(found.halt)
+    return "unmeasured" if found.loss is None else "lossy" if found.loss else "lossless"
+
+
+def _import(found: Import) -> Data:
+    return {
+        "result": _import_result(found),
+        "reason": getattr(found.halt.observation, "reason", "") if found.halt else None,
+        "unvalidated": found.is_unvalidated,
+        "loss": _number(found.loss),
+        "lost": [str(each.fact) for each in found.changes if each.lost],
+        "gained": [str(each.fact) for each in found.changes if not each.lost],
+    }
+
+
+def _imports(edge: Edge, found: Sequence[Import]) -> Data:
+    shares = [each.loss for each in found if each.loss is not None]
+    constructs = Counter(change.construct for each in found for change in each.changes)
+    return edge._asdict() | {
+        "results": dict(sorted(Counter(map(_import_result, found)).items())),
+        "unvalidated": sum(each.is_unvalidated for each in found),
+        "measured": len(shares),
+        "loss": _number(analysis.mean(shares)),
+        "constructs": dict(constructs.most_common()),
+    }
 
 
 def _trip(trip: Trip) -> Data:
@@ -148,6 +197,7 @@ def _trip(trip: Trip) -> Data:
         "lost": [str(each.fact) for each in result.changes if each.lost],
         "gained": [str(each.fact) for each in result.changes if not each.lost],
         "changes": changes,
+        "unvalidated": result.unvalidated,
     }
 
 
@@ -155,7 +205,9 @@ def _traffic(edge: Edge, traffic: analysis.Traffic) -> Data:
     return edge._asdict() | {
         "tried": traffic.tried,
         "refused": traffic.refused,
+        "invalid": traffic.invalid,
         "crashed": traffic.crashed,
+        "unvalidated": traffic.unvalidated,
         "measured": len(traffic.shares),
         "loss": _number(analysis.mean(traffic.shares)),
     }

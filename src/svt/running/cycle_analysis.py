@@ -12,7 +12,7 @@ from svt.running.cycle_graph import Cycle, Edge
 from svt.running.survey import Surveyed, Trip
 from svt_adapters.interchange import loss
 from svt_adapters.interchange.facts import Fact, Facts
-from svt_adapters.interchange.trips import Arrival
+from svt_adapters.interchange.trips import Arrival, Invalid
 from svt_adapters.protocol import Crashed, Declined
 
 LEAST_POINTS = 3
@@ -46,7 +46,9 @@ class Traffic:
 
     tried: int = 0
     refused: int = 0
+    invalid: int = 0
     crashed: int = 0
+    unvalidated: int = 0
     shares: list[Fraction] = field(default_factory=list)
 
 
@@ -58,11 +60,13 @@ def traffic(trips: Iterable[Trip]) -> dict[Edge, Traffic]:
             hops = Counter(each.hop for each in result.changes)
             for hop, edge in enumerate(trip.cycle, 1):
                 found[edge].tried += 1
+                found[edge].unvalidated += hop in result.unvalidated
                 found[edge].shares.append(Fraction(hops[hop], result.union))
         elif reached := trip.cycle[: result.hop]:
             for edge in reached:
                 found[edge].tried += 1
             found[reached[-1]].refused += isinstance(result.observation, Declined)
+            found[reached[-1]].invalid += isinstance(result.observation, Invalid)
             found[reached[-1]].crashed += isinstance(result.observation, Crashed)
     return found
 

@@ -13,7 +13,7 @@ from svt.running.steps import FIRST_ATTEMPT, MODEL, Step, Task
 from svt_adapters.interchange.comparator import judge_trip
 from svt_adapters.interchange.elements import Unreadable
 from svt_adapters.interchange.stripping import Stripped, strip
-from svt_adapters.interchange.trips import Stop
+from svt_adapters.interchange.trips import Invalid, Stop
 from svt_adapters.judgement import Judgement, Outcome
 from svt_adapters.protocol import (
     CONVERT,
@@ -52,24 +52,25 @@ def can_start(abilities: Abilities) -> bool:
 
 
 def carry(
-    files: Mapping[str, bytes], tools: Sequence[Converter], forms: Sequence[Format]
+    files: Mapping[str, bytes], route: Sequence[Converter], forms: Sequence[Format]
 ) -> list[Step]:
-    """From the first tool, through the others and back, for as far as the model gets.
+    """Along the route, for as far as the model gets. A cycle names its first tool again last.
 
     Each tool also writes JSON where the next hop is text, which shows where a fact was lost.
     """
     steps: list[Step] = []
     parcel = _Parcel(files)
-    for hop, (tool, form) in enumerate(zip([*tools, tools[0]], [*forms, None], strict=True)):
-        asked = [Format.JSON] * (Format.JSON in tool.abilities.exports)
-        for export in asked + [Format.TEXT] * (form is Format.TEXT):
+    for hop, (tool, form) in enumerate(zip(route, [*forms, None], strict=True)):
+        asked = [Format.JSON] if Format.JSON in tool.abilities.exports else []
+        for export in [*asked, Format.TEXT] if form is Format.TEXT else asked:
             role = f"{f'hop {hop}' if hop else MODEL}, to {export}"
-            role += f", for a {form} hop" * (form is not None)
+            role += f", for a {form} hop" if form else ""
             steps += _ask(tool, role, export, parcel)
             if renamed := _with_uuids(parcel, steps[-1]):
                 parcel = renamed
                 steps += _ask(tool, role, export, parcel)
-            if not hop and not isinstance(steps[-1].observation, Exported):
+            answer = steps[-1].observation
+            if Invalid.of(answer) or not (hop or isinstance(answer, Exported)):
                 return steps
         answer = steps[-1].observation
         if form is None or not isinstance(answer, Exported):
@@ -155,7 +156,8 @@ class CycleProcedure(Procedure):
         forms = _forms(stations, request.export)
         if isinstance(forms, str):
             return [stations[0].not_asked(MODEL, request, task.files, forms)]
-        return carry({name: task.files[name] for name in request.files}, stations, forms)
+        files = {name: task.files[name] for name in request.files}
+        return carry(files, [*stations, stations[0]], forms)
 
     def judge(self, claim: Claim, steps: Sequence[Step]) -> Judgement:
         if steps[0].role == MODEL and isinstance(steps[0].observation, Unsupported):

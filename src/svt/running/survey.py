@@ -1,7 +1,7 @@
 """Carrying models round every fundamental cycle of some tools, as a trial."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,14 +9,15 @@ from typing import NamedTuple
 from svt.errors import Refusal
 from svt.progress import Progress
 from svt.records.base import Key
-from svt.running.cycle_graph import Cycle, fundamental_cycles
+from svt.records.runs import Setup
+from svt.running.cycle_graph import Cycle, Edge, edges_of, fundamental_cycles
 from svt.running.cycles import can_start, carry, hop_of, notes_of, stops_of
-from svt.running.station import Station
+from svt.running.station import ControlFailed, Station
 from svt.running.steps import FIRST_ATTEMPT, MODEL, Step, Target, input_digest
 from svt.toolchain.build import Build
 from svt_adapters.interchange.facts import Facts
 from svt_adapters.interchange.loss import Habits
-from svt_adapters.interchange.trips import Arrival, Halt, Reader, follow
+from svt_adapters.interchange.trips import Arrival, Halt, Import, Reader, follow, imported
 from svt_adapters.protocol import CONVERT, Abilities, Format, Observation, Request
 
 
@@ -41,6 +42,15 @@ class Surveyed:
     model: Model
     readings: Mapping[str, Facts | Observation]
     trips: Sequence[Trip]
+    imports: Mapping[Edge, Import]
+
+
+class StartedTool(NamedTuple):
+    """What a report says of a tool, which may have broken since."""
+
+    target: Target
+    setup: Setup
+    abilities: Abilities
 
 
 def tool_name(target: Target) -> str:
@@ -53,6 +63,7 @@ class _Post:
     def __init__(self, station: Station) -> None:
         self.station = station
         self.abilities: Abilities = station.abilities
+        self.tool = StartedTool(station.target, station.setup, self.abilities)
         self.answers: dict[tuple[Request, str], list[Step]] = {}
         self._lock = threading.Lock()
 
@@ -63,6 +74,17 @@ class _Post:
                 self.answers[question] = self.station.ask(role, request, files)
         *earlier, last = self.answers[question]
         return [*(replace(e, role=role + FIRST_ATTEMPT) for e in earlier), replace(last, role=role)]
+
+    def forget_unverified(self) -> bool:
+        """Run the controls. True if they left any answer unverified, which is then dropped."""
+        self.station.check_controls()
+        before = len(self.answers)
+        self.answers = {
+            question: steps
+            for question, steps in self.answers.items()
+            if all(step.is_verified for step in steps)
+        }
+        return len(self.answers) < before
 
     def json_answers(self) -> list[Observation]:
         last = (steps[-1] for steps in self.answers.values())
@@ -103,47 +125,78 @@ class Survey:
         return {name: post.abilities for name, post in self._posts.items()}
 
     @property
-    def stations(self) -> dict[str, Station]:
-        return {name: post.station for name, post in self._posts.items()}
+    def started(self) -> dict[str, StartedTool]:
+        return {name: post.tool for name, post in self._posts.items()}
 
     def carry(
         self,
         models: Sequence[Model],
         progress: Progress,
         keep: Callable[[Trip, int, Sequence[Step]], None] | None = None,
-    ) -> list[Surveyed]:
-        """Nothing is returned unless every tool still passes its controls at the end."""
+    ) -> Iterator[Surveyed]:
+        """Each model in turn, once the controls have verified every answer about it."""
         cycles = fundamental_cycles(self.tools)
-        total = len(models) * len(cycles)
-        found: list[Surveyed] = []
-        for model in models:
-            trips = []
-            pending = [self._pool.submit(self._round, model, cycle) for cycle in cycles]
-            for future in pending:
-                trips.append(future.result())
-                progress("carrying models", len(found) * len(cycles) + len(trips), total)
-            found.append(self._surveyed(model, cycles, trips))
+        readers = [name for name, abilities in self.tools.items() if can_start(abilities)]
+        edges = [e for e in edges_of(self.tools) if e.writer in readers and e.reader in readers]
+        routes = [*cycles, *((edge,) for edge in edges)]
+        for number, model in enumerate(models):
+            progress("carrying models", number, len(models))
+            carried, direct = self._verified(model, routes, readers)
+            trips, hops = carried[: len(cycles)], carried[len(cycles) :]
+            surveyed = self._surveyed(
+                model,
+                dict(zip(cycles, trips, strict=True)),
+                dict(zip(edges, hops, strict=True)),
+                direct,
+            )
             if keep:
-                for number, trip in enumerate(found[-1].trips):
-                    keep(trip, number + 1, trips[number])
+                for place, (trip, steps) in enumerate(zip(surveyed.trips, trips, strict=True), 1):
+                    keep(trip, place, steps)
             for post in self._posts.values():
                 post.answers.clear()
-        list(self._pool.map(Station.check_controls, self.stations.values()))
-        return found
+            yield surveyed
+        progress("carrying models", len(models), len(models))
 
-    def _round(self, model: Model, cycle: Cycle) -> list[Step]:
-        tools = [self._posts[each.writer] for each in cycle]
-        return carry(model.files, tools, [each.form for each in cycle])
+    def _verified(
+        self, model: Model, routes: Sequence[Sequence[Edge]], readers: Sequence[str]
+    ) -> tuple[list[list[Step]], dict[str, Observation]]:
+        """If an answer is not verified, carry the model again with controls after each answer."""
+        answers = self._ask(model, routes, readers)
+        if not any(list(self._pool.map(_Post.forget_unverified, self._posts.values()))):
+            return answers
+        try:
+            for station in self._stations:
+                station.verifies_each_answer = True
+            return self._ask(model, routes, readers)
+        except ControlFailed as error:
+            raise Refusal(f"after {model.name}, {error}", error.hint) from None
+        finally:
+            for station in self._stations:
+                station.verifies_each_answer = False
+
+    def _ask(
+        self, model: Model, routes: Sequence[Sequence[Edge]], readers: Sequence[str]
+    ) -> tuple[list[list[Step]], dict[str, Observation]]:
+        """The steps along each route, and each reader's answer about the text itself."""
+
+        def along(route: Sequence[Edge]) -> list[Step]:
+            names = [route[0].writer, *(each.reader for each in route)]
+            return carry(model.files, [self._posts[e] for e in names], [e.form for e in route])
+
+        carried = list(self._pool.map(along, routes))
+        request = Request(CONVERT, tuple(model.files), export=Format.JSON)
+        return carried, {
+            name: self._posts[name].ask(MODEL, request, model.files)[-1].observation
+            for name in readers
+        }
 
     def _surveyed(
-        self, model: Model, cycles: Sequence[Cycle], trips: Sequence[list[Step]]
+        self,
+        model: Model,
+        trips: Mapping[Cycle, list[Step]],
+        hops: Mapping[Edge, list[Step]],
+        direct: Mapping[str, Observation],
     ) -> Surveyed:
-        request = Request(CONVERT, tuple(model.files), export=Format.JSON)
-        direct = {
-            name: post.ask(MODEL, request, model.files)[-1].observation
-            for name, post in self._posts.items()
-            if can_start(post.abilities)
-        }
         exports = {name: post.json_answers() for name, post in self._posts.items()}
         reader = Reader([each for answers in exports.values() for each in answers])
         habits = {
@@ -153,10 +206,15 @@ class Survey:
             for name, post in self._posts.items()
         }
         done = []
-        for cycle, steps in zip(cycles, trips, strict=True):
+        for cycle, steps in trips.items():
             notes = {hop_of(step): notes_of(step) for step in steps}
             done.append(Trip(model.name, cycle, follow(stops_of(steps), reader, habits), notes))
-        return Surveyed(model, {name: reader.read(each) for name, each in direct.items()}, done)
+        readings = {name: reader.original(each) for name, each in direct.items()}
+        imports = {
+            edge: imported(stops_of(steps), reader, readings[edge.reader])
+            for edge, steps in hops.items()
+        }
+        return Surveyed(model, readings, done, imports)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
