@@ -168,7 +168,7 @@ def test_a_model_survives_json_without_its_embedded_source(kernel, name, model):
 
 def test_an_export_holds_every_file_and_is_never_a_stale_one(kernel):
     both = kernel.convert({"a.sysml": "package A;", "b.sysml": "package B;"}, Format.TEXT)
-    assert both == Exported("package A;\npackage B;\n")
+    assert both == Exported("package A;\npackage B;\n", errors=())
     assert isinstance(kernel.convert("", Format.TEXT), Inconclusive)
 
 

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 from adapters.pilot_toolkit_support import LINKED, LINKS, Bench, damaged
 from svt_adapters import wire
+from svt_adapters.interchange.comparator import judge_trip
+from svt_adapters.interchange.trips import Stop
 from svt_adapters.pilot.adapter import PilotAdapter
 from svt_adapters.protocol import (
     CONVERT,
@@ -24,6 +26,7 @@ from svt_adapters.protocol import (
     Exported,
     Format,
     Inconclusive,
+    Interrupted,
     Lookup,
     Output,
     Phase,
@@ -37,6 +40,7 @@ from svt_adapters.sandbox import Sandbox
 
 pytestmark = pytest.mark.xdist_group("pilot")
 NAME = "pilot-implementation"
+NOTHING = "00000000-0000-4000-8000-000000000000"
 
 DEPOT = """\
 private import ScalarValues::*;
@@ -221,7 +225,7 @@ def test_expressions_work_as_authors_write_them(pilot, subject, expression, valu
     [
         ("Depot::bad", "unset", Declined),
         ("Depot::bad", "unset > 1", Declined),
-        ("Depot::absent", "1", Declined),
+        ("Depot::absent", "1", Inconclusive),
         ("Depot::bad", "sameAsFits", Inconclusive),
         ("Depot", "paint", Inconclusive),
         ("Depot", "5 [SI::kg]", Inconclusive),
@@ -275,6 +279,56 @@ def test_json_comes_back_linked_to_the_library_even_without_stubs(pilot):
         assert outline(again) == outline(exported)
     assert "ISQBase::MassValue::num" in again.content
     assert pilot.errors("attribute y :> P::x;")
+
+
+@pytest.mark.parametrize(
+    ("type_", "error"),
+    [
+        ("Weight", "P::a: An occurrence, item or part must be typed by occurrence definitions."),
+        (NOTHING, f"P::a: the type of a FeatureTyping refers to nothing: {NOTHING}"),
+        ("no-uuid", "P::a: the type of a FeatureTyping refers to nothing: no-uuid"),
+    ],
+)
+def test_an_import_with_a_wrong_type_is_converted_and_invalid(pilot, older, type_, error):
+    exported = pilot.export("package P { part def A; attribute def Weight; part a : A; }")
+    ids = {each.get("declaredName"): each["@id"] for each in json.loads(exported.content)}
+    elements = [
+        json.dumps(each).replace(ids["A"], ids.get(type_, type_))
+        if each["@type"] == "FeatureTyping"
+        else json.dumps(each)
+        for each in json.loads(exported.content)
+    ]
+    for release in (pilot, older):
+        assert release.export({"model.json": f"[{','.join(elements)}]"}).errors == (error,)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        DEPOT,
+        LINKED,
+        "part def A { part b : B; } part def B { part c; } part a : A { part :>> b { :>> c; } }",
+        {"m.kerml": "class A { feature x; } feature a : A; feature y = a.x; typing y : A;"},
+    ],
+)
+def test_the_pilots_own_export_of_a_valid_model_is_valid(pilot, files):
+    exported = pilot.export(files)
+    assert exported.errors == pilot.export({"model.json": exported.content}).errors == ()
+
+
+def test_a_stored_import_that_was_never_validated_is_a_marked_pass(pilot):
+    first = pilot.export("package P { part def A; part a : A; }")
+
+    def judged(again):
+        judgement = judge_trip([Stop("p", Format.JSON, first), Stop("p", None, again)], "lossless")
+        return judgement.outcome, judgement.unchecked
+
+    assert judged(pilot.export({"model.json": first.content})) == ("passed", ("facts",))
+    reply = json.loads(pilot.output.stdout)
+    old = json.dumps({key: reply[key] for key in ("messages", "checked", "elements")})
+    stored = pilot.adapter.observe(pilot.request, Output("convert", stdout=old.encode()))
+    assert judged(stored) == ("passed", ("facts", "validity after import"))
+    assert wire.observation_to_json(stored) == {"kind": "exported", "content": stored.content}
 
 
 def test_the_pilot_reads_what_the_toolkit_writes(pilot, real_build):
@@ -335,6 +389,21 @@ def test_an_unfinished_check_or_a_fault_of_ours_is_inconclusive(reply):
     output = Output("check", stdout=json.dumps(reply).encode())
     observed = PilotAdapter().observe(Request(STRUCTURAL_CHECK, ("model.sysml",)), output)
     assert isinstance(observed, Inconclusive)
+
+
+@pytest.mark.parametrize(
+    ("kind", "frame", "words"),
+    [
+        ("java.lang.OutOfMemoryError", "org.omg.sysml.Anything.run()", "memory limit"),
+        ("java.lang.NullPointerException", "svt.glue.Workspace.find()", "glue"),
+    ],
+)
+def test_a_throw_that_is_no_crash_ends_the_worker(pilot, monkeypatch, kind, frame, words):
+    output = Output("check", stdout=json.dumps(thrown(kind, frame)).encode())
+    monkeypatch.setattr(pilot.worker._child, "exchange", lambda *_: output)
+    with pytest.raises(Interrupted, match=words) as raised:
+        pilot.ask("package P;")
+    assert (type(raised.value), raised.value.output) == (Interrupted, output)
 
 
 def test_a_pilot_without_its_library_does_not_start(real_build, tmp_path):

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import sys
+import time
 import uuid
 from pathlib import Path
 
@@ -119,8 +120,10 @@ def flawed(model, *occasions):
 
 def convert(name, text, export):
     if not name.endswith(".json"):
-        if "Missing" in text:
+        if "Missing" in text or ("Dubious" in text and "fussy" in FLAWS):
             return {"kind": "declined", "reason": "Missing is not defined"}
+        if "Dubious" in text and "hangs" in FLAWS:
+            time.sleep(60)
         model = flawed(from_text(text), "reads-text")
     else:
         elements = json.loads(text)
@@ -140,7 +143,10 @@ def convert(name, text, export):
     content = to_json(model, to_text(model)) if export == "json" else to_text(model)
     if "babbles" in FLAWS and name.endswith(".json"):
         content = "<html>"
-    return {"kind": "exported", "content": content}
+    answer = {"kind": "exported", "content": content}
+    if "objects" in FLAWS and name.endswith(".json"):
+        return answer | {"errors": ["a crane is no shed", "nor a quay"]}
+    return answer if "never-validates" in FLAWS else answer | {"errors": []}
 
 
 def check(name, text):
@@ -161,10 +167,16 @@ def main():
         "imports": ["text"] if "text-in" in FLAWS else ["text", "json"],
     }
     print(json.dumps({"protocol": 1, "version": "ferry", "abilities": abilities}), flush=True)
+    in_a_row, is_blind = 0, False
     for line in sys.stdin:
         request = json.loads(line)
         texts = [Path(request["folder"], name).read_text("utf-8") for name in request["files"]]
         name, text = request["files"][0], "".join(texts)
+        in_a_row = 0 if name == "control.sysml" else in_a_row + 1
+        is_blind |= ("tires" in FLAWS and in_a_row > 1) or ("spoils" in FLAWS and "Dubious" in text)
+        if is_blind:
+            FLAWS.append("reads-json/value")
+            text = text.replace("Missing", "Crate")
         if request["method"] == "convert":
             answer = convert(name, text, request["export"])
         else:

@@ -43,6 +43,7 @@ def test_a_faithful_tool_passes_and_says_what_that_leaves_open(desk, ferries, ad
         ("reads-json/multiplicity", "failed", "loss 2/14", 0.857142, f"hop 1 lost {CRANES}"),
         ("leans-on-source", "failed", "loss 14/14", 0, "lost Quay kind Package"),
         ("refuses", "failed", "refused at hop 1", None, "today"),
+        ("objects", "failed", "invalid at hop 1", None, "a crane is no shed (and 1 more)"),
         ("crashes", "failed", "crashed", None, "at hop 1"),
         ("babbles", "cantTell", None, None, "not JSON"),
         ("text-in", "inapplicable", None, None, "no json goes from alpha"),
@@ -90,6 +91,13 @@ def test_ids_are_renamed_only_for_a_tool_that_asks_and_the_pass_says_so(desk, fe
     assert (result["outcome"], result["unchecked"]) == ("passed", ["ids as written"])
 
 
+def test_a_pass_says_so_if_any_reader_on_the_route_validates_nothing(desk, ferries, add):
+    ferries(alpha="", beta="never-validates")
+    add(facts=[CRANES])
+    result = tried(desk, "--through", "beta")
+    assert (result["outcome"], result["unchecked"]) == ("passed", ["validity after import"])
+
+
 def test_a_later_hop_takes_the_other_form_where_it_must(desk, ferries, add):
     ferries(alpha="json-out,text-in", beta="writes-text/value")
     add()
@@ -97,7 +105,7 @@ def test_a_later_hop_takes_the_other_form_where_it_must(desk, ferries, add):
 
 
 def test_a_recorded_cycle_holds_every_version_and_hop_and_is_shown_as_a_grid(desk, ferries, add):
-    ferries(alpha="", beta="reads-json/value", gamma="refuses")
+    ferries(alpha="", beta="reads-json/value", gamma="refuses", delta="objects")
     add(confirmed=True)
     desk.add("single-tool", confirmed=True)
     (result,) = desk.run("--through", "beta", tool="alpha")
@@ -109,10 +117,12 @@ def test_a_recorded_cycle_holds_every_version_and_hop_and_is_shown_as_a_grid(des
     assert "hop 1, to json, for a json hop [removed: ferry:source, notation]" in written
 
     desk.run("--through", "gamma", tool="alpha")
+    desk.run("--through", "delta", tool="alpha")
     assert desk.json("rescore", "--all") == []
     desk("verify")
     grid = Path(desk("view").stdout.strip()).read_text("utf-8").replace("`", "")
-    assert "| alpha@1 | 0 of 1 passed, loss 0.071 over 1 | 0 of 1 passed, 1 refused |" in grid
+    cells = ("loss 0.071 over 1", "1 invalid", "1 refused")
+    assert "| alpha@1 |" + "".join(f" 0 of 1 passed, {cell} |" for cell in cells) in grid
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """`svt interchange` on miniature tools with planted losses, and on the real ones."""
 
 import json
+import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -86,6 +88,85 @@ def test_a_refusal_has_no_loss_and_no_part_in_the_mean(desk, ferries, quay):
     assert found["cycles"][1]["passed_on"] == [
         {"hop": 1, "notes": ["removed: ferry:source, notation"]}
     ]
+
+
+def test_an_invalid_import_is_counted_apart_from_a_refused_one(desk, ferries, quay):
+    tools = ferries(alpha="refuses", beta="objects", gamma="never-validates")
+    found = desk.json("interchange", quay, *tools)
+    edges = {edge(each): each for each in found["edges"]}
+    imports = {edge(each): each for each in found["imports"]}
+    for reader, result in (("alpha", "refused"), ("beta", "invalid"), ("gamma", "unvalidated")):
+        counts = edges[reader, "json", reader]
+        assert [k for k in ("refused", "invalid", "unvalidated") if counts[k]] == [result]
+    assert [imports["alpha", "json", each]["results"] for each in ("alpha", "beta", "gamma")] == [
+        {"refused": 1},
+        {"invalid": 1},
+        {"lossless": 1},
+    ]
+    assert {e["loss"] for e in found["cycles"] if e["result"] == "invalid"} == {None}
+    printed = desk("interchange", quay, *tools).stdout
+    assert "hop 1 invalid: a crane is no shed (and 1 more)" in printed
+    assert "alpha@1 -json-> gamma@1: loss 0 over 1 (1 lossless; 1 not validated)" in printed
+    report = Path(desk("view", "--trial").stdout.strip()).read_text("utf-8").replace("`", "")
+    assert "json: 1 of 1 invalid" in report
+    assert "| alpha@1 | json | beta@1 | loss 0 over 1 (1 invalid) |" in report
+
+
+def test_an_import_has_a_loss_though_no_cycle_comes_back_from_it(desk, ferries, quay):
+    flaws = "json-out,reads-json-from-alpha/multiplicity,writes-json/typing"
+    found = desk.json("interchange", quay, *ferries(alpha="json-out,text-in", beta=flaws))
+    assert ("alpha", "json", "beta") in map(edge, found["edges_on_no_cycle"])
+    # The typing is in neither of beta's exports, so it is no loss of the import.
+    assert {edge(each): each["loss"] for each in found["imports"]} == {
+        ("alpha", "json", "beta"): 2 / 13,
+        ("beta", "json", "beta"): 0,
+    }
+    (lossy,) = (each for each in found["imported"] if each["result"] == "lossy")
+    assert "Quay::cranes multiplicity 4" in lossy["lost"]
+
+
+@pytest.fixture
+def dubious(tmp_path):
+    path = tmp_path / "dubious.sysml"
+    path.write_text("package Dubious;\n")
+    return path
+
+
+def test_a_model_that_one_tool_reads_is_never_called_unreadable(desk, ferries, dubious):
+    tools = ferries(alpha="fussy", beta="json-out,text-in")
+    found = desk.json("interchange", dubious, *tools)
+    assert found["results"].keys() == {"unread"}
+    assert [(e["tool"], e["read_by"]) for e in found["unread"]] == [("alpha@1", ["beta@1"])]
+    assert "though beta@1 can" in desk("interchange", dubious, *tools).stdout
+
+
+def test_a_model_is_carried_again_if_its_answers_are_not_verified(desk, ferries, quay):
+    found = desk.json("interchange", quay, *ferries(alpha="tires"))
+    assert found["results"] == {"lossless": 2}
+    assert [each["loss"] for each in found["imports"]] == [0, 0]
+
+
+def test_a_tool_that_breaks_leaves_the_verified_models_and_no_other(desk, ferries, quay, dubious):
+    arguments = ("interchange", quay, dubious, *ferries(alpha="spoils"))
+    found = desk.json(*arguments, exits=2)
+    assert (found["models"], found["not_carried"]) == ([str(quay)], [str(dubious)])
+    assert found["results"] == {"lossless": 2}
+    result = desk(*arguments, exits=2)
+    assert "Partial result: stopped with 1 model not carried" in result.stdout
+    assert f"after {dubious}, alpha" in result.stderr
+
+
+def test_ctrl_c_prints_the_models_that_are_done(desk, ferries, quay, dubious, tmp_path):
+    second = tmp_path / "second.sysml"
+    second.write_text("package Second;\n")
+    options = (*ferries(alpha="hangs"), "--out", tmp_path / "out", "--format", "json")
+    with desk.spawn("interchange", quay, second, dubious, *options) as process:
+        while not (tmp_path / "out" / "2-second").exists() and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        found = json.loads(process.communicate(timeout=30)[0])
+    assert process.returncode == 130
+    assert (found["models"][0], found["not_carried"][-1]) == (str(quay), str(dubious))
 
 
 def test_pass_rates_are_set_against_loss(desk, ferries, quay):

@@ -54,7 +54,7 @@ def _converse(kernel: Kernel, request: Request) -> Observation:
 
 class KernelAdapter:
     route = "kernel"
-    version = "2"
+    version = "3"
     options = OPTIONS
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "KernelWorker":
