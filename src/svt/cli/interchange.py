@@ -115,7 +115,7 @@ def interchange(
     if data["results"].keys() == {"unread"} and not is_read and not stop:
         first = data["unread"][0]
         raise Refusal(
-            f"no tool could read {first['model']}: {first['tool']} says {first['reason']}",
+            "no tool could convert {model} to JSON: {tool} says {reason}".format(**first),
             "if the model has several files, name their folder",
         )
     keep(ledger, data)
@@ -195,7 +195,7 @@ def _some(lines: Sequence[str], indent: str) -> Iterator[str]:
 
 def _unread(entry: Mapping[str, Any]) -> str:
     others = f", though {' and '.join(entry['read_by'])} can" if entry["read_by"] else ""
-    return f"{entry['tool']} cannot read {entry['model']}{others}: {entry['reason']}"
+    return f"{entry['tool']} cannot convert {entry['model']} to JSON{others}: {entry['reason']}"
 
 
 def _lines(data: Mapping[str, Any]) -> Iterator[str]:
