@@ -316,6 +316,16 @@ def test_the_pilots_own_export_of_a_valid_model_is_valid(pilot, files):
     assert exported.errors == pilot.export({"model.json": exported.content}).errors == ()
 
 
+def test_a_reference_that_the_reader_has_no_use_for_is_not_dangling(pilot):
+    exported = pilot.export("package P { private import ScalarValues::Real; }")
+    elements = [
+        each | {"importedMembership": {"@id": NOTHING}} if "importedMembership" in each else each
+        for each in json.loads(exported.content)
+    ]
+    assert NOTHING in json.dumps(elements)
+    assert pilot.export({"model.json": json.dumps(elements)}).errors == ()
+
+
 def test_a_stored_import_that_was_never_validated_is_a_marked_pass(pilot):
     first = pilot.export("package P { part def A; part a : A; }")
 

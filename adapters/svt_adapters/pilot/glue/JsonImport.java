@@ -20,6 +20,7 @@ import org.eclipse.emf.ecore.EReference;
 import org.eclipse.emf.ecore.resource.Resource;
 import org.omg.sysml.lang.sysml.Feature;
 import org.omg.sysml.lang.sysml.FeatureTyping;
+import org.omg.sysml.lang.sysml.MembershipImport;
 import org.omg.sysml.model.Element;
 import org.omg.sysml.util.ElementUtil;
 import org.omg.sysml.util.repository.APIModel;
@@ -121,7 +122,10 @@ final class JsonImport {
         List<Dangling> found = new ArrayList<>();
         elements.forEach((id, element) -> {
             EObject holder = made.get(id);
-            if (holder == null) {
+            // The reader finds an imported membership by its element, and does not read its id.
+            if (holder == null
+                    || holder instanceof MembershipImport link
+                            && link.getImportedMembership() != null) {
                 return;
             }
             Set<Object> seen = new HashSet<>();
