@@ -61,9 +61,11 @@ def judge_rejection(
     if expectation.has_twin:
         if not isinstance(twin, Checked):
             return Judgement(Outcome.CANT_TELL, actual, "it could not check the valid twin")
-        for each in objections(_without_shared_warnings(on_twin, model.diagnostics)):
-            # Beside an error on the model, a warning on the twin matters only if it is the rule's.
-            if each.is_error or is_cited(each) or not report.is_error:
+        unshared = _without_shared_warnings(on_twin, model.diagnostics)
+        for each in objections(on_twin):
+            # A warning matters if it is about the rule, or could be the one that is relied on.
+            is_alike = not report.is_error and (each in unshared or each.message == report.message)
+            if each.is_error or is_cited(each) or is_alike:
                 reason = f"it also rejected the valid twin: {each.message}"
                 return Judgement(Outcome.CANT_TELL, actual, reason)
 

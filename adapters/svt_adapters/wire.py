@@ -4,6 +4,7 @@ Readers are strict, and raise ValueError: a guess here could become a wrong `pas
 """
 
 import json
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from fractions import Fraction
@@ -44,19 +45,18 @@ def dumps(data: object) -> str:
     return json.dumps(data, sort_keys=True, separators=(",", ":"))
 
 
+def unique_keys(pairs: list[tuple[str, Any]]) -> Json:
+    """For `json.loads`, which would otherwise take the last of two values in silence."""
+    if len(found := dict(pairs)) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {key[:80]!r} is given twice")
+    return found
+
+
 def loads(text: str | bytes) -> Json:
     """One JSON object, its decimal numbers read exactly. No key may be given twice."""
-
-    def unique(pairs: list[tuple[str, Any]]) -> Json:
-        found: Json = {}
-        for key, value in pairs:
-            if key in found:
-                raise ValueError(f"the key {key[:80]!r} is given twice")
-            found[key] = value
-        return found
-
     try:
-        data = json.loads(text, parse_float=values.parse_number, object_pairs_hook=unique)
+        data = json.loads(text, parse_float=values.parse_number, object_pairs_hook=unique_keys)
         return _typed(data, dict)
     except RecursionError:
         raise ValueError("the JSON is nested too deeply") from None

@@ -223,8 +223,8 @@ def test_expressions_work_as_authors_write_them(pilot, subject, expression, valu
 @pytest.mark.parametrize(
     ("subject", "expression", "kind"),
     [
-        ("Depot::bad", "unset", Declined),
-        ("Depot::bad", "unset > 1", Declined),
+        ("Depot::bad", "unset", Inconclusive),
+        ("Depot::bad", "unset > 1", Inconclusive),
         ("Depot::absent", "1", Inconclusive),
         ("Depot::bad", "sameAsFits", Inconclusive),
         ("Depot", "paint", Inconclusive),

@@ -166,5 +166,7 @@ def test_the_public_ledger_keeps_its_census_and_runs_on_a_new_version(shared, tm
     desk("version", "add", "--implementation", "opensysml", "--commit", commit)
     results = desk.run("--version", commit, tool="opensysml")
     assert len(results) == 10
-    assert {each["outcome"] for each in results} <= {"passed", "failed"}
+    undecided = [each for each in results if each["outcome"] not in ("passed", "failed")]
+    assert [each["testcase"] for each in undecided] == ["end-feature-redefinition-bare"]
+    assert "another rule" in undecided[0]["reason"]
     desk("verify")

@@ -56,6 +56,7 @@ def optional(expectation):
     return replace(expectation, optional=True)
 
 
+TWO_WARNINGS = both(warned(), warned(line=4))
 SPLIT = Checked(said(line=9).diagnostics + said(phase=Phase.RESOLUTION).diagnostics)
 UNPLACED = said(phase=Phase.SYNTAX, file=None, line=None)
 ROWS = {
@@ -118,6 +119,11 @@ ROWS = {
     ),
     "a harmless warning on the twin": (CITING, ABLE, said(), warned(), "passed", "violated"),
     "the rule on the twin": (CITING, ABLE, said(), warned(rule=CITED), "cantTell", "violated"),
+    "it warns of every door": (CITING, ABLE, TWO_WARNINGS, warned(), "cantTell", "warned"),
+    "an error, and the rule on both": (
+        *(CITING, ABLE, both(said(), warned(rule=CITED)), warned(rule=CITED)),
+        *("cantTell", "violated"),
+    ),
     "unlike warnings": (CITING, ABLE, warned("a"), warned("b"), "cantTell", "warned"),
     "the first of two phases": (EITHER, PARSER, UNPLACED, CLEAN, "passed", "violated"),
     "the second of two phases": (EITHER, ABLE, said(), CLEAN, "passed", "violated"),

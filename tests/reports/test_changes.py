@@ -90,7 +90,10 @@ def test_the_matrix_has_a_column_for_each_version_and_ends_with_the_failures(rel
         ["testcase", "acme", "acme", "acme", "mini"],
         ["9", "10", "11", "1"],
         ["steady", *["passed"] * 4],
-        ["open", *["cantTell"] * 4],
+        [
+            "open",
+            *(w for a in ("clean", "violated", "violated", "clean") for w in ("cantTell:", a)),
+        ],
         ["paula", "passed", "failed", "failed", "passed"],
         ["peter", "failed", "passed", "passed", "passed"],
     ]

@@ -72,7 +72,9 @@ def test_the_exports_say_which_results_are_contested(ledger, tmp_path):
     ledger(*RUN)
     ledger("export", "earl", "--out", tmp_path / "earl", "--implementation", "mini")
     assert (tmp_path / "earl" / "mini-1.ttl").read_text().count('"contested: ') == 1
+    assert (tmp_path / "earl" / "manifest.ttl").read_text().count("a mf:Manifest") == 2
     ledger("export", "dataset", "--out", tmp_path / "data")
+    assert (tmp_path / "data" / "results.jsonl").read_text().count('"contested": true') == 1
     assert "KILN-7" in (tmp_path / "data" / "defects.jsonl").read_text()
     assert [each["contested"] for each in ledger.json("query", "failures")] == ["open-issue"]
 

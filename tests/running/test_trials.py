@@ -15,7 +15,7 @@ def test_no_output_overwrites_a_case_file_or_its_model(desk, tmp_path, option):
     file = desk.case_file({"id": "one", "files": ["model.sysml"]})
     (link := tmp_path / "link").symlink_to(file)
     before = file.read_bytes()
-    for path in (file, link, model):
+    for path in (file, link, model, desk.config):
         desk("try", file, *MINI, option, path, exits=2)
     assert (file.read_bytes(), model.read_text()) == (before, VALID)
 
@@ -62,13 +62,18 @@ def test_the_results_of_a_case_file_can_be_seen_again_without_it(desk, tmp_path)
         assert not any(other.json("report", *MINI).values())
 
 
-def test_the_wording_that_was_tried_last_is_the_one_shown(desk):
+def test_a_draft_does_not_hide_the_trials_of_the_ledgers_wording(desk):
+    def shown(*options):
+        return [each["outcome"] for each in desk.json("report", "--trial", "--matrix", *options)]
+
     desk.add("one")
     edited = desk.case_file({"id": "one", "files": {"model.sysml": UNRESOLVED}})
     desk("try", edited, *MINI)
-    assert [each["outcome"] for each in desk.json("report", "--trial", "--matrix")] == ["failed"]
+    assert shown() == ["failed"]
     desk("try", "--all", *MINI)
-    assert [each["outcome"] for each in desk.json("report", "--trial", "--matrix")] == ["passed"]
+    desk("try", edited, *MINI)
+    assert (shown(), shown("--testcase", "one")) == (["passed"], ["failed"])
+    assert "case file" in desk.json("testcase", "show", "--trial", "--id", "one")["obstacle"]
 
 
 def test_the_one_unpinned_build_of_a_tool_needs_no_version(desk):

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, TypeAlias
 
+from svt_adapters.wire import unique_keys
+
 Element: TypeAlias = dict[str, Any]
 
 _DOWN = ("ownedRelationship", "ownedRelatedElement")
@@ -19,7 +21,7 @@ class Unreadable(ValueError):
 def parse(content: str) -> list[Element]:
     """Numbers keep their digits. Raises `Unreadable`."""
     try:
-        elements = json.loads(content, parse_float=Decimal)
+        elements = json.loads(content, parse_float=Decimal, object_pairs_hook=unique_keys)
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise Unreadable(f"it is not JSON: {error}") from None
     if not isinstance(elements, list):

@@ -39,6 +39,7 @@ from svt.running.station import DEFAULT_TIMEOUT
 from svt.running.steps import Target
 from svt.running.targets import Wish, targets_for, with_builds
 from svt.text import plural
+from svt.toolchain.config import config_file
 
 _PATH = click.Path(path_type=Path)
 
@@ -130,7 +131,11 @@ class Batch:
     def protect(self, case_files: Sequence[Path], save: Path | None = None) -> None:
         """Refuse an output that would overwrite an input or another output."""
         inputs = [("the case file", each) for each in case_files]
-        own = [("--binary", self.wish.binary), ("--library", self.wish.library)]
+        own = [
+            ("--binary", self.wish.binary),
+            ("--library", self.wish.library),
+            ("the configuration", config_file()),
+        ]
         reports = {"--junit": self.junit, "--summary": self.summary, "--save": save}
         atomic.require_distinct(reports, [*inputs, *own, ("--baseline", self.baseline)])
         outputs = reports | {"--write-baseline": self.write_baseline}

@@ -147,9 +147,11 @@ def diff(
     _say_if_trial(scope)
     for each in found[: len(found) - len(one_sided)]:
         say(difference_line(each))
+    apart = sum(each.is_contested for each in found)
     tell(
         f"{sides[0][0]} -> {sides[1][0]}: {len(found) - len(one_sided)} differ,"
         f" {len(one_sided)} ran on one side only"
+        + (f"; {apart} of these are contested" if apart else "")
     )
 
 

@@ -20,7 +20,7 @@ from svt.records.claims import Claim, claim_of
 from svt.records.policy import in_force
 from svt.records.results import Cell, Column, cells_of
 from svt.records.runs import Execution, Reconfirmation, Reproduction
-from svt.records.standing import obstacle, standing_for
+from svt.records.standing import Status, obstacle, standing_for
 from svt.records.store import Draft, named
 from svt.records.tools import Implementation, Party, versions
 from svt.reports.scope import TRIAL_NOTICE
@@ -96,7 +96,7 @@ def try_(batch: Batch, files: tuple[Path, ...], save: Path | None) -> None:
     withheld, sources, policies = {}, {}, in_force(draft)
     for case, claim in claims.items():
         standing = standing_for(draft, claim, policies)
-        if not standing.status.is_live and (refusal := obstacle(draft, standing)):
+        if standing.status is Status.MISQUOTED and (refusal := obstacle(draft, standing)):
             withheld[case] = f"withheld: {refusal}"
             warn(f"{refusal}, so its results are not counted")
         if claim.digest not in [each.digest for each in summaries(ledger.store, [case])]:

@@ -21,6 +21,7 @@ from svt.cli.options import (
     trial_option,
 )
 from svt.cli.output import format_option, say, say_fields, say_rows
+from svt.cli.scopes import open_scope
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.records.base import ID_NAMESPACE, instant, now
@@ -216,10 +217,9 @@ def failures(
     """List the failures that count, to send to each tool's makers before publishing."""
     from svt.reports.bundle import place_of, write_bundle
 
-    ledger = open_ledger(or_starter=trial)
-    scope = Scope(ledger, selection, implementation, stable_only, trial)
+    scope = open_scope(selection, implementation, stable_only, trial)
     # An issue about one version is news of the same failure in the others.
-    every_version = Scope(ledger, selection, implementation, trial=trial)
+    every_version = Scope(scope.ledger, selection, implementation, trial=trial)
     rows = []
     for heading in scope.tested:
         for claim in scope.live:

@@ -171,6 +171,8 @@ class Dossier:
     def obstacle(self) -> str | None:
         """Why the claim cannot be run for the record, where its status alone does not say."""
         standing = self.standing
+        if self._scope.is_from_file(self.claim.key):
+            return "this wording was tried from a case file, and is not in the ledger"
         plain = standing.status is Status.UNCONFIRMED and not (
             standing.voided or standing.confirmations
         )

@@ -109,11 +109,18 @@ def _link(key: Key) -> Link:
 
 
 def _manifest(claims: Sequence[Claim], notice: str) -> list[Node]:
-    name = sha256(" ".join(f"{each.id} {each.digest}" for each in claims))[:16]
-    entries = Ordered([_link(each.key) for each in claims])
-    # The roll-up puts a manifest's comment in its table of contents.
-    about = {"mf:name": [_TITLE], "rdfs:comment": [_TITLE], "dct:rights": [notice]}
-    nodes = [Node(_link(f"manifest-{name}"), ["mf:Manifest"], {**about, "mf:entries": [entries]})]
+    """Contested cases are in a manifest of their own, so that a roll-up counts them apart."""
+    groups = {_TITLE: [each for each in claims if not each.case.contested]}
+    if apart := [each for each in claims if each.case.contested]:
+        groups[f"Contested {_TITLE}"] = apart
+    nodes = []
+    for title, group in groups.items():
+        name = sha256(" ".join(f"{each.id} {each.digest}" for each in group))[:16]
+        entries = Ordered([_link(each.key) for each in group])
+        # The roll-up puts a manifest's comment in its table of contents.
+        about = {"mf:name": [title], "rdfs:comment": [title], "dct:rights": [notice]}
+        stated: dict[str, Sequence[Value | None]] = {**about, "mf:entries": [entries]}
+        nodes.append(Node(_link(f"manifest-{name}"), ["mf:Manifest"], stated))
     for claim in claims:
         case, action = claim.case, _link(f"action-{claim.digest[:16]}")
         test: dict[str, Sequence[Value | None]] = {
@@ -123,6 +130,8 @@ def _manifest(claims: Sequence[Claim], notice: str) -> list[Node]:
             "rdfs:comment": [case.description],
             "svt:groundedIn": [_link(each) for each in case.grounds],
             "svtx:claimDigest": [claim.digest],
+            "svtx:contestedKind": [case.contested],
+            "svtx:contestedReference": [case.contested_reference],
             "svtx:origin": [case.origin],
             "svtx:licence": [case.licence],
             "svtx:modelWritten": [Typed("true", "xsd:boolean")] * case.model_written,

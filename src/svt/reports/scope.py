@@ -11,7 +11,7 @@ from svt.errors import Refusal
 from svt.ledger import summaries
 from svt.ledger.ledger import Ledger
 from svt.ledger.summaries import Summary
-from svt.records.base import Key
+from svt.records.base import Key, id_in
 from svt.records.claims import Claim, claim_of
 from svt.records.ids import slug
 from svt.records.inherited import inherited
@@ -94,17 +94,24 @@ class Scope:
     def claim(self, case: Key) -> Claim:
         return self._file_claims.get(case) or claim_of(self.ledger.store, case)
 
+    def is_from_file(self, case: Key) -> bool:
+        return case in self._file_claims
+
     def standing(self, case: Key) -> Standing:
         return standing_for(self.ledger.store, self.claim(case))
 
     @cached_property
     def _file_claims(self) -> dict[Key, Claim]:
-        """The claims that were last tried from a case file, and that the ledger lacks."""
-        found = {}
+        """The claims that were last tried from a case file, and that the ledger lacks.
+
+        A draft never hides trials of the ledger's own wording, unless it is asked for by its id.
+        """
+        found, by_id = {}, {slug(each) for each in self.selection.cases}
         for case, trials in self._trials.items() if self.trial else ():
             last = max(trials, key=lambda each: each.batch)
             held = [each.digest for each in summaries.summaries(self.ledger.store, [case])]
-            if last.source and last.digest not in held:
+            hides = any(each.digest in held for each in trials) and id_in(case) not in by_id
+            if last.source and last.digest not in held and not hides:
                 found[case] = last.source.claim
                 self.ledger.contents.unwritten |= last.source.contents
         return found

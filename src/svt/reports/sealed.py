@@ -91,14 +91,15 @@ def _imported(scope: Scope) -> Table:
     if scope.implementation is None and (answers := store.every(Answer)):
         from svt.studies.importing import Tally, score_of
 
-        confirmed = {(e.key, e.digest) for e in scope.live if e.status is Status.CONFIRMED}
+        confirmed = {(e.key, e.digest): e for e in scope.live if e.status is Status.CONFIRMED}
         by_pin = defaultdict(list)
         for each in distinct(answers):
-            if (each.case, each.digest) in confirmed:
-                by_pin[each.condition].append((each.case, score_of(each)))
-        for key, scores in by_pin.items():
+            if claim := confirmed.get((each.case, each.digest)):
+                by_pin[each.condition, claim.is_contested].append((each.case, score_of(each)))
+        for (key, is_contested), scores in by_pin.items():
             pin, tally = get(store, key, ConditionPin), Tally.of(scores)
-            who = (id_in(pin.of), pin.subject, ", ".join(pin.tools) or "none")
+            name = f"{id_in(pin.of)}, contested cases" if is_contested else id_in(pin.of)
+            who = (name, pin.subject, ", ".join(pin.tools) or "none")
             rows.append((*who, tally.mean_in_words, *map(str, tally[:3])))
     return Table(
         "Imported answers",

@@ -90,6 +90,7 @@ class Dataset:
                 {
                     "id": f"{claim.id}/{id_in(pin.of)}/{answer.repetition}/{id_in(answer.key)}",
                     "case": claim.id,
+                    "contested": bool(claim.case.contested),
                     "imported": True,
                     "condition": id_in(pin.of),
                     "pin": "; ".join([pin.subject, *pin.tools, *pin.files]),
@@ -116,6 +117,7 @@ class Dataset:
             "id": claim.id,
             "digest": claim.digest,
             "status": status.value,
+            "contested": bool(case.contested),
             "method": case.method,
             "category": case.category,
             "description": case.description,
@@ -216,6 +218,7 @@ def _tool_result(claim: Claim, heading: Heading, cell: Cell) -> Row:
     return {
         "id": "/".join(filter(None, [claim.id, heading.version.key, heading.options])),
         "case": claim.id,
+        "contested": cell.is_contested,
         "imported": False,
         "condition": str(heading),
         "pin": heading.version.commit,

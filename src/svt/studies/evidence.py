@@ -10,7 +10,7 @@ from svt.ledger.summaries import Summary
 from svt.records.answers import Answer, counted_answers
 from svt.records.base import Key, id_in
 from svt.records.claims import SuiteRevision
-from svt.records.results import Cell, Column, Result, counted, results_of
+from svt.records.results import Cell, Column, Mark, Result, counted, results_of
 from svt.records.runs import Execution, Invocation, Setup, Verdict
 from svt.records.seals import Opening
 from svt.records.standing import Standing, Status, standing_of
@@ -64,6 +64,9 @@ class Evidence:
                 self.left_out[case] = standing.status.value
             elif ledger.damage_to(Summary.of(standing)):
                 self.left_out[case] = "its files were edited or lost"
+            elif standing.claim.case.contested:
+                self.left_out[case] = Mark.CONTESTED.value
+                self._excluded.add(case)
             elif case in self._excluded:
                 self.left_out[case] = "excluded by a deviation"
             else:

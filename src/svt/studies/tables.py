@@ -26,6 +26,7 @@ COLUMNS: dict[str, dict[str, Column]] = {
         "id": Column(str, "The case's id."),
         "digest": Column(str, "The SHA-256 of all that a reviewer judges."),
         "status": Column(str, "confirmed if a person confirmed this very claim."),
+        "contested": Column(bool, "Whether the claim is contested, and to be counted apart."),
         "method": Column(str, "How it is tested."),
         "category": Column(str, "A word to group it by.", True),
         "description": Column(str, "The question, or what must happen."),
@@ -48,6 +49,7 @@ COLUMNS: dict[str, dict[str, Column]] = {
     RESULTS: {
         "id": Column(str, "Unique in this table."),
         "case": Column(str, "The id of its case."),
+        "contested": Column(bool, "Whether the claim is contested, and to be counted apart."),
         "imported": Column(bool, "Whether the answer was made elsewhere, or svt ran the tool."),
         "condition": Column(str, "The tool's version and options, or the condition's id."),
         "pin": Column(str, "The tool's commit, or the condition's subject and tools."),
