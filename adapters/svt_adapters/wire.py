@@ -10,7 +10,7 @@ from dataclasses import asdict
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from svt_adapters import values
+from svt_adapters.model import values
 from svt_adapters.protocol import (
     Abilities,
     Checked,

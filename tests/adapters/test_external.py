@@ -19,10 +19,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svt.errors import Refusal
+from svt.methods.controls import controls_for
 from svt.toolchain.locate import Wanted, locate
 from svt_adapters import external, wire
 from svt_adapters.child import OUTPUT_CAP
-from svt_adapters.controls import controls_for
 from svt_adapters.external import ExternalAdapter
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from adapters.opensysml_support import VERSIONS, Running, with_options
-from svt_adapters import values
+from svt_adapters.model import values
 from svt_adapters.protocol import (
     Declined,
     Evaluated,

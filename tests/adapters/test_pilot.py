@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.pilot_toolkit_support import LINKED, LINKS, Bench, damaged
+from svt.methods.cycle.comparator import judge_trip
+from svt.methods.cycle.trips import Stop
 from svt_adapters import wire
-from svt_adapters.interchange.comparator import judge_trip
-from svt_adapters.interchange.trips import Stop
 from svt_adapters.pilot.adapter import PilotAdapter
 from svt_adapters.protocol import (
     CONVERT,

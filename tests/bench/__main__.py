@@ -19,14 +19,14 @@ from typing import NamedTuple
 from bench import synthetic
 from svt.claims import judging
 from svt.claims.authoring import Author, wording_of
-from svt.claims.selection import Selection
 from svt.claims.shelf import Shelf
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
 from svt.records.claims import claim_of
 from svt.records.methods import INTERCHANGE_CYCLE
 from svt.records.sources import Citation, DocumentRevision, cited
+from svt.results.steps import TWIN
 from svt.running.procedures import task_for
-from svt.running.steps import TWIN
 
 SVT = shutil.which("svt", path=Path(sys.executable).parent)
 SCRATCH = Path(tempfile.mkdtemp(prefix="svt-bench-"))

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from desk import REVIEWER, UNRESOLVED, VALID, Desk
 from svt import plainyaml
-from svt.claims.review import pages
-from svt.claims.review.brief import Briefing
 from svt.claims.yaml_slips import slips_in_yaml
 from svt.ledger.ledger import Ledger
 from svt.records.slips import slips_in
 from svt.records.standing import standing_of
+from svt.review import pages
+from svt.review.brief import Briefing
 
 HEAD = "cases:\n  - id: one\n    grounds: [door]\n"
 CHECK = "intent: doors\nmethod: structural-check\nexpected: clean\n"

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from svt.claims.corpora import examples, xpect
+from svt.corpora import examples, xpect
 
 EPL = "Eclipse Public License - v 2.0"
 UNSTATED = "not stated in the checkout"

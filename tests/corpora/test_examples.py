@@ -1,6 +1,6 @@
 import pytest
 
-from svt.claims.corpora import examples
+from svt.corpora import examples
 from svt.errors import Refusal
 
 TRAINING = "release/sysml/src/training"

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from svt.claims.corpora import examples, xpect
+from svt.corpora import examples, xpect
 
 
 @pytest.fixture(scope="module")

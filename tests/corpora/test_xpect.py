@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svt.claims.corpora import links, xpect
-from svt.claims.corpora.corpus import Unusable
-from svt.claims.corpora.declarations import statements
-from svt.claims.corpora.directives import XpectTest
+from svt.corpora import links, xpect
+from svt.corpora.corpus import Unusable
+from svt.corpora.declarations import statements
+from svt.corpora.directives import XpectTest
 from svt.errors import Refusal
-from svt_adapters import names
-from svt_adapters.judgement import Place
-from svt_adapters.tokens import LINE_BREAK, tokens
+from svt.records.judgement import Place
+from svt_adapters.model import names
+from svt_adapters.model.tokens import LINE_BREAK, tokens
 
 PROJECT = "pilot/org.omg.kerml.xpect.tests"
 TESTS = f"{PROJECT}/src/org/omg/kerml/xpect/tests"

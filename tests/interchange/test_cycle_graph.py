@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svt.running.cycle_graph import edges_of, fundamental_cycles
+from svt.interchange.graph import edges_of, fundamental_cycles
 from svt_adapters.protocol import Abilities, Format
 
 TEXT, JSON, BOTH = frozenset({Format.TEXT}), frozenset({Format.JSON}), frozenset(Format)

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from adapters.pilot_toolkit_support import Bench
-from svt_adapters.interchange.stripping import strip
+from svt.methods.cycle.stripping import strip
 from svt_adapters.opensysml import transcript
 from svt_adapters.protocol import Declined, Exported
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from svt_adapters.interchange.elements import Unreadable, parse
-from svt_adapters.interchange.facts import Fact, extract
-from svt_adapters.interchange.stripping import OWN_NOTATION, strip
+from svt.methods.cycle.facts import Fact, extract
+from svt.methods.cycle.stripping import OWN_NOTATION, strip
+from svt_adapters.model.elements import Unreadable, parse
 
 REAL = "14c0aa22-5489-59b5-b438-ded26e83ba31"
 

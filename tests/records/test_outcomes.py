@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svt_adapters import names, values, wire
-from svt_adapters.comparators import COMPARATORS, Seen, judge
-from svt_adapters.judgement import Expectation, Place
+from svt.methods.comparators import COMPARATORS, Seen, judge
+from svt.records.judgement import Expectation, Place
+from svt_adapters import wire
+from svt_adapters.model import names, values
 from svt_adapters.protocol import (
     Abilities,
     Checked,

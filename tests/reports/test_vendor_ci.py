@@ -13,8 +13,8 @@ from svt.errors import Refusal
 from svt.records.results import Cell, Column
 from svt.records.tools import PinnedVersion
 from svt.reports import baseline
-from svt.reports.scope import Heading
-from svt.reports.sheets import Sheet
+from svt.results.scope import Heading
+from svt.results.sheets import Sheet
 
 ISSUE = "https://example.org/issues/7"
 

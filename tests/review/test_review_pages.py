@@ -3,14 +3,14 @@
 import pytest
 
 from desk import REVIEWER, UNRESOLVED, VALID
-from svt.claims.review import listing, pages
-from svt.claims.review.brief import Briefing
-from svt.claims.review.queue import queue_for
-from svt.claims.review.syntax import coloured
-from svt.claims.selection import Selection
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
+from svt.records.judgement import Place
 from svt.records.standing import standing_of
-from svt_adapters.judgement import Place
+from svt.review import listing, pages
+from svt.review.brief import Briefing
+from svt.review.queue import queue_for
+from svt.review.syntax import coloured
 
 TESS, OTTO = "person-tess-fictional", "person-otto-fictional"
 

@@ -9,8 +9,8 @@ from filelock import FileLock
 
 from desk import REVIEWER, UNRESOLVED, VALID
 from forgery import stored
-from svt.claims.review.session import GLANCE
 from svt.records.review import Confirmation, Dispute, Withdrawal
+from svt.review.session import GLANCE
 
 if sys.platform == "win32":
     pytest.skip("Windows has no pseudo-terminal for pexpect", allow_module_level=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from adapters.opensysml_support import VERSIONS, Running
-from svt_adapters import values
+from svt_adapters.model import values
 from svt_adapters.opensysml.kernel import KernelAdapter
 from svt_adapters.protocol import Declined, Evaluated, Inconclusive, Output, Request, Visited
 

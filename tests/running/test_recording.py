@@ -8,10 +8,10 @@ import rdflib
 
 from desk import MINIATURE, UNRESOLVED, VALID
 from forgery import stored
+from svt.methods import comparators
+from svt.records.judgement import Judgement, Outcome
 from svt.records.runs import Invocation, Setup, Verdict
 from svt.running.procedures import Procedure
-from svt_adapters import comparators
-from svt_adapters.judgement import Judgement, Outcome
 
 RUN = ("run", "--testcase", "one", "--implementation", "mini")
 

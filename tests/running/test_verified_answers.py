@@ -7,11 +7,11 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from desk import MINIATURE, UNRESOLVED, VALID
+from svt.methods.controls import controls_for
 from svt.records.tools import PinnedVersion
+from svt.results.steps import MODEL, Target, Task
 from svt.running.lanes import Assignment, Lane
-from svt.running.steps import MODEL, Target, Task
 from svt.toolchain.build import Build
-from svt_adapters.controls import controls_for
 from svt_adapters.external import ExternalAdapter, ExternalWorker
 from svt_adapters.protocol import Abilities, Phase, Request, Tool
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svt_adapters import answers
+from svt.records import scoring as answers
 
 OMITTED = object()
 

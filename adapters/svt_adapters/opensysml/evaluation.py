@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from svt_adapters import unanswerable, values
+from svt_adapters import unanswerable
+from svt_adapters.model import values
 from svt_adapters.opensysml import mistakes, notation, reflection, writes
 from svt_adapters.opensysml.constraints import CALCULATIONS, CONSTRAINTS, with_results
 from svt_adapters.opensysml.loading import load_valid

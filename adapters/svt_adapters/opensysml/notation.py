@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import pairwise
 
-from svt_adapters import names
+from svt_adapters.model import names
 
 _QUOTED = r"'(?:[^'\\]|\\.)*'"
 _STRING = r'"(?:[^"\\]|\\.)*"'

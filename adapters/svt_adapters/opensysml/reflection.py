@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from svt_adapters import names, unanswerable
+from svt_adapters import unanswerable
+from svt_adapters.model import names
 from svt_adapters.opensysml import notation
 from svt_adapters.opensysml.transcript import (
     Concluded,

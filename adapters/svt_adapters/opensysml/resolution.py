@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from svt_adapters import names
+from svt_adapters.model import names
 from svt_adapters.opensysml import notation, reflection
 from svt_adapters.opensysml.loading import load_valid
 from svt_adapters.opensysml.reflection import Element, elements, meta

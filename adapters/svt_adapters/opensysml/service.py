@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from svt_adapters import names, unanswerable, values
+from svt_adapters import unanswerable
+from svt_adapters.model import names, values
 from svt_adapters.opensysml import mistakes, notation
 from svt_adapters.opensysml.constraints import with_results
 from svt_adapters.opensysml.phases import RESOLUTION_CODES, SYNTAX_CODES, phase_of

@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from svt_adapters import names, wire
+from svt_adapters import wire
 from svt_adapters.child import Child
+from svt_adapters.model import names
 from svt_adapters.pilot import replies
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,

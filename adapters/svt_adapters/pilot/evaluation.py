@@ -2,7 +2,8 @@
 
 import re
 
-from svt_adapters import unanswerable, values
+from svt_adapters import unanswerable
+from svt_adapters.model import values
 from svt_adapters.protocol import Declined, Evaluated, Inconclusive, Observation, Value
 from svt_adapters.wire import Json
 

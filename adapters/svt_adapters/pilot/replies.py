@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from svt_adapters import names
+from svt_adapters.model import names
 from svt_adapters.pilot import evaluation
 from svt_adapters.pilot.rules import rules_of
 from svt_adapters.protocol import (

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from svt_adapters import names
+from svt_adapters.model import names
 from svt_adapters.protocol import (
     CONVERT,
     Abilities,

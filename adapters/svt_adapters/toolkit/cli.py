@@ -7,8 +7,8 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from svt_adapters import names
 from svt_adapters.child import out_of_time
+from svt_adapters.model import names
 from svt_adapters.protocol import (
     REFERENCE_RESOLUTION,
     STRUCTURAL_CHECK,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from svt_adapters import names
+from svt_adapters.model import names
 from svt_adapters.protocol import Lookup, Relation
 from svt_adapters.toolkit.asking import METACLASSES, Undecided, subject_of, unnamed
 from svt_adapters.wire import Json

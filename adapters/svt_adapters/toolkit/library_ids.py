@@ -11,7 +11,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from svt_adapters import names
+from svt_adapters.model import names
 
 Name = tuple[str, ...]
 

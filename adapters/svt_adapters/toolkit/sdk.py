@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from svt_adapters import names, wire
+from svt_adapters import wire
 from svt_adapters.child import OUTPUT_CAP
+from svt_adapters.model import names
 from svt_adapters.protocol import (
     CONVERT,
     REFERENCE_RESOLUTION,

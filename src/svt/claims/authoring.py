@@ -7,13 +7,6 @@ from collections.abc import Callable
 from svt.claims import citing
 from svt.claims.shelf import Shelf
 from svt.claims.soundness import sound
-from svt.claims.wording import (
-    CaseWording,
-    CheckWording,
-    CitationWording,
-    ExemptionWording,
-    IntentWording,
-)
 from svt.errors import Refusal
 from svt.ledger.faults import Fault, Violations
 from svt.ledger.ledger import Ledger
@@ -32,13 +25,20 @@ from svt.records.claims import (
     differences,
 )
 from svt.records.ids import checked_id, tidy_name
+from svt.records.judgement import VIOLATED
 from svt.records.review import name_of
 from svt.records.slips import Slip
 from svt.records.sources import Citation, CitationRevision, Document, Exemption, exemptions
 from svt.records.standing import standing_of
 from svt.records.store import Draft, named, revise, rivals, tips
+from svt.records.wording import (
+    CaseWording,
+    CheckWording,
+    CitationWording,
+    ExemptionWording,
+    IntentWording,
+)
 from svt.text import prose
-from svt_adapters.judgement import VIOLATED
 
 # The fields that a case's wording and its record hold in the same form.
 _COPIED = sorted(

@@ -12,7 +12,12 @@ from svt import plainyaml
 from svt.claims.citing import citation_id
 from svt.claims.query_cases import TASKS_INTENT, task_as_case, task_as_read, tasks_in
 from svt.claims.sizes import check_paths, check_total
-from svt.claims.wording import (
+from svt.claims.yaml_slips import slips_in_yaml
+from svt.errors import Refusal
+from svt.plainyaml import Fields, Node
+from svt.records.claims import EITHER
+from svt.records.ids import slug
+from svt.records.wording import (
     MAX_FILES,
     MAX_FIXTURE_MB,
     CaseWording,
@@ -21,11 +26,6 @@ from svt.claims.wording import (
     ExemptionWording,
     IntentWording,
 )
-from svt.claims.yaml_slips import slips_in_yaml
-from svt.errors import Refusal
-from svt.plainyaml import Fields, Node
-from svt.records.claims import EITHER
-from svt.records.ids import slug
 from svt.text import read_bytes
 from svt_adapters.protocol import CONSTRAINT_EVAL
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from svt.claims.shelf import Shelf, as_record
-from svt.claims.wording import CitationWording
 from svt.errors import CheckFailed, Refusal
 from svt.records.base import id_in
 from svt.records.ids import checked_id
@@ -19,6 +18,7 @@ from svt.records.sources import (
     QuoteCheck,
 )
 from svt.records.store import Store, current, named, tips
+from svt.records.wording import CitationWording
 
 
 def citation_id(wording: CitationWording) -> str:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from svt.claims.soundness import one_of
-from svt.claims.wording import CaseWording
 from svt.errors import Refusal
+from svt.methods.cycle.comparator import LOSSLESS
+from svt.methods.cycle.facts import Fact
+from svt.methods.cycle.metamodel import aspects
+from svt.records.ids import one_of
 from svt.records.methods import INTERCHANGE_CYCLE
-from svt_adapters.interchange.comparator import LOSSLESS
-from svt_adapters.interchange.facts import Fact
-from svt_adapters.interchange.metamodel import aspects
+from svt.records.wording import CaseWording
 from svt_adapters.protocol import Format
 
 

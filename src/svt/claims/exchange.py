@@ -12,7 +12,6 @@ from svt import plainyaml
 from svt.claims.authoring import Author, citation_wording, wording_of
 from svt.claims.casefile import CaseFiles
 from svt.claims.query_cases import ABSENT_MODELS
-from svt.claims.wording import CaseWording, CitationWording, ExemptionWording, IntentWording
 from svt.errors import Refusal, SvtError
 from svt.ledger.ledger import Ledger
 from svt.plainyaml import Node
@@ -21,6 +20,7 @@ from svt.records.claims import Case, Claim, Fixture
 from svt.records.ids import checked_id
 from svt.records.slips import Slip
 from svt.records.sources import Exemption
+from svt.records.wording import CaseWording, CitationWording, ExemptionWording, IntentWording
 
 _LARGEST_INLINE = 2**20
 _MOST_ERRORS = 50

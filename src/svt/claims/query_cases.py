@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from svt.claims.sizes import check_paths
-from svt.claims.wording import MAX_FIXTURE_MB, CaseWording, IntentWording
 from svt.errors import Refusal
 from svt.plainyaml import Node
+from svt.records import scoring as answers
 from svt.records.claims import POSTERIOR_STATE
 from svt.records.methods import MODEL_QUERY
+from svt.records.wording import MAX_FIXTURE_MB, CaseWording, IntentWording
 from svt.text import read_bytes
-from svt_adapters import answers
 
 TASKS_INTENT = IntentWording(
     id="questions-about-models",

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Collection
 from pathlib import Path
 
-from svt.claims.wording import MAX_CASE_MB, MAX_FILES, MAX_FIXTURE_MB
 from svt.errors import Refusal
+from svt.records.wording import MAX_CASE_MB, MAX_FILES, MAX_FIXTURE_MB
 
 
 def check_total(size: int) -> None:

@@ -2,19 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from svt.claims.sizes import check_total
-from svt.claims.wording import MAX_FILES, MAX_FIXTURE_MB, CaseWording, CheckWording
 from svt.errors import Refusal
 from svt.ledger.contents import TWIN
 from svt.records.claims import CONTEST_KINDS, EITHER
+from svt.records.ids import one_of
+from svt.records.judgement import CLEAN, VIOLATED, Place
 from svt.records.methods import INTERCHANGE_CYCLE, METHODS, MODEL_QUERY
 from svt.records.slips import slips_in
+from svt.records.wording import MAX_FILES, MAX_FIXTURE_MB, CaseWording, CheckWording
 from svt.text import prose
-from svt_adapters import names, values
-from svt_adapters.judgement import CLEAN, VIOLATED, Place
+from svt_adapters.model import names, values
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     REFERENCE_RESOLUTION,
@@ -28,15 +29,6 @@ _UNPORTABLE_NAME = re.compile(
     r'[\x00-\x1f\x7f/\\:*?"<>|]|^[. -]|[. ]$|^(con|prn|aux|nul|(com|lpt)\d)(\.|$)', re.IGNORECASE
 )
 _METHOD_FIELDS = sorted({name for method in METHODS.values() for name in method.takes})
-
-
-def one_of(text: str, choices: Iterable[str], what: str) -> str:
-    """The choice that `text` names, in any letter case."""
-    options = [str(each) for each in choices]
-    for choice in options:
-        if choice.lower() == text.strip().lower():
-            return choice
-    raise Refusal(f"{text!r} is not {what}", f"use one of: {', '.join(options)}")
 
 
 def sound(case: CaseWording) -> CaseWording:

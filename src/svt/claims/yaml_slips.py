@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from svt.plainyaml import Comment, Node, field_name
 from svt.records.slips import slips_in
-from svt_adapters import values
+from svt_adapters.model import values
+from svt_adapters.model.tokens import RESERVED, scan
 from svt_adapters.protocol import CONSTRAINT_EVAL
-from svt_adapters.tokens import RESERVED, scan
 
 _MODEL = "model"
 _PROSE = ("description", "question", "quote", "rationale", "reason", "prior_state", "caution")

@@ -10,11 +10,12 @@ import click
 
 from svt.claims.authoring import unused
 from svt.claims.casefile import read_inputs
-from svt.claims.selection import Selection
 from svt.cli.options import FILE, id_option, pass_ledger, selection_options
 from svt.cli.output import format_option, say, say_fields, say_json, say_rows, tell, warn
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
+from svt.records import scoring
 from svt.records.answers import Answer, Condition, ConditionPin
 from svt.records.base import ID_NAMESPACE, id_in, sha256
 from svt.records.claims import Fixture, claim_from
@@ -24,7 +25,6 @@ from svt.records.store import Store, get
 from svt.studies import answer_files, importing
 from svt.studies.importing import Scored, Tally
 from svt.text import one_line, plural
-from svt_adapters import answers as scoring
 
 _COLUMNS = ("case", "condition", "repetition", "score", "error")
 

@@ -11,7 +11,6 @@ from typing import Any
 import click
 
 from svt import atomic
-from svt.claims.selection import Selection
 from svt.cli.matrix import difference_line
 from svt.cli.options import (
     FILE,
@@ -24,19 +23,19 @@ from svt.cli.options import (
 from svt.cli.output import complain, format_option, tell, warn
 from svt.errors import Refusal, SvtError
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
 from svt.records.base import ID_NAMESPACE, Key, id_in
 from svt.records.changes import Change
 from svt.records.claims import Claim
 from svt.records.results import Cell, Column
 from svt.reports import baseline as baselines
-from svt.reports.scope import Heading
-from svt.reports.sheets import Sheet, joined
+from svt.results.scope import Heading
+from svt.results.sheets import Sheet, joined
+from svt.results.steps import Finding, Target
 from svt.running import batch
 from svt.running.batch import Pace
 from svt.running.procedures import task_for
-from svt.running.recording import Finding
 from svt.running.station import DEFAULT_TIMEOUT
-from svt.running.steps import Target
 from svt.running.targets import Wish, targets_for, with_builds
 from svt.text import plural
 from svt.toolchain.config import config_file

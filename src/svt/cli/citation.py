@@ -10,7 +10,6 @@ import click
 from svt.claims.authoring import citation_wording, unused
 from svt.claims.citing import citation_id
 from svt.claims.shelf import Shelf, as_record, look_up
-from svt.claims.wording import CitationWording
 from svt.cli.editing import authoring
 from svt.cli.options import FILE, id_option, pass_ledger
 from svt.cli.output import complain, format_option, say, say_fields, say_json, say_rows, tell, warn
@@ -30,6 +29,7 @@ from svt.records.sources import (
     latest_check,
 )
 from svt.records.store import Store, current, named
+from svt.records.wording import CitationWording
 from svt.text import one_line
 
 if TYPE_CHECKING:

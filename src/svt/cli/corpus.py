@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from svt.claims.corpora.drafts import add_drafts
 from svt.cli.editing import authoring
 from svt.cli.options import pass_ledger
 from svt.cli.output import format_option, say, say_json, tell
+from svt.corpora.drafts import add_drafts
 from svt.ledger.ledger import Ledger
 from svt.text import one_line, plural
 
@@ -28,7 +28,7 @@ def corpus() -> None:
 def import_(ledger: Ledger, kind: str, folder: Path, as_json: bool) -> None:
     """Import the Pilot's Xpect tests, or the OMG example models, from your checkout as drafts."""
     ledger.require_writable()
-    found = import_module(f"svt.claims.corpora.{kind}").read(folder)
+    found = import_module(f"svt.corpora.{kind}").read(folder)
     with authoring(ledger, "corpus") as author:
         added, present, skipped = add_drafts(author, found, kind)
     if as_json:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from svt.claims.selection import Selection
 from svt.cli.options import FOLDER, pass_ledger, selection_options
 from svt.cli.output import say
 from svt.ledger.ledger import Ledger
-from svt.reports.scope import Scope
+from svt.ledger.selection import Selection
+from svt.results.scope import Scope
 
 
 @click.command()

@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from svt import atomic
-from svt.claims.selection import Selection
 from svt.cli.dataset import dataset
 from svt.cli.options import (
     FILE,
@@ -19,6 +18,7 @@ from svt.cli.options import (
 from svt.cli.output import say
 from svt.cli.scopes import open_scope
 from svt.errors import Refusal
+from svt.ledger.selection import Selection
 
 _options = combined(
     click.option("--out", required=True, type=FOLDER, help="The folder to write into."),
@@ -62,7 +62,7 @@ def junit(
     """Write junit.xml, and a short job summary as summary.md."""
     from svt.reports import baseline as baselines
     from svt.reports import ci
-    from svt.reports.sheets import sheets_of_scope, with_binaries
+    from svt.results.sheets import sheets_of_scope, with_binaries
 
     scope = open_scope(selection, implementation, stable_only, trial)
     if not (sheets := with_binaries(scope, sheets_of_scope(scope))):

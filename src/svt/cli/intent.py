@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from svt.claims.authoring import unused
-from svt.claims.wording import IntentWording
 from svt.cli.editing import authoring
 from svt.cli.options import id_option, pass_ledger
 from svt.cli.output import format_option, say, say_fields, say_rows
@@ -13,6 +12,7 @@ from svt.ledger.ledger import Ledger
 from svt.ledger.summaries import summaries
 from svt.records.claims import Intent, IntentRevision, cases_using
 from svt.records.store import current, named
+from svt.records.wording import IntentWording
 
 _question_option = click.option("--question", required=True, help="It ends in a question mark.")
 

@@ -11,24 +11,24 @@ from typing import Any
 import click
 
 from svt import atomic
-from svt.claims.selection import Selection
-from svt.claims.wording import MAX_FILES, MAX_FIXTURE_MB
 from svt.cli.options import FOLDER, open_ledger, selection_options
 from svt.cli.output import complain, format_option, say, say_json, tell
 from svt.errors import Refusal, SvtError
+from svt.interchange.data import as_data
+from svt.interchange.graph import fundamental_cycles
+from svt.interchange.survey import Model, Survey, Surveyed, Trip
+from svt.interchange.tables import import_in_words, keep, prediction_in_words, share, tally
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
 from svt.records.claims import claim_of
+from svt.records.judgement import VIOLATED
 from svt.records.methods import INTERCHANGE_CYCLE
-from svt.reports.interchange import import_in_words, keep, prediction_in_words, share, tally
-from svt.reports.survey import as_data
-from svt.running.cycle_graph import fundamental_cycles
+from svt.records.wording import MAX_FILES, MAX_FIXTURE_MB
+from svt.results.steps import Step
 from svt.running.cycles import hop_of
 from svt.running.station import DEFAULT_TIMEOUT
-from svt.running.steps import Step
-from svt.running.survey import Model, Survey, Surveyed, Trip
 from svt.running.targets import ALL, Wish, targets_for, with_builds
 from svt.text import one_line, plural, read_text
-from svt_adapters.judgement import VIOLATED
 from svt_adapters.protocol import Exported
 
 _NOTATIONS = (".sysml", ".kerml")

@@ -127,7 +127,7 @@ def choose(ledger: Ledger, id_: str, revision: str | None) -> None:
 @pass_ledger
 def restore(ledger: Ledger, id_: str, files: tuple[Path, ...]) -> None:
     """Put back files of a case that the ledger names by hash but has lost, as in a merge."""
-    from svt.claims.wording import MAX_FIXTURE_MB
+    from svt.records.wording import MAX_FIXTURE_MB
     from svt.text import read_bytes
 
     case = named(ledger.store, Case, id_)

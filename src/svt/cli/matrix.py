@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 
 from svt.cli.output import say, say_aligned
 from svt.records.base import Key, id_in
+from svt.records.judgement import Outcome
 from svt.records.results import contested
-from svt.reports.sheets import Difference, Sheet
 from svt.reports.wording import answer_in_words, cell_in_words, tally_in_words
+from svt.results.sheets import Difference, Sheet
 from svt.text import one_line
-from svt_adapters.judgement import Outcome
 
 _WIDEST_REASON, _WIDEST_ANSWER = 200, 60
 _URGENCY = {Outcome.CANT_TELL.value: 1, Outcome.FAILED.value: 2}

@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 
 import click
 
-from svt.claims.selection import Selection
 from svt.cli.output import progress_bars
 from svt.errors import Refusal
 from svt.ledger import layout
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
 
 Command: TypeAlias = Callable[..., Any]
 

@@ -10,14 +10,14 @@ from pathlib import Path
 import click
 from pyoxigraph import Literal, NamedNode
 
-from svt.claims.selection import Selection
 from svt.cli.options import FILE, open_ledger, selection_options
 from svt.cli.output import say, say_json, say_rows
 from svt.errors import Refusal
+from svt.ledger.selection import Selection
 from svt.ledger.terms import NAMESPACES, compact, quoted
 from svt.reports import sparql, state
-from svt.reports.scope import Scope
 from svt.reports.sparql import Answer, Term
+from svt.results.scope import Scope
 from svt.text import read_text, visible
 
 _LARGEST_MB = 1

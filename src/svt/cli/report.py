@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from svt.claims.selection import Selection
 from svt.cli.matrix import difference_line, say_matrix
 from svt.cli.options import (
     FOLDER,
@@ -17,12 +16,15 @@ from svt.cli.options import (
 from svt.cli.output import format_option, say, say_aligned, say_json, tell, warn
 from svt.cli.scopes import open_scope
 from svt.errors import Refusal
+from svt.interchange import tables as interchange_tables
 from svt.ledger.gate import BAD_SIGNATURE
+from svt.ledger.selection import Selection
 from svt.records.base import id_in
 from svt.records.changes import Change
-from svt.reports.scope import TRIAL_NOTICE, Scope
-from svt.reports.sheets import differences, sheets_of_scope
 from svt.reports.wording import LEGEND, tally_as_data, tally_in_signs
+from svt.results.scope import TRIAL_NOTICE, Scope
+from svt.results.sheets import differences, sheets_of_scope
+from svt.studies import report_tables
 from svt.text import one_line, plural
 
 _implementation_option = click.option("--implementation", help="Only this implementation.")
@@ -95,7 +97,8 @@ def view(
     from svt.reports.report import Report
 
     ledger = open_ledger(or_starter=trial)
-    compiled = Report(Scope(ledger, selection, implementation, trial=trial))
+    scope = Scope(ledger, selection, implementation, trial=trial)
+    compiled = Report(scope, [*interchange_tables.tables(scope), *report_tables.tables(scope)])
     pages = import_module(f"svt.reports.{form}").pages(compiled)
     say(str(write_files(out or ledger.state.parent / "reports", compiled.name, pages)))
     for case in compiled.dossiers:

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import click
 
-from svt.claims.review.answers import Reviewer
-from svt.claims.review.queue import OWN, WAITING, Queue, queue_for
-from svt.claims.review.terminal import require_terminal
-from svt.claims.selection import Selection
 from svt.cli.judging import sign_option
 from svt.cli.options import open_ledger, root_given, selection_options
 from svt.cli.output import complain, say
+from svt.ledger.selection import Selection
 from svt.records.ids import checked_person
 from svt.records.standing import Status
+from svt.review.answers import Reviewer
+from svt.review.queue import OWN, WAITING, Queue, queue_for
+from svt.review.terminal import require_terminal
 
 
 @click.command()
@@ -34,7 +34,7 @@ def review(by: str, selection: Selection, key_file: Path | None) -> None:
     reviewer = Reviewer.admitted(ledger, by, key_file)
     queue = queue_for(ledger.store, selection, reviewer.person)
     if queue.claims:
-        from svt.claims.review.session import CONFIRMED, DISPUTED, SKIPPED, Session
+        from svt.review.session import CONFIRMED, DISPUTED, SKIPPED, Session
 
         session = Session(reviewer, queue.claims)
         session.run()

@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from svt import atomic
-from svt.claims.selection import Selection
 from svt.cli.batch import Batch, batch_options, finding_as_data
 from svt.cli.matrix import say_matrix
 from svt.cli.options import FILE, open_ledger, pass_ledger, selection_options
 from svt.cli.output import format_option, say, say_json, say_rows, tell, warn
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
 from svt.ledger.summaries import cells, summaries
 from svt.records.base import ID_NAMESPACE, id_in, now, sha256
 from svt.records.claims import Claim, claim_of
@@ -23,13 +23,14 @@ from svt.records.runs import Execution, Reconfirmation, Reproduction
 from svt.records.standing import Status, obstacle, standing_for
 from svt.records.store import Draft, named
 from svt.records.tools import Implementation, Party, versions
-from svt.reports.scope import TRIAL_NOTICE
-from svt.reports.sheets import sheets_of_batch, sheets_of_ledger
 from svt.reports.wording import tally_in_words
-from svt.running import recording, trials
+from svt.results import trials
+from svt.results.scope import TRIAL_NOTICE
+from svt.results.sheets import sheets_of_batch, sheets_of_ledger
+from svt.results.steps import Finding
+from svt.running import recording
 from svt.running.batch import confirmed_claims
 from svt.running.lanes import SEGMENT_RUNS
-from svt.running.recording import Finding
 from svt.text import plural
 
 _WORDS = {Reconfirmation.KIND: "reconfirmed", Reproduction.KIND: "reproduced"}

@@ -1,10 +1,10 @@
 """Opening what a report is about."""
 
-from svt.claims.selection import Selection
 from svt.cli.options import open_ledger
 from svt.cli.output import warn
+from svt.ledger.selection import Selection
 from svt.records.standing import Status, obstacle
-from svt.reports.scope import Scope
+from svt.results.scope import Scope
 
 
 def open_scope(

@@ -22,10 +22,10 @@ from svt.records.review import Manner, name_of, person_named
 from svt.records.seals import Reveal, Seal, SealConfirmation, SealedRun
 from svt.records.store import Draft, Store, named
 from svt.records.tools import Party
-from svt.reports.sealed import heading_of, scored_again
-from svt.reports.sheets import sheets_of_batch
+from svt.results.sheets import sheets_of_batch
 from svt.studies import keeping, revealing
 from svt.studies.keeping import Kept
+from svt.studies.report_tables import heading_of, scored_again
 from svt.text import one_line, plural
 
 _folder_option = click.option(

@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 from svt.claims.authoring import unused
-from svt.claims.selection import Selection, suite_named
 from svt.cli.options import id_option, pass_ledger, selection_options
 from svt.cli.output import format_option, say, say_fields, say_rows, tell
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection, suite_named
 from svt.records.base import id_in
 from svt.records.claims import Suite, SuiteRevision
 from svt.records.standing import Status

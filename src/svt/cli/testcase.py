@@ -9,8 +9,6 @@ import click
 
 from svt import atomic
 from svt.claims.authoring import unused, wording_of
-from svt.claims.selection import Selection
-from svt.claims.wording import CaseWording, CheckWording
 from svt.cli.editing import authoring
 from svt.cli.judging import COMMANDS
 from svt.cli.options import (
@@ -24,12 +22,14 @@ from svt.cli.options import (
 from svt.cli.output import format_option, say, say_fields, say_rows, tell
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
 from svt.ledger.summaries import summaries
 from svt.records.base import id_in
 from svt.records.claims import Case, CaseRevision, claim_of
 from svt.records.sources import exemptions
 from svt.records.standing import Status
 from svt.records.store import named
+from svt.records.wording import CaseWording, CheckWording
 from svt.text import plural
 
 _author_option = click.option(
@@ -212,7 +212,7 @@ def show(id_: str, trial: bool, as_json: bool) -> None:
     """Show a claim, its results, and the version at which each answer first changed."""
     from svt.reports.dossier import Dossier
     from svt.reports.plain import case_as_data
-    from svt.reports.scope import Scope
+    from svt.results.scope import Scope
 
     scope = Scope(open_ledger(or_starter=trial), Selection([id_]), trial=trial)
     say_fields(case_as_data(scope, Dossier(scope, scope.one_claim().key)), as_json)

@@ -8,7 +8,6 @@ from typing import Any
 
 import click
 
-from svt.claims.selection import Selection
 from svt.cli.options import (
     FOLDER,
     Command,
@@ -24,17 +23,18 @@ from svt.cli.output import format_option, say, say_fields, say_rows
 from svt.cli.scopes import open_scope
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
 from svt.records.base import ID_NAMESPACE, instant, now
 from svt.records.claims import Case
 from svt.records.inherited import Inherited, inherited, inherited_key
+from svt.records.judgement import Outcome
 from svt.records.results import Result, results_of
 from svt.records.review import person_named
 from svt.records.runs import FINDINGS, Annotation, Execution, IssueLink
 from svt.reports.dossier import Dossier, evidence_of
 from svt.reports.escaping import is_web_address
 from svt.reports.plain import evidence_as_data, result_as_data
-from svt.reports.scope import Scope
-from svt_adapters.judgement import Outcome
+from svt.results.scope import Scope
 
 _lookup = combined(
     click.option("--id", "id_", help="The run's IRI, or its last part. Or else:"),

@@ -11,10 +11,10 @@ from svt.errors import Refusal
 from svt.ledger.summaries import summaries
 from svt.reports import baseline as baselines
 from svt.reports.plain import column_as_data
-from svt.reports.scope import Scope
-from svt.reports.sheets import sheets_of_scope
 from svt.reports.wording import tally_as_data
-from svt.running import trials
+from svt.results import trials
+from svt.results.scope import Scope
+from svt.results.sheets import sheets_of_scope
 from svt.text import plural
 
 

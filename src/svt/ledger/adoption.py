@@ -34,6 +34,7 @@ from svt.records.claims import (
 )
 from svt.records.ids import person_slug, slug, tidy_name
 from svt.records.inherited import TYPE, Adoption, Inherited, inherited
+from svt.records.judgement import Outcome
 from svt.records.review import Confirmation, Manner, Person, PersonRevision
 from svt.records.sources import Citation, CitationRevision, Document, DocumentRevision
 from svt.records.store import Draft, V
@@ -47,7 +48,6 @@ from svt.records.tools import (
     Version,
     VersionRevision,
 )
-from svt_adapters.judgement import Outcome
 from svt_adapters.protocol import CONSTRAINT_EVAL, REFERENCE_RESOLUTION, Relation
 
 _SUBJECTS_A_SEGMENT = 3000

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from svt import records
+import svt_adapters
 
 _SCHEMA = """
 create table segments (id integer primary key, name text unique, stamp text, depth integer,
@@ -29,10 +29,15 @@ TABLES = ("segments", "records", "topics", "claims", "cells", "register")
 _PATIENCE = 3600
 
 
+def stamped_sources() -> list[Path]:
+    """The code whose conclusions the index holds, with all that it imports."""
+    ours, adapters = Path(__file__).parents[1], Path(svt_adapters.__file__).parent
+    folders = (ours, ours / "records", ours / "ledger", adapters, adapters / "model")
+    return sorted(path for folder in folders for path in folder.glob("*.py"))
+
+
 def _edition() -> int:
-    """The index holds conclusions of our rules, so any change to their code outdates it."""
-    sources = [*Path(records.__file__).parent.glob("*.py"), *Path(__file__).parent.glob("*.py")]
-    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(sources))) >> 1 or 1
+    return zlib.crc32(b"".join(path.read_bytes() for path in stamped_sources())) >> 1 or 1
 
 
 def connect(path: Path | None) -> sqlite3.Connection:

@@ -7,7 +7,7 @@ reads a table and no more.
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from svt.ledger import register
 from svt.ledger.contents import TWIN
@@ -23,8 +23,11 @@ from svt.records.sources import CitationRevision, DocumentRevision, QuoteCheck
 from svt.records.standing import Standing, Status, standing_of
 from svt.records.store import Store, current, get
 
-if TYPE_CHECKING:
-    from svt.ledger.index import Index
+
+class Tables(Protocol):
+    """What is needed of the index to read its conclusions."""
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]: ...
 
 
 class Summary(NamedTuple):
@@ -62,7 +65,7 @@ class Summary(NamedTuple):
         return id_in(self.key)
 
 
-def summaries(index: "Index", keys: Iterable[Key] | None = None) -> list[Summary]:
+def summaries(index: Tables, keys: Iterable[Key] | None = None) -> list[Summary]:
     """Of these cases, or of all, by id."""
     if keys is None:
         rows = index.rows("select * from claims order by key")
@@ -73,7 +76,7 @@ def summaries(index: "Index", keys: Iterable[Key] | None = None) -> list[Summary
     return [Summary(key, digest, Status(status), *rest) for key, digest, status, *rest in rows]
 
 
-def cells(index: "Index", *, column: Column | None = None, case: Key | None = None) -> list[Cell]:
+def cells(index: Tables, *, column: Column | None = None, case: Key | None = None) -> list[Cell]:
     """The results that count, in one column, of one case, or all."""
     if column:
         rows = index.rows("select * from cells where version = ? and options = ?", *column)
@@ -91,12 +94,12 @@ def _split(marks: str) -> tuple[str, ...]:
     return tuple(marks.split(",")) if marks else ()
 
 
-def columns(index: "Index") -> list[Column]:
+def columns(index: Tables) -> list[Column]:
     """The columns in which some result counts."""
     return [Column(*row) for row in index.rows("select distinct version, options from cells")]
 
 
-def tallies(index: "Index") -> dict[Column, Counter[str]]:
+def tallies(index: Tables) -> dict[Column, Counter[str]]:
     """How many cells of each column are counted as what."""
     found: dict[Column, Counter[str]] = defaultdict(Counter)
     sql = "select version, options, outcome, marks, count(*) from cells group by 1, 2, 3, 4"

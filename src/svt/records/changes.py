@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
+from svt.records.judgement import Outcome
 from svt.records.results import Cell
-from svt_adapters.judgement import Outcome
 
 
 class Change(StrEnum):

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from svt.records.claims import Claim
 from svt.records.methods import MODEL_QUERY
 from svt.records.slips import KEYWORDS, Slip, slips_in
-from svt_adapters import names
+from svt_adapters.model import names
+from svt_adapters.model.tokens import Kind, Token, decode, scan
 from svt_adapters.protocol import STATE_EXECUTION
-from svt_adapters.tokens import Kind, Token, decode, scan
 
 _WORD = re.compile(r"\w+")
 # Library features that an element commonly has without the model's text naming them.

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
 from svt.records.base import Key, Named, Record, Revision, Term, flag, id_in, link, record, sha256
+from svt.records.judgement import Expectation, Place
 from svt.records.sources import CitationRevision, Cited, DocumentRevision, cited
 from svt.records.store import Store, current, get, rivals
-from svt_adapters.judgement import Expectation, Place
 from svt_adapters.protocol import Lookup, Phase, Relation
 
 ADMISSIBILITY, POSTERIOR_STATE = "admissibility", "posterior-state"

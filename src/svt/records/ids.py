@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from svt.errors import Refusal
 
@@ -78,3 +79,12 @@ def checked_person(name: str) -> str:
             "if you are a person, give your full name",
         )
     return name
+
+
+def one_of(text: str, choices: Iterable[str], what: str) -> str:
+    """The choice that `text` names, in any letter case."""
+    options = [str(each) for each in choices]
+    for choice in options:
+        if choice.lower() == text.strip().lower():
+            return choice
+    raise Refusal(f"{text!r} is not {what}", f"use one of: {', '.join(options)}")

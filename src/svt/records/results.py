@@ -9,6 +9,7 @@ from typing import NamedTuple
 from svt.errors import CheckFailed
 from svt.records.base import Key
 from svt.records.inherited import Adoption, Inherited, as_instant, inherited
+from svt.records.judgement import Outcome
 from svt.records.runs import (
     Execution,
     Reconfirmation,
@@ -21,7 +22,6 @@ from svt.records.runs import (
 from svt.records.standing import Standing, Status
 from svt.records.store import Store
 from svt.records.tools import Version
-from svt_adapters.judgement import Outcome
 
 INHERITED_RULES = "inherited"
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from svt.records.methods import MODEL_QUERY
+from svt_adapters.model.tokens import RESERVED, Kind, decode, scan
 from svt_adapters.protocol import STRUCTURAL_CHECK
-from svt_adapters.tokens import RESERVED, Kind, decode, scan
 
 KEYWORDS = frozenset[str]().union(*RESERVED.values())
 

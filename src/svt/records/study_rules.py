@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from svt.errors import Refusal
+from svt.records import scoring as answers
 from svt.records.answers import Answer, ConditionPin, rival_answers
 from svt.records.base import Key, Record, id_in
 from svt.records.claims import claim_from
@@ -22,7 +23,6 @@ from svt.records.seals import (
 from svt.records.standing import Standing, obstacle
 from svt.records.store import Store, get
 from svt.records.studies import Deviation, Plan, Registration
-from svt_adapters import answers
 
 Judged = Answer | ConditionPin | SealConfirmation | SealedRun | Reveal | Opening | Plan
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from svt.records.base import sha256
+from svt.records.judgement import Outcome
 from svt.records.results import contested
 from svt.reports.folder import stem_of
 from svt.reports.report import Report
-from svt.reports.scope import TRIAL_NOTICE
+from svt.results.scope import TRIAL_NOTICE
 from svt.text import one_line, plural
-from svt_adapters.judgement import Outcome
 
 _PADDING = 7
 

@@ -6,18 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from svt import atomic, plainyaml
-from svt.claims.soundness import one_of
 from svt.errors import Refusal
 from svt.plainyaml import Fields, Node
 from svt.records.base import Key, id_in
 from svt.records.claims import Case
-from svt.records.ids import checked_id
+from svt.records.ids import checked_id, one_of
+from svt.records.judgement import Outcome
 from svt.records.results import Cell, Column, results_of
 from svt.records.store import Store
 from svt.records.tools import Implementation, versions
-from svt.reports.sheets import Difference, Sheet, differences
-from svt.running.steps import Target
-from svt_adapters.judgement import Outcome
+from svt.results.sheets import Difference, Sheet, differences
+from svt.results.steps import Target
 
 _NOTICE = """\
 # Known results, by implementation and case. svt writes this file, and keeps each `issue:` link

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from svt import atomic
-from svt.claims.selection import Selection
 from svt.errors import Refusal
+from svt.ledger.selection import Selection
 from svt.records.base import id_in
 from svt.records.claims import Claim, claim_from
 from svt.records.ids import slug
@@ -19,7 +19,7 @@ from svt.reports.dossier import Dossier, Evidence, evidence_of
 from svt.reports.folder import stem_of
 from svt.reports.markdown import render
 from svt.reports.plain import result_as_data
-from svt.reports.scope import TRIAL_NOTICE, Heading, Scope
+from svt.results.scope import TRIAL_NOTICE, Heading, Scope
 from svt.toolchain import catalogue
 
 _FACTS = "run.json"

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from svt.records.base import id_in
+from svt.records.judgement import Outcome
 from svt.reports.markdown import render
-from svt.reports.scope import TRIAL_NOTICE
-from svt.reports.sheets import Difference, Sheet
+from svt.results.scope import TRIAL_NOTICE
+from svt.results.sheets import Difference, Sheet
 from svt.text import visible
-from svt_adapters.judgement import Outcome
 
 # A result that cannot be told is an error: it must never look like a pass or a skip.
 _ELEMENTS = {

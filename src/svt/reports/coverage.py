@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from svt.ledger.summaries import Summary
+from svt.records.judgement import VIOLATED
 from svt.records.sources import exemptions
 from svt.records.standing import Status
 from svt.reports.clauses import Clause, clause_of
-from svt.reports.scope import Scope
 from svt.reports.wording import tally_as_data
+from svt.results.scope import Scope
 from svt.specs.rules import Rule, catalogue
-from svt_adapters.judgement import VIOLATED
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from svt.records.base import Key
 from svt.records.changes import Change, change, is_suspect
 from svt.records.claims import CONTEST_KINDS, Claim
 from svt.records.inherited import Inherited, inherited
+from svt.records.judgement import CLEAN, VIOLATED, Outcome
 from svt.records.methods import METHODS, Method
 from svt.records.results import Cell, Result, answer
 from svt.records.review import name_of
@@ -22,8 +23,7 @@ from svt.records.standing import Standing, Status, obstacle
 from svt.records.store import Store, current
 from svt.records.tools import PartyRevision
 from svt.reports.clauses import Clause, clause_of
-from svt.reports.scope import Exchange, Heading, Scope
-from svt_adapters.judgement import CLEAN, VIOLATED, Outcome
+from svt.results.scope import Exchange, Heading, Scope
 
 FINDING_WORDS = {
     "tool": "the tool is at fault",

@@ -19,8 +19,8 @@ from svt.reports.dossier import expectation_in_words
 from svt.reports.escaping import is_web_address
 from svt.reports.folder import stem_of
 from svt.reports.report import NO_CERTIFICATION
-from svt.reports.scope import Heading, Scope
 from svt.reports.wording import MARK_MEANINGS
+from svt.results.scope import Heading, Scope
 
 NAMESPACES = terms.NAMESPACES | {
     "dct": "http://purl.org/dc/terms/",

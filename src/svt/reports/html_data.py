@@ -4,14 +4,14 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from svt.records.judgement import Outcome, Place
 from svt.records.results import Mark, Result
 from svt.reports import wording
 from svt.reports.dossier import FINDING_WORDS, Dossier, Evidence, Note
 from svt.reports.escaping import is_web_address
 from svt.reports.report import Report
-from svt.reports.scope import Heading
+from svt.results.scope import Heading
 from svt.text import visible
-from svt_adapters.judgement import Outcome, Place
 
 DIFFER, SUSPECT, REMARKED = "answers differ", "suspect", "has remarks"
 MARK_LETTERS = {

@@ -1,22 +1,23 @@
 """The conformance report's content, whichever form it is then given."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 
-from svt.claims.selection import suite_named
+from svt.ledger.selection import suite_named
 from svt.records.base import ID_NAMESPACE, Key, id_in
 from svt.records.changes import Change
 from svt.records.claims import SuiteRevision
 from svt.records.ids import slug
+from svt.records.judgement import Outcome
 from svt.records.results import Cell
 from svt.records.standing import Status
-from svt.reports import coverage, interchange, sealed, state
+from svt.reports import coverage, state
 from svt.reports.clauses import Clause
 from svt.reports.dossier import Dossier
-from svt.reports.scope import Heading, Scope
 from svt.reports.tables import Table
 from svt.resources import shipped
-from svt_adapters.judgement import Outcome
+from svt.results.scope import Heading, Scope
 
 NO_CERTIFICATION = (
     "This report gives the outcomes of tests. It is no certification, and no statement that any "
@@ -27,8 +28,10 @@ NO_CERTIFICATION = (
 class Report:
     """It holds nothing but what is in the ledger, so the same ledger gives the same bytes."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, tables: Sequence[Table] = ()) -> None:
+        """`tables` are the sections that other features add."""
         self.scope = scope
+        self.tables = tables
         self.heads = scope.ledger.store.heads()
         self.headings = scope.tested
         self.untested = [each for each in scope.headings if each not in scope.tested]
@@ -130,10 +133,6 @@ class Report:
     @cached_property
     def coverage(self) -> list[coverage.ClauseCoverage]:
         return coverage.coverage(self.scope)
-
-    @cached_property
-    def tables(self) -> list[Table]:
-        return [*interchange.tables(self.scope), *sealed.tables(self.scope)]
 
     @property
     def reviewers(self) -> list[tuple[str, str, int]]:

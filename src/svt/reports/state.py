@@ -28,7 +28,7 @@ from svt.records.tools import (
     Party,
     PartyRevision,
 )
-from svt.reports.scope import Scope
+from svt.results.scope import Scope
 
 _REVISIONS: dict[type[Named], type[Revision]] = {
     Implementation: ImplementationRevision,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from svt.records.judgement import Outcome
 from svt.records.results import Cell, Mark, contested
-from svt_adapters.judgement import Outcome
 
 SIGNS = {"passed": "✓", "failed": "✗", "cantTell": "?", "inapplicable": "–", "untested": "·"}
 MARK_MEANINGS = {

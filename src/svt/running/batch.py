@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 
-from svt.claims.selection import Selection
 from svt.errors import Refusal, SvtError
 from svt.ledger.gate import signature_holds
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
 from svt.progress import Progress
 from svt.records.base import Key, sha256
 from svt.records.claim_slips import slips_of
@@ -18,11 +18,10 @@ from svt.records.methods import INTERCHANGE_CYCLE
 from svt.records.policy import Approval, Signable, in_force
 from svt.records.review import Settlement, Withdrawal
 from svt.records.standing import Status, obstacle, standing_of
+from svt.results.steps import Finding, Target, Task
 from svt.running.lanes import Assignment, Report, run_here
 from svt.running.procedures import verdict_on
-from svt.running.recording import Finding
 from svt.running.station import DEFAULT_TIMEOUT, checked_digests
-from svt.running.steps import Target, Task
 from svt.toolchain.build import Build
 
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from svt.errors import Refusal, SvtError
+from svt.results.steps import Target, Task
 from svt.running.lanes import Assignment, Lane, Report
 from svt.running.station import wanted_for
-from svt.running.steps import Target, Task
 from svt.running.targets import as_built
 from svt.toolchain.locate import locate
 from svt_adapters.protocol import CONVERT

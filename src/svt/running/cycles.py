@@ -6,15 +6,15 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from svt.methods.cycle.comparator import judge_trip
+from svt.methods.cycle.stripping import Stripped, strip
+from svt.methods.cycle.trips import Invalid, Stop
 from svt.records.claims import Claim
+from svt.records.judgement import Judgement, Outcome
+from svt.results.steps import FIRST_ATTEMPT, MODEL, Step, Task
 from svt.running.procedures import Procedure
 from svt.running.station import Station
-from svt.running.steps import FIRST_ATTEMPT, MODEL, Step, Task
-from svt_adapters.interchange.comparator import judge_trip
-from svt_adapters.interchange.elements import Unreadable
-from svt_adapters.interchange.stripping import Stripped, strip
-from svt_adapters.interchange.trips import Invalid, Stop
-from svt_adapters.judgement import Judgement, Outcome
+from svt_adapters.model.elements import Unreadable
 from svt_adapters.protocol import (
     CONVERT,
     Abilities,

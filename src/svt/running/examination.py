@@ -4,10 +4,10 @@ import contextlib
 from dataclasses import dataclass, field
 
 from svt.errors import Refusal
+from svt.methods.controls import controls_for
+from svt.results.steps import Target
 from svt.running.station import Station, checked_digests, wanted_for
-from svt.running.steps import Target
 from svt.toolchain.locate import locate
-from svt_adapters.controls import controls_for
 
 
 @dataclass

@@ -13,9 +13,9 @@ from typing import TypeAlias
 
 from svt.errors import Refusal, SvtError
 from svt.records.base import Key, id_in, now
+from svt.results.steps import Performance, Step, Target, Task
 from svt.running.procedures import procedure_for
 from svt.running.station import ControlFailed, Station, Stopped
-from svt.running.steps import Performance, Step, Target, Task
 from svt.toolchain.build import Build
 from svt_adapters.protocol import Crashed
 

@@ -5,16 +5,17 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from svt.ledger.ledger import Ledger
+from svt.methods import comparators
 from svt.records.base import sha256
 from svt.records.claim_slips import slips_of
 from svt.records.claims import Claim
+from svt.records.judgement import CRASHED, Judgement, Outcome
 from svt.records.methods import INTERCHANGE_CYCLE, MODEL_QUERY
 from svt.records.runs import Verdict
 from svt.records.slips import Slip
-from svt.running.steps import MODEL, TWIN, Step, Task
+from svt.results.steps import MODEL, TWIN, Step, Task
 from svt.text import visible
-from svt_adapters import comparators, names
-from svt_adapters.judgement import CRASHED, Judgement, Outcome
+from svt_adapters.model import names
 from svt_adapters.protocol import Request
 
 if TYPE_CHECKING:

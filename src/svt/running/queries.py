@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from svt.methods import comparators
+from svt.records import scoring as answers
 from svt.records.claims import Claim
+from svt.records.judgement import Judgement, Outcome
+from svt.results.steps import MODEL, Step, Task
 from svt.running.procedures import Procedure
-from svt.running.steps import MODEL, Step, Task
-from svt_adapters import answers, comparators, values
-from svt_adapters.judgement import Judgement, Outcome
+from svt_adapters.model import values
 from svt_adapters.protocol import CONSTRAINT_EVAL, Declined, Evaluated, Request, Value
 
 if TYPE_CHECKING:

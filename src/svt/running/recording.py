@@ -1,15 +1,13 @@
 """Performances into records, and stored records back into steps."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.records.base import Key, sha256
-from svt.records.claims import Claim
 from svt.records.ids import slug
 from svt.records.policy import in_force
-from svt.records.results import Result, earlier_runs, repeated_run, result_of, verdicts_on
+from svt.records.results import earlier_runs, repeated_run, result_of, verdicts_on
 from svt.records.runs import (
     ASSERTOR,
     Execution,
@@ -17,28 +15,15 @@ from svt.records.runs import (
     Reconfirmation,
     Reproduction,
     Run,
-    Setup,
-    Verdict,
 )
 from svt.records.standing import Standing, obstacle, standing_of
-from svt.records.store import Draft, get, revise
+from svt.records.store import Draft, revise
 from svt.records.tools import Party, PartyRevision
-from svt.running.steps import Performance, Step
+from svt.results.steps import Finding, Step
 from svt.text import visible
 from svt_adapters import wire
-from svt_adapters.protocol import Output
 
 _LARGEST_INLINE = 8192
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A judged performance. `result` is what it became, if it was recorded."""
-
-    claim: Claim
-    performance: Performance
-    verdict: Verdict
-    result: Result | None = None
 
 
 def record(
@@ -157,29 +142,3 @@ def _invocation(draft: Draft, order: int, step: Step) -> Invocation:
         observation_blob=seen_blob,
         interrupted=step.interrupted,
     )
-
-
-def stored_steps(ledger: Ledger, execution: Execution) -> list[Step]:
-    def content(text: str | None, blob: str | None) -> bytes:
-        return ledger.contents.blob(blob) if blob else (text or "").encode()
-
-    invocations = [get(ledger.store, key, Invocation) for key in execution.invocations]
-    return [
-        Step(
-            each.role,
-            get(ledger.store, each.setup, Setup),
-            wire.request_from_json(wire.loads(each.request)),
-            each.input_digest,
-            Output(
-                each.command,
-                each.exit_code,
-                content(each.stdout, each.stdout_blob),
-                content(each.stderr, each.stderr_blob),
-            ),
-            wire.observation_from_json(
-                wire.loads(content(each.observation, each.observation_blob))
-            ),
-            each.interrupted,
-        )
-        for each in sorted(invocations, key=lambda each: each.order)
-    ]

@@ -13,9 +13,9 @@ from svt.records.review import Confirmation
 from svt.records.runs import Execution, Verdict
 from svt.records.store import get
 from svt.records.tools import PinnedVersion, pinned
+from svt.results.steps import FIRST_ATTEMPT, Step
+from svt.results.stored import stored_steps
 from svt.running.procedures import slips_for, verdict_on
-from svt.running.recording import stored_steps
-from svt.running.steps import FIRST_ATTEMPT, Step
 from svt.toolchain.routes import adapter_for
 from svt_adapters.protocol import Adapter, Crashed, Inconclusive
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from svt.errors import Refusal
+from svt.methods.controls import Control, controls_for
 from svt.records.runs import Setup
-from svt.running.steps import FIRST_ATTEMPT, UNSUPPORTED, Step, Target, Verification, input_digest
+from svt.results.steps import FIRST_ATTEMPT, UNSUPPORTED, Step, Target, Verification, input_digest
 from svt.text import visible
 from svt.toolchain.build import Build, Digests, Wanted
 from svt_adapters import wire
-from svt_adapters.controls import Control, controls_for
 from svt_adapters.protocol import (
     Abilities,
     Crashed,

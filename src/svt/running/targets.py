@@ -16,8 +16,8 @@ from svt.records.tools import (
     select_version,
     versions,
 )
+from svt.results.steps import Target
 from svt.running.station import wanted_for
-from svt.running.steps import Target
 from svt.toolchain import builtin, catalogue, routes
 from svt.toolchain.build import Build, Wanted
 from svt.toolchain.config import declared_names

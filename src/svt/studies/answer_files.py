@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from svt.errors import Refusal
+from svt.records import scoring as answers
 from svt.text import read_text, visible
-from svt_adapters import answers
 
 MAX_MB, MAX_ANSWER_KB, MAX_DEPTH = 100, 200, 50
 

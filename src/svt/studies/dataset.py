@@ -19,7 +19,7 @@ from svt.records.store import get, rivals
 from svt.reports.dossier import FINDING_WORDS, contest_in_words, inputs_of, notes_on
 from svt.reports.escaping import inline
 from svt.reports.report import NO_CERTIFICATION
-from svt.reports.scope import Heading, Scope
+from svt.results.scope import Heading, Scope
 from svt.studies import tables
 from svt.studies.evidence import score_in
 from svt.studies.tables import CASES, COLUMNS, DEFECTS, RESULTS, Row

@@ -10,8 +10,10 @@ from svt.ledger.summaries import Summary
 from svt.records.answers import Answer, counted_answers
 from svt.records.base import Key, id_in
 from svt.records.claims import SuiteRevision
+from svt.records.judgement import Outcome
 from svt.records.results import Cell, Column, Mark, Result, counted, results_of
 from svt.records.runs import Execution, Invocation, Setup, Verdict
+from svt.records.scoring import from_decimal
 from svt.records.seals import Opening
 from svt.records.standing import Standing, Status, standing_of
 from svt.records.store import get
@@ -21,8 +23,6 @@ from svt.studies import paired
 from svt.studies.importing import score_of
 from svt.studies.plans import Arm, arms_of
 from svt.text import plural
-from svt_adapters.answers import from_decimal
-from svt_adapters.judgement import Outcome
 
 # To change one of these is to ask another question, whatever the reason.
 _THE_QUESTION = (

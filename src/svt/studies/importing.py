@@ -10,6 +10,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from svt.errors import Refusal
+from svt.records import scoring as answers
 from svt.records.answers import Answer, Condition, ConditionPin, rival_answers
 from svt.records.base import now
 from svt.records.claims import Case
@@ -18,7 +19,6 @@ from svt.records.methods import MODEL_QUERY
 from svt.records.standing import Standing, obstacle, standing_of
 from svt.records.store import Draft, Store, current, named, rivals
 from svt.studies.answer_files import Row
-from svt_adapters import answers
 
 
 class Scored(NamedTuple):
@@ -64,7 +64,7 @@ def score_of(answer: Answer) -> Fraction | None:
 def against_file(tasks: Path, rows: Sequence[Row]) -> list[Scored]:
     """`tasks` is a task file, or a case file with questions in it."""
     from svt.claims.casefile import CaseFiles
-    from svt.claims.wording import CaseWording
+    from svt.records.wording import CaseWording
 
     schemas = {}
     for case, node in CaseFiles([tasks], lambda _case, _digest: b"").of_kind(CaseWording):

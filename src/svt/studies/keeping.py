@@ -13,7 +13,6 @@ from pathlib import Path
 from svt import atomic
 from svt.claims.authoring import Author
 from svt.claims.exchange import export_cases, import_cases
-from svt.claims.wording import MAX_FIXTURE_MB
 from svt.errors import Refusal
 from svt.ledger import gate, turtle
 from svt.ledger.faults import Violations
@@ -24,8 +23,9 @@ from svt.records.claims import Claim, claim_of
 from svt.records.review import person_named
 from svt.records.seals import Seal, SealedRun, commitment_to, output_hash
 from svt.records.store import Draft, Store
-from svt.running import trials
-from svt.running.recording import Finding
+from svt.records.wording import MAX_FIXTURE_MB
+from svt.results import trials
+from svt.results.steps import Finding
 from svt.text import read_bytes, read_text
 
 _CASE, _SECRET, _FILES, _OUTPUTS = "case.yaml", "seal.json", "files", "outputs"

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from svt.claims.selection import suite_named
 from svt.errors import Refusal
 from svt.ledger.index import Index
+from svt.ledger.selection import suite_named
 from svt.records.answers import Condition, ConditionPin
 from svt.records.base import Key, id_in
 from svt.records.claims import SuiteRevision
@@ -14,7 +14,7 @@ from svt.records.store import Store, get, named
 from svt.records.studies import Deviation, Plan, Registration, Study
 from svt.records.tools import STABLE, Implementation, pinned, select_version, versions
 from svt.studies.importing import pin_named
-from svt_adapters import values
+from svt_adapters.model import values
 
 TREATMENT, CONTROL = "treatment", "control"
 

@@ -17,11 +17,11 @@ from svt.records.slips import Slip
 from svt.records.standing import Status, obstacle, standing_of
 from svt.records.store import Draft, Store, get
 from svt.records.tools import pinned
-from svt.running import trials
+from svt.results import trials
+from svt.results.steps import Finding, Performance, Target
 from svt.running.procedures import slips_for, verdict_on
-from svt.running.recording import Finding, add_execution
+from svt.running.recording import add_execution
 from svt.running.rescoring import reread
-from svt.running.steps import Performance, Target
 from svt.studies.keeping import Kept
 from svt.toolchain.routes import adapter_for
 

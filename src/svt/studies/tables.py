@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from svt.ledger.faults import Fault
+from svt.records import scoring as answers
 from svt.records.methods import MODEL_QUERY
-from svt_adapters import answers
 
 Row: TypeAlias = dict[str, Any]
 CASES, RESULTS, DEFECTS = "cases", "results", "defects"

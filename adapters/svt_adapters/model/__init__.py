@@ -1,0 +1,1 @@
+"""Readers of models that adapters and methods share: names, values, tokens and exports."""

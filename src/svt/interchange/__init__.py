@@ -1,0 +1,1 @@
+"""The survey of what models lose on their way between tools."""

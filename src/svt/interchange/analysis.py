@@ -1,0 +1,171 @@
+"""What a survey's trips say about edges, repairs and tools. Nothing here does I/O."""
+
+import itertools
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from svt.interchange.graph import Cycle, Edge
+from svt.interchange.survey import Surveyed, Trip
+from svt.methods.cycle import loss
+from svt.methods.cycle.facts import Fact, Facts
+from svt.methods.cycle.trips import Arrival, Invalid
+from svt_adapters.protocol import Crashed, Declined
+
+LEAST_POINTS = 3
+
+
+def mean(shares: Iterable[Fraction]) -> Fraction | None:
+    listed = list(shares)
+    return sum(listed, Fraction()) / len(listed) if listed else None
+
+
+def arrivals(trips: Iterable[Trip]) -> list[tuple[Trip, Arrival]]:
+    return [(each, each.result) for each in trips if isinstance(each.result, Arrival)]
+
+
+def mean_loss(trips: Iterable[Trip]) -> Fraction | None:
+    """Over the trips that came back. A refusal is no loss of 0, and no loss of 1."""
+    return mean(arrival.loss for _, arrival in arrivals(trips))
+
+
+def by_cycle(trips: Iterable[Trip]) -> dict[Cycle, list[Trip]]:
+    groups = defaultdict(list)
+    for each in trips:
+        groups[each.cycle].append(each)
+    return groups
+
+
+@dataclass
+class Traffic:
+    """What happened on one edge. `shares` has, for each trip over it that came back, the part of
+    the loss that arose here."""
+
+    tried: int = 0
+    refused: int = 0
+    invalid: int = 0
+    crashed: int = 0
+    unvalidated: int = 0
+    shares: list[Fraction] = field(default_factory=list)
+
+
+def traffic(trips: Iterable[Trip]) -> dict[Edge, Traffic]:
+    found: dict[Edge, Traffic] = defaultdict(Traffic)
+    for trip in trips:
+        result = trip.result
+        if isinstance(result, Arrival):
+            hops = Counter(each.hop for each in result.changes)
+            for hop, edge in enumerate(trip.cycle, 1):
+                found[edge].tried += 1
+                found[edge].unvalidated += hop in result.unvalidated
+                found[edge].shares.append(Fraction(hops[hop], result.union))
+        elif reached := trip.cycle[: result.hop]:
+            for edge in reached:
+                found[edge].tried += 1
+            found[reached[-1]].refused += isinstance(result.observation, Declined)
+            found[reached[-1]].invalid += isinstance(result.observation, Invalid)
+            found[reached[-1]].crashed += isinstance(result.observation, Crashed)
+    return found
+
+
+class Repair(NamedTuple):
+    """`removes` is how much the mean loss would fall, after the repairs before it."""
+
+    edge: Edge
+    construct: str
+    facts: int
+    removes: Fraction
+
+
+def repairs(trips: Iterable[Trip], budget: int) -> list[Repair]:
+    """Chosen greedily. A repaired edge neither loses nor gains a fact of that construct."""
+    came_back = arrivals(trips)
+    sizes = [(len(arrival.changes), arrival.union) for _, arrival in came_back]
+    faults: dict[tuple[Edge, str], dict[int, list[loss.Change]]] = defaultdict(dict)
+    for number, (trip, arrival) in enumerate(came_back):
+        for each in arrival.changes:
+            faults[trip.cycle[each.hop - 1], each.construct].setdefault(number, []).append(each)
+
+    def mended(number: int, changes: list[loss.Change]) -> tuple[int, int]:
+        differing, union = sizes[number]
+        return differing - len(changes), union - sum(not each.lost for each in changes)
+
+    def worth(fault: tuple[Edge, str]) -> Fraction:
+        falls = (Fraction(*sizes[n]) - Fraction(*mended(n, c)) for n, c in faults[fault].items())
+        return sum(falls, Fraction()) / len(came_back)
+
+    chosen: list[Repair] = []
+    while faults and len(chosen) < budget:
+        best = max(sorted(faults), key=worth)
+        chosen.append(Repair(*best, sum(map(len, faults[best].values())), worth(best)))
+        for number, changes in faults.pop(best).items():
+            sizes[number] = mended(number, changes)
+    return chosen
+
+
+class Prediction(NamedTuple):
+    """`why_not` explains a `rho` of None."""
+
+    rho: float | None
+    points: int
+    why_not: str | None = None
+
+
+def prediction(trips: Iterable[Trip], pass_rates: Mapping[str, Fraction]) -> Prediction:
+    """A point is a cycle that some model came back from: the mean pass rate of its tools, and its
+    mean loss. If pass rates foretold loss, rho would be near -1."""
+    points = []
+    for cycle, group in by_cycle(trips).items():
+        tools, lost = {each.writer for each in cycle}, mean_loss(group)
+        if lost is not None and tools <= pass_rates.keys():
+            points.append((sum((pass_rates[e] for e in tools), Fraction()) / len(tools), lost))
+    if not pass_rates:
+        return Prediction(None, 0, "no tool has single-tool results (svt try --all --version all)")
+    if len(points) < LEAST_POINTS:
+        return Prediction(None, len(points), f"it takes at least {LEAST_POINTS} points")
+    rates, losses = zip(*points, strict=True)
+    if len(set(rates)) == 1 or len(set(losses)) == 1:
+        what = "pass rate" if len(set(rates)) == 1 else "loss"
+        return Prediction(None, len(points), f"every cycle has the same {what}")
+    return Prediction(statistics.correlation(_ranks(rates), _ranks(losses)), len(points))
+
+
+def _ranks(numbers: Sequence[Fraction]) -> list[float]:
+    """Equal numbers share the mean of their ranks."""
+    ordered = sorted(numbers)
+    return [ordered.index(each) + (ordered.count(each) + 1) / 2 for each in numbers]
+
+
+def readings(surveyed: Surveyed) -> dict[str, Facts]:
+    return {tool: each for tool, each in surveyed.readings.items() if isinstance(each, Facts)}
+
+
+def disputed(surveyed: Surveyed) -> dict[tuple[str, ...], list[Fact]]:
+    """The facts that only some tools find in the text, by those tools."""
+    read = readings(surveyed)
+    groups = defaultdict(list)
+    for fact in sorted(frozenset().union(*(each.all for each in read.values()))):
+        finders = tuple(tool for tool, facts in read.items() if fact in facts.all)
+        if len(finders) < len(read):
+            groups[finders].append(fact)
+    return groups
+
+
+class Distance(NamedTuple):
+    """How two tools' readings of the same texts differ: the measure is that of loss."""
+
+    shares: list[Fraction]
+    constructs: Counter[str]
+
+
+def distances(models: Iterable[Surveyed]) -> dict[tuple[str, str], Distance]:
+    found: dict[tuple[str, str], Distance] = defaultdict(lambda: Distance([], Counter()))
+    for surveyed in models:
+        for (a, one), (b, other) in itertools.combinations(readings(surveyed).items(), 2):
+            if (share := loss.loss(one.all, other.all)) is not None:
+                found[a, b].shares.append(share)
+                found[a, b].constructs.update(kind for _, kind in loss.differences(one, other))
+    return found

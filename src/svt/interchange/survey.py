@@ -1,0 +1,229 @@
+"""Carrying models round every fundamental cycle of some tools, as a trial."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from svt.errors import Refusal
+from svt.interchange.graph import Cycle, Edge, edges_of, fundamental_cycles
+from svt.methods.cycle.facts import Facts
+from svt.methods.cycle.loss import Habits
+from svt.methods.cycle.trips import Arrival, Halt, Import, Reader, follow, imported
+from svt.progress import Progress
+from svt.records.base import Key
+from svt.records.runs import Setup
+from svt.results.steps import FIRST_ATTEMPT, MODEL, Step, Target, input_digest
+from svt.running.cycles import can_start, carry, hop_of, notes_of, stops_of
+from svt.running.station import ControlFailed, Station
+from svt.toolchain.build import Build
+from svt_adapters.protocol import CONVERT, Abilities, Format, Observation, Request
+
+
+class Model(NamedTuple):
+    name: str
+    files: Mapping[str, bytes]
+
+
+class Trip(NamedTuple):
+    """`notes` say, by hop, what was changed in what was passed on."""
+
+    model: str
+    cycle: Cycle
+    result: Arrival | Halt
+    notes: Mapping[int, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Surveyed:
+    """One model. `readings` are what each tool made of its text: facts, or why there are none."""
+
+    model: Model
+    readings: Mapping[str, Facts | Observation]
+    trips: Sequence[Trip]
+    imports: Mapping[Edge, Import]
+
+
+class StartedTool(NamedTuple):
+    """What a report says of a tool, which may have broken since."""
+
+    target: Target
+    setup: Setup
+    abilities: Abilities
+
+
+def tool_name(target: Target) -> str:
+    return f"{target.version.implementation}@{target.version.short.split()[0]}"
+
+
+class _Post:
+    """A station that many cycles share. It is asked each question about a model only once."""
+
+    def __init__(self, station: Station) -> None:
+        self.station = station
+        self.abilities: Abilities = station.abilities
+        self.tool = StartedTool(station.target, station.setup, self.abilities)
+        self.answers: dict[tuple[Request, str], list[Step]] = {}
+        self._lock = threading.Lock()
+
+    def ask(self, role: str, request: Request, files: Mapping[str, bytes]) -> list[Step]:
+        question = (request, input_digest(files))
+        with self._lock:
+            if question not in self.answers:
+                self.answers[question] = self.station.ask(role, request, files)
+        *earlier, last = self.answers[question]
+        return [*(replace(e, role=role + FIRST_ATTEMPT) for e in earlier), replace(last, role=role)]
+
+    def forget_unverified(self) -> bool:
+        """Run the controls. True if they left any answer unverified, which is then dropped."""
+        self.station.check_controls()
+        before = len(self.answers)
+        self.answers = {
+            question: steps
+            for question, steps in self.answers.items()
+            if all(step.is_verified for step in steps)
+        }
+        return len(self.answers) < before
+
+    def json_answers(self) -> list[Observation]:
+        last = (steps[-1] for steps in self.answers.values())
+        return [each.observation for each in last if each.request.export is Format.JSON]
+
+
+class Survey:
+    """The started tools. One that exchanges no models is left out, and one that cannot be started
+    or fails a control is handed to `refuse`."""
+
+    def __init__(self, jobs: int) -> None:
+        self._pool = ThreadPoolExecutor(jobs)
+        self._stations: list[Station] = []
+        self._posts: dict[str, _Post] = {}
+
+    def start(
+        self,
+        ready: Sequence[tuple[Target, Mapping[Key, Build]]],
+        timeout: float,
+        refuse: Callable[[Refusal], None],
+    ) -> None:
+        methods = frozenset({CONVERT})
+        self._stations = [
+            Station(t, builds[t.version.key], timeout, methods) for t, builds in ready
+        ]
+        posts = []
+        for future in [self._pool.submit(_Post, each) for each in self._stations]:
+            try:
+                posts.append(future.result())
+            except Refusal as error:
+                refuse(error)
+        # The ways back lead through the first tool, so that is the ablest stable one.
+        posts.sort(key=lambda e: (-_reach(e.abilities), not e.station.target.version.stable))
+        self._posts = {tool_name(e.station.target): e for e in posts if _reach(e.abilities)}
+
+    @property
+    def tools(self) -> dict[str, Abilities]:
+        return {name: post.abilities for name, post in self._posts.items()}
+
+    @property
+    def started(self) -> dict[str, StartedTool]:
+        return {name: post.tool for name, post in self._posts.items()}
+
+    def carry(
+        self,
+        models: Sequence[Model],
+        progress: Progress,
+        keep: Callable[[Trip, int, Sequence[Step]], None] | None = None,
+    ) -> Iterator[Surveyed]:
+        """Each model in turn, once the controls have verified every answer about it."""
+        cycles = fundamental_cycles(self.tools)
+        readers = [name for name, abilities in self.tools.items() if can_start(abilities)]
+        edges = [e for e in edges_of(self.tools) if e.writer in readers and e.reader in readers]
+        routes = [*cycles, *((edge,) for edge in edges)]
+        for number, model in enumerate(models):
+            progress("carrying models", number, len(models))
+            carried, direct = self._verified(model, routes, readers)
+            trips, hops = carried[: len(cycles)], carried[len(cycles) :]
+            surveyed = self._surveyed(
+                model,
+                dict(zip(cycles, trips, strict=True)),
+                dict(zip(edges, hops, strict=True)),
+                direct,
+            )
+            if keep:
+                for place, (trip, steps) in enumerate(zip(surveyed.trips, trips, strict=True), 1):
+                    keep(trip, place, steps)
+            for post in self._posts.values():
+                post.answers.clear()
+            yield surveyed
+        progress("carrying models", len(models), len(models))
+
+    def _verified(
+        self, model: Model, routes: Sequence[Sequence[Edge]], readers: Sequence[str]
+    ) -> tuple[list[list[Step]], dict[str, Observation]]:
+        """If an answer is not verified, carry the model again with controls after each answer."""
+        answers = self._ask(model, routes, readers)
+        if not any(list(self._pool.map(_Post.forget_unverified, self._posts.values()))):
+            return answers
+        try:
+            for station in self._stations:
+                station.verifies_each_answer = True
+            return self._ask(model, routes, readers)
+        except ControlFailed as error:
+            raise Refusal(f"after {model.name}, {error}", error.hint) from None
+        finally:
+            for station in self._stations:
+                station.verifies_each_answer = False
+
+    def _ask(
+        self, model: Model, routes: Sequence[Sequence[Edge]], readers: Sequence[str]
+    ) -> tuple[list[list[Step]], dict[str, Observation]]:
+        """The steps along each route, and each reader's answer about the text itself."""
+
+        def along(route: Sequence[Edge]) -> list[Step]:
+            names = [route[0].writer, *(each.reader for each in route)]
+            return carry(model.files, [self._posts[e] for e in names], [e.form for e in route])
+
+        carried = list(self._pool.map(along, routes))
+        request = Request(CONVERT, tuple(model.files), export=Format.JSON)
+        return carried, {
+            name: self._posts[name].ask(MODEL, request, model.files)[-1].observation
+            for name in readers
+        }
+
+    def _surveyed(
+        self,
+        model: Model,
+        trips: Mapping[Cycle, list[Step]],
+        hops: Mapping[Edge, list[Step]],
+        direct: Mapping[str, Observation],
+    ) -> Surveyed:
+        exports = {name: post.json_answers() for name, post in self._posts.items()}
+        reader = Reader([each for answers in exports.values() for each in answers])
+        habits = {
+            post.station.target.version.key: Habits(
+                reader.facts(direct.get(name)), list(filter(None, map(reader.facts, exports[name])))
+            )
+            for name, post in self._posts.items()
+        }
+        done = []
+        for cycle, steps in trips.items():
+            notes = {hop_of(step): notes_of(step) for step in steps}
+            done.append(Trip(model.name, cycle, follow(stops_of(steps), reader, habits), notes))
+        readings = {name: reader.original(each) for name, each in direct.items()}
+        imports = {
+            edge: imported(stops_of(steps), reader, readings[edge.reader])
+            for edge, steps in hops.items()
+        }
+        return Surveyed(model, readings, done, imports)
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        for station in self._stations:
+            station.interrupt()
+        self._pool.shutdown()
+        for station in self._stations:
+            station.close()
+
+
+def _reach(abilities: Abilities) -> int:
+    return len(abilities.exports) + len(abilities.imports)

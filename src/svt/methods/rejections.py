@@ -1,0 +1,108 @@
+"""Whether a tool's diagnostics report the very fault that a must-reject case is about."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from svt.records.judgement import CLEAN, VIOLATED, WARNED, Expectation, Judgement, Outcome, at_any
+from svt_adapters.protocol import Abilities, Checked, Diagnostic, Observation, Phase
+
+
+def judge_rejection(
+    expectation: Expectation, abilities: Abilities, model: Checked, twin: Observation | None
+) -> Judgement:
+    """A report counts in an allowed phase, at a named place, and about a cited rule."""
+    places = expectation.places if abilities.positions else ()
+
+    def is_placed(diagnostic: Diagnostic) -> bool:
+        return not places or at_any(places, diagnostic)
+
+    def is_cited(diagnostic: Diagnostic) -> bool:
+        return not expectation.rules.isdisjoint(diagnostic.rules)
+
+    def is_about_another_rule(diagnostic: Diagnostic) -> bool:
+        return bool(expectation.rules and diagnostic.rules) and not is_cited(diagnostic)
+
+    def objections(found: Sequence[Diagnostic]) -> list[Diagnostic]:
+        """Every error, and each warning that could be a report of the fault."""
+        return [
+            d
+            for d in found
+            if d.is_error
+            or (expectation.warning_suffices and is_placed(d) and not is_about_another_rule(d))
+        ]
+
+    on_twin = twin.diagnostics if isinstance(twin, Checked) else ()
+    raised = objections(_without_shared_warnings(model.diagnostics, on_twin))
+    if not raised:
+        if shared := objections(model.diagnostics):
+            reason = f"its only warning there is also given for the valid twin: {shared[0].message}"
+            return Judgement(Outcome.CANT_TELL, WARNED, reason)
+        accepted = _accepted(expectation, abilities)
+        if others := [d for d in model.diagnostics if is_placed(d) and is_about_another_rule(d)]:
+            reason = f"{accepted.reason}; its warning is about another rule: {others[0].message}"
+            return replace(accepted, reason=reason)
+        return accepted
+
+    actual = VIOLATED if any(each.is_error for each in raised) else WARNED
+    phases = expectation.phases
+    located = [d for d in raised if is_placed(d) and (not phases or d.phase in phases)]
+    if not located:
+        wanted = " ".join(filter(None, ["no", " or ".join(phases), "error"]))
+        where = f" at {', '.join(map(str, places))}" if places else ""
+        reason = f"it rejected the model, but with {wanted}{where}: {raised[0].message}"
+        return Judgement(Outcome.CANT_TELL, actual, reason)
+    candidates = [each for each in located if not is_about_another_rule(each)]
+    if not candidates:
+        other = located[0]
+        reason = f"it rejected the model for another rule ({other.rules[0]}): {other.message}"
+        return Judgement(Outcome.CANT_TELL, actual, reason)
+    report = max(candidates, key=lambda each: (is_cited(each), each.is_error))
+
+    if expectation.has_twin:
+        if not isinstance(twin, Checked):
+            return Judgement(Outcome.CANT_TELL, actual, "it could not check the valid twin")
+        unshared = _without_shared_warnings(on_twin, model.diagnostics)
+        for each in objections(on_twin):
+            # A warning matters if it is about the rule, or could be the one that is relied on.
+            is_alike = not report.is_error and (each in unshared or each.message == report.message)
+            if each.is_error or is_cited(each) or is_alike:
+                reason = f"it also rejected the valid twin: {each.message}"
+                return Judgement(Outcome.CANT_TELL, actual, reason)
+
+    needs_rule = bool(expectation.rules) or report.phase not in (Phase.SYNTAX, Phase.RESOLUTION)
+    checks = {
+        "phase": phases,
+        "place": places,
+        "rule": is_cited(report) or not needs_rule,
+        "twin": expectation.has_twin,
+    }
+    unchecked = tuple(name for name, made in checks.items() if not made)
+    return Judgement(Outcome.PASSED, actual, f"it reported the fault: {report.message}", unchecked)
+
+
+def _accepted(expectation: Expectation, abilities: Abilities) -> Judgement:
+    if unseen := [each for each in expectation.phases or Phase if each not in abilities.phases]:
+        reason = f"it accepted the model, but cannot observe {' or '.join(unseen)}"
+        return Judgement(Outcome.CANT_TELL, CLEAN, reason)
+    if expectation.optional:
+        return Judgement(Outcome.INAPPLICABLE, CLEAN, "it does not make this optional check")
+    return Judgement(Outcome.FAILED, CLEAN, "it accepted a model that must be rejected")
+
+
+def _without_shared_warnings(
+    found: Sequence[Diagnostic], others: Sequence[Diagnostic]
+) -> list[Diagnostic]:
+    """Each warning of `others` cancels one like it. The twin's lines may have moved, so the
+    nearest is taken."""
+    left = list(found)
+    exact_first = sorted(others, key=lambda each: each not in found)
+    for other in (each for each in exact_first if not each.is_error):
+        alike = [
+            each
+            for each in left
+            if not each.is_error and (each.file, each.message) == (other.file, other.message)
+        ]
+        if alike:
+            distances = {each: abs((each.line or 0) - (other.line or 0)) for each in alike}
+            left.remove(min(alike, key=distances.__getitem__))
+    return left

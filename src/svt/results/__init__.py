@@ -1,0 +1,1 @@
+"""Results, whether recorded or only tried, with the steps behind them."""

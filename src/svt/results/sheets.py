@@ -1,0 +1,128 @@
+"""One column's results as a flat sheet: what a matrix, a baseline and a CI report are made from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from svt.ledger import summaries
+from svt.ledger.index import Index
+from svt.records.base import Key, id_in
+from svt.records.changes import Change, change
+from svt.records.judgement import Outcome
+from svt.records.results import Cell, Result, cells_of
+from svt.records.runs import Setup
+from svt.records.tools import version_order
+from svt.results.scope import Heading, Scope
+from svt.results.steps import Finding
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`digests` are the claims', by case."""
+
+    heading: Heading
+    cells: Mapping[Key, Cell]
+    digests: Mapping[Key, str]
+    tool_digest: str | None = None
+
+    @property
+    def tally(self) -> Counter[str]:
+        return Counter(cell.counted_as for cell in self.cells.values())
+
+
+def sheets_of_scope(scope: Scope) -> list[Sheet]:
+    """Every live claim is on every sheet, if only as untested."""
+    digests = {each.key: each.digest for each in scope.live}
+    return [
+        Sheet(heading, {case: scope.cell(case, heading.column) for case in digests}, digests)
+        for heading in scope.tested
+    ]
+
+
+def with_binaries(scope: Scope, sheets: Iterable[Sheet]) -> list[Sheet]:
+    """Adds the digests of the binaries that ran: one for each platform and route."""
+    seen: dict[Key, set[str]] = defaultdict(set)
+    if scope.trial:
+        results = (result for claim in scope.live for result in scope.current_trials(claim))
+        setups = [each.setup for result in results for each in scope.exchanges(result)]
+    else:
+        setups = [*scope.ledger.store.every(Setup)]
+    for setup in filter(None, setups):
+        seen[setup.version].add(setup.tool_digest)
+    return [replace(s, tool_digest=" ".join(sorted(seen[s.heading.version.key]))) for s in sheets]
+
+
+def sheets_of_batch(
+    findings: Iterable[Finding], withheld: Mapping[Key, str] | None = None
+) -> list[Sheet]:
+    """What one batch found. Repeats of a claim make one cell, as they do in the ledger.
+
+    `withheld` gives the reason for each claim whose results are not to be counted.
+    """
+    results: dict[Heading, dict[Key, list[Result]]] = defaultdict(lambda: defaultdict(list))
+    claims, binaries = {}, {}
+    for each in findings:
+        claim, performance = each.claim, each.performance
+        heading = Heading(performance.target.version, performance.target.column.options)
+        result = Result("", "", claim.key, claim.digest, heading.column, "", (each.verdict,))
+        results[heading][claim.key].append(result)
+        claims[claim.key] = claim
+        binaries[heading] = performance.steps[0].setup.tool_digest
+
+    def cell(heading: Heading, case: Key) -> Cell:
+        if withheld and case in withheld:
+            return Cell(case, heading.column, Outcome.UNTESTED.value, reason=withheld[case])
+        return cells_of(results[heading][case], is_contested=bool(claims[case].case.contested))[0]
+
+    digests = {case: claim.digest for case, claim in claims.items()}
+    return [
+        Sheet(h, {k: cell(h, k) for k in sorted(results[h])}, digests, binaries[h])
+        for h in sorted(results, key=lambda each: (version_order(each.version), each.options))
+    ]
+
+
+def sheets_of_ledger(store: Index, sheets: Iterable[Sheet]) -> list[Sheet]:
+    """A batch's sheets, with the results that now count: an earlier run may make one unstable."""
+    renewed = []
+    for sheet in sheets:
+        counted = {c.case: c for c in summaries.cells(store, column=sheet.heading.column)}
+        cells = {case: counted.get(case, cell) for case, cell in sheet.cells.items()}
+        renewed.append(replace(sheet, cells=cells))
+    return renewed
+
+
+def joined(sheets: Iterable[Sheet]) -> list[Sheet]:
+    """One sheet for each column."""
+    whole: dict[Heading, Sheet] = {}
+    for sheet in sheets:
+        before = whole.get(sheet.heading, sheet)
+        cells = dict(sorted({**before.cells, **sheet.cells}.items()))
+        digests = {**before.digests, **sheet.digests}
+        whole[sheet.heading] = replace(sheet, cells=cells, digests=digests)
+    return list(whole.values())
+
+
+class Difference(NamedTuple):
+    kind: Change
+    testcase: str
+    heading: Heading
+    before: Cell | None
+    after: Cell | None
+    issue: str | None = None
+
+    @property
+    def is_contested(self) -> bool:
+        return any(cell and cell.is_contested for cell in (self.before, self.after))
+
+
+def differences(
+    before: Mapping[Key, Cell], after: Mapping[Key, Cell], heading: Heading
+) -> list[Difference]:
+    """Regressions first."""
+    found = [
+        Difference(kind, id_in(case), heading, before.get(case), after.get(case))
+        for case in sorted({*before, *after})
+        if (kind := change(before.get(case), after.get(case)))
+    ]
+    return sorted(found, key=lambda each: list(Change).index(each.kind))

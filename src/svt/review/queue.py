@@ -1,0 +1,79 @@
+"""What one person still has to read. It follows from the ledger, so a review needs no bookmark."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from svt.ledger.index import Index
+from svt.ledger.selection import Selection
+from svt.records.base import Key, id_in
+from svt.records.claims import Claim
+from svt.records.ids import likeness
+from svt.records.policy import Policy, in_force, is_author, shortfall
+from svt.records.standing import Standing, Status, standing_of
+
+OWN, WAITING = "written by you", "waiting for another reviewer"
+_OUT_OF_REACH = {
+    Status.CONFIRMED: "confirmed",
+    Status.DISPUTED: "disputed (svt testcase settle)",
+    Status.MISQUOTED: "with a false quote (svt citation set-quote)",
+    Status.RIVAL_REVISIONS: "with rival revisions (svt testcase choose)",
+    Status.DRAFT: "without a citation (svt testcase ground)",
+    Status.RETIRED: "retired",
+}
+
+
+class Queue(NamedTuple):
+    claims: list[Claim]
+    """In the order of the specification, so that claims on one passage come together."""
+    others: Counter[str]
+    """The chosen claims that are not for this person, by the reason."""
+
+
+def queue_for(store: Index, selection: Selection, person: Key) -> Queue:
+    policies, queue = in_force(store), Queue([], Counter())
+    for summary in selection.choose(store):
+        reason = _OUT_OF_REACH.get(summary.status)
+        if reason is None:
+            standing = standing_of(store, summary.key, policies)
+            reason = not_for(person, standing, policies)
+        if reason is None:
+            queue.claims.append(standing.claim)
+        else:
+            queue.others[reason] += 1
+    if lapsed := selection.lapsed(store):
+        queue.others["revised since the suite was frozen"] = len(lapsed)
+    queue.claims.sort(key=_place)
+    return queue
+
+
+def not_for(person: Key, standing: Standing, policies: Sequence[Policy]) -> str | None:
+    """Why this person's confirmation would bring the claim no nearer to running, if so."""
+    if standing.status is not Status.UNCONFIRMED:
+        return _OUT_OF_REACH[standing.status]
+    case, me, reason = standing.claim.case, likeness(id_in(person)), None
+    own = [each for each in standing.confirmations if likeness(id_in(each.person)) == me]
+    for policy in (each for each in policies if shortfall([each], case, standing.confirmations)):
+        if policy.not_author and not (case.authors or case.model_written):
+            return "with no author named, which the policy needs"
+        if policy.not_author and is_author(case, person):
+            reason = OWN
+        elif any(map(policy.lists, own)):
+            reason = WAITING
+        else:
+            return None
+    return reason
+
+
+def _place(claim: Claim) -> tuple[object, ...]:
+    """By its rule, else by the last clause that it cites: the normative ones come late."""
+    places = [
+        (
+            bool(each.citation.rule),
+            each.citation.document,
+            tuple(map(int, re.findall(r"[0-9]{1,4}", each.citation.section))),
+        )
+        for each in claim.sources
+    ]
+    return (not places, max(places, default=())[1:], claim.id)

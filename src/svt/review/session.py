@@ -1,0 +1,253 @@
+"""The walk through the queue: what each key does."""
+
+import contextlib
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.text import Text
+
+from svt.errors import SvtError
+from svt.records.base import Key, id_in
+from svt.records.claims import Claim
+from svt.records.policy import in_force
+from svt.records.review import Confirmation, Dispute
+from svt.records.standing import standing_of
+from svt.review import pages, terminal
+from svt.review.answers import Reviewer
+from svt.review.brief import Brief, Briefing
+from svt.review.queue import not_for
+from svt.review.screen import Screen, View, key_bar
+from svt.review.terminal import END_OF_INPUT, ENTER, ESCAPE, Input
+from svt.text import one_line, visible
+
+CONFIRMED, DISPUTED, SKIPPED = "confirmed", "disputed", "skipped"
+GLANCE = 0.5
+"""Seconds. A key that comes sooner after a claim appears was not an answer to that claim."""
+_TICK = 0.25
+_ROOM_BESIDE_REASON = 35
+_CLAIM_KEYS = (
+    *(("c", "confirm"), ("d", "dispute"), ("s", "skip"), ("u", "undo")),
+    *(("t", "tools"), ("m", "more text"), ("?", "help"), ("q", "quit")),
+)
+
+
+class Answer(NamedTuple):
+    position: int
+    word: str
+    act: Confirmation | Dispute | None = None
+
+
+class _Quit(Exception):
+    pass
+
+
+class Session:
+    def __init__(self, reviewer: Reviewer, claims: Sequence[Claim]) -> None:
+        self._reviewer = reviewer
+        self._cases: list[Key] = [each.key for each in claims]
+        self._answers: list[Answer] = []
+        self._position = 0
+        self._news = Text()
+        self._more_context = False
+        self._console = Console(highlight=False, markup=False, emoji=False, force_terminal=True)
+        self._screen = Screen(self._console)
+        with self._console.status("opening the specifications"):
+            self.briefing = Briefing(reviewer.ledger, reviewer.person, claims)
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter(each.word for each in self._answers)
+
+    def run(self) -> None:
+        with (
+            contextlib.suppress(_Quit, KeyboardInterrupt),
+            terminal.single_keys() as self._keyboard,
+            self._console.screen(),
+        ):
+            if self.briefing.problems:
+                view = View(lambda width, _: pages.problems_page(self.briefing.problems, width))
+                self._aside("Before you start", view, key_bar(("enter", "go on"), ("q", "quit")))
+            while True:
+                if self._position == len(self._cases):
+                    self._close()
+                elif brief := self._brief():
+                    self._judge(brief)
+                else:
+                    self._position += 1
+
+    def _brief(self) -> Brief | None:
+        """None if others have dealt with the claim since the queue was made."""
+        store = self._reviewer.ledger.store
+        store.catch_up()
+        policies = in_force(store)
+        standing = standing_of(store, self._cases[self._position], policies)
+        if not_for(self._reviewer.person, standing, policies):
+            return None
+        return self.briefing.brief(standing)
+
+    def _draw(self, title: str, view: View, keys: Text, news: Text | None = None) -> None:
+        counts = self.counts
+        tally = ", ".join(f"{counts[w]} {w}" for w in (CONFIRMED, DISPUTED, SKIPPED) if counts[w])
+        heading = Text(f" {title}", "bold")
+        self._screen.draw(heading, Text(f"{tally} "), view, news or self._news, keys)
+
+    def _tell(self, text: str, style: str = "yellow") -> None:
+        self._news = Text(one_line(text), style)
+
+    def _next_key(self, view: View) -> Input | None:
+        """A single key that is not for scrolling, if one comes soon."""
+        given = self._keyboard.read(_TICK)
+        if not given.keys:
+            return None
+        self._news = Text()
+        if given.keys == [END_OF_INPUT] or (given.keys == ["q"] and not given.is_pasted):
+            raise _Quit
+        if not given.is_pasted and view.scroll(given.keys):
+            return None
+        if given.is_pasted or len(given.keys) > 1:
+            self._tell("Ignored: keys that were pasted, or came together.")
+            return None
+        return given
+
+    def _is_meant(self, given: Input, shown_at: float) -> bool:
+        """Whether a key that writes a record was pressed by itself, for what is on the screen."""
+        if time.monotonic() - shown_at > GLANCE and given.is_lone and self._keyboard.stays_quiet():
+            return True
+        self._tell("Ignored: it came too soon, or was held. Press again.")
+        return False
+
+    def _judge(self, brief: Brief) -> None:
+        """Returns when the claim was answered, or must be looked up again."""
+        title = f"{self._position + 1}/{len(self._cases)}  {brief.claim.id}"
+        view = View(lambda *size: pages.claim_page(brief, *size, more_context=self._more_context))
+        reminder = pages.reminder(brief.claim)
+        self._screen.fit(view)
+        self._keyboard.discard()
+        shown_at = time.monotonic()
+        while True:
+            keys = self._claim_keys(brief, view)
+            self._draw(title, view, keys, self._news or (reminder if view.above else None))
+            if not (given := self._next_key(view)):
+                continue
+            match given.keys[0]:
+                case "c" if brief.damage:
+                    self._tell("Its files are damaged, so it cannot be confirmed.")
+                case "c" if not view.end_was_shown:
+                    self._tell("There is more of this claim below.")
+                case "c" if self._is_meant(given, shown_at):
+                    return self._confirm(brief.claim)
+                case "d" if reason := self._reason(title, view):
+                    with self._saving(signs=False):
+                        self._answer(DISPUTED, self._reviewer.dispute(brief.claim, reason))
+                    return None
+                case "s":
+                    return self._answer(SKIPPED)
+                case "u" if not self._answers:
+                    self._tell("There is nothing to undo in this sitting.")
+                case "u" if self._is_meant(given, 0):
+                    return self._undo()
+                case "m":
+                    self._more_context = not self._more_context
+                    view.renew()
+                case "t" | "?" as key:
+                    self._look_up(title, brief, key)
+                    shown_at = time.monotonic()
+                case "\f":
+                    self._screen.forget()
+
+    def _look_up(self, title: str, brief: Brief, key: str) -> None:
+        page = pages.results_page if key == "t" else pages.help_page
+        view = View(lambda width, _: page(brief, width))
+        self._aside(title, view, key_bar((key, "back to the claim"), ("q", "quit")))
+
+    def _claim_keys(self, brief: Brief, view: View) -> Text:
+        self._screen.fit(view)
+        off = "c" * (not view.end_was_shown or bool(brief.damage)) + "u" * (not self._answers)
+        return key_bar(*_CLAIM_KEYS, off=off)
+
+    def _aside(self, title: str, view: View, keys: Text) -> None:
+        """A page that any key but one that scrolls leaves."""
+        while True:
+            self._draw(title, view, keys)
+            if self._next_key(view):
+                return
+
+    def _close(self) -> None:
+        """The last answer can be undone like any other."""
+        if not self._answers:
+            raise _Quit
+        view = View(lambda *_: [Text(), Text(" That was the last claim in your queue.")])
+        self._keyboard.discard()
+        while True:
+            self._draw("Done", view, key_bar(("enter", "finish"), ("u", "undo")))
+            given = self._next_key(view)
+            if given and given.keys == [ENTER]:
+                raise _Quit
+            if given and given.keys == ["u"] and self._is_meant(given, 0):
+                return self._undo()
+
+    def _reason(self, title: str, view: View) -> str:
+        """Empty if the person thinks better of it."""
+        reason, keys = "", key_bar(("enter", "dispute it"), ("esc", "cancel"), ("↑ ↓", "scroll"))
+        while True:
+            shown = Text(reason[-self._screen.width :])
+            while shown.cell_len > max(self._screen.width - _ROOM_BESIDE_REASON, 0):
+                shown = shown[1:]
+            self._draw(title, view, keys, Text.assemble(("Reason: ", "bold"), shown, "█"))
+            given = self._keyboard.read(_TICK)
+            for number, key in enumerate(given.keys, 1):
+                if key == ENTER and number == len(given.keys) and not given.is_pasted:
+                    if reason.strip():
+                        return reason.strip()
+                elif key in (ENTER, "\t"):
+                    reason += " "
+                elif len(key) == 1 and visible(key) == key:
+                    reason += key
+                elif given.is_pasted:
+                    continue
+                elif key in (ESCAPE, END_OF_INPUT):
+                    return ""
+                elif key in (terminal.ERASE, terminal.CLEAR):
+                    reason = reason[:-1] if key == terminal.ERASE else ""
+                else:
+                    view.scroll([key])
+
+    def _confirm(self, claim: Claim) -> None:
+        with self._saving(signs=True):
+            # What is on disk may have changed while the person read.
+            self._reviewer.ledger.files_of(claim)
+            self._reviewer.ledger.files_of(claim, twin=True)
+            self._answer(CONFIRMED, self._reviewer.confirm(claim))
+
+    def _answer(self, word: str, act: Confirmation | Dispute | None = None) -> None:
+        self._answers.append(Answer(self._position, word, act))
+        case = id_in(self._cases[self._position])
+        self._tell(f"{word.capitalize()} {case}", "green" if word == CONFIRMED else "dim")
+        self._position += 1
+
+    def _undo(self) -> None:
+        last = self._answers[-1]
+        with self._saving(signs=last.act is not None):
+            if last.act:
+                self._reviewer.undo(last.act)
+            self._answers.pop()
+            self._position = last.position
+            self._tell(f"Undone: you had {last.word} {id_in(self._cases[last.position])}")
+
+    @contextlib.contextmanager
+    def _saving(self, *, signs: bool) -> Iterator[None]:
+        """An answer that is refused is told of, and the review goes on."""
+        try:
+            with contextlib.ExitStack() as stack:
+                if signs and self._reviewer.key_file:
+                    self._screen.lend_last_row()
+                    stack.enter_context(terminal.whole_lines())
+                yield
+        except (SvtError, OSError) as error:
+            problem = error if isinstance(error, SvtError) else SvtError(str(error))
+            view = View(lambda width, _: pages.problems_page([problem], width))
+            self._keyboard.discard()
+            self._aside("Not saved", view, key_bar(("enter", "go on"), ("q", "quit")))

@@ -1,0 +1,109 @@
+"""What stands beside the public results: sealed ones as attested, and imported scores."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from svt.records.answers import Answer, ConditionPin, distinct
+from svt.records.base import Key, id_in
+from svt.records.judgement import Outcome
+from svt.records.results import Column, verdicts_on
+from svt.records.review import name_of
+from svt.records.seals import Opening, Reveal, Seal, SealedRun
+from svt.records.standing import Status
+from svt.records.store import Store, get
+from svt.records.tools import pinned, version_order
+from svt.reports.tables import Table
+from svt.reports.wording import tally_in_words
+from svt.results.scope import Heading, Scope
+from svt.studies.importing import Tally, score_of
+
+
+def tables(scope: Scope) -> list[Table]:
+    if scope.trial:
+        return []
+    return [table for table in (*_sealed(scope), _imported(scope)) if table.rows]
+
+
+def heading_of(store: Store, run: SealedRun) -> Heading:
+    return Heading(pinned(store, run.version), " ".join(run.options))
+
+
+def scored_again(store: Store, run: SealedRun) -> str | None:
+    """The outcome that the run's output got when it was revealed."""
+    openings = store.about(run.key, Opening)
+    return verdicts_on(store, openings[0].execution)[0].outcome if openings else None
+
+
+def _sealed(scope: Scope) -> Iterator[Table]:
+    store = scope.ledger.store
+    # A filter on claims cannot tell which sealed ones it would take.
+    if scope.selection or not (seals := store.every(Seal)):
+        return
+    shown = {each.version.key: each.version for each in scope.headings}
+    hidden: dict[Key, list[Sequence[SealedRun]]] = defaultdict(list)
+    contradicted = []
+    for seal in seals:
+        runs = store.about(seal.key, SealedRun)
+        again = {run: scored_again(store, run) for run in runs}
+        waiting = [run for run in runs if again[run] is None]
+        if waiting or not store.about(seal.key, Reveal):
+            hidden[seal.keeper].append(waiting)
+        contradicted += [
+            (seal.key, name_of(store, seal.keeper), str(heading_of(store, run)), run.outcome, found)
+            for run, found in again.items()
+            if found and found != run.outcome and run.version in shown
+        ]
+    rows = []
+    for keeper, cases in sorted(hidden.items()):
+        name = name_of(store, keeper)
+        columns = {_column(run) for runs in cases for run in runs if run.version in shown}
+        for column in sorted(columns, key=lambda c: (version_order(shown[c.version]), c.options)):
+            heading = Heading(shown[column.version], column.options)
+            attested = tally_in_words(Counter(_outcome(runs, column) for runs in cases))
+            rows.append((str(heading), name, attested, tally_in_words(scope.census([heading]))))
+        if not columns:
+            rows.append(("not run", name, f"{len(cases)} {Outcome.UNTESTED}", ""))
+    yield Table(
+        "Sealed cases",
+        "These outcomes are attested by their keeper. No one else can check them before the cases"
+        " are revealed, so they are in no other count and in no EARL.",
+        ("Version", "Attested by", "Sealed cases", "Public cases"),
+        rows,
+    )
+    yield Table(
+        "Attestations that a reveal did not bear out",
+        "The output scored otherwise when it was revealed, and that later outcome counts.",
+        ("Seal", "Keeper", "Version", "Attested", "Scored again"),
+        contradicted,
+    )
+
+
+def _column(run: SealedRun) -> Column:
+    return Column.of(run.version, run.options)
+
+
+def _outcome(runs: Sequence[SealedRun], column: Column) -> str:
+    outcomes = {run.outcome for run in runs if _column(run) == column} or {Outcome.UNTESTED.value}
+    return outcomes.pop() if len(outcomes) == 1 else Outcome.CANT_TELL.value
+
+
+def _imported(scope: Scope) -> Table:
+    store, rows = scope.ledger.store, []
+    if scope.implementation is None and (answers := store.every(Answer)):
+        confirmed = {(e.key, e.digest): e for e in scope.live if e.status is Status.CONFIRMED}
+        by_pin = defaultdict(list)
+        for each in distinct(answers):
+            if claim := confirmed.get((each.case, each.digest)):
+                by_pin[each.condition, claim.is_contested].append((each.case, score_of(each)))
+        for (key, is_contested), scores in by_pin.items():
+            pin, tally = get(store, key, ConditionPin), Tally.of(scores)
+            name = f"{id_in(pin.of)}, contested cases" if is_contested else id_in(pin.of)
+            who = (name, pin.subject, ", ".join(pin.tools) or "none")
+            rows.append((*who, tally.mean_in_words, *map(str, tally[:3])))
+    return Table(
+        "Imported answers",
+        "These answers were made elsewhere and imported. svt scored them, and did not see them"
+        " made. A failure of a harness is missing data, and is in no mean.",
+        ("Condition", "Subject", "Tools", "Mean score", "Cases", "Scored", "Missing"),
+        sorted(rows),
+    )
