@@ -22,7 +22,7 @@ def samples():
         **{f.name: "x" for f in claims.CaseRevision.FIELDS if not f.many}
         | {"of": case.key, "intent": intent.key, "phase": "syntax", "via": "json"}
         | {"warning_suffices": True, "model_written": True, "optional": True}
-        | {"contested": "open-issue"},
+        | {"contested": "open-issue", "inputs": "{}", "expectation": "{}"},
         grounds=(citation.key,),
         files=(f"{HEX}  a.sysml",),
         twin=(f"{HEX}  a.sysml",),

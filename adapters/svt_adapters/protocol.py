@@ -82,6 +82,8 @@ class Request:
     - `state-execution`: start the state machine `subject` and send it `events`, one by one.
     - `reference-resolution`: answer each of `lookups`.
     - `convert`: write the whole model as `export`. A `.json` file is API JSON.
+
+    Any other operation has its inputs in `arguments`, a JSON object.
     """
 
     method: str
@@ -91,6 +93,7 @@ class Request:
     events: tuple[str, ...] = ()
     lookups: tuple[Lookup, ...] = ()
     export: Format | None = None
+    arguments: str | None = None
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,8 @@ def loads(text: str | bytes) -> Json:
 
 
 def request_to_json(request: Request) -> Json:
-    return {key: value for key, value in asdict(request).items() if value}
+    data = {key: value for key, value in asdict(request).items() if value}
+    return data | {"arguments": json.loads(request.arguments)} if request.arguments else data
 
 
 def request_from_json(data: Json) -> Request:
@@ -78,6 +79,7 @@ def request_from_json(data: Json) -> Request:
             for lookup in data.get("lookups", [])
         ),
         export=Format(data["export"]) if "export" in data else None,
+        arguments=dumps(data["arguments"]) if "arguments" in data else None,
     )
 
 

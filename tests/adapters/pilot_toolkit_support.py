@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from hypothesis import strategies as st
 
-from svt.methods.controls import controls_for
+from svt.methods import controls_for
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     CONVERT,

@@ -19,7 +19,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svt.errors import Refusal
-from svt.methods.controls import controls_for
+from svt.methods import controls_for
 from svt.toolchain.locate import Wanted, locate
 from svt_adapters import external, wire
 from svt_adapters.child import OUTPUT_CAP

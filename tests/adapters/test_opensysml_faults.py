@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.opensysml_support import Running, damaged
-from svt.methods.controls import controls_for
+from svt.methods import controls_for
 from svt_adapters.opensysml import channel, transcript
 from svt_adapters.opensysml import kernel as route
 from svt_adapters.protocol import (

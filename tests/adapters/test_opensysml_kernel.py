@@ -6,7 +6,7 @@ import re
 import pytest
 
 from adapters.opensysml_support import VERSIONS, Running, errors, with_options
-from svt.methods.controls import controls_for
+from svt.methods import controls_for
 from svt_adapters.opensysml.phases import SYNTAX_CODES, phase_of
 from svt_adapters.protocol import (
     STRUCTURAL_CHECK,

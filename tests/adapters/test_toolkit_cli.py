@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.pilot_toolkit_support import LINKED, LINKS, Bench, damaged
-from svt.methods.controls import controls_for
+from svt.methods import controls_for
 from svt_adapters import wire
 from svt_adapters.protocol import (
     Checked,

@@ -22,11 +22,11 @@ from svt.claims.authoring import Author, wording_of
 from svt.claims.shelf import Shelf
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
+from svt.methods.cycle.method import INTERCHANGE_CYCLE
+from svt.methods.steps import TWIN
 from svt.records.claims import claim_of
-from svt.records.methods import INTERCHANGE_CYCLE
 from svt.records.sources import Citation, DocumentRevision, cited
-from svt.results.steps import TWIN
-from svt.running.procedures import task_for
+from svt.running.tasks import task_for
 
 SVT = shutil.which("svt", path=Path(sys.executable).parent)
 SCRATCH = Path(tempfile.mkdtemp(prefix="svt-bench-"))

@@ -60,7 +60,7 @@ RESOLVE = {"method": "reference-resolution"}
         (RESOLVE | {"resolves": "A::@0=B", "relation": "typing"}, "counts redefinitions"),
         ({"intent": "dors"}, "did you mean doors"),
         ({"grounds": "window"}, "unknown citation"),
-        ({"expected": "clean", "phase": "syntax"}, "only a case that expects violated"),
+        ({"expected": "clean", "phase": "syntax"}, "only a case that expects rejected"),
         ({"expected": "violated", "place": "model.sysml:99"}, "past the end"),
         ({"expected": "violated", "place": "b.sysml:1"}, "not in one of the case's files"),
         ({"expected": "violated", "twin_file": "{tmp}/model.sysml"}, "the same as the model"),

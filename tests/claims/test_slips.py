@@ -11,7 +11,7 @@ from desk import REVIEWER, UNRESOLVED, VALID, Desk
 from svt import plainyaml
 from svt.claims.yaml_slips import slips_in_yaml
 from svt.ledger.ledger import Ledger
-from svt.records.slips import slips_in
+from svt.methods.file_slips import slips_in
 from svt.records.standing import standing_of
 from svt.review import pages
 from svt.review.brief import Briefing
@@ -94,7 +94,7 @@ def test_a_twin_must_resemble_its_model_in_more_than_keywords(text, twin, kind):
 def test_only_a_question_about_a_model_may_have_files_of_any_extension(name):
     files = {name: VALID.encode()}
     assert [(slip.kind, slip.file) for slip in slips_in(files, {})] == [("extension", name)]
-    assert slips_in(files, {}, method="model-query") == []
+    assert slips_in(files, {}, any_file=True) == []
 
 
 STATES = """intent: values

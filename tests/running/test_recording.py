@@ -8,10 +8,9 @@ import rdflib
 
 from desk import MINIATURE, UNRESOLVED, VALID
 from forgery import stored
-from svt.methods import comparators
+from svt.methods.structural.method import StructuralCheck
 from svt.records.judgement import Judgement, Outcome
 from svt.records.runs import Invocation, Setup, Verdict
-from svt.running.procedures import Procedure
 
 RUN = ("run", "--testcase", "one", "--implementation", "mini")
 
@@ -186,8 +185,8 @@ def test_rescoring_appends_a_verdict_and_is_shown_as_our_own_change(desk, monkey
     desk.add("one", confirmed=True)
     with monkeypatch.context() as patch:
         mistaken = Judgement(Outcome.FAILED, "clean", "an old mistake")
-        patch.setattr(Procedure, "judge", lambda *_: mistaken)
-        patch.setattr(comparators, "VERSION", "0")
+        patch.setattr(StructuralCheck, "judge", lambda *_: mistaken)
+        patch.setattr(StructuralCheck, "version", "0")
         assert word(desk) == "failed"
     assert [each["outcome"] for each in desk.json("rescore", "--dry-run")] == ["passed"]
     assert cell(desk) == ("failed", [])
@@ -203,7 +202,7 @@ def test_the_same_output_under_newer_rules_is_not_unstable(desk, monkeypatch):
     desk.add("one", confirmed=True)
     word(desk)
     stricter = Judgement(Outcome.CANT_TELL, "clean", "a stricter rule")
-    monkeypatch.setattr(Procedure, "judge", lambda *_: stricter)
-    monkeypatch.setattr(comparators, "VERSION", "later")
+    monkeypatch.setattr(StructuralCheck, "judge", lambda *_: stricter)
+    monkeypatch.setattr(StructuralCheck, "version", "later")
     assert "unstable" not in desk(*RUN).stderr
     assert cell(desk) == ("cantTell", ["rescored"])

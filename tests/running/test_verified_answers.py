@@ -7,9 +7,10 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from desk import MINIATURE, UNRESOLVED, VALID
-from svt.methods.controls import controls_for
+from svt.methods import controls_for
+from svt.methods.steps import MODEL, Task
 from svt.records.tools import PinnedVersion
-from svt.results.steps import MODEL, Target, Task
+from svt.results.runs import Target
 from svt.running.lanes import Assignment, Lane
 from svt.toolchain.build import Build
 from svt_adapters.external import ExternalAdapter, ExternalWorker

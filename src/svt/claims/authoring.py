@@ -1,17 +1,18 @@
 """Adding to and revising what claims are made of, all within one write."""
 
 import dataclasses
-import re
 from collections.abc import Callable
 
 from svt.claims import citing
 from svt.claims.shelf import Shelf
-from svt.claims.soundness import sound
 from svt.errors import Refusal
 from svt.ledger.faults import Fault, Violations
 from svt.ledger.ledger import Ledger
+from svt.methods import method_named
+from svt.methods.file_slips import Slip
+from svt.methods.slips import slips_of
+from svt.methods.validation import validated
 from svt.records.base import Key, Named, Revision, id_in, sha256
-from svt.records.claim_slips import slips_of
 from svt.records.claims import (
     Case,
     CaseRevision,
@@ -25,9 +26,7 @@ from svt.records.claims import (
     differences,
 )
 from svt.records.ids import checked_id, tidy_name
-from svt.records.judgement import VIOLATED
 from svt.records.review import name_of
-from svt.records.slips import Slip
 from svt.records.sources import Citation, CitationRevision, Document, Exemption, exemptions
 from svt.records.standing import standing_of
 from svt.records.store import Draft, named, revise, rivals, tips
@@ -38,6 +37,7 @@ from svt.records.wording import (
     ExemptionWording,
     IntentWording,
 )
+from svt.specs.rules import find_rule
 from svt.text import prose
 
 # The fields that a case's wording and its record hold in the same form.
@@ -116,7 +116,7 @@ class Author:
     def case(self, wording: CaseWording, locate: Callable[[Slip], str] | None = None) -> Case:
         """`locate` gives the line of a case file at which a slip was made."""
         case = Case(id=checked_id(wording.id, Case.NOUN))
-        wording = sound(wording)
+        wording = validated(wording)
         checks = [
             ResolutionCheck(subject=each.subject, relation=str(each.relation), targets=each.targets)
             for each in wording.resolves
@@ -138,7 +138,7 @@ class Author:
         for slip in slips_of(claim, wording.files, wording.twin):
             where = f"{locate(slip)}: " if locate else ""
             self.warn(f"{where}test case {case.id}: {slip}")
-        if caveat := weak_grounds(claim):
+        if caveat := method_named(wording.method).caveat(claim):
             self.warn(f"test case {case.id}: {caveat}")
         return case
 
@@ -153,8 +153,6 @@ class Author:
         return case
 
     def exemption(self, wording: ExemptionWording) -> None:
-        from svt.specs.rules import find_rule
-
         rule = find_rule(wording.rule)
         exemption = Exemption(
             of=named(self.draft, Document, rule.document).key,
@@ -203,14 +201,3 @@ class Author:
                     for each in before.confirmations
                 )
         return remarks
-
-
-def weak_grounds(claim: Claim) -> str | None:
-    """A caveat if a tool may ignore all that a must-reject case rests on."""
-    if claim.case.expected != VIOLATED or not claim.sources:
-        return None
-    find = re.compile(r"\b(?:check|validate)[A-Z]\w+").findall
-    rules = [find(each.citation.rule or each.citation.quote) for each in claim.sources]
-    if all(found and all(name.startswith("check") for name in found) for found in rules):
-        return f"it rests only on {rules[0][0]}, and a tool may ignore a check rule"
-    return None

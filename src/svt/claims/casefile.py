@@ -5,15 +5,17 @@ import contextlib
 import dataclasses
 import json
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from svt import plainyaml
 from svt.claims.citing import citation_id
-from svt.claims.query_cases import TASKS_INTENT, task_as_case, task_as_read, tasks_in
-from svt.claims.sizes import check_paths, check_total
+from svt.claims.sizes import check_paths
+from svt.claims.task_files import TASKS_INTENT, task_as_case, task_as_read, tasks_in
 from svt.claims.yaml_slips import slips_in_yaml
 from svt.errors import Refusal
+from svt.methods import method_named
 from svt.plainyaml import Fields, Node
 from svt.records.claims import EITHER
 from svt.records.ids import slug
@@ -25,9 +27,10 @@ from svt.records.wording import (
     CitationWording,
     ExemptionWording,
     IntentWording,
+    as_field,
+    check_total,
 )
 from svt.text import read_bytes
-from svt_adapters.protocol import CONSTRAINT_EVAL
 
 Wording: TypeAlias = IntentWording | CitationWording | CaseWording | ExemptionWording
 
@@ -35,7 +38,7 @@ _TOP = ("written_by", "authors", "intents", "citations", "cases", "not_expressib
 _CASE = [
     field.name
     for field in dataclasses.fields(CaseWording)
-    if field.name not in ("model_written", "contested_reference")
+    if field.name not in ("model_written", "contested_reference", "inputs", "expectation")
 ]
 _CITATION = [field.name for field in dataclasses.fields(CitationWording)]
 _PLAIN = (
@@ -138,10 +141,20 @@ class CaseFiles:
 
     def _case(self, node: Node, top: Fields) -> CaseWording:
         needed = ("id", "description", "intent", "method", "files")
-        fields = node.fields("a case", [*_CASE, "written_by"], needed)
+        method = method_named(str(node.child("method").value).strip().lower())
+        own = {"inputs": method.inputs, "expectation": method.expectation}
+        fields = node.fields("a case", [*_CASE, "written_by", *chain(*own.values())], needed)
         intent, id_ = fields["intent"], fields.text("id")
         with_defaults = Fields(top | fields)
         plain: dict[str, Any] = {name: fields.optional(name) for name in _PLAIN}
+        for part, names_ in own.items():
+            plain[part] = as_field(
+                {name: _plain(fields[name]) for name in names_ if name in fields}
+            )
+        if "expected" in fields:
+            is_list = isinstance(fields["expected"].value, list)
+            expected = fields.texts("expected") if is_list else fields.text("expected")
+            plain["expected"] = method.expected_from_yaml(expected)
         if "contested" in fields:
             names = ("kind", "reference")
             contest = fields["contested"].fields("contested", names, names)
@@ -156,7 +169,6 @@ class CaseFiles:
                 for each in fields.items_of("grounds")
             ),
             events=",".join(fields.texts("events")) or None,
-            expected=_expected(fields),
             phase=EITHER.join(fields.texts("phase")) or None,
             optional=fields.flag("optional"),
             places=fields.texts("places"),
@@ -238,16 +250,6 @@ def _by_a_model(fields: Fields) -> bool:
     return writer == "model"
 
 
-def _expected(fields: Fields) -> str | None:
-    evaluates = fields.text("method").lower() == CONSTRAINT_EVAL
-    if "expected" in fields and isinstance(fields["expected"].value, list):
-        items = fields.texts("expected")
-        return f"({', '.join(items)})" if evaluates else ",".join(items)
-    text = fields.optional("expected")
-    # `null` is a value in KerML. Elsewhere its author can only mean that there is none.
-    return None if not evaluates and (text or "").lower() == "null" else text
-
-
 def _check(node: Node) -> CheckWording:
     fields = node.fields("a check", ("subject", "relation", "targets"), ("subject", "targets"))
     return CheckWording(
@@ -257,13 +259,12 @@ def _check(node: Node) -> CheckWording:
     )
 
 
-def _schema(node: Node) -> str:
-    def plain(each: Node) -> object:
-        if isinstance(each.value, dict):
-            return {key: plain(child) for key, child in each.value.items()}
-        return (
-            [plain(child) for child in each.value] if isinstance(each.value, list) else each.value
-        )
+def _plain(node: Node) -> object:
+    if isinstance(node.value, dict):
+        return {key: _plain(child) for key, child in node.value.items()}
+    return [_plain(child) for child in node.value] if isinstance(node.value, list) else node.value
 
+
+def _schema(node: Node) -> str:
     node.mapping("answer_schema")
-    return json.dumps(plain(node), sort_keys=True, ensure_ascii=False)
+    return json.dumps(_plain(node), sort_keys=True, ensure_ascii=False)

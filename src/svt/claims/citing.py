@@ -19,6 +19,8 @@ from svt.records.sources import (
 )
 from svt.records.store import Store, current, named, tips
 from svt.records.wording import CitationWording
+from svt.specs.quotes import check_quote
+from svt.specs.rules import find_rule, rule_sentence
 
 
 def citation_id(wording: CitationWording) -> str:
@@ -27,8 +29,6 @@ def citation_id(wording: CitationWording) -> str:
         return checked_id(wording.id, Citation.NOUN)
     if not wording.rule:
         raise Refusal("a citation needs an id, or a rule to be named after")
-    from svt.specs.rules import find_rule
-
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "-", find_rule(wording.rule).name).lower()
 
 
@@ -64,8 +64,6 @@ def cite(
         warn(f"{absence}, so quotes from it are recorded as unchecked")
         return revision, None
 
-    from svt.specs.quotes import check_quote
-
     found = check_quote(spec, revision.quote, revision.page or None, revision.section or None)
     if found.status != FOUND:
         problem = f"the quote of {id_!r} is {found.status.replace('-', ' ')}"
@@ -83,8 +81,6 @@ def cite(
 
 
 def _from_rule(store: Store, shelf: Shelf, wording: CitationWording) -> CitationWording:
-    from svt.specs.rules import find_rule, rule_sentence
-
     rule = find_rule(wording.rule or "", wording.document)
     document = current(store, named(store, Document, rule.document).key, DocumentRevision)
     if wording.section and wording.section.split()[0] != rule.clause:

@@ -11,14 +11,14 @@ from typing import Any, NoReturn
 from svt import plainyaml
 from svt.claims.authoring import Author, citation_wording, wording_of
 from svt.claims.casefile import CaseFiles
-from svt.claims.query_cases import ABSENT_MODELS
+from svt.claims.task_files import ABSENT_MODELS
 from svt.errors import Refusal, SvtError
 from svt.ledger.ledger import Ledger
+from svt.methods.file_slips import Slip
 from svt.plainyaml import Node
 from svt.records.base import Key, id_in, sha256
 from svt.records.claims import Case, Claim, Fixture
 from svt.records.ids import checked_id
-from svt.records.slips import Slip
 from svt.records.sources import Exemption
 from svt.records.wording import CaseWording, CitationWording, ExemptionWording, IntentWording
 
@@ -140,7 +140,7 @@ def _given(wording: Any) -> dict[str, Any]:
 
 
 def _case(wording: CaseWording) -> dict[str, Any]:
-    case = _given(wording)
+    case = _given(dataclasses.replace(wording, inputs=None, expectation=None)) | wording.own_fields
     for name in case.keys() & {"files", "twin"}:
         case[name] = {file: _file(content) for file, content in case[name].items()}
     if wording.contested:

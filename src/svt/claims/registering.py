@@ -31,6 +31,8 @@ from svt.records.tools import (
     pinned,
 )
 from svt.resources import shipped
+from svt.specs.editions import editions
+from svt.toolchain.catalogue import implementations
 
 # All that the starter suite is made of. Nothing that a person says is ever copied.
 _STARTER_KINDS = (
@@ -89,8 +91,6 @@ def initialise(root: Path, progress: Progress, *, empty: bool, update: bool) -> 
 
 
 def _add_documents(draft: Draft) -> None:
-    from svt.specs.editions import editions
-
     for edition in editions():
         document = Document(id=edition.id)
         if not draft.find(document.key):
@@ -105,8 +105,6 @@ def _add_documents(draft: Draft) -> None:
 
 
 def _add_tools(draft: Draft) -> None:
-    from svt.toolchain.catalogue import implementations
-
     for known in implementations():
         tool = Implementation(id=known.name)
         if not draft.find(tool.key):

@@ -5,17 +5,16 @@ import hashlib
 import os
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.records.base import id_in
 from svt.records.claims import Claim
 from svt.records.sources import NOT_FOUND, Cited, DocumentRevision, QuoteCheck, latest_check
-
-if TYPE_CHECKING:
-    from svt.specs import quotes
-    from svt.specs.pdf import Spec
+from svt.specs import quotes
+from svt.specs.editions import editions
+from svt.specs.pdf import Spec
+from svt.specs.quotes import check_quote
 
 LOCAL = "sources/local"
 MAX_PDF_MB = 200
@@ -65,20 +64,18 @@ class Shelf:
             return own
         return self._by_digest.get(document.sha256)
 
-    def spec(self, document: DocumentRevision) -> "Spec | None":
+    def spec(self, document: DocumentRevision) -> Spec | None:
         if document.sha256 not in self._open:
             path = self.path_of(document)
             self._open[document.sha256] = self.open(path) if path else None
         return self._open[document.sha256]
 
-    def required(self, document: DocumentRevision) -> "Spec":
+    def required(self, document: DocumentRevision) -> Spec:
         if spec := self.spec(document):
             return spec
         raise self.absence(document)
 
     def absence(self, document: DocumentRevision) -> Refusal:
-        from svt.specs.editions import editions
-
         id_ = id_in(document.of)
         problem = f"the PDF of {id_} is not here"
         if (self._ledger.root / document.local_path).is_file():
@@ -91,9 +88,7 @@ class Shelf:
                     ways.insert(0, f"download it: svt document fetch --id {id_}")
         return Refusal(problem, "\n".join(ways))
 
-    def open(self, path: Path) -> "Spec":
-        from svt.specs.pdf import Spec
-
+    def open(self, path: Path) -> Spec:
         state = self._ledger.state
         return Spec.open(path, state / "text" if state.is_dir() else None)
 
@@ -106,9 +101,7 @@ class Shelf:
         return {digest: path for path in reversed(paths) if (digest := _digest_if_usable(path))}
 
 
-def look_up(spec: "Spec", source: Cited) -> "quotes.QuoteCheck":
-    from svt.specs.quotes import check_quote
-
+def look_up(spec: Spec, source: Cited) -> quotes.QuoteCheck:
     citation = source.citation
     # Another edition has other pages, but mostly the same clauses.
     page = citation.page if spec.sha256 == source.document.sha256 else None
@@ -129,7 +122,7 @@ def record_false_quotes(ledger: Ledger, claim: Claim) -> None:
             draft.add(*false)
 
 
-def as_record(source: Cited, spec: "Spec", found: "quotes.QuoteCheck") -> QuoteCheck:
+def as_record(source: Cited, spec: Spec, found: quotes.QuoteCheck) -> QuoteCheck:
     return QuoteCheck(
         citation=source.citation.of,
         wording=source.wording_digest,

@@ -5,15 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from svt.errors import Refusal
-from svt.records.wording import MAX_CASE_MB, MAX_FILES, MAX_FIXTURE_MB
-
-
-def check_total(size: int) -> None:
-    if size > MAX_CASE_MB * 2**20:
-        raise Refusal(
-            f"the case's files are together over the limit of {MAX_CASE_MB} MB",
-            "keep only the files that the claim needs",
-        )
+from svt.records.wording import MAX_FILES, MAX_FIXTURE_MB, check_total
 
 
 def check_paths(paths: Collection[Path]) -> None:

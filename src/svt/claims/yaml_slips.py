@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from svt.methods.file_slips import slips_in
 from svt.plainyaml import Comment, Node, field_name
-from svt.records.slips import slips_in
 from svt_adapters.model import values
 from svt_adapters.model.tokens import RESERVED, scan
 from svt_adapters.protocol import CONSTRAINT_EVAL

@@ -29,14 +29,14 @@ from svt.records.changes import Change
 from svt.records.claims import Claim
 from svt.records.results import Cell, Column
 from svt.reports import baseline as baselines
+from svt.results.runs import Finding, Target
 from svt.results.scope import Heading
 from svt.results.sheets import Sheet, joined
-from svt.results.steps import Finding, Target
 from svt.running import batch
 from svt.running.batch import Pace
-from svt.running.procedures import task_for
 from svt.running.station import DEFAULT_TIMEOUT
 from svt.running.targets import Wish, targets_for, with_builds
+from svt.running.tasks import task_for
 from svt.text import plural
 from svt.toolchain.config import config_file
 

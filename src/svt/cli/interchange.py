@@ -20,12 +20,12 @@ from svt.interchange.survey import Model, Survey, Surveyed, Trip
 from svt.interchange.tables import import_in_words, keep, prediction_in_words, share, tally
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
+from svt.methods.cycle.carrying import hop_of
+from svt.methods.cycle.method import INTERCHANGE_CYCLE
+from svt.methods.steps import Step
 from svt.records.claims import claim_of
 from svt.records.judgement import VIOLATED
-from svt.records.methods import INTERCHANGE_CYCLE
 from svt.records.wording import MAX_FILES, MAX_FIXTURE_MB
-from svt.results.steps import Step
-from svt.running.cycles import hop_of
 from svt.running.station import DEFAULT_TIMEOUT
 from svt.running.targets import ALL, Wish, targets_for, with_builds
 from svt.text import one_line, plural, read_text

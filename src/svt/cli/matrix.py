@@ -1,12 +1,13 @@
 """Results as a matrix in the terminal."""
 
+import sys
 from collections.abc import Collection, Sequence
 
 from svt.cli.output import say, say_aligned
 from svt.records.base import Key, id_in
 from svt.records.judgement import Outcome
 from svt.records.results import contested
-from svt.reports.wording import answer_in_words, cell_in_words, tally_in_words
+from svt.reports.wording import actual_in_words, answer_in_words, cell_in_words, tally_in_words
 from svt.results.sheets import Difference, Sheet
 from svt.text import one_line
 
@@ -43,12 +44,15 @@ def _word(sheet: Sheet, case: Key, with_answer: bool) -> str:
         return Outcome.UNTESTED.value
     cell = sheet.cells[case]
     if with_answer and cell.actual:
-        return f"{cell_in_words(cell)}: {one_line(cell.actual)[:_WIDEST_ANSWER]}"
+        return f"{cell_in_words(cell)}: {one_line(actual_in_words(cell))[:_WIDEST_ANSWER]}"
     return cell_in_words(cell)
 
 
 def difference_line(each: Difference, *, with_tool: bool = False) -> str:
-    answers = f"{answer_in_words(each.before)} -> {answer_in_words(each.after)}"
+    as_stored = not sys.stdout.isatty()
+    answers = " -> ".join(
+        answer_in_words(e, as_stored=as_stored) for e in (each.before, each.after)
+    )
     kind = contested(each.kind) if each.is_contested else each.kind
     parts = (kind, each.testcase, str(each.heading) * with_tool, answers, each.issue)
     return "\t".join(map(one_line, filter(None, parts)))

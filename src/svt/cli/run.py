@@ -25,9 +25,9 @@ from svt.records.store import Draft, named
 from svt.records.tools import Implementation, Party, versions
 from svt.reports.wording import tally_in_words
 from svt.results import trials
+from svt.results.runs import Finding
 from svt.results.scope import TRIAL_NOTICE
 from svt.results.sheets import sheets_of_batch, sheets_of_ledger
-from svt.results.steps import Finding
 from svt.running import recording
 from svt.running.batch import confirmed_claims
 from svt.running.lanes import SEGMENT_RUNS
@@ -122,7 +122,9 @@ def try_(batch: Batch, files: tuple[Path, ...], save: Path | None) -> None:
             cell
             for case, of_case in results.items()
             if case not in withheld
-            for cell in cells_of(of_case, is_contested=bool(claims[case].case.contested))
+            for cell in cells_of(
+                of_case, claims[case].case.method, bool(claims[case].case.contested)
+            )
         ]
 
     def trial_of(finding: Finding) -> trials.Trial:

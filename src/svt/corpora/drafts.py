@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from svt.claims.authoring import Author
-from svt.claims.soundness import sound
 from svt.corpora.corpus import Corpus, CorpusCase
 from svt.errors import Refusal
+from svt.methods.validation import validated
 from svt.records.base import sha256
 from svt.records.claims import ADMISSIBILITY, POSTERIOR_STATE, Case, CaseRevision, Intent
 from svt.records.store import Store
@@ -24,7 +24,7 @@ def add_drafts(author: Author, corpus: Corpus, category: str) -> Imported:
     for case in corpus.cases:
         intent = _intent(corpus, case, category)
         try:
-            wording = sound(_wording(corpus, case, intent, category))
+            wording = validated(_wording(corpus, case, intent, category))
         except Refusal as refusal:
             imported.skipped.append((case.origin, refusal.message))
             continue

@@ -12,9 +12,9 @@ from svt.interchange.tables import FORMAT
 from svt.ledger.ledger import Ledger
 from svt.methods.cycle.facts import Facts
 from svt.methods.cycle.loss import in_words
+from svt.methods.cycle.method import INTERCHANGE_CYCLE
 from svt.methods.cycle.trips import Arrival, Halt, Import, Invalid
 from svt.records.judgement import Outcome
-from svt.records.methods import INTERCHANGE_CYCLE
 from svt.records.results import Column
 from svt.results.scope import TRIAL_NOTICE, Scope
 from svt_adapters.protocol import Crashed, Declined

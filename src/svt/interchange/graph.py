@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from svt.running.cycles import can_start
+from svt.methods.cycle.carrying import can_start
 from svt_adapters.protocol import Abilities, Format
 
 

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from svt.errors import Refusal
 from svt.interchange.graph import Cycle, Edge, edges_of, fundamental_cycles
+from svt.methods.cycle.carrying import can_start, carry, hop_of, notes_of, stops_of
 from svt.methods.cycle.facts import Facts
 from svt.methods.cycle.loss import Habits
 from svt.methods.cycle.trips import Arrival, Halt, Import, Reader, follow, imported
+from svt.methods.steps import FIRST_ATTEMPT, MODEL, Step, input_digest
 from svt.progress import Progress
 from svt.records.base import Key
 from svt.records.runs import Setup
-from svt.results.steps import FIRST_ATTEMPT, MODEL, Step, Target, input_digest
-from svt.running.cycles import can_start, carry, hop_of, notes_of, stops_of
+from svt.results.runs import Target
 from svt.running.station import ControlFailed, Station
 from svt.toolchain.build import Build
 from svt_adapters.protocol import CONVERT, Abilities, Format, Observation, Request

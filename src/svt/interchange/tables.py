@@ -11,9 +11,9 @@ from svt.errors import Refusal
 from svt.ledger import database
 from svt.ledger.ledger import Ledger
 from svt.methods.cycle.comparator import INVALID, REFUSED
+from svt.methods.cycle.method import INTERCHANGE_CYCLE
 from svt.records.ids import slug
 from svt.records.judgement import Outcome
-from svt.records.methods import INTERCHANGE_CYCLE
 from svt.records.results import Cell
 from svt.reports.tables import Table
 from svt.results.scope import Scope

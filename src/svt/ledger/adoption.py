@@ -18,6 +18,7 @@ from svt.ledger import layout, register, segments, turtle
 from svt.ledger.contents import Contents
 from svt.ledger.faults import Fault, Violations
 from svt.ledger.index import Index
+from svt.ledger.shapes import Batch, engine_named
 from svt.ledger.statements import blocks_of, read_inherited
 from svt.ledger.terms import parsed
 from svt.progress import Progress
@@ -121,8 +122,6 @@ def adopt(root: Path, progress: Progress) -> Adopted:
 
 def _invalid(written: dict[str, bytes], error: CheckFailed) -> CheckFailed:
     """The shapes can say better than we what is wrong with the statements."""
-    from svt.ledger.shapes import Batch, engine_named
-
     blocks = [b for name in written for b in segments.parse(name, written[name]).blocks]
     faults = engine_named(None)(Batch(blocks, inherited=True))
     return Violations("the ledger is damaged", faults) if faults else error

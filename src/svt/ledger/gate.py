@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from svt.errors import CheckFailed, Refusal
 from svt.ledger import shapes, turtle
 from svt.ledger.faults import Fault
+from svt.ledger.signatures import is_genuine
 from svt.progress import Progress
 from svt.records.base import Key, Record
 from svt.records.inherited import inherited_key
@@ -40,8 +41,6 @@ def broken_rules(store: Store, rules: Rules, record: Record) -> Iterator[Fault]:
 def signature_holds(act: Signable) -> bool:
     if not (act.signature and act.signing_key):
         return not (act.signature or act.signing_key)
-    from svt.ledger.signatures import is_genuine
-
     return is_genuine(act.signed_text, act.signature, act.signing_key)
 
 

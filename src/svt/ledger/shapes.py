@@ -7,6 +7,7 @@ beside stubs of their neighbours. To keep the stubs themselves from being valida
 
 import functools
 import json
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -189,8 +190,6 @@ def _flattened(shapes: Any) -> Any:
 
 def _graph(triples: Iterable[Any]) -> Any:
     """An rdflib graph with each lexical form as written, which its own parser would not give."""
-    import logging
-
     import pyoxigraph
     import rdflib
 

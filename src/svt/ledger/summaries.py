@@ -78,15 +78,14 @@ def summaries(index: Tables, keys: Iterable[Key] | None = None) -> list[Summary]
 
 def cells(index: Tables, *, column: Column | None = None, case: Key | None = None) -> list[Cell]:
     """The results that count, in one column, of one case, or all."""
+    sql = "select cells.*, method from cells join claims on claims.key = claim"
     if column:
-        rows = index.rows("select * from cells where version = ? and options = ?", *column)
-    elif case:
-        rows = index.rows("select * from cells where claim = ?", case)
+        rows = index.rows(f"{sql} where version = ? and options = ?", *column)
     else:
-        rows = index.rows("select * from cells")
+        rows = index.rows(f"{sql} where claim = ?", case) if case else index.rows(sql)
     return [
-        Cell(key, Column(version, options), outcome, actual, reason, _split(marks), rules, score)
-        for version, options, key, outcome, actual, reason, marks, rules, score in rows
+        Cell(key, Column(version, options), outcome, actual, reason, _split(marks), *rest)
+        for version, options, key, outcome, actual, reason, marks, *rest in rows
     ]
 
 
@@ -158,8 +157,8 @@ class Summaries:
                 self._renew_claim(standing)
             for version in [None] if case in whole else self._cells[case]:
                 results = counted(standing, results_of(store, case, version))
-                is_contested = bool(standing.claim.case.contested)
-                self._store_cells(cells_of(results, is_contested=is_contested))
+                stated = standing.claim.case
+                self._store_cells(cells_of(results, stated.method, bool(stated.contested)))
             if done % 200 == 0 or done == len(touched):
                 progress("indexing claims", done, len(touched))
 

@@ -1,1 +1,58 @@
-"""The test methods."""
+"""The test methods. Each holds its fields, validation, requests, controls, judging and wording.
+
+They are pure: a method reaches a tool only through the `Asker` that it is given.
+"""
+
+from collections.abc import Collection, Sequence
+
+from svt.methods.base import Method
+from svt.methods.controls import Control
+from svt.methods.cycle.method import InterchangeCycle
+from svt.methods.evaluation import ConstraintEval
+from svt.methods.query import ModelQuery
+from svt.methods.resolution import ReferenceResolution
+from svt.methods.states import StateExecution
+from svt.methods.steps import MODEL, Asker, Step, Task
+from svt.methods.structural.method import StructuralCheck
+from svt_adapters.protocol import CONVERT, Abilities
+
+METHODS: dict[str, Method] = {
+    method.name: method
+    for method in (
+        StructuralCheck(),
+        ConstraintEval(),
+        StateExecution(),
+        ReferenceResolution(),
+        InterchangeCycle(),
+        ModelQuery(),
+    )
+}
+
+
+class _Unknown(Method):
+    """A method of a later svt. Its cases can be shown, and no tool is asked."""
+
+    def perform(self, task: Task, tools: Sequence[Asker]) -> list[Step]:
+        why = f"this svt does not know the method {task.method}"
+        return [tools[0].not_asked(MODEL, task.requests[MODEL], task.files, why)]
+
+
+def method_named(name: str) -> Method:
+    return METHODS.get(name) or _Unknown()
+
+
+def controls_for(abilities: Abilities, operations: Collection[str] | None = None) -> list[Control]:
+    """The controls of every declared ability. Slow ones only if `operations` need them.
+
+    Raises ValueError for an operation that has none: its answers could never be verified.
+    """
+    controls = [each for method in METHODS.values() for each in method.controls(abilities)]
+    for operation in abilities.methods.intersection(operations or ()):
+        # A tool that exports nothing is never asked to convert.
+        if operation != CONVERT and all(each.request.method != operation for each in controls):
+            raise ValueError(f"there is no control for {operation} requests")
+    return [
+        each
+        for each in controls
+        if (operations is None or each.request.method in operations or not each.is_slow)
+    ]

@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
 from svt.records.base import Key, Named, Record, Revision, Term, flag, id_in, link, record, sha256
-from svt.records.judgement import Expectation, Place
+from svt.records.judgement import Place
 from svt.records.sources import CitationRevision, Cited, DocumentRevision, cited
 from svt.records.store import Store, current, get, rivals
-from svt_adapters.protocol import Lookup, Phase, Relation
+from svt_adapters.protocol import Phase
 
 ADMISSIBILITY, POSTERIOR_STATE = "admissibility", "posterior-state"
+MODEL_QUERY = "model-query"
 DIGEST_VERSION = 1
 EITHER = " or "
 """Joins the phases of a case that allows several."""
@@ -87,6 +88,9 @@ class CaseRevision(Revision):
     facts: Annotated[tuple[str, ...], Term("svtx:expectedFact")] = ()
     answer_schema: Annotated[str | None, Term("svtx:answerSchema")] = None
 
+    inputs: Annotated[str | None, Term("svtx:inputs")] = None
+    """Canonical JSON of the fields that its method declares, as is `expectation`."""
+    expectation: Annotated[str | None, Term("svtx:expectation")] = None
     optional: Annotated[bool, flag("svtx:optional")] = False
     contested: Annotated[str | None, Term("svtx:contestedKind")] = None
     contested_reference: Annotated[str | None, Term("svtx:contestedReference")] = None
@@ -113,7 +117,16 @@ class CaseRevision(Revision):
 
     @property
     def has_expectation(self) -> bool:
-        return self.expected is not None or bool(self.checks or self.facts or self.answer_schema)
+        stated = (self.checks, self.facts, self.answer_schema, self.expectation)
+        return self.expected is not None or any(stated)
+
+    @property
+    def phases(self) -> tuple[Phase, ...]:
+        return tuple(map(Phase, self.phase.split(EITHER))) if self.phase else ()
+
+    @property
+    def fault_places(self) -> tuple[Place, ...]:
+        return tuple(sorted(map(Place.parse, self.places)))
 
 
 NOT_JUDGED = frozenset(
@@ -170,23 +183,6 @@ class Claim:
         """The constraints that its citations name, or quote the name of."""
         texts = (each.citation.rule or each.citation.quote for each in self.sources)
         return frozenset(name for text in texts for name in _CONSTRAINT_NAME.findall(text))
-
-    @property
-    def expectation(self) -> Expectation:
-        return Expectation(
-            expected=self.case.expected,
-            tolerance=self.case.tolerance,
-            phases=tuple(map(Phase, self.case.phase.split(EITHER))) if self.case.phase else (),
-            places=tuple(sorted(map(Place.parse, self.case.places))),
-            warning_suffices=self.case.warning_suffices,
-            has_twin=bool(self.case.twin),
-            targets=tuple(
-                (Lookup(each.subject, Relation(each.relation)), each.targets)
-                for each in self.checks
-            ),
-            rules=self.rules,
-            optional=self.case.optional,
-        )
 
 
 def _canonical(data: object) -> str:

@@ -1,10 +1,10 @@
-"""What a comparator is given and what it returns."""
+"""Outcomes, and what a method makes of a run."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from svt_adapters.protocol import Diagnostic, Lookup, Phase
+from svt_adapters.protocol import Diagnostic
 
 CLEAN, VIOLATED, WARNED, CRASHED, DECLINED = "clean", "violated", "warned", "crashed", "declined"
 
@@ -46,22 +46,6 @@ def at_any(places: Iterable[Place], diagnostic: Diagnostic) -> bool:
         diagnostic.file == place.file and place.first <= (diagnostic.line or 0) <= place.last
         for place in places
     )
-
-
-@dataclass(frozen=True)
-class Expectation:
-    """The part of a claim that only a comparator may see."""
-
-    expected: str | None = None
-    tolerance: str | None = None
-    phases: tuple[Phase, ...] = ()
-    places: tuple[Place, ...] = ()
-    warning_suffices: bool = False
-    has_twin: bool = False
-    targets: tuple[tuple[Lookup, tuple[str, ...]], ...] = ()
-    rules: frozenset[str] = frozenset()
-    """The constraints that the claim cites."""
-    optional: bool = False
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,7 @@ class Cell(NamedTuple):
     marks: tuple[str, ...] = ()
     rules: str = ""
     score: str | None = None
+    method: str = ""
 
     @property
     def is_contested(self) -> bool:
@@ -208,13 +209,14 @@ def counted(standing: Standing, results: Sequence[Result]) -> list[Result]:
     ]
 
 
-def cells_of(results: Sequence[Result], *, is_contested: bool = False) -> list[Cell]:
+def cells_of(results: Sequence[Result], method: str, is_contested: bool) -> list[Cell]:
     """One cell for each column among the results of one claim."""
     columns: dict[Column, list[Result]] = defaultdict(list)
     for each in results:
         columns[each.column].append(each)
-    cells = [_cell(group) for group in columns.values()]
-    return [c._replace(marks=(*c.marks, Mark.CONTESTED)) for c in cells] if is_contested else cells
+    marks = (Mark.CONTESTED,) if is_contested else ()
+    cells = map(_cell, columns.values())
+    return [cell._replace(marks=(*cell.marks, *marks), method=method) for cell in cells]
 
 
 def _was_asked_wrongly(result: Result) -> bool:

@@ -1,5 +1,6 @@
 """Where the rules look records up: the index, a ledger's past, or records not yet written."""
 
+import difflib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar
@@ -71,8 +72,6 @@ def named(store: Store, kind: type[N], text: str) -> N:
     wanted = kind(id=checked_id(text, kind.NOUN))
     if store.find(wanted.key):
         return wanted
-    import difflib
-
     near = difflib.get_close_matches(wanted.id, [each.id for each in store.every(kind)])
     hint = f"did you mean {' or '.join(near)}?" if near else None
     raise Refusal(f"unknown {kind.NOUN} {text!r}", hint)

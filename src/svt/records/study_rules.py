@@ -6,9 +6,8 @@ from svt.errors import Refusal
 from svt.records import scoring as answers
 from svt.records.answers import Answer, ConditionPin, rival_answers
 from svt.records.base import Key, Record, id_in
-from svt.records.claims import claim_from
+from svt.records.claims import MODEL_QUERY, claim_from
 from svt.records.ids import checked_person
-from svt.records.methods import MODEL_QUERY
 from svt.records.review import name_of
 from svt.records.runs import Execution, Setup
 from svt.records.seals import (

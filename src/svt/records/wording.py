@@ -1,7 +1,12 @@
 """Cases, intents and citations as an author words them, before they become records."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
+
+from svt.errors import Refusal
+from svt_adapters import wire
 
 MAX_FIXTURE_MB, MAX_CASE_MB, MAX_FILES = 20, 100, 1000
 
@@ -56,6 +61,8 @@ class CaseWording:
     resolves: tuple[CheckWording, ...] = ()
     facts: tuple[str, ...] = ()
     answer_schema: str | None = None
+    inputs: str | None = None
+    expectation: str | None = None
     optional: bool = False
     contested: str | None = None
     contested_reference: str | None = None
@@ -67,9 +74,27 @@ class CaseWording:
     files: Mapping[str, bytes]
     twin: Mapping[str, bytes] = field(default_factory=dict)
 
+    @property
+    def own_fields(self) -> dict[str, Any]:
+        """The fields that its method declares, from `inputs` and `expectation`."""
+        return {**json.loads(self.inputs or "{}"), **json.loads(self.expectation or "{}")}
+
+
+def as_field(values: Mapping[str, object]) -> str | None:
+    """Some of a method's own fields, as the canonical JSON that a case keeps."""
+    return wire.dumps(dict(values)) if values else None
+
 
 @dataclass(frozen=True, kw_only=True)
 class ExemptionWording:
     rule: str
     reason: str
     model_written: bool = False
+
+
+def check_total(size: int) -> None:
+    if size > MAX_CASE_MB * 2**20:
+        raise Refusal(
+            f"the case's files are together over the limit of {MAX_CASE_MB} MB",
+            "keep only the files that the claim needs",
+        )

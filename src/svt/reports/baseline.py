@@ -15,8 +15,9 @@ from svt.records.judgement import Outcome
 from svt.records.results import Cell, Column, results_of
 from svt.records.store import Store
 from svt.records.tools import Implementation, versions
+from svt.reports.dossier import notes_on
+from svt.results.runs import Target
 from svt.results.sheets import Difference, Sheet, differences
-from svt.results.steps import Target
 
 _NOTICE = """\
 # Known results, by implementation and case. svt writes this file, and keeps each `issue:` link
@@ -113,6 +114,7 @@ def _as_meant(known: Cell, now: Cell) -> Cell:
     """An entry that gives no answer holds for any, and YAML keeps no blanks around one."""
     if known.outcome == now.outcome and known.actual in (None, (now.actual or "").strip()):
         return now
+    known = known._replace(method=now.method)
     # Only the same answer, judged otherwise, can be put down to our rules.
     return known if known.actual else known._replace(rules="")
 
@@ -146,8 +148,6 @@ def write(path: Path, sheets: Sequence[Sheet], store: Store) -> None:
 
 def _linked_issue(store: Store, case: Key, implementation: str) -> str | None:
     """The last issue that a person linked to a run of this case on any version of the tool."""
-    from svt.reports.dossier import notes_on
-
     own = {each.key for each in versions(store, Implementation(id=implementation))}
     runs = [each.key for each in results_of(store, case) if each.column.version in own]
     links = [note.url for run in runs for note in notes_on(store, run) if note.url]

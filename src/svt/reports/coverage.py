@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from svt.ledger.summaries import Summary
-from svt.records.judgement import VIOLATED
+from svt.methods import method_named
 from svt.records.sources import exemptions
 from svt.records.standing import Status
 from svt.reports.clauses import Clause, clause_of
@@ -60,9 +60,8 @@ def coverage(scope: Scope) -> list[ClauseCoverage]:
     for summary in scope.live:
         claim = scope.claim(summary.key)
         of_clause[clause_of(claim)].append(summary)
-        for rule in {each.citation.rule for each in claim.sources}:
-            if claim.case.expected == VIOLATED:
-                of_rule[rule].append(summary)
+        for rule in method_named(claim.case.method).rules_tested(claim):
+            of_rule[rule].append(summary)
     reasons = {name: each.reason for name, each in exemptions(store).items()}
     rules = defaultdict(list)
     for each in catalogue():

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from svt.errors import Refusal
 from svt.ledger.gate import checked_manner
+from svt.methods import method_named
+from svt.methods.wording import contest_in_words, expectation_in_words, inputs_of
 from svt.records.base import Key
 from svt.records.changes import Change, change, is_suspect
-from svt.records.claims import CONTEST_KINDS, Claim
+from svt.records.claims import Claim
 from svt.records.inherited import Inherited, inherited
-from svt.records.judgement import CLEAN, VIOLATED, Outcome
-from svt.records.methods import METHODS, Method
+from svt.records.judgement import Outcome
 from svt.records.results import Cell, Result, answer
 from svt.records.review import name_of
 from svt.records.runs import Annotation, IssueLink, Setup
@@ -77,42 +78,6 @@ def setup_in_words(setup: Setup) -> str:
     return "; ".join(words)
 
 
-def contest_in_words(claim: Claim) -> str | None:
-    case = claim.case
-    return case.contested and f"{CONTEST_KINDS[case.contested]} ({case.contested_reference})"
-
-
-def expectation_in_words(claim: Claim) -> str:
-    words = _expected_answer(claim)
-    return f"{words} (optional: a tool may decline)" if claim.case.optional else words
-
-
-def _expected_answer(claim: Claim) -> str:
-    case = claim.case
-    if claim.checks:
-        return "; ".join(
-            f"the {each.relation} of {each.subject} reaches {', '.join(each.targets) or 'nothing'}"
-            for each in claim.checks
-        )
-    if case.expected == VIOLATED:
-        words = [f"rejected, in the {case.phase} phase" if case.phase else "rejected"]
-        words += [f"at {' or '.join(case.places)}"] * bool(case.places)
-        words += ["where a warning is enough"] * case.warning_suffices
-        words += ["while its twin is accepted"] * bool(case.twin)
-        return ", ".join(words)
-    if not case.has_expectation:
-        return "none: the specification leaves the answer open"
-    words = ["accepted" if case.expected == CLEAN else case.expected or "", *case.facts]
-    words += [f"within {case.tolerance}"] * bool(case.tolerance)
-    return ", ".join(filter(None, [*words, case.answer_schema]))
-
-
-def inputs_of(claim: Claim) -> dict[str, str]:
-    """What the method is given besides the files."""
-    names = ("prior_state", "subject", "expression", "events", "via")
-    return {n.replace("_", " "): value for n in names if (value := getattr(claim.case, n))}
-
-
 def twin_difference(files: dict[str, bytes], twin: dict[str, bytes]) -> str:
     """The lines that mend the fault, as a unified diff."""
     lines: list[str] = []
@@ -162,7 +127,7 @@ class Dossier:
         self.id = self.claim.id
         self.clause: Clause = clause_of(self.claim)
         self.cells: list[Cell] = scope.row(case)
-        self.method: Method | None = METHODS.get(self.claim.case.method)
+        self.method = method_named(self.claim.case.method)
         self.expectation = expectation_in_words(self.claim)
         self.inputs = inputs_of(self.claim)
         self.contested = contest_in_words(self.claim)

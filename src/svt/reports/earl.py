@@ -9,13 +9,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from svt.ledger import terms, turtle
+from svt.methods.wording import expectation_in_words
 from svt.records.base import Key, sha256
 from svt.records.claims import Claim, claim_of
 from svt.records.results import Cell, Column, Mark, Result
 from svt.records.runs import ASSERTOR
 from svt.records.store import current
 from svt.records.tools import Implementation, ImplementationRevision
-from svt.reports.dossier import expectation_in_words
 from svt.reports.escaping import is_web_address
 from svt.reports.folder import stem_of
 from svt.reports.report import NO_CERTIFICATION
@@ -141,6 +141,7 @@ def _manifest(claims: Sequence[Claim], notice: str) -> list[Node]:
             "svt:evalSubject": [case.subject],
             "svt:evalExpression": [case.expression],
             "svt:events": [case.events],
+            "svtx:inputs": [case.inputs],
             "svtx:fixture": case.files,
             "svtx:twinFixture": case.twin,
         }

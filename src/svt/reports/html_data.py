@@ -81,7 +81,7 @@ def _cut(text: str, limit: int) -> str:
 
 def _case(dossier: Dossier, headings: Sequence[Heading], texts: Texts) -> dict[str, Any]:
     claim, revision, method = dossier.claim, dossier.claim.case, dossier.method
-    places = claim.expectation.places
+    places = revision.fault_places
     evidence = [dossier.distinct_evidence(each) for each in headings]
     differ = answers_differ(dossier)
     tags = {
@@ -99,8 +99,8 @@ def _case(dossier: Dossier, headings: Sequence[Heading], texts: Texts) -> dict[s
         "place": f"{dossier.clause.document_name} {dossier.clause.number}".strip(),
         "category": revision.category,
         "method": revision.method,
-        "establishes": method and method.establishes,
-        "leavesOpen": method and method.leaves_open,
+        "establishes": method.establishes,
+        "leavesOpen": method.leaves_open,
         "question": claim.intent.question,
         "description": revision.description,
         "citations": dossier.citations,
@@ -118,7 +118,7 @@ def _case(dossier: Dossier, headings: Sequence[Heading], texts: Texts) -> dict[s
         "cells": [
             {
                 "outcome": cell.outcome,
-                "actual": cell.actual and _cut(cell.actual, _LONGEST_LINE),
+                "actual": cell.actual and _cut(method.answer_in_words(cell.actual), _LONGEST_LINE),
                 "reason": texts.number(cell.reason),
                 "score": cell.score,
                 "marks": cell.marks,

@@ -75,8 +75,8 @@ def case_as_data(scope: Scope, dossier: Dossier) -> dict[str, Any]:
             {
                 **column_as_data(heading),
                 "change": kind,
-                "from": answer_in_words(before),
-                "to": answer_in_words(after),
+                "from": answer_in_words(before, as_stored=True),
+                "to": answer_in_words(after, as_stored=True),
             }
             for heading, kind, before, after in dossier.changes()
         ],

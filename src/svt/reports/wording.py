@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from svt.methods import method_named
 from svt.records.judgement import Outcome
 from svt.records.results import Cell, Mark, contested
 
@@ -29,10 +30,16 @@ def cell_in_words(cell: Cell) -> str:
     return cell.outcome + (f" ({', '.join(cell.marks)})" if cell.marks else "")
 
 
-def answer_in_words(cell: Cell | None) -> str:
+def actual_in_words(cell: Cell) -> str:
+    return method_named(cell.method).answer_in_words(cell.actual or "")
+
+
+def answer_in_words(cell: Cell | None, *, as_stored: bool = False) -> str:
+    """JSON and piped output give the actual value `as_stored`, which programs rely on."""
     if cell is None:
         return Outcome.UNTESTED.value
-    return cell.outcome + (f" ({cell.actual})" if cell.actual else "")
+    actual = cell.actual if as_stored else actual_in_words(cell)
+    return f"{cell.outcome} ({actual})" if actual else cell.outcome
 
 
 def contested_part(tally: Mapping[str, int]) -> dict[str, int]:

@@ -168,7 +168,7 @@ class Scope:
             found = [
                 cell
                 for each in self.live
-                for cell in cells_of(self.current_trials(each), is_contested=each.is_contested)
+                for cell in cells_of(self.current_trials(each), each.method, each.is_contested)
             ]
         elif self.selection:
             found = [cell for key in live for cell in summaries.cells(store, case=key)]

@@ -13,8 +13,8 @@ from svt.records.judgement import Outcome
 from svt.records.results import Cell, Result, cells_of
 from svt.records.runs import Setup
 from svt.records.tools import version_order
+from svt.results.runs import Finding
 from svt.results.scope import Heading, Scope
-from svt.results.steps import Finding
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,8 @@ def sheets_of_batch(
     def cell(heading: Heading, case: Key) -> Cell:
         if withheld and case in withheld:
             return Cell(case, heading.column, Outcome.UNTESTED.value, reason=withheld[case])
-        return cells_of(results[heading][case], is_contested=bool(claims[case].case.contested))[0]
+        stated = claims[case].case
+        return cells_of(results[heading][case], stated.method, bool(stated.contested))[0]
 
     digests = {case: claim.digest for case, claim in claims.items()}
     return [

@@ -1,9 +1,9 @@
 """The steps of a recorded run, read back from the ledger."""
 
 from svt.ledger.ledger import Ledger
+from svt.methods.steps import Step
 from svt.records.runs import Execution, Invocation, Setup
 from svt.records.store import get
-from svt.results.steps import Step
 from svt_adapters import wire
 from svt_adapters.protocol import Output
 

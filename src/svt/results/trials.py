@@ -12,6 +12,7 @@ from typing import Any
 from svt import atomic
 from svt.errors import Refusal
 from svt.ledger import database
+from svt.methods.steps import Step
 from svt.records.base import Key, id_in, sha256
 from svt.records.claims import Case, CaseRevision, Claim, IntentRevision, ResolutionCheck
 from svt.records.ids import checked_id
@@ -20,7 +21,7 @@ from svt.records.results import Column, Result
 from svt.records.runs import Setup, Verdict
 from svt.records.sources import CitationRevision, Cited, DocumentRevision
 from svt.records.tools import PinnedVersion
-from svt.results.steps import Finding, Step
+from svt.results.runs import Finding
 from svt.text import read_text
 from svt_adapters import wire
 from svt_adapters.protocol import Output

@@ -153,7 +153,8 @@ class Briefing:
         versions = {each.version.key: each.version for each in trials}
 
         def named(results: list[Result], is_trial: bool) -> Iterable[ToolResult]:
-            for cell in cells_of([each for each in results if each.digest == claim.digest]):
+            current = [each for each in results if each.digest == claim.digest]
+            for cell in cells_of(current, claim.case.method, bool(claim.case.contested)):
                 key, options = cell.column
                 version = versions.get(key) or pinned(store, key)
                 tool = f"{version.implementation} {version.short} {options}".strip()

@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 
 from rich.text import Text
 
-from svt.claims.authoring import weak_grounds
 from svt.errors import SvtError
+from svt.methods import METHODS, method_named
+from svt.methods.slips import slips_of
+from svt.methods.wording import contest_in_words, expectation_in_words, inputs_of
 from svt.records.base import id_in
-from svt.records.claim_slips import slips_of
 from svt.records.claims import Claim
-from svt.records.methods import METHODS
 from svt.records.sources import FOUND
 from svt.reports.clauses import Clause
-from svt.reports.dossier import expectation_in_words, inputs_of
 from svt.reports.wording import SIGNS, answer_in_words
 from svt.review.brief import Brief, Earlier, Passage
 from svt.review.listing import difference, listings
@@ -31,8 +29,6 @@ from svt.review.typesetting import (
 )
 from svt.specs.context import AROUND, ELIDED, QUOTED
 from svt.text import one_line
-from svt_adapters.model import names
-from svt_adapters.protocol import STATE_EXECUTION
 
 _TWO_COLUMNS, _GAP = 110, 3
 _WHOLE, _USUAL = 1000, 60
@@ -93,8 +89,9 @@ def _flags(brief: Brief, width: int) -> Iterator[Text]:
     for label, text in (
         *(("Warning", str(each)) for each in slips),
         ("Suspect", brief.is_suspect and suspect),
+        ("Contested", contest_in_words(brief.claim)),
         ("Caution", brief.claim.case.caution),
-        ("Weak", weak_grounds(brief.claim)),
+        ("Weak", method_named(brief.claim.case.method).caveat(brief.claim)),
         *(("Disputed", each) for each in brief.past_disputes),
     ):
         if text:
@@ -107,22 +104,16 @@ def _statement(claim: Claim, width: int) -> Iterator[Text]:
     for name, value in inputs_of(claim).items():
         label = {"expression": "Evaluate", "prior state": "Before"}.get(name, name.capitalize())
         yield from labelled(label, Text(spelt_out(value)), width)
-    yield from labelled("Expects", Text(spelt_out(_expected(claim)), "bold cyan"), width)
+    yield from labelled(
+        "Expects", Text(spelt_out(expectation_in_words(claim, for_review=True)), "bold cyan"), width
+    )
 
 
 def reminder(claim: Claim) -> Text:
     """The expectation in one line, for when it has scrolled out of sight."""
-    return Text.assemble(("Expects  ", "dim"), (one_line(_expected(claim)), "cyan"))
-
-
-def _expected(claim: Claim) -> str:
-    """The twin has a heading of its own, which says that it must be accepted."""
-    case = claim.case
-    if claim.checks:
-        return "\n".join(expectation_in_words(replace(claim, checks=(e,))) for e in claim.checks)
-    if case.method == STATE_EXECUTION and case.expected:
-        return "enters " + " → ".join(names.split_list(case.expected))
-    return expectation_in_words(replace(claim, case=case.but(twin=())))
+    return Text.assemble(
+        ("Expects  ", "dim"), (one_line(expectation_in_words(claim, for_review=True)), "cyan")
+    )
 
 
 def _passage(passage: Passage, width: int, reach: int) -> Iterator[Text]:
@@ -191,7 +182,7 @@ def _before(words: str, reach: int) -> str:
 
 
 def _model(brief: Brief, width: int) -> Lines:
-    lines = listings(brief.files, brief.claim.expectation.places, width)
+    lines = listings(brief.files, brief.claim.case.fault_places, width)
     for name, content in brief.twin.items():
         title = "Twin" if len(brief.files) == 1 else f"Twin of {name}"
         lines += heading(title, width, Text("must be accepted", "dim"))
@@ -230,6 +221,7 @@ def _in_fields(claim: Claim) -> dict[str, str]:
         "Method": claim.case.method,
         **{name.split()[-1].capitalize()[:8]: v for name, v in inputs_of(claim).items()},
         "Expects": expectation_in_words(claim),
+        "Contested": contest_in_words(claim) or "(no)",
         "Cites": "\n".join(sorted(cites)) or "(none)",
     }
 

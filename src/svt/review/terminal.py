@@ -12,6 +12,12 @@ from typing import NamedTuple
 
 from svt.errors import Refusal
 
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import select
+    import termios
+
 ENTER, ESCAPE, ERASE, CLEAR, END_OF_INPUT = "\n", "\x1b", "\x7f", "\x15", "\x04"
 UP, DOWN, PAGE_UP, PAGE_DOWN, HOME, END = "up", "down", "page up", "page down", "home", "end"
 
@@ -94,8 +100,6 @@ class Keyboard:
     if sys.platform == "win32":
 
         def _arrived(self, seconds: float) -> str:
-            import msvcrt
-
             special = {"H": "A", "P": "B", "G": "H", "O": "F", "I": "5~", "Q": "6~"}
             deadline, text = time.monotonic() + seconds, ""
             while not msvcrt.kbhit() and time.monotonic() < deadline:
@@ -110,8 +114,6 @@ class Keyboard:
     else:
 
         def _arrived(self, seconds: float) -> str:
-            import select
-
             if not select.select([sys.stdin], [], [], seconds)[0]:
                 return ""
             try:
@@ -132,7 +134,6 @@ if sys.platform == "win32":
         yield
 
 else:
-    import termios
 
     @contextlib.contextmanager
     def single_keys() -> Iterator[Keyboard]:

@@ -10,17 +10,18 @@ from svt.errors import Refusal, SvtError
 from svt.ledger.gate import signature_holds
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
+from svt.methods import method_named
+from svt.methods.slips import slips_of
+from svt.methods.steps import Task
+from svt.methods.verdicts import verdict_on
 from svt.progress import Progress
 from svt.records.base import Key, sha256
-from svt.records.claim_slips import slips_of
 from svt.records.claims import Claim, claim_from
-from svt.records.methods import INTERCHANGE_CYCLE
 from svt.records.policy import Approval, Signable, in_force
 from svt.records.review import Settlement, Withdrawal
 from svt.records.standing import Status, obstacle, standing_of
-from svt.results.steps import Finding, Target, Task
+from svt.results.runs import Finding, Target
 from svt.running.lanes import Assignment, Report, run_here
-from svt.running.procedures import verdict_on
 from svt.running.station import DEFAULT_TIMEOUT, checked_digests
 from svt.toolchain.build import Build
 
@@ -76,8 +77,12 @@ def assign(
     assignments = []
     for target, builds in targets:
         finished = done(target) if done else set()
-        # Only a cycle goes through other tools; any other result belongs in the tool's own column.
-        fitting = [task for task in tasks if task.method == INTERCHANGE_CYCLE or not target.through]
+        # A result that --through has no bearing on belongs in the tool's own column.
+        fitting = [
+            task
+            for task in tasks
+            if not target.through or method_named(task.method).goes_through_tools
+        ]
         if todo := [task for task in fitting if task.case not in finished] * pace.repeat:
             assignments.append(Assignment(target, builds, todo))
     return assignments

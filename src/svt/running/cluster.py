@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from svt.errors import Refusal, SvtError
-from svt.results.steps import Target, Task
+from svt.methods.steps import Task
+from svt.results.runs import Target
 from svt.running.lanes import Assignment, Lane, Report
 from svt.running.station import wanted_for
 from svt.running.targets import as_built

@@ -4,8 +4,8 @@ import contextlib
 from dataclasses import dataclass, field
 
 from svt.errors import Refusal
-from svt.methods.controls import controls_for
-from svt.results.steps import Target
+from svt.methods import controls_for
+from svt.results.runs import Target
 from svt.running.station import Station, checked_digests, wanted_for
 from svt.toolchain.locate import locate
 

@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from svt.errors import Refusal, SvtError
+from svt.methods import method_named
+from svt.methods.steps import Step, Task
 from svt.records.base import Key, id_in, now
-from svt.results.steps import Performance, Step, Target, Task
-from svt.running.procedures import procedure_for
+from svt.results.runs import Performance, Target
 from svt.running.station import ControlFailed, Station, Stopped
 from svt.toolchain.build import Build
 from svt_adapters.protocol import Crashed
@@ -50,7 +51,7 @@ class Lane:
     def perform(self, task: Task) -> Performance:
         """The result does not count until it has been through `verified`."""
         started = now()
-        steps = procedure_for(task.method).perform(task, self._stations)
+        steps = method_named(task.method).perform(task, self._stations)
         return Performance(task.case, self._target, started, tuple(steps))
 
     def verified(self, done: Sequence[tuple[Task, Performance]]) -> list[Report]:

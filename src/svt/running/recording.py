@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
+from svt.methods.steps import Step
 from svt.records.base import Key, sha256
 from svt.records.ids import slug
 from svt.records.policy import in_force
@@ -19,7 +20,7 @@ from svt.records.runs import (
 from svt.records.standing import Standing, obstacle, standing_of
 from svt.records.store import Draft, revise
 from svt.records.tools import Party, PartyRevision
-from svt.results.steps import Finding, Step
+from svt.results.runs import Finding
 from svt.text import visible
 from svt_adapters import wire
 

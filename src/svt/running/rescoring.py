@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from svt.ledger.ledger import Ledger
+from svt.methods.steps import FIRST_ATTEMPT, Step
+from svt.methods.verdicts import verdict_on
 from svt.records.base import Key
 from svt.records.claims import claim_from
 from svt.records.results import verdicts_on
@@ -13,9 +15,8 @@ from svt.records.review import Confirmation
 from svt.records.runs import Execution, Verdict
 from svt.records.store import get
 from svt.records.tools import PinnedVersion, pinned
-from svt.results.steps import FIRST_ATTEMPT, Step
 from svt.results.stored import stored_steps
-from svt.running.procedures import slips_for, verdict_on
+from svt.running.tasks import slips_for
 from svt.toolchain.routes import adapter_for
 from svt_adapters.protocol import Adapter, Crashed, Inconclusive
 

@@ -7,9 +7,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from svt.errors import Refusal
-from svt.methods.controls import Control, controls_for
+from svt.methods import controls_for
+from svt.methods.controls import Control
+from svt.methods.steps import FIRST_ATTEMPT, UNSUPPORTED, Step, Verification, input_digest
 from svt.records.runs import Setup
-from svt.results.steps import FIRST_ATTEMPT, UNSUPPORTED, Step, Target, Verification, input_digest
+from svt.results.runs import Target
 from svt.text import visible
 from svt.toolchain.build import Build, Digests, Wanted
 from svt_adapters import wire
@@ -102,6 +104,10 @@ class Station:
         self._setup: Setup | None = None
         self._processes: frozenset[int] = frozenset()
         self._verification = Verification()
+
+    @property
+    def name(self) -> str:
+        return str(self.target.version)
 
     @property
     def abilities(self) -> Abilities:

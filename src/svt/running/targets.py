@@ -16,7 +16,7 @@ from svt.records.tools import (
     select_version,
     versions,
 )
-from svt.results.steps import Target
+from svt.results.runs import Target
 from svt.running.station import wanted_for
 from svt.toolchain import builtin, catalogue, routes
 from svt.toolchain.build import Build, Wanted

@@ -15,16 +15,14 @@ from dataclasses import astuple, dataclass
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from svt.errors import Refusal, SvtError
 from svt.resources import shipped
+from svt.specs.editions import editions
 from svt.specs.folding import Span
 from svt.specs.outline import Clause, lineage
+from svt.specs.pdf import Spec
 from svt.text import one_line
-
-if TYPE_CHECKING:
-    from svt.specs.pdf import Spec
 
 _KINDS = ("validate", "check", "derive")
 _NAME = re.compile(rf"^((?:{'|'.join(_KINDS)})[A-Z]\w+) *$", re.MULTILINE)
@@ -165,9 +163,6 @@ def tables(specs: Iterable[tuple[str, Spec]]) -> dict[str, str]:
 
 def regenerate(pdfs: Path, into: Path) -> None:
     """Write both files. Every published edition must be among the PDFs, under any name."""
-    from svt.specs.editions import editions
-    from svt.specs.pdf import Spec
-
     opened = {spec.sha256: spec for spec in map(Spec.open, sorted(pdfs.glob("*.[pP][dD][fF]")))}
     published = [edition for edition in editions() if edition.url]
     for edition in published:

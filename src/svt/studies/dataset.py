@@ -9,6 +9,7 @@ from pathlib import Path
 from svt import atomic
 from svt.errors import Refusal
 from svt.ledger.faults import Violations
+from svt.methods.wording import contest_in_words, inputs_of
 from svt.records.answers import ConditionPin, counted_answers, distinct
 from svt.records.base import id_in, sha256
 from svt.records.claims import CaseRevision, Claim
@@ -16,7 +17,7 @@ from svt.records.results import Cell, Mark, counted
 from svt.records.seals import Reveal, Seal
 from svt.records.standing import Standing, Status, obstacle, standing_of
 from svt.records.store import get, rivals
-from svt.reports.dossier import FINDING_WORDS, contest_in_words, inputs_of, notes_on
+from svt.reports.dossier import FINDING_WORDS, notes_on
 from svt.reports.escaping import inline
 from svt.reports.report import NO_CERTIFICATION
 from svt.results.scope import Heading, Scope
@@ -30,7 +31,7 @@ _LARGEST_INLINE = 100_000
 _CARD_TITLE = "# SysML v2 cases and results, exported by svt"
 _KEY = (
     *("expected", "tolerance", "phase", "places", "warning_suffices", "optional"),
-    *("facts", "resolves", "answer_schema"),
+    *("facts", "resolves", "answer_schema", "expectation"),
 )
 
 

@@ -9,15 +9,16 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
+from svt.claims.casefile import CaseFiles
 from svt.errors import Refusal
 from svt.records import scoring as answers
 from svt.records.answers import Answer, Condition, ConditionPin, rival_answers
 from svt.records.base import now
-from svt.records.claims import Case
+from svt.records.claims import MODEL_QUERY, Case
 from svt.records.ids import slug
-from svt.records.methods import MODEL_QUERY
 from svt.records.standing import Standing, obstacle, standing_of
 from svt.records.store import Draft, Store, current, named, rivals
+from svt.records.wording import CaseWording
 from svt.studies.answer_files import Row
 
 
@@ -63,9 +64,6 @@ def score_of(answer: Answer) -> Fraction | None:
 
 def against_file(tasks: Path, rows: Sequence[Row]) -> list[Scored]:
     """`tasks` is a task file, or a case file with questions in it."""
-    from svt.claims.casefile import CaseFiles
-    from svt.records.wording import CaseWording
-
     schemas = {}
     for case, node in CaseFiles([tasks], lambda _case, _digest: b"").of_kind(CaseWording):
         try:

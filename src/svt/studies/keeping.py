@@ -25,7 +25,7 @@ from svt.records.seals import Seal, SealedRun, commitment_to, output_hash
 from svt.records.store import Draft, Store
 from svt.records.wording import MAX_FIXTURE_MB
 from svt.results import trials
-from svt.results.steps import Finding
+from svt.results.runs import Finding
 from svt.text import read_bytes, read_text
 
 _CASE, _SECRET, _FILES, _OUTPUTS = "case.yaml", "seal.json", "files", "outputs"

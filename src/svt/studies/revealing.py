@@ -7,21 +7,22 @@ from svt.claims import judging
 from svt.claims.authoring import Author
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
+from svt.methods.file_slips import Slip
+from svt.methods.verdicts import verdict_on
 from svt.records.base import Key, now
 from svt.records.claims import Claim
 from svt.records.policy import in_force
 from svt.records.review import Manner, name_of
 from svt.records.runs import Setup
 from svt.records.seals import Opening, Reveal, SealConfirmation, SealedRun, output_hash
-from svt.records.slips import Slip
 from svt.records.standing import Status, obstacle, standing_of
 from svt.records.store import Draft, Store, get
 from svt.records.tools import pinned
 from svt.results import trials
-from svt.results.steps import Finding, Performance, Target
-from svt.running.procedures import slips_for, verdict_on
+from svt.results.runs import Finding, Performance, Target
 from svt.running.recording import add_execution
 from svt.running.rescoring import reread
+from svt.running.tasks import slips_for
 from svt.studies.keeping import Kept
 from svt.toolchain.routes import adapter_for
 

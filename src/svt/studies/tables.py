@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from svt.ledger.faults import Fault
 from svt.records import scoring as answers
-from svt.records.methods import MODEL_QUERY
+from svt.records.claims import MODEL_QUERY
 
 Row: TypeAlias = dict[str, Any]
 CASES, RESULTS, DEFECTS = "cases", "results", "defects"

@@ -17,7 +17,9 @@ import platformdirs
 
 from svt.errors import Refusal
 from svt.progress import Progress, quietly
+from svt.toolchain.archives import unpack
 from svt.toolchain.digests import digest_of, files_under
+from svt.toolchain.fetching import fetch
 from svt.toolchain.packages import Package, Unobtainable
 
 Tell = Callable[[str], None]
@@ -147,8 +149,6 @@ def obtain(
     package: Package, scratch: Path, archive: Path | None = None, progress: Progress = quietly
 ) -> Path:
     """The package's file, checked and under `scratch`: the given, the kept or a downloaded one."""
-    from svt.toolchain.fetching import fetch
-
     folder = scratch / "download"
     folder.mkdir()
     if source := archive or Installation.of(package).archive():
@@ -165,8 +165,6 @@ def obtain(
 
 
 def _build(installation: Installation, archive: Path, scratch: Path) -> None:
-    from svt.toolchain.archives import unpack
-
     new = Installation(installation.package, scratch / "new")
     (new.folder / "package").mkdir(parents=True)
     try:

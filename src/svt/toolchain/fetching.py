@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import tempfile
 from pathlib import Path
 
 from svt.errors import Refusal
@@ -77,7 +78,6 @@ def _wheel(package: Package, folder: Path) -> Path:
 
 def _conda(package: Package, folder: Path) -> Path:
     import asyncio
-    import tempfile
 
     from rattler import Config, Gateway
     from rattler.networking import Client

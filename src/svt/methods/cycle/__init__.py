@@ -1,1 +1,1 @@
-"""What a model loses on its way round a cycle of tools. Nothing here does I/O."""
+"""`interchange-cycle`: what does a model lose when tools export it and import it again?"""

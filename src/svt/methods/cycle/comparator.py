@@ -1,13 +1,13 @@
 """The outcome of an interchange cycle. A change to its rules, or to the facts that are extracted,
-is a change of `comparators.VERSION`."""
+is a change of the method's version."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 
-from svt.methods.comparators import without_answer
 from svt.methods.cycle.facts import Fact, Facts
 from svt.methods.cycle.loss import in_words
 from svt.methods.cycle.trips import Arrival, Halt, Invalid, Reader, Stop, follow
+from svt.methods.outcomes import without_answer
 from svt.records.judgement import Judgement, Outcome
 from svt_adapters.protocol import Declined
 

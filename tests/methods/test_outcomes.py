@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svt.methods.comparators import COMPARATORS, Seen, judge
-from svt.records.judgement import Expectation, Place
+from svt.methods import METHODS
+from svt.methods.base import Answers, bare_claim
+from svt.records.claims import ResolutionCheck
+from svt.records.sources import CitationRevision, Cited
 from svt_adapters import wire
 from svt_adapters.model import names, values
 from svt_adapters.protocol import (
@@ -19,26 +21,38 @@ from svt_adapters.protocol import (
     Diagnostic,
     Evaluated,
     Inconclusive,
-    Lookup,
     Phase,
     Resolved,
     Unsupported,
     Visited,
 )
 
-ABLE = Abilities(frozenset(COMPARATORS), frozenset(Phase))
+ABLE = Abilities(frozenset(METHODS), frozenset(Phase))
 PARSER = Abilities(frozenset({"structural-check"}), frozenset({Phase.SYNTAX}), positions=False)
-PLACE = (Place("a.sysml", 3, 4),)
-STRICT = Expectation("violated", phases=(Phase.VALIDATION,), places=PLACE, has_twin=True)
-LENIENT = Expectation("violated", None, (Phase.VALIDATION,), PLACE, True, True)
-SYNTAX = Expectation("violated", phases=(Phase.SYNTAX,), places=PLACE, has_twin=True)
-ANY_ERROR, ACCEPT, OPEN = Expectation("violated"), Expectation("clean"), Expectation()
+STRICT = {"expected": "violated", "phase": "validation", "places": ("a.sysml:3-4",), "twin": ("t",)}
+LENIENT = STRICT | {"warning_suffices": True}
+SYNTAX = STRICT | {"phase": "syntax"}
+ANY_ERROR, ACCEPT, OPEN = {"expected": "violated"}, {"expected": "clean"}, {}
 CLEAN = Checked()
 
 
 CITED, OTHER = "validateKilnOneDoor", "validateKilnOneFlue"
-CITING = replace(LENIENT, rules=frozenset({CITED}))
-EITHER = replace(STRICT, phases=(Phase.SYNTAX, Phase.VALIDATION))
+CITING = LENIENT | {"rule": CITED}
+EITHER = STRICT | {"phase": "syntax or validation"}
+
+
+def judge(method, fields, answers):
+    """The outcome of a claim with these fields, which cites the constraint `rule`."""
+    claim = bare_claim(method, **{name: value for name, value in fields.items() if name != "rule"})
+    citation = CitationRevision(
+        of="", document="", section="", page="", quote=fields.get("rule", "")
+    )
+    claim = replace(claim, sources=(Cited(citation, None),))
+    return METHODS[method].judge_answers(claim, answers)
+
+
+def resolving(subject, targets):
+    return {"checks": [ResolutionCheck(subject=subject, relation="redefinition", targets=targets)]}
 
 
 def said(*, error=True, phase=Phase.VALIDATION, file="a.sysml", line=3, rule=None, text="a fault"):
@@ -54,7 +68,7 @@ def both(*answers):
 
 
 def optional(expectation):
-    return replace(expectation, optional=True)
+    return expectation | {"optional": True}
 
 
 TWO_WARNINGS = both(warned(), warned(line=4))
@@ -146,13 +160,13 @@ ROWS = {
 @pytest.mark.parametrize("row", ROWS)
 def test_a_structural_check_follows_the_table(row):
     expectation, abilities, model, twin, outcome, actual = ROWS[row]
-    judgement = judge("structural-check", expectation, Seen(abilities, model, twin))
+    judgement = judge("structural-check", expectation, Answers(abilities, model, twin))
     assert (judgement.outcome, judgement.actual) == (outcome, actual)
 
 
 def test_a_pass_says_what_it_left_unchecked():
     def unchecked(expectation, *seen):
-        return judge("structural-check", expectation, Seen(*seen)).unchecked
+        return judge("structural-check", expectation, Answers(*seen)).unchecked
 
     assert unchecked(CITING, ABLE, said(rule=CITED), CLEAN) == ()
     assert unchecked(CITING, ABLE, said(), CLEAN) == ("rule",)
@@ -163,8 +177,8 @@ def test_a_pass_says_what_it_left_unchecked():
 
 
 def test_a_method_that_the_tool_lacks_is_inapplicable():
-    seen = Seen(PARSER, Evaluated(True))
-    assert judge("constraint-eval", Expectation("true"), seen).outcome == "inapplicable"
+    seen = Answers(PARSER, Evaluated(True))
+    assert judge("constraint-eval", {"expected": "true"}, seen).outcome == "inapplicable"
 
 
 @pytest.mark.parametrize(
@@ -187,8 +201,11 @@ def test_a_method_that_the_tool_lacks_is_inapplicable():
     ],
 )
 def test_values_are_compared_by_type(expected, tolerance, value, outcome):
-    seen = Seen(ABLE, Evaluated(value))
-    assert judge("constraint-eval", Expectation(expected, tolerance), seen).outcome == outcome
+    seen = Answers(ABLE, Evaluated(value))
+    assert (
+        judge("constraint-eval", {"expected": expected, "tolerance": tolerance}, seen).outcome
+        == outcome
+    )
 
 
 @pytest.mark.parametrize(
@@ -201,8 +218,8 @@ def test_values_are_compared_by_type(expected, tolerance, value, outcome):
     ],
 )
 def test_states_are_compared_in_order(visited, outcome):
-    seen = Seen(ABLE, Visited(visited))
-    assert judge("state-execution", Expectation("a, 'b c'"), seen).outcome == outcome
+    seen = Answers(ABLE, Visited(visited))
+    assert judge("state-execution", {"expected": "a, 'b c'"}, seen).outcome == outcome
 
 
 @pytest.mark.parametrize(
@@ -216,16 +233,16 @@ def test_states_are_compared_in_order(visited, outcome):
     ],
 )
 def test_the_whole_set_of_targets_is_compared(wanted, found, outcome):
-    expectation = Expectation(targets=((Lookup("P::@0"), wanted),))
+    expectation = resolving("P::@0", wanted)
     assert (
-        judge("reference-resolution", expectation, Seen(ABLE, Resolved((found,)))).outcome
+        judge("reference-resolution", expectation, Answers(ABLE, Resolved((found,)))).outcome
         == outcome
     )
 
 
 def test_a_missing_target_says_that_only_explicit_relationships_were_asked_for():
-    expectation = Expectation(targets=((Lookup("P::a"), ("P::b",)),))
-    judgement = judge("reference-resolution", expectation, Seen(ABLE, Resolved(((),))))
+    expectation = resolving("P::a", ("P::b",))
+    judgement = judge("reference-resolution", expectation, Answers(ABLE, Resolved(((),))))
     assert judgement.outcome == "failed"
     assert "only explicit relationships" in judgement.reason
 
@@ -235,13 +252,13 @@ def test_a_missing_target_says_that_only_explicit_relationships_were_asked_for()
     [(Declined("no"), "inapplicable"), (Evaluated(False), "failed"), (Evaluated(True), "passed")],
 )
 def test_optional_behaviour_may_be_declined_but_not_got_wrong(answer, outcome):
-    expectation = optional(Expectation("true"))
-    assert judge("constraint-eval", expectation, Seen(ABLE, answer)).outcome == outcome
+    expectation = optional({"expected": "true"})
+    assert judge("constraint-eval", expectation, Answers(ABLE, answer)).outcome == outcome
 
 
 def test_no_checks_are_no_pass():
-    seen = Seen(ABLE, Resolved(()))
-    assert judge("reference-resolution", Expectation("anything"), seen).outcome == "cantTell"
+    seen = Answers(ABLE, Resolved(()))
+    assert judge("reference-resolution", {"expected": "anything"}, seen).outcome == "cantTell"
 
 
 SCALARS = st.booleans() | st.fractions(max_denominator=10**6) | st.text()

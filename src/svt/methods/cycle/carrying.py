@@ -1,4 +1,4 @@
-"""Carrying a model round a cycle of tools, and the test method that does so."""
+"""Passing a model from tool to tool, and reading the steps back as a route."""
 
 import functools
 import itertools
@@ -6,14 +6,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from svt.methods.cycle.comparator import judge_trip
 from svt.methods.cycle.stripping import Stripped, strip
 from svt.methods.cycle.trips import Invalid, Stop
-from svt.records.claims import Claim
-from svt.records.judgement import Judgement, Outcome
-from svt.results.steps import FIRST_ATTEMPT, MODEL, Step, Task
-from svt.running.procedures import Procedure
-from svt.running.station import Station
+from svt.methods.steps import FIRST_ATTEMPT, MODEL, Step
 from svt_adapters.model.elements import Unreadable
 from svt_adapters.protocol import (
     CONVERT,
@@ -22,11 +17,9 @@ from svt_adapters.protocol import (
     Exported,
     Format,
     Request,
-    Unsupported,
 )
 
 RENAMED, ECHOED = "ids made UUIDs", "the text is the writer's own input"
-_UNCHECKED = {RENAMED: "ids as written", ECHOED: "writing text from the model"}
 _ROLE = re.compile(rf"(?:{MODEL}|hop (\d+)), to (?:json|text)(?:, for a (json|text) hop)?")
 
 
@@ -141,42 +134,3 @@ def stops_of(steps: Sequence[Step]) -> list[Stop]:
         answers = (last[e].observation if e in last else None for e in (Format.JSON, Format.TEXT))
         stops.append(Stop(step.setup.version, Format(form) if form else None, *answers))
     return stops
-
-
-class CycleProcedure(Procedure):
-    """With no further stations, the tool reads back its own export."""
-
-    def requests(self, claim: Claim) -> Mapping[str, Request]:
-        files = tuple(each.name for each in claim.case.fixtures)
-        return {MODEL: Request(CONVERT, files, export=Format(claim.case.via or Format.JSON))}
-
-    def perform(self, task: Task, stations: Sequence[Station]) -> list[Step]:
-        request = task.requests[MODEL]
-        assert request.export
-        forms = _forms(stations, request.export)
-        if isinstance(forms, str):
-            return [stations[0].not_asked(MODEL, request, task.files, forms)]
-        files = {name: task.files[name] for name in request.files}
-        return carry(files, [*stations, stations[0]], forms)
-
-    def judge(self, claim: Claim, steps: Sequence[Step]) -> Judgement:
-        if steps[0].role == MODEL and isinstance(steps[0].observation, Unsupported):
-            return Judgement(Outcome.INAPPLICABLE, None, steps[0].observation.reason)
-        notes = {note for step in steps for note in notes_of(step)}
-        unchecked = [words for note, words in _UNCHECKED.items() if note in notes]
-        return judge_trip(stops_of(steps), claim.case.expected, claim.case.facts, unchecked)
-
-
-def _forms(stations: Sequence[Station], via: Format) -> list[Format] | str:
-    """The form of each hop, or why there is no such cycle. The first hop is always `via`; a later
-    one takes the other form if it must."""
-    if not can_start(stations[0].abilities):
-        return "the tool does not both read text and write JSON, from which facts are taken"
-    forms: list[Format] = []
-    for writer, reader in zip(stations, [*stations[1:], stations[0]], strict=True):
-        shared = writer.abilities.exports & reader.abilities.imports
-        if via not in shared and not (forms and shared):
-            ends = (f"{each.target.version}" for each in (writer, reader))
-            return "no {} goes from {} to {}".format("model" if forms else via, *ends)
-        forms.append(via if via in shared else min(shared))
-    return forms

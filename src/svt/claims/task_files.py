@@ -1,4 +1,4 @@
-"""Cases that ask a question about a model, and task files in the shape of sysml-bench."""
+"""Reading task files in the format of sysml-bench, as `model-query` cases."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,10 +6,9 @@ from pathlib import Path, PurePosixPath
 
 from svt.claims.sizes import check_paths
 from svt.errors import Refusal
+from svt.methods.query import with_normal_schema
 from svt.plainyaml import Node
-from svt.records import scoring as answers
-from svt.records.claims import POSTERIOR_STATE
-from svt.records.methods import MODEL_QUERY
+from svt.records.claims import MODEL_QUERY, POSTERIOR_STATE
 from svt.records.wording import MAX_FIXTURE_MB, CaseWording, IntentWording
 from svt.text import read_bytes
 
@@ -21,15 +20,6 @@ TASKS_INTENT = IntentWording(
 ABSENT_MODELS = "its models were not beside the task file"
 _TASK = ("id", "name", "type", "question", "mcp_files", "answer_schema")
 _NO_MODEL = "no-model.txt"
-
-
-def sound_query(case: CaseWording, *, fold_case: bool = False) -> CaseWording:
-    """The case with its answer schema in normal form, or a refusal."""
-    try:
-        schema = answers.normal_form(case.answer_schema or "{}", fold_case=fold_case)
-    except ValueError as error:
-        raise Refusal(f"the answer_schema of {case.id!r} is not usable: {error}") from None
-    return replace(case, answer_schema=schema)
 
 
 def tasks_in(document: Node) -> list[Node] | None:
@@ -68,7 +58,7 @@ def task_as_case(task: Node, schema_of: Callable[[Node], str]) -> CaseWording:
             # A case has at least one file.
             files=files or {_NO_MODEL: b"The task came without a model.\n"},
         )
-        return sound_query(case, fold_case=True)
+        return with_normal_schema(case, fold_case=True)
     except Refusal as refusal:
         raise task.refusal(refusal.message, refusal.hint) from None
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from svt.methods import method_named
+from svt.methods.file_slips import KEYWORDS, Slip, slips_in
+from svt.methods.name_fields import name_segments
 from svt.records.claims import Claim
-from svt.records.methods import MODEL_QUERY
-from svt.records.slips import KEYWORDS, Slip, slips_in
 from svt_adapters.model import names
 from svt_adapters.model.tokens import Kind, Token, decode, scan
-from svt_adapters.protocol import STATE_EXECUTION
 
 _WORD = re.compile(r"\w+")
 # Library features that an element commonly has without the model's text naming them.
@@ -20,12 +20,13 @@ _WILDCARD_IMPORT = re.compile(r"(?<!ScalarValues)::\s*\*")
 
 def slips_of(claim: Claim, files: Mapping[str, bytes], twin: Mapping[str, bytes]) -> list[Slip]:
     case = claim.case
-    found = slips_in(files, twin, method=case.method)
+    method = method_named(case.method)
+    found = slips_in(files, twin, any_file=method.takes_any_file)
     if case.expression and _is_several(case.expression):
         problem = f"{case.expression!r} is not one expression"
         cure = "give one, and write a sequence as (1, 2)"
         found.append(Slip("not-one-expression", "", problem, cure, "expression"))
-    if case.method != MODEL_QUERY and (case.subject or case.expression or claim.checks):
+    if not method.takes_any_file and (case.subject or case.expression or claim.checks):
         found += _unknown_names(claim, "\n".join(map(decode, files.values())))
     return found
 
@@ -44,26 +45,12 @@ def _names_asked(claim: Claim, model: str) -> Iterator[tuple[str, str]]:
     qualified = [("subject", case.subject or "")]
     for event in names.split_list(case.events or ""):
         qualified.append(("events", event.partition("(")[0]))
-    if case.method == STATE_EXECUTION:
-        qualified += (("expected", state) for state in names.split_list(case.expected or ""))
-    for check in claim.checks:
-        # A target under another root is in the library, perhaps under another name.
-        root = _segments(check.subject)[:1]
-        own = (target for target in check.targets if _segments(target)[:1] == root)
-        qualified += (("resolves", name) for name in (check.subject, *own))
+    qualified += method_named(case.method).expected_names(claim)
     for field, name in qualified:
-        yield from ((field, segment) for segment in _segments(name))
+        yield from ((field, segment) for segment in name_segments(name))
     # A wildcard import may bring in any name from the library.
     if case.expression and not _WILDCARD_IMPORT.search(model):
         yield from (("expression", name) for name in _free_names(case.expression))
-
-
-def _segments(name: str) -> tuple[str, ...]:
-    position = names.positional(name)
-    try:
-        return names.split(position[0] if position else name)
-    except ValueError:
-        return ()
 
 
 def _free_names(expression: str) -> Iterator[str]:

@@ -3,24 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from svt.records.judgement import CLEAN, VIOLATED, WARNED, Expectation, Judgement, Outcome, at_any
+from svt.records.claims import CaseRevision, Claim
+from svt.records.judgement import CLEAN, VIOLATED, WARNED, Judgement, Outcome, at_any
 from svt_adapters.protocol import Abilities, Checked, Diagnostic, Observation, Phase
 
 
 def judge_rejection(
-    expectation: Expectation, abilities: Abilities, model: Checked, twin: Observation | None
+    claim: Claim, abilities: Abilities, model: Checked, twin: Observation | None
 ) -> Judgement:
     """A report counts in an allowed phase, at a named place, and about a cited rule."""
-    places = expectation.places if abilities.positions else ()
+    case, rules = claim.case, claim.rules
+    places = case.fault_places if abilities.positions else ()
 
     def is_placed(diagnostic: Diagnostic) -> bool:
         return not places or at_any(places, diagnostic)
 
     def is_cited(diagnostic: Diagnostic) -> bool:
-        return not expectation.rules.isdisjoint(diagnostic.rules)
+        return not rules.isdisjoint(diagnostic.rules)
 
     def is_about_another_rule(diagnostic: Diagnostic) -> bool:
-        return bool(expectation.rules and diagnostic.rules) and not is_cited(diagnostic)
+        return bool(rules and diagnostic.rules) and not is_cited(diagnostic)
 
     def objections(found: Sequence[Diagnostic]) -> list[Diagnostic]:
         """Every error, and each warning that could be a report of the fault."""
@@ -28,7 +30,7 @@ def judge_rejection(
             d
             for d in found
             if d.is_error
-            or (expectation.warning_suffices and is_placed(d) and not is_about_another_rule(d))
+            or (case.warning_suffices and is_placed(d) and not is_about_another_rule(d))
         ]
 
     on_twin = twin.diagnostics if isinstance(twin, Checked) else ()
@@ -37,14 +39,14 @@ def judge_rejection(
         if shared := objections(model.diagnostics):
             reason = f"its only warning there is also given for the valid twin: {shared[0].message}"
             return Judgement(Outcome.CANT_TELL, WARNED, reason)
-        accepted = _accepted(expectation, abilities)
+        accepted = _accepted(case, abilities)
         if others := [d for d in model.diagnostics if is_placed(d) and is_about_another_rule(d)]:
             reason = f"{accepted.reason}; its warning is about another rule: {others[0].message}"
             return replace(accepted, reason=reason)
         return accepted
 
     actual = VIOLATED if any(each.is_error for each in raised) else WARNED
-    phases = expectation.phases
+    phases = case.phases
     located = [d for d in raised if is_placed(d) and (not phases or d.phase in phases)]
     if not located:
         wanted = " ".join(filter(None, ["no", " or ".join(phases), "error"]))
@@ -58,7 +60,7 @@ def judge_rejection(
         return Judgement(Outcome.CANT_TELL, actual, reason)
     report = max(candidates, key=lambda each: (is_cited(each), each.is_error))
 
-    if expectation.has_twin:
+    if case.twin:
         if not isinstance(twin, Checked):
             return Judgement(Outcome.CANT_TELL, actual, "it could not check the valid twin")
         unshared = _without_shared_warnings(on_twin, model.diagnostics)
@@ -69,22 +71,22 @@ def judge_rejection(
                 reason = f"it also rejected the valid twin: {each.message}"
                 return Judgement(Outcome.CANT_TELL, actual, reason)
 
-    needs_rule = bool(expectation.rules) or report.phase not in (Phase.SYNTAX, Phase.RESOLUTION)
+    needs_rule = bool(rules) or report.phase not in (Phase.SYNTAX, Phase.RESOLUTION)
     checks = {
         "phase": phases,
         "place": places,
         "rule": is_cited(report) or not needs_rule,
-        "twin": expectation.has_twin,
+        "twin": case.twin,
     }
     unchecked = tuple(name for name, made in checks.items() if not made)
     return Judgement(Outcome.PASSED, actual, f"it reported the fault: {report.message}", unchecked)
 
 
-def _accepted(expectation: Expectation, abilities: Abilities) -> Judgement:
-    if unseen := [each for each in expectation.phases or Phase if each not in abilities.phases]:
+def _accepted(case: CaseRevision, abilities: Abilities) -> Judgement:
+    if unseen := [each for each in case.phases or Phase if each not in abilities.phases]:
         reason = f"it accepted the model, but cannot observe {' or '.join(unseen)}"
         return Judgement(Outcome.CANT_TELL, CLEAN, reason)
-    if expectation.optional:
+    if case.optional:
         return Judgement(Outcome.INAPPLICABLE, CLEAN, "it does not make this optional check")
     return Judgement(Outcome.FAILED, CLEAN, "it accepted a model that must be rejected")
 

@@ -8,9 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from svt.records.methods import MODEL_QUERY
 from svt_adapters.model.tokens import RESERVED, Kind, decode, scan
-from svt_adapters.protocol import STRUCTURAL_CHECK
 
 KEYWORDS = frozenset[str]().union(*RESERVED.values())
 
@@ -38,14 +36,14 @@ class Slip(NamedTuple):
 
 
 def slips_in(
-    files: Mapping[str, bytes], twin: Mapping[str, bytes], *, method: str = STRUCTURAL_CHECK
+    files: Mapping[str, bytes], twin: Mapping[str, bytes], *, any_file: bool = False
 ) -> list[Slip]:
     """At most one slip for each file. `twin` holds the files that differ from the model's."""
     found = []
     for name, content in files.items():
         if name.endswith(tuple(RESERVED)):
             found.append(_in_model(name, decode(content)))
-        elif method != MODEL_QUERY:
+        elif not any_file:
             problem = f"tools do not read {name} as a model"
             cure = "end its name with .sysml or .kerml, in lower case"
             found.append(Slip("extension", name, problem, cure))

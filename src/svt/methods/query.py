@@ -1,26 +1,39 @@
-"""Putting a typed question to a tool, which answers the fields that are expressions."""
+"""`model-query`: a question with a typed answer. A tool answers the fields that are expressions."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
-from svt.methods import comparators
+from svt.errors import Refusal
+from svt.methods.base import Method
+from svt.methods.outcomes import WRONG_KIND, optional_declined, without_answer
+from svt.methods.steps import MODEL, Asker, Step, Task
 from svt.records import scoring as answers
-from svt.records.claims import Claim
+from svt.records.claims import MODEL_QUERY, Claim
 from svt.records.judgement import Judgement, Outcome
-from svt.results.steps import MODEL, Step, Task
-from svt.running.procedures import Procedure
+from svt.records.wording import CaseWording
 from svt_adapters.model import values
 from svt_adapters.protocol import CONSTRAINT_EVAL, Declined, Evaluated, Request, Value
-
-if TYPE_CHECKING:
-    from svt.running.station import Station
 
 _FIELD = "field {}:"
 _VALUE_TYPES = {answers.BOOL: bool, answers.FLOAT: Fraction}
 
 
-class QueryProcedure(Procedure):
+class ModelQuery(Method):
+    name = MODEL_QUERY
+    version = "2"
+    establishes = "how many fields of a typed answer to this question are right"
+    leaves_open = "how the answer was reached, or that it was not guessed"
+    takes = ("subject", "answer_schema")
+    needs = ("answer_schema",)
+    takes_any_file = True
+
+    def validate(self, case: CaseWording) -> CaseWording:
+        return with_normal_schema(case)
+
+    def expectation_in_words(self, claim: Claim) -> str:
+        return str(claim.case.answer_schema)
+
     def requests(self, claim: Claim) -> Mapping[str, Request]:
         files = tuple(each.name for each in claim.case.fixtures)
         found = {
@@ -30,15 +43,15 @@ class QueryProcedure(Procedure):
         }
         return found or {MODEL: Request(CONSTRAINT_EVAL, files)}
 
-    def perform(self, task: Task, stations: Sequence["Station"]) -> list[Step]:
+    def perform(self, task: Task, tools: Sequence[Asker]) -> list[Step]:
         if request := task.requests.get(MODEL):
             why = "no field of the answer is an expression, so no tool can be asked"
-            return [stations[0].not_asked(MODEL, request, task.files, why)]
-        return super().perform(task, stations)
+            return [tools[0].not_asked(MODEL, request, task.files, why)]
+        return super().perform(task, tools)
 
     def judge(self, claim: Claim, steps: Sequence[Step]) -> Judgement:
         seen = {step.role: step.observation for step in steps}
-        lacking = {role: comparators.without_answer(each) for role, each in seen.items()}
+        lacking = {role: without_answer(each) for role, each in seen.items()}
         # One field that could not be asked or read leaves the whole answer without a score.
         for outcome in (Outcome.INAPPLICABLE, Outcome.CANT_TELL):
             for judgement in lacking.values():
@@ -54,7 +67,7 @@ class QueryProcedure(Procedure):
                 said.append(f"{name}={failure.actual}")
                 wrong.append(f"{name}: {failure.reason}")
             elif not isinstance(observation, Evaluated):
-                return Judgement(Outcome.CANT_TELL, None, "the adapter answered another question")
+                return WRONG_KIND
             else:
                 said.append(f"{name}={(shown := values.show(observation.value))}")
                 if answers.is_right(field, _as_answer(field, observation.value)):
@@ -62,7 +75,7 @@ class QueryProcedure(Procedure):
                 else:
                     wrong.append(f"{name}: expected {', '.join(field.expected)}, got {shown}")
         if claim.case.optional and declined and declined[0] and len(declined) == len(wrong):
-            return comparators.optional_declined(declined[0])
+            return optional_declined(declined[0])
         return Judgement(
             Outcome.FAILED if wrong else Outcome.PASSED,
             "; ".join(said),
@@ -70,6 +83,15 @@ class QueryProcedure(Procedure):
             tuple(f"field {name}" for name, field, _ in _leaves(claim) if not field.expression),
             answers.as_decimal(earned / sum(share for _, _, share in asked)),
         )
+
+
+def with_normal_schema(case: CaseWording, *, fold_case: bool = False) -> CaseWording:
+    """The case with its answer schema in normal form, or a refusal."""
+    try:
+        schema = answers.normal_form(case.answer_schema or "{}", fold_case=fold_case)
+    except ValueError as error:
+        raise Refusal(f"the answer_schema of {case.id!r} is not usable: {error}") from None
+    return replace(case, answer_schema=schema)
 
 
 def _leaves(claim: Claim) -> list[tuple[str, answers.Field, Fraction]]:

@@ -1,0 +1,23 @@
+"""Notes, warnings and errors that do not stop the work. They go to the `svt` logger."""
+
+import logging
+
+from svt.errors import SvtError
+
+LOGGER = logging.getLogger("svt")
+
+
+def note(text: str) -> None:
+    LOGGER.info(text)
+
+
+def warn(text: str) -> None:
+    LOGGER.warning(f"warning: {text}")
+
+
+def report_error(error: SvtError, label: str = "error") -> None:
+    """`label` says what came of it, such as `skipped`."""
+    lines = [*error.details, f"{label}: {error.message}"]
+    if error.hint:
+        lines.append("hint:  " + error.hint.replace("\n", "\n       "))
+    LOGGER.log(logging.ERROR if label == "error" else logging.WARNING, "\n".join(lines))

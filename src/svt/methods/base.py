@@ -1,0 +1,201 @@
+"""What every test method provides, with defaults for one that makes a single request."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from svt.methods.controls import CONTROL_FILE, Control
+from svt.methods.outcomes import WRONG_KIND, optional_declined, without_answer
+from svt.methods.steps import MODEL, TWIN, Asker, Step, Task
+from svt.records.claims import CaseRevision, Claim, Fixture, IntentRevision, ResolutionCheck
+from svt.records.judgement import Judgement, Outcome
+from svt.records.wording import CaseWording
+from svt_adapters.model import names
+from svt_adapters.protocol import (
+    Abilities,
+    Checked,
+    Declined,
+    Inconclusive,
+    Observation,
+    Phase,
+    Request,
+)
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What a tool answered about a case's model and, if it has one, its twin."""
+
+    abilities: Abilities
+    model: Observation
+    twin: Observation | None = None
+
+
+class Method:
+    """Subclass it, and add an instance to `METHODS`. docs/add-a-method.md has an example."""
+
+    name: ClassVar[str]
+    version: ClassVar[str] = "1"
+    """Raise it whenever the same observations could be judged differently."""
+    establishes: ClassVar[str] = "what its cases say"
+    leaves_open: ClassVar[str] = "anything else"
+
+    inputs: ClassVar[tuple[str, ...]] = ()
+    """The method's own fields that tools are given. A case keeps them as one JSON object."""
+    expectation: ClassVar[tuple[str, ...]] = ()
+    """Its own fields that only `compare` may see, kept likewise."""
+    takes: ClassVar[tuple[str, ...]] = ()
+    """The fields of `CaseRevision` that it uses, such as `expected` or `subject`."""
+    needs: ClassVar[tuple[str, ...]] = ()
+    """The fields, of any of those three kinds, that a case must give."""
+
+    goes_through_tools: ClassVar[bool] = False
+    """Whether `--through` applies."""
+    takes_any_file: ClassVar[bool] = False
+    """Whether its files may be other than models in the textual notation."""
+
+    # Authoring
+
+    def validate(self, case: CaseWording) -> CaseWording:
+        """The case in its normal form. Raises `Refusal`."""
+        return case
+
+    def expected_from_yaml(self, value: str | tuple[str, ...]) -> str | None:
+        if isinstance(value, tuple):
+            return ",".join(value)
+        return None if value.lower() == "null" else value
+
+    def expected_names(self, claim: Claim) -> Iterable[tuple[str, str]]:
+        """The model's names that the expectation uses, each with its field, to find typos."""
+        return ()
+
+    def caveat(self, claim: Claim) -> str | None:
+        """A weakness of the claim that its author and its reviewer should know of."""
+        return None
+
+    # Asking
+
+    def requests(self, claim: Claim) -> Mapping[str, Request]:
+        """By role. No request may hold the expectation."""
+        case = claim.case
+        files = tuple(each.name for each in case.fixtures)
+        events = names.split_list(case.events or "")
+        request = Request(
+            case.method, files, case.subject, case.expression, events, arguments=case.inputs
+        )
+        return {MODEL: request}
+
+    def task(self, claim: Claim, files: Mapping[str, bytes], twin: Mapping[str, bytes]) -> Task:
+        case = claim.case
+        return Task(claim.key, case.method, case.phases, self.requests(claim), files, twin)
+
+    def perform(self, task: Task, tools: Sequence[Asker]) -> list[Step]:
+        """`tools` are the one under test, and then those of `--through`."""
+        tool, steps = tools[0], []
+        for role, request in task.requests.items():
+            files = {**task.files, **task.twin} if role == TWIN else task.files
+            if why := _cannot_ask(request.method, task.phases, tool.abilities):
+                return [tool.not_asked(role, request, files, why)]
+            steps += tool.ask(role, request, files)
+        return steps
+
+    def controls(self, abilities: Abilities) -> Iterator[Control]:
+        """Known-good and known-bad cases of the operations that it brings, if the tool has them.
+
+        No constant answer may pass them all.
+        """
+        yield from ()
+
+    def control(self, name: str, model: str, **stated: Any) -> Control:
+        """A control that is an ordinary case of this method, with these fields."""
+        claim = bare_claim(self.name, CONTROL_FILE, **stated)
+
+        def fault(abilities: Abilities, answer: Observation) -> str | None:
+            judgement = self.judge_answers(claim, Answers(abilities, answer))
+            return None if judgement.outcome is Outcome.PASSED else judgement.reason
+
+        return Control(name, self.requests(claim)[MODEL], {CONTROL_FILE: model.encode()}, fault)
+
+    # Judging
+
+    def judge(self, claim: Claim, steps: Sequence[Step]) -> Judgement:
+        seen = {step.role: step.observation for step in steps}
+        return self.judge_answers(claim, Answers(steps[-1].abilities, seen[MODEL], seen.get(TWIN)))
+
+    def judge_answers(self, claim: Claim, answers: Answers) -> Judgement:
+        """The rows of the outcome table that methods share. The first that applies decides."""
+        case = claim.case
+        operation = self.requests(claim)[MODEL].method
+        if reason := _cannot_ask(operation, case.phases, answers.abilities):
+            return Judgement(Outcome.INAPPLICABLE, None, reason)
+        if isinstance(answers.twin, Inconclusive) and isinstance(answers.model, Checked):
+            return Judgement(Outcome.CANT_TELL, None, f"on the twin: {answers.twin.reason}")
+        judgement = without_answer(answers.model) or self.compare(claim, answers)
+        if case.optional and isinstance(answers.model, Declined):
+            return optional_declined(judgement)
+        if not self.has_expectation(claim) and judgement.actual is not None:
+            return Judgement(Outcome.CANT_TELL, judgement.actual, "the claim has no expected value")
+        return judgement
+
+    def has_expectation(self, claim: Claim) -> bool:
+        return bool(claim.case.expected or claim.case.expectation)
+
+    def compare(self, claim: Claim, answers: Answers) -> Judgement:
+        """The outcome where the tool did give an answer."""
+        return WRONG_KIND
+
+    def rules_tested(self, claim: Claim) -> Collection[str]:
+        """The specification's constraints that coverage counts as tested by this claim."""
+        return ()
+
+    # Wording
+
+    def inputs_in_words(self, claim: Claim) -> dict[str, str]:
+        """What the method is given besides the files."""
+        case = claim.case
+        given = {name: getattr(case, name) for name in _INPUTS} | _in_words(case.inputs)
+        return {name.replace("_", " "): value for name, value in given.items() if value}
+
+    def expectation_in_words(self, claim: Claim) -> str:
+        case = claim.case
+        own = (f"{name}: {value}" for name, value in _in_words(case.expectation).items())
+        return ", ".join(filter(None, [case.expected, *own]))
+
+    def expectation_for_review(self, claim: Claim) -> str:
+        """As the review's screen shows it, on one line or several."""
+        return self.expectation_in_words(claim)
+
+    def answer_in_words(self, actual: str) -> str:
+        """A verdict's actual value, as people are shown it."""
+        return actual
+
+    def instructions(self, claim: Claim) -> str:
+        """How a tool's maintainer repeats the run, once the model is loaded."""
+        given = "".join(f"; {name}: {value}" for name, value in self.inputs_in_words(claim).items())
+        return f"Carry out the method {claim.case.method}{given}."
+
+
+_INPUTS = ("prior_state", "subject", "expression", "events", "via")
+
+
+def _in_words(own_fields: str | None) -> dict[str, str]:
+    values = json.loads(own_fields or "{}").items()
+    return {k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for k, v in values}
+
+
+def _cannot_ask(operation: str, phases: Sequence[Phase], abilities: Abilities) -> str | None:
+    if operation not in abilities.methods:
+        return f"the tool does not offer {operation}"
+    if phases and abilities.phases.isdisjoint(phases):
+        return f"the tool cannot observe the {' or '.join(phases)} phase"
+    return None
+
+
+def bare_claim(
+    method: str, *files: str, checks: Sequence[ResolutionCheck] = (), **stated: Any
+) -> Claim:
+    """A claim with no intent and no citation. It can be judged, but never recorded."""
+    fixtures = tuple(str(Fixture(name, "")) for name in files)
+    case = CaseRevision(of="", description="", intent="", method=method, files=fixtures, **stated)
+    return Claim(case, IntentRevision(of="", question="", concerns=""), (), tuple(checks))

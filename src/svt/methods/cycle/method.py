@@ -1,0 +1,118 @@
+"""The fields, requests and controls of `interchange-cycle`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from svt.errors import Refusal
+from svt.methods.base import Method
+from svt.methods.controls import CONTROL_FILE, Control, control_model
+from svt.methods.cycle.carrying import ECHOED, RENAMED, can_start, carry, notes_of, stops_of
+from svt.methods.cycle.comparator import LOSSLESS, judge_trip
+from svt.methods.cycle.facts import Fact
+from svt.methods.cycle.metamodel import aspects
+from svt.methods.outcomes import optional_declined
+from svt.methods.steps import MODEL, Asker, Step, Task
+from svt.records.claims import Claim
+from svt.records.ids import one_of
+from svt.records.judgement import Judgement, Outcome
+from svt.records.wording import CaseWording
+from svt_adapters.protocol import (
+    CONVERT,
+    Abilities,
+    Declined,
+    Exported,
+    Format,
+    Observation,
+    Request,
+    Unsupported,
+)
+
+INTERCHANGE_CYCLE = "interchange-cycle"
+_UNCHECKED = {RENAMED: "ids as written", ECHOED: "writing text from the model"}
+
+
+class InterchangeCycle(Method):
+    """With no further tools, the tool reads back its own export."""
+
+    name = INTERCHANGE_CYCLE
+    version = "2"
+    establishes = (
+        "whether the facts of this model survive being written and read back on this route"
+    )
+    leaves_open = "what the fact extractor does not see, or how other models and routes fare"
+    takes = ("expected", "via", "facts")
+    goes_through_tools = True
+
+    def validate(self, case: CaseWording) -> CaseWording:
+        for name in case.files:
+            if not name.endswith((".sysml", ".kerml")):
+                raise Refusal(f"a cycle starts from .sysml or .kerml files, and {name} is neither")
+        what = f"an expected value that {self.name} can produce"
+        return replace(
+            case,
+            via=one_of(case.via or Format.JSON, Format, "a form in which tools exchange a model"),
+            expected=case.expected and one_of(case.expected, [LOSSLESS], what),
+            facts=tuple(sorted({_fact(each) for each in case.facts})),
+        )
+
+    def controls(self, abilities: Abilities) -> Iterator[Control]:
+        files = {CONTROL_FILE: control_model().encode()}
+        for form in sorted(abilities.exports):
+            request = Request(CONVERT, (CONTROL_FILE,), export=form)
+            yield Control(f"exports {form}", request, files, _export_fault, is_slow=True)
+
+    def expectation_in_words(self, claim: Claim) -> str:
+        return ", ".join(filter(None, [claim.case.expected, *claim.case.facts]))
+
+    def requests(self, claim: Claim) -> Mapping[str, Request]:
+        files = tuple(each.name for each in claim.case.fixtures)
+        return {MODEL: Request(CONVERT, files, export=Format(claim.case.via or Format.JSON))}
+
+    def perform(self, task: Task, tools: Sequence[Asker]) -> list[Step]:
+        request = task.requests[MODEL]
+        assert request.export
+        forms = _forms(tools, request.export)
+        if isinstance(forms, str):
+            return [tools[0].not_asked(MODEL, request, task.files, forms)]
+        files = {name: task.files[name] for name in request.files}
+        return carry(files, [*tools, tools[0]], forms)
+
+    def judge(self, claim: Claim, steps: Sequence[Step]) -> Judgement:
+        if steps[0].role == MODEL and isinstance(steps[0].observation, Unsupported):
+            return Judgement(Outcome.INAPPLICABLE, None, steps[0].observation.reason)
+        notes = {note for step in steps for note in notes_of(step)}
+        unchecked = [words for note, words in _UNCHECKED.items() if note in notes]
+        judgement = judge_trip(stops_of(steps), claim.case.expected, claim.case.facts, unchecked)
+        is_declined = judgement.outcome is Outcome.FAILED and isinstance(
+            steps[-1].observation, Declined
+        )
+        return optional_declined(judgement) if claim.case.optional and is_declined else judgement
+
+
+def _forms(tools: Sequence[Asker], via: Format) -> list[Format] | str:
+    """The form of each hop, or why there is no such cycle. The first hop is always `via`; a later
+    one takes the other form if it must."""
+    if not can_start(tools[0].abilities):
+        return "the tool does not both read text and write JSON, from which facts are taken"
+    forms: list[Format] = []
+    for writer, reader in zip(tools, [*tools[1:], tools[0]], strict=True):
+        shared = writer.abilities.exports & reader.abilities.imports
+        if via not in shared and not (forms and shared):
+            ends = (each.name for each in (writer, reader))
+            return "no {} goes from {} to {}".format("model" if forms else via, *ends)
+        forms.append(via if via in shared else min(shared))
+    return forms
+
+
+def _fact(line: str) -> str:
+    try:
+        return str(Fact.parse(line))
+    except ValueError as error:
+        hint = f"one looks like: Fleet::tug typing Fleet::Tug\naspects: {', '.join(aspects())}"
+        raise Refusal(f"{line!r} is not a fact: {error}", hint) from None
+
+
+def _export_fault(_abilities: Abilities, answer: Observation) -> str | None:
+    if isinstance(answer, Exported) and "Crate" in answer.content:
+        return None
+    return str(getattr(answer, "reason", "the export does not hold the model"))

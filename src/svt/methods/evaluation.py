@@ -1,0 +1,74 @@
+"""`constraint-eval`: what value does the tool give this expression?"""
+
+from collections.abc import Iterator
+
+from svt.errors import Refusal
+from svt.methods.base import Answers, Method
+from svt.methods.controls import Control, control_model
+from svt.methods.outcomes import WRONG_KIND, compared
+from svt.records.claims import Claim
+from svt.records.judgement import Judgement, Outcome
+from svt.records.wording import CaseWording
+from svt_adapters.model import values
+from svt_adapters.protocol import CONSTRAINT_EVAL, Abilities, Evaluated
+
+
+class ConstraintEval(Method):
+    name = CONSTRAINT_EVAL
+    version = "2"
+    establishes = "the value that the tool gives this expression in this context"
+    leaves_open = (
+        "whether it would report a violated constraint unasked, or agree on other bindings"
+    )
+    takes = ("expected", "subject", "expression", "tolerance")
+    needs = ("expression",)
+
+    def validate(self, case: CaseWording) -> CaseWording:
+        try:
+            if case.tolerance and values.parse_number(case.tolerance) < 0:
+                raise ValueError("it is negative")
+        except ValueError as error:
+            raise Refusal(f"the tolerance is not usable: {error}") from None
+        try:
+            if case.expected is not None:
+                values.parse(case.expected)
+        except ValueError:
+            raise Refusal(
+                f"{case.expected!r} is not an expected value that {self.name} can produce",
+                'write true, false, a number, "a string" in double quotes, null, or (1, 2, 3)',
+            ) from None
+        return case
+
+    def expected_from_yaml(self, value: str | tuple[str, ...]) -> str | None:
+        """`null` is a value in KerML."""
+        return f"({', '.join(value)})" if isinstance(value, tuple) else value
+
+    def controls(self, abilities: Abilities) -> Iterator[Control]:
+        for name, usage, expected in (
+            ("evaluates a default value", "light", "true"),
+            ("evaluates a usage's own value, not the default", "heavy", "false"),
+        ):
+            asked = {"subject": f"SvtControl::{usage}", "expression": "mass < limit"}
+            if self.name in abilities.methods:
+                yield self.control(name, control_model(), expected=expected, **asked)
+
+    def compare(self, claim: Claim, answers: Answers) -> Judgement:
+        if not isinstance(answers.model, Evaluated):
+            return WRONG_KIND
+        case, value = claim.case, answers.model.value
+        actual = values.show(value)
+        try:
+            expected = values.parse(case.expected or "")
+            tolerance = values.parse_number(case.tolerance or "0")
+        except ValueError as error:
+            reason = f"the expected value is unreadable: {error}"
+            return Judgement(Outcome.CANT_TELL, actual, reason)
+        return compared(values.same(expected, value, tolerance), case.expected, actual)
+
+    def expectation_in_words(self, claim: Claim) -> str:
+        case = claim.case
+        return f"{case.expected}, within {case.tolerance}" if case.tolerance else str(case.expected)
+
+    def instructions(self, claim: Claim) -> str:
+        scope = f" in the scope of {claim.case.subject}" if claim.case.subject else ""
+        return f"Evaluate {claim.case.expression}{scope}."

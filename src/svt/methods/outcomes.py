@@ -1,0 +1,31 @@
+"""Outcomes that every method gives in the same way."""
+
+from svt.records.judgement import CRASHED, DECLINED, Judgement, Outcome
+from svt_adapters.protocol import Crashed, Declined, Inconclusive, Observation, Unsupported
+
+WRONG_KIND = Judgement(Outcome.CANT_TELL, None, "the adapter answered another question")
+
+
+def without_answer(observation: Observation) -> Judgement | None:
+    """The outcome of an observation that holds no answer to compare."""
+    match observation:
+        case Unsupported(reason):
+            return Judgement(Outcome.INAPPLICABLE, None, reason)
+        case Inconclusive(reason):
+            return Judgement(Outcome.CANT_TELL, None, reason)
+        case Crashed(reason):
+            return Judgement(Outcome.FAILED, CRASHED, f"it crashed: {reason}")
+        case Declined(reason):
+            return Judgement(Outcome.FAILED, DECLINED, f"it gave no answer: {reason}")
+    return None
+
+
+def optional_declined(judgement: Judgement) -> Judgement:
+    """A tool may decline what the specification leaves optional."""
+    reason = f"the behaviour is optional, and {judgement.reason}"
+    return Judgement(Outcome.INAPPLICABLE, judgement.actual, reason)
+
+
+def compared(matches: bool, expected: str | None, actual: str) -> Judgement:
+    outcome = Outcome.PASSED if matches else Outcome.FAILED
+    return Judgement(outcome, actual, f"expected {expected}, got {actual}")

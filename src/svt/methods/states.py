@@ -1,0 +1,73 @@
+"""`state-execution`: which states does the machine enter on these events?"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from svt.errors import Refusal
+from svt.methods.base import Answers, Method
+from svt.methods.controls import Control, control_model
+from svt.methods.name_fields import qualified_name
+from svt.methods.outcomes import WRONG_KIND, compared
+from svt.records.claims import Claim
+from svt.records.judgement import Judgement
+from svt.records.wording import CaseWording
+from svt_adapters.model import names
+from svt_adapters.protocol import STATE_EXECUTION, Abilities, Visited
+
+_MACHINE = (
+    "item def Lift; state def Lid { entry; then shut; state shut; state ajar;"
+    " transition first shut accept Lift then ajar; }"
+)
+
+
+class StateExecution(Method):
+    name = STATE_EXECUTION
+    version = "2"
+    establishes = "which states the machine enters, in which order, on these events"
+    leaves_open = "timing, data that no guard reads, and every other sequence of events"
+    takes = ("expected", "subject", "events")
+    needs = ("subject",)
+
+    def validate(self, case: CaseWording) -> CaseWording:
+        if case.expected is None:
+            return case
+        states = names.split_list(case.expected)
+        if not states or any(len(names.split(qualified_name(each))) > 1 for each in states):
+            raise Refusal(
+                f"{case.expected!r} is not an expected value that {self.name} can produce",
+                "list the states that are entered by their simple names: idle,running",
+            )
+        return replace(case, expected=",".join(states))
+
+    def expected_names(self, claim: Claim) -> Iterable[tuple[str, str]]:
+        return (("expected", state) for state in _states(claim))
+
+    def controls(self, abilities: Abilities) -> Iterator[Control]:
+        for name, events, expected in (
+            ("stays in the first state without an event", None, "shut"),
+            ("takes a transition on its event", "Lift", "shut,ajar"),
+        ):
+            asked = {"subject": "SvtControl::Lid", "events": events}
+            if self.name in abilities.methods:
+                yield self.control(name, control_model(_MACHINE), expected=expected, **asked)
+
+    def compare(self, claim: Claim, answers: Answers) -> Judgement:
+        if not isinstance(answers.model, Visited):
+            return WRONG_KIND
+        expected = [names.canonical(name) for name in _states(claim)]
+        visited = [names.join([name]) for name in answers.model.states]
+        return compared(expected == visited, claim.case.expected, ",".join(visited))
+
+    def expectation_for_review(self, claim: Claim) -> str:
+        return "enters " + " → ".join(_states(claim))
+
+    def instructions(self, claim: Claim) -> str:
+        case = claim.case
+        events = f", send it {case.events}, one by one" if case.events else ""
+        return (
+            f"Start the state machine {case.subject}{events}, and note the states that it enters."
+        )
+
+
+def _states(claim: Claim) -> tuple[str, ...]:
+    return names.split_list(claim.case.expected or "")

@@ -1,0 +1,1 @@
+"""`structural-check`: does the tool accept or reject this text?"""

@@ -1,0 +1,142 @@
+"""The fields, controls and wording of `structural-check`. `rejections.py` judges a rejection."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+from svt.errors import Refusal
+from svt.methods.base import Answers, Method
+from svt.methods.controls import CONTROL_FILE, EXTRA_LINE, Control, control_model
+from svt.methods.file_slips import slips_in
+from svt.methods.outcomes import WRONG_KIND, compared, optional_declined
+from svt.methods.steps import MODEL, TWIN
+from svt.methods.structural.rejections import judge_rejection
+from svt.records.claims import EITHER, Claim
+from svt.records.ids import one_of
+from svt.records.judgement import CLEAN, VIOLATED, Judgement, Outcome, Place
+from svt.records.wording import CaseWording
+from svt_adapters.protocol import STRUCTURAL_CHECK, Abilities, Checked, Phase, Request
+
+_SPELLINGS = {CLEAN: "accepted", VIOLATED: "rejected"}
+"""The stored word for each verdict, and the one that people are shown."""
+_FAULTS = {
+    Phase.SYNTAX: "part def Lid } {;",
+    Phase.RESOLUTION: "attribute width : ScalarValues::Missing;",
+    Phase.VALIDATION: "requirement def Fits { subject first1 : Crate; subject second1 : Crate; }",
+}
+
+
+class StructuralCheck(Method):
+    name = STRUCTURAL_CHECK
+    version = "2"
+    establishes = "whether the tool accepts or rejects this text"
+    leaves_open = "what an accepted model means to the tool: what its names refer to, or its values"
+    takes = ("expected", "phase", "places", "twin", "warning_suffices")
+
+    def validate(self, case: CaseWording) -> CaseWording:
+        if case.expected is not None:
+            stored = {shown: word for word, shown in _SPELLINGS.items()}
+            what = f"an expected value that {self.name} can produce"
+            word = one_of(case.expected, [*stored, *_SPELLINGS], what)
+            case = replace(case, expected=stored.get(word, word))
+        if case.expected != VIOLATED:
+            if case.phase or case.places or case.twin or case.warning_suffices:
+                raise Refusal("only a case that expects rejected has a phase, places or a twin")
+            return case
+        if case.warning_suffices and not case.places:
+            raise Refusal("a warning can only suffice at a place, and the case names none")
+        if unknown := case.twin.keys() - case.files.keys():
+            raise Refusal(f"the twin's file {min(unknown)} is not one of the case's files")
+        twin = {name: content for name, content in case.twin.items() if content != case.files[name]}
+        if case.twin and not twin:
+            raise Refusal("the twin is the same as the model, so no tool could tell them apart")
+        return replace(
+            case,
+            twin=twin,
+            phase=case.phase and _phases(case.phase),
+            places=tuple(str(_place(text, case.files)) for text in case.places),
+        )
+
+    def caveat(self, claim: Claim) -> str | None:
+        if claim.case.expected != VIOLATED or not claim.sources:
+            return None
+        rules = [replace(claim, sources=(each,)).rules for each in claim.sources]
+        if all(found and all(name.startswith("check") for name in found) for found in rules):
+            return f"it rests only on {min(rules[0])}, and a tool may ignore a check rule"
+        return None
+
+    def requests(self, claim: Claim) -> Mapping[str, Request]:
+        request = super().requests(claim)[MODEL]
+        return {MODEL: request, TWIN: request} if claim.case.twin else {MODEL: request}
+
+    def controls(self, abilities: Abilities) -> Iterator[Control]:
+        if self.name not in abilities.methods:
+            return
+        if not abilities.phases:
+            raise ValueError(f"{self.name} is declared with no phase, so it has no control")
+        name = "accepts a valid model that uses the library"
+        yield self.control(name, control_model(), expected=CLEAN)
+        places = (f"{CONTROL_FILE}:{EXTRA_LINE}",)
+        for phase in (each for each in Phase if each in abilities.phases):
+            name, model = f"rejects a {phase} fault", control_model(_FAULTS[phase])
+            yield self.control(name, model, expected=VIOLATED, phase=phase, places=places)
+
+    def compare(self, claim: Claim, answers: Answers) -> Judgement:
+        case, model = claim.case, answers.model
+        if not isinstance(model, Checked):
+            return WRONG_KIND
+        if case.expected == VIOLATED:
+            return judge_rejection(claim, answers.abilities, model, answers.twin)
+        if error := next((each for each in model.diagnostics if each.is_error), None):
+            failure = Judgement(Outcome.FAILED, VIOLATED, f"it rejected the model: {error.message}")
+            return optional_declined(failure) if case.optional else failure
+        if case.expected != CLEAN:
+            return compared(False, case.expected, CLEAN)
+        unseen = tuple(str(phase) for phase in Phase if phase not in answers.abilities.phases)
+        return Judgement(Outcome.PASSED, CLEAN, "it accepted the model", unseen)
+
+    def rules_tested(self, claim: Claim) -> Collection[str]:
+        cited = {each.citation.rule for each in claim.sources if each.citation.rule}
+        return cited if claim.case.expected == VIOLATED else ()
+
+    def expectation_in_words(self, claim: Claim) -> str:
+        words = self.expectation_for_review(claim)
+        return f"{words}, while its twin is accepted" if claim.case.twin else words
+
+    def expectation_for_review(self, claim: Claim) -> str:
+        """The review shows the twin under a heading of its own."""
+        case = claim.case
+        words = [
+            self.answer_in_words(case.expected or ""),
+            case.phase and f"in the {case.phase} phase",
+            f"at {' or '.join(case.places)}" if case.places else None,
+            "where a warning is enough" if case.warning_suffices else None,
+        ]
+        return ", ".join(filter(None, words))
+
+    def answer_in_words(self, actual: str) -> str:
+        return _SPELLINGS.get(actual, actual)
+
+    def instructions(self, claim: Claim) -> str:
+        twin = " Then do the same with the twin, which should have none." if claim.case.twin else ""
+        return f"See which errors the tool reports.{twin}"
+
+
+def _phases(text: str) -> str:
+    words = re.split(r",|\bor\b", text, flags=re.IGNORECASE)
+    named = {one_of(word, Phase, "a phase") for word in words}
+    return EITHER.join(phase for phase in Phase if phase in named)
+
+
+def _place(text: str, files: Mapping[str, bytes]) -> Place:
+    try:
+        place = Place.parse(text)
+    except ValueError:
+        raise Refusal(f"{text!r} is not a place", "write FILE:LINE or FILE:FIRST-LAST") from None
+    if place.file not in files:
+        raise Refusal(f"the place {place} is not in one of the case's files")
+    if place.last > files[place.file].count(b"\n") + 1:
+        causes = slips_in({place.file: files[place.file]}, {})
+        hint = str(causes[0]) if causes else None
+        raise Refusal(f"the place {place} is past the end of the file", hint)
+    return place

@@ -1,0 +1,57 @@
+"""From a run's steps to the verdict that is recorded."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from svt.methods import method_named
+from svt.methods.file_slips import Slip
+from svt.methods.steps import Step
+from svt.records.base import sha256
+from svt.records.claims import Claim
+from svt.records.judgement import CRASHED, Judgement, Outcome
+from svt.records.runs import Verdict
+from svt.text import visible
+
+_LONGEST = 1000
+
+
+def verdict_on(
+    claim: Claim, steps: Sequence[Step], slips: Sequence[Slip], adapters: Sequence[str] = ()
+) -> Verdict:
+    """A verdict that is not yet tied to an execution.
+
+    `adapters` are the versions that read the output, if not those that first did.
+    """
+    method = method_named(claim.case.method)
+    judgement = method.judge(claim, steps)
+    if slips:
+        judgement = _in_doubt(judgement, slips[0])
+    judgement = replace(judgement, actual=judgement.actual and _short(judgement.actual))
+    readers = dict.fromkeys(adapters or [step.setup.adapter_version for step in steps])
+    return Verdict(
+        execution="",
+        outcome=judgement.outcome.value,
+        actual=judgement.actual,
+        reason=_short(judgement.reason),
+        unchecked=judgement.unchecked,
+        score=judgement.score,
+        rules=f"{method.version}/{','.join(readers)}",
+    )
+
+
+def _in_doubt(judgement: Judgement, slip: Slip) -> Judgement:
+    """A case that may not say what its author meant earns a marked pass, and fails no tool."""
+    reason = f"{judgement.reason} (check the case: {slip.problem})"
+    if judgement.outcome is Outcome.PASSED:
+        return replace(
+            judgement, reason=reason, unchecked=(*judgement.unchecked, "the case itself")
+        )
+    if judgement.outcome is Outcome.FAILED and judgement.actual != CRASHED:
+        return replace(judgement, outcome=Outcome.CANT_TELL, reason=reason)
+    return judgement
+
+
+def _short(text: str) -> str:
+    """Two long answers stay different when they are cut. The whole is in the output."""
+    text = visible(text)
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}... ({sha256(text)[:12]})"

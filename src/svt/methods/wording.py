@@ -1,0 +1,21 @@
+"""A claim in words, whatever its method."""
+
+from svt.methods import method_named
+from svt.records.claims import CONTEST_KINDS, Claim
+
+
+def inputs_of(claim: Claim) -> dict[str, str]:
+    return method_named(claim.case.method).inputs_in_words(claim)
+
+
+def expectation_in_words(claim: Claim, *, for_review: bool = False) -> str:
+    if not claim.case.has_expectation:
+        return "none: the specification leaves the answer open"
+    method = method_named(claim.case.method)
+    words = (method.expectation_for_review if for_review else method.expectation_in_words)(claim)
+    return f"{words} (optional: a tool may decline)" if claim.case.optional else words
+
+
+def contest_in_words(claim: Claim) -> str | None:
+    case = claim.case
+    return case.contested and f"{CONTEST_KINDS[case.contested]} ({case.contested_reference})"

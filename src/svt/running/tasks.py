@@ -1,0 +1,17 @@
+"""A claim with its files from the ledger, ready to be asked and judged."""
+
+from svt.ledger.ledger import Ledger
+from svt.methods import method_named
+from svt.methods.file_slips import Slip
+from svt.methods.slips import slips_of
+from svt.methods.steps import Task
+from svt.records.claims import Claim
+
+
+def task_for(ledger: Ledger, claim: Claim) -> Task:
+    files, twin = ledger.files_of(claim), ledger.files_of(claim, twin=True)
+    return method_named(claim.case.method).task(claim, files, twin)
+
+
+def slips_for(ledger: Ledger, claim: Claim) -> list[Slip]:
+    return slips_of(claim, ledger.files_of(claim), ledger.files_of(claim, twin=True))
