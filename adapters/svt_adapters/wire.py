@@ -4,13 +4,13 @@ Readers are strict, and raise ValueError: a guess here could become a wrong `pas
 """
 
 import json
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from fractions import Fraction
 from typing import Any, TypeVar
 
 from svt_adapters.model import values
+from svt_adapters.model.values import unique_keys
 from svt_adapters.protocol import (
     Abilities,
     Checked,
@@ -43,14 +43,6 @@ _REASONED: dict[str, Callable[[str], Observation]] = {
 def dumps(data: object) -> str:
     """Canonical JSON: sorted, compact, ASCII."""
     return json.dumps(data, sort_keys=True, separators=(",", ":"))
-
-
-def unique_keys(pairs: list[tuple[str, Any]]) -> Json:
-    """For `json.loads`, which would otherwise take the last of two values in silence."""
-    if len(found := dict(pairs)) < len(pairs):
-        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"the key {key[:80]!r} is given twice")
-    return found
 
 
 def loads(text: str | bytes) -> Json:

@@ -13,8 +13,8 @@ from svt.errors import Refusal
 from svt.records.results import Cell, Column
 from svt.records.tools import PinnedVersion
 from svt.reports import baseline
-from svt.results.scope import Heading
 from svt.results.sheets import Sheet
+from svt.results.sources import Heading
 
 ISSUE = "https://example.org/issues/7"
 

@@ -3,6 +3,7 @@
 import pytest
 
 from desk import REVIEWER, UNRESOLVED, VALID
+from svt.api.person import Reviewer
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
 from svt.records.judgement import Place
@@ -17,7 +18,7 @@ TESS, OTTO = "person-tess-fictional", "person-otto-fictional"
 
 def queue(desk, person=TESS, **filters):
     with Ledger(desk.root) as ledger:
-        claims, others = queue_for(ledger.store, Selection(**filters), person)
+        claims, others = queue_for(Reviewer(ledger, "", person, None), Selection(**filters))
     return [each.id for each in claims], dict(others)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, TypeAlias
 
-from svt_adapters.wire import unique_keys
+from svt_adapters.model.values import unique_keys
 
 Element: TypeAlias = dict[str, Any]
 

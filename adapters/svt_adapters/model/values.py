@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections import Counter
 from fractions import Fraction
+from typing import Any
 
 from svt_adapters.protocol import Value
 
@@ -83,3 +85,11 @@ def same(left: Value, right: Value, tolerance: Fraction = Fraction()) -> bool:
         else type(a) is type(b) and a == b
         for a, b in zip(lefts, rights, strict=True)
     )
+
+
+def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """For `json.loads`, which would otherwise take the last of two values in silence."""
+    if len(found := dict(pairs)) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {key[:80]!r} is given twice")
+    return found

@@ -1,13 +1,15 @@
 """Adding to and revising what claims are made of, all within one write."""
 
+import contextlib
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from svt.claims import citing
 from svt.claims.shelf import Shelf
 from svt.errors import Refusal
 from svt.ledger.faults import Fault, Violations
 from svt.ledger.ledger import Ledger
+from svt.messages import warn
 from svt.methods import method_named
 from svt.methods.file_slips import Slip
 from svt.methods.slips import slips_of
@@ -41,7 +43,7 @@ from svt.specs.rules import find_rule
 from svt.text import prose
 
 # The fields that a case's wording and its record hold in the same form.
-_COPIED = sorted(
+COPIED_FIELDS = sorted(
     {field.name for field in dataclasses.fields(CaseWording)}
     & {field.name for field in CaseRevision.FIELDS} - {"intent", "grounds", "files", "twin"}
 )
@@ -66,8 +68,15 @@ def wording_of(ledger: Ledger, claim: Claim) -> CaseWording:
         ),
         files=ledger.files_of(claim),
         twin=ledger.files_of(claim, twin=True),
-        **{name: getattr(claim.case, name) for name in _COPIED},
+        **{name: getattr(claim.case, name) for name in COPIED_FIELDS},
     )
+
+
+def checks_of(wording: CaseWording) -> list[ResolutionCheck]:
+    return [
+        ResolutionCheck(subject=each.subject, relation=str(each.relation), targets=each.targets)
+        for each in wording.resolves
+    ]
 
 
 def citation_wording(revision: CitationRevision) -> CitationWording:
@@ -117,10 +126,7 @@ class Author:
         """`locate` gives the line of a case file at which a slip was made."""
         case = Case(id=checked_id(wording.id, Case.NOUN))
         wording = validated(wording)
-        checks = [
-            ResolutionCheck(subject=each.subject, relation=str(each.relation), targets=each.targets)
-            for each in wording.resolves
-        ]
+        checks = checks_of(wording)
         self.draft.add(*checks)
         earlier = [name for tip in tips(self.draft, case.key, CaseRevision) for name in tip.authors]
         revision = CaseRevision(
@@ -130,7 +136,7 @@ class Author:
             checks=tuple(check.key for check in checks),
             files=tuple(self._kept(*each) for each in wording.files.items()),
             twin=tuple(self._kept(*each) for each in wording.twin.items()),
-            **{name: getattr(wording, name) for name in _COPIED},
+            **{name: getattr(wording, name) for name in COPIED_FIELDS},
         )
         authors = (*earlier, *filter(None, map(tidy_name, wording.authors)))
         self.put(case, revision.but(authors=authors))
@@ -201,3 +207,14 @@ class Author:
                     for each in before.confirmations
                 )
         return remarks
+
+
+@contextlib.contextmanager
+def authoring(ledger: Ledger, kind: str, *, update: bool = False) -> Iterator[Author]:
+    """One write. Afterwards it gives its warnings, and names the confirmations that it voided."""
+    with ledger.writing(kind) as draft:
+        author = Author(ledger, draft, update=update)
+        yield author
+        remarks = author.remarks()
+    for remark in remarks:
+        warn(remark)

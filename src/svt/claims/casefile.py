@@ -105,7 +105,7 @@ class CaseFiles:
             self._citation(node)
         for node in top.items_of("cases"):
             try:
-                case = self._case(node, top)
+                case = self.read_case(node, top)
                 self._keep(case.id, case, node)
             except Refusal as refusal:
                 self._refuse(refusal)
@@ -139,7 +139,7 @@ class CaseFiles:
             id_ = citation_id(citation)
         return self._keep(id_, citation, node)
 
-    def _case(self, node: Node, top: Fields) -> CaseWording:
+    def read_case(self, node: Node, top: Fields) -> CaseWording:
         needed = ("id", "description", "intent", "method", "files")
         method = method_named(str(node.child("method").value).strip().lower())
         own = {"inputs": method.inputs, "expectation": method.expectation}

@@ -9,6 +9,8 @@ from svt.errors import Refusal
 from svt.ledger import layout, segments
 from svt.ledger.index import Index
 from svt.ledger.ledger import Ledger
+from svt.ledger.summaries import confirmed_cases
+from svt.messages import warn
 from svt.progress import Progress
 from svt.records.base import now, sha256
 from svt.records.claims import Case, CaseRevision, Intent, IntentRevision, ResolutionCheck
@@ -32,6 +34,7 @@ from svt.records.tools import (
 )
 from svt.resources import shipped
 from svt.specs.editions import editions
+from svt.text import plural
 from svt.toolchain.catalogue import implementations
 
 # All that the starter suite is made of. Nothing that a person says is ever copied.
@@ -80,6 +83,7 @@ def initialise(root: Path, progress: Progress, *, empty: bool, update: bool) -> 
         raise Refusal(f"{root} has no ledger to update", "start one: svt init")
     root.mkdir(parents=True, exist_ok=True)
     with Ledger(root, progress) as ledger:
+        before = confirmed_cases(ledger.store) if update else set()
         with ledger.writing("init", ledger_id=os.urandom(16).hex()) as draft:
             _add_documents(draft)
             _add_tools(draft)
@@ -87,6 +91,9 @@ def initialise(root: Path, progress: Progress, *, empty: bool, update: bool) -> 
                 _add_starter_suite(draft)
             count = len(draft.records)
         layout.add_git_rules(root)
+        if voided := before - confirmed_cases(ledger.store):
+            count_ = plural(len(voided), "confirmed claim")
+            warn(f"the update revised {count_}; confirm them again: svt review --by NAME")
     return count
 
 

@@ -4,59 +4,61 @@ import gc
 import os
 import sys
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
+from svt.cli.output import printing_messages
 from svt.errors import SvtError
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
+from svt.messages import report_error
 
 # Help is printed from this table, so `svt --help` imports no command.
 # Section -> command -> (module, summary).
 COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
-    "Every day": {
-        "try": ("run", "Run any case on real tools, without recording it."),
-        "init": ("ledger", "Start a ledger, with the known tools and the starter suite."),
+    "Daily use": {
+        "try": ("run", "Run cases on real tools, without recording the results."),
+        "init": ("ledger", "Create a ledger, with the known tools and the starter suite."),
         "testcase": ("testcase", "Add, import, confirm and revise test cases."),
         "review": ("review", "Confirm or dispute claims, one screen each."),
         "run": ("run", "Run confirmed claims on pinned tools, and record the results."),
         "report": ("report", "Count the outcomes, or print them as a matrix."),
-        "view": ("report", "Write the conformance report, as Markdown or a page."),
+        "view": ("report", "Write the conformance report, as Markdown or HTML."),
+        "diff": ("report", "List what changed between two versions or tools."),
         "verify": ("ledger", "Check the whole ledger."),
     },
-    "The specification": {
-        "document": ("document", "Register, attach and fetch specification documents."),
+    "Specifications and cases": {
+        "document": ("document", "Register, attach and download specification PDFs."),
         "citation": ("citation", "Cite, check and search the specification."),
-        "intent": ("intent", "The questions that cases answer."),
-        "suite": ("suite", "Named, frozen sets of claims."),
+        "intent": ("intent", "Manage the questions that cases answer."),
+        "suite": ("suite", "Manage named, frozen sets of claims."),
         "corpus": ("corpus", "Import public test corpora as drafts."),
-        "coverage": ("report", "Show which rules have cases, and how tools do."),
-        "policy": ("policy", "What a confirmation needs before it counts."),
+        "coverage": ("report", "Show which rules have cases, and how tools do on them."),
+        "policy": ("policy", "Set what a confirmation needs before it counts."),
     },
     "Tools": {
         "toolchain": ("toolchain", "Install, list and pack the pinned tools."),
-        "doctor": ("doctor", "Check each tool's pins, abilities and controls."),
-        "implementation": ("tools", "The tools under test."),
-        "version": ("tools", "Their pinned builds."),
-        "party": ("tools", "The machines that run them."),
+        "doctor": ("doctor", "Check each tool's installation, capabilities and controls."),
+        "implementation": ("tools", "Register and list the tools under test."),
+        "version": ("tools", "Register and list their pinned builds."),
+        "party": ("tools", "Register and list the machines that run them."),
     },
     "Results": {
-        "testrun": ("testrun", "Read, annotate and bundle recorded runs."),
-        "diff": ("report", "List what changed between two versions or tools."),
-        "trial": ("trial", "Combine trial results, and write baselines."),
+        "testrun": ("testrun", "Show, annotate and bundle recorded runs."),
+        "trial": ("trial", "Combine the results of svt try, and write baselines."),
         "export": ("export", "Write EARL, JUnit XML or a data set."),
-        "query": ("query", "Ask the ledger in SPARQL."),
-        "rescore": ("run", "Judge stored output again by today's rules."),
-        "interchange": ("interchange", "Measure what a model loses between tools."),
-        "answers": ("answers", "Score typed answers that were made elsewhere."),
-        "sealed": ("sealed", "Cases that stay hidden until they are revealed."),
-        "study": ("study", "Register and analyse a comparison."),
+        "query": ("query", "Query the ledger in SPARQL."),
+        "rescore": ("run", "Judge stored output again with the current comparators."),
     },
-    "Upkeep": {
+    "Maintenance": {
         "record": ("ledger", "List and show records of any kind."),
-        "migrate": ("ledger", "Adopt a sysmlv2-testing ledger."),
+        "migrate": ("ledger", "Convert a sysmlv2-testing ledger."),
+    },
+    "Research": {
+        "interchange": ("interchange", "Measure what a model loses between tools."),
+        "answers": ("answers", "Score answers from outside svt, such as an AI assistant's."),
+        "sealed": ("sealed", "Keep cases hidden until they are revealed."),
+        "study": ("study", "Pre-register and analyse a comparison."),
     },
 }
 _MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}
@@ -78,14 +80,13 @@ class _Root(click.Group):
             with formatter.section(title):
                 formatter.write_dl([(f"{name:14}", text) for name, (_, text) in group.items()])
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
-        from click.shell_completion import CompletionItem
-
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         summaries = (each for group in COMMANDS.values() for each in group.items())
         found = [CompletionItem(n, help=s) for n, (_, s) in summaries if n.startswith(incomplete)]
         return found + click.Command.shell_complete(self, ctx, incomplete)
 
     def invoke(self, ctx: click.Context) -> Any:
+        ctx.with_resource(printing_messages())
         try:
             return super().invoke(ctx)
         except SvtError as error:
@@ -98,9 +99,7 @@ class _Root(click.Group):
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)
             ctx.exit(130)
-        from svt.cli.output import complain
-
-        complain(failure)
+        report_error(failure)
         return ctx.exit(failure.exit_code)
 
 
@@ -108,7 +107,7 @@ class _Root(click.Group):
 @click.option("--root", metavar="DIR", help="The ledger. Default: SVT_ROOT, else the nearest one.")
 @click.version_option(package_name="svt")
 def svt(root: str | None) -> None:
-    """Does this exact build do what this exact sentence of SysML v2 says?"""
+    """Test SysML v2 tools against the specification, and record the evidence."""
 
 
 def main() -> None:

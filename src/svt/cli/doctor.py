@@ -1,11 +1,11 @@
-"""The command that examines the tools."""
+"""The command that checks the installed tools."""
 
 import click
 
+from svt.api import doctor as api
+from svt.api.shapes import Data
 from svt.cli.options import open_ledger
-from svt.cli.output import format_option, say, say_json, tell
-from svt.running.examination import Examination, examine
-from svt.running.targets import Wish, targets_for
+from svt.cli.output import exit_with, format_option, print_json, print_result
 from svt.text import one_line
 
 
@@ -15,31 +15,31 @@ from svt.text import one_line
     "implementations",
     multiple=True,
     metavar="NAME[@VERSION]",
-    help="Repeatable. Default: the stable version of each.",
+    help="The tool to check. Repeatable. Default: the stable version of each.",
 )
 @click.option("--version", "versions", multiple=True, help="A version, or all. Repeatable.")
 @format_option
 def doctor(implementations: tuple[str, ...], versions: tuple[str, ...], as_json: bool) -> None:
-    """Check each tool's pins, abilities and controls. It installs nothing; a problem exits 1."""
-    ledger = open_ledger(or_starter=True)
-    wish = Wish(implementations=implementations, versions=versions, offline=True, trial=True)
-    findings = []
-    for target in targets_for(ledger.store, wish, tell):
-        findings.append(examine(target))
+    """Check each tool's installation, capabilities and controls. Exits 1 on a problem.
+
+    It installs nothing.
+    """
+    tools = []
+    for tool in api.examine_tools(open_ledger(or_starter=True), implementations, versions):
+        tools.append(tool)
         if not as_json:
-            _say(findings[-1])
+            _print(tool)
     if as_json:
-        say_json([vars(each) for each in findings])
-    click.get_current_context().exit(int(any(each.problems for each in findings)))
+        print_json(tools)
+    exit_with(int(any(tool["problems"] for tool in tools)))
 
 
-def _say(found: Examination) -> None:
-    say(f"{found.implementation} {found.version}: {'has problems' if found.problems else 'ok'}")
-    for name, text in found.facts.items():
-        say(f"  {name:9} {one_line(text)}")
-    if found.controls:
-        say(f"  controls  {sum(found.controls.values())} of {len(found.controls)} pass")
-    for problem in found.problems:
-        say(f"  problem   {one_line(problem['problem'])}")
-        for line in problem["remedy"].split("\n"):
-            say(f"  remedy    {line}")
+def _print(tool: Data) -> None:
+    state = "has problems" if tool["problems"] else "ok"
+    print_result(f"{tool['implementation']} {tool['version']}: {state}")
+    print_result(*(f"  {name:9} {one_line(text)}" for name, text in tool["facts"].items()))
+    if controls := tool["controls"]:
+        print_result(f"  controls  {sum(controls.values())} of {len(controls)} pass")
+    for problem in tool["problems"]:
+        print_result(f"  problem   {one_line(problem['problem'])}")
+        print_result(*(f"  remedy    {line}" for line in problem["remedy"].split("\n")))

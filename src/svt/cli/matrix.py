@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection, Sequence
 
-from svt.cli.output import say, say_aligned
+from svt.cli.output import print_aligned, print_result
 from svt.records.base import Key, id_in
 from svt.records.judgement import Outcome
 from svt.records.results import contested
@@ -15,7 +15,7 @@ _WIDEST_REASON, _WIDEST_ANSWER = 200, 60
 _URGENCY = {Outcome.CANT_TELL.value: 1, Outcome.FAILED.value: 2}
 
 
-def say_matrix(sheets: Sequence[Sheet], open_cases: Collection[Key]) -> None:
+def print_matrix(sheets: Sequence[Sheet], open_cases: Collection[Key]) -> None:
     """A case a row, with what needs a look last, where a terminal leaves it in sight.
 
     `open_cases` have no expectation, so each tool's answer is shown.
@@ -30,9 +30,9 @@ def say_matrix(sheets: Sequence[Sheet], open_cases: Collection[Key]) -> None:
     padding = [""] * (len(sheets) == 1)
     names = ["testcase", *(one_line(s.heading.version.implementation) for s in sheets), *padding]
     labels = ["", *(one_line(s.heading.short) for s in sheets), *padding]
-    say_aligned([names, labels, *rows])
-    say()
-    say_aligned([[one_line(str(s.heading)), tally_in_words(s.tally)] for s in sheets])
+    print_aligned([names, labels, *rows])
+    print_result("")
+    print_aligned([[one_line(str(s.heading)), tally_in_words(s.tally)] for s in sheets])
 
 
 def _outcome(sheet: Sheet, case: Key) -> str:

@@ -1,28 +1,41 @@
-"""What commands share: the ledger, and the options that mean the same everywhere."""
+"""What commands share: the ledger, common options, and the `list` and `show` commands."""
 
 import functools
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import click
 
-from svt.cli.output import progress_bars
-from svt.errors import Refusal
-from svt.ledger import layout
+from svt.api import opening
+from svt.api.shapes import Data
+from svt.cli.output import format_option, print_fields, print_rows, progress_bars
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
+from svt.records.review import Manner
 
 Command: TypeAlias = Callable[..., Any]
 
+PATH = click.Path(path_type=Path)
 FILE = click.Path(path_type=Path, dir_okay=False)
 FOLDER = click.Path(path_type=Path, file_okay=False)
+EXISTING_FOLDER = click.Path(path_type=Path, file_okay=False, exists=True)
 
 id_option = click.option("--id", "id_", required=True, help="Its id.")
 by_option = click.option("--by", required=True, help="The person's name.")
-trial_option = click.option("--trial", is_flag=True, help="Read trial results, not recorded ones.")
+sign_option = click.option(
+    "--sign", "key_file", type=FILE, envvar="SVT_SIGNING_KEY", help="Sign with this SSH key."
+)
+trial_option = click.option(
+    "--trial", is_flag=True, help="Use the results of svt try, not recorded runs."
+)
+implementation_option = click.option("--implementation", help="Only this implementation.")
+stable_only_option = click.option(
+    "--stable-only", is_flag=True, help="Only each implementation's stable version."
+)
 include_contested_option = click.option(
-    "--include-contested", is_flag=True, help="Let contested cases fail --fail-on and JUnit too."
+    "--include-contested", is_flag=True, help="Count contested cases in --fail-on and JUnit."
 )
 
 
@@ -31,17 +44,15 @@ def root_given() -> str | None:
     return root
 
 
+def current_manner() -> Manner:
+    return Manner.TERMINAL if sys.stdin and sys.stdin.isatty() else Manner.SCRIPTED
+
+
 def open_ledger(*, or_starter: bool = False) -> Ledger:
-    """The ledger, for as long as the command runs. Where there is none, the starter may serve."""
+    """Opens the ledger for as long as the command runs."""
     context = click.get_current_context()
     progress = context.with_resource(progress_bars())
-    if root := layout.find_root(root_given()):
-        return context.with_resource(Ledger(root, progress))
-    if not or_starter:
-        raise Refusal("there is no ledger here", "start one with svt init, or name one with --root")
-    from svt.resources import shipped
-
-    return context.with_resource(Ledger(shipped(), progress, state=Path.cwd() / layout.STATE))
+    return context.with_resource(opening.open_ledger(root_given(), progress, or_starter=or_starter))
 
 
 def pass_ledger(command: Command) -> Command:
@@ -74,9 +85,9 @@ def selection_options(command: Command) -> Command:
 
 
 def _pairs(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> Any:
-    if any("=" not in each for each in given):
+    if any("=" not in pair for pair in given):
         raise click.BadParameter("write NAME=VALUE")
-    return dict(sorted(each.split("=", 1) for each in given))
+    return dict(sorted(pair.split("=", 1) for pair in given))
 
 
 tool_options_option = click.option(
@@ -85,9 +96,34 @@ tool_options_option = click.option(
     multiple=True,
     metavar="NAME=VALUE",
     callback=_pairs,
-    help="A departure from the tool's defaults, which has a column of its own. Repeatable.",
+    help="Set a tool option. Its results are reported separately. Repeatable.",
 )
 
 
-def option_words(options: dict[str, str]) -> str:
-    return " ".join(f"{name}={value}" for name, value in options.items())
+def add_list_command(
+    group: click.Group,
+    summary: str,
+    rows: Callable[..., Iterable[Data]],
+    columns: Sequence[str],
+    *options: Callable[[Command], Command],
+) -> None:
+    """Adds `list`, which prints `rows(ledger, **options)`."""
+
+    @group.command("list", help=summary)
+    @combined(*options, format_option, pass_ledger)
+    def list_(ledger: Ledger, as_json: bool, **filters: Any) -> None:
+        print_rows(rows(ledger, **filters), columns, as_json)
+
+
+def add_show_command(
+    group: click.Group,
+    summary: str,
+    fields: Callable[[Ledger, str], Data],
+    option: Callable[[Command], Command] = id_option,
+) -> None:
+    """Adds `show`, which prints `fields(ledger, id)`."""
+
+    @group.command(help=summary)
+    @combined(option, format_option, pass_ledger)
+    def show(ledger: Ledger, id_: str, as_json: bool) -> None:
+        print_fields(fields(ledger, id_), as_json)

@@ -2,15 +2,18 @@
 
 import contextlib
 import json
+import logging
 import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
-from svt.errors import SvtError
+from svt import atomic
+from svt.messages import LOGGER, note
 from svt.progress import Progress
 from svt.text import one_line, visible
 
@@ -24,59 +27,71 @@ format_option = click.option(
 )
 
 
-def say(text: str = "") -> None:
-    click.echo(visible(text), file=sys.stdout)
+def print_result(*lines: object) -> None:
+    for line in lines:
+        click.echo(visible(str(line)), file=sys.stdout)
 
 
-def tell(text: str) -> None:
-    """A remark that is not part of the result."""
-    click.echo(visible(text), file=sys.stderr)
+class _Stderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(visible(record.getMessage()), file=sys.stderr)
 
 
-def warn(text: str) -> None:
-    tell(f"warning: {text}")
+@contextlib.contextmanager
+def printing_messages() -> Iterator[None]:
+    """Sends the notes, warnings and errors of `svt.messages` to stderr."""
+    level = LOGGER.level
+    LOGGER.setLevel(logging.INFO)
+    LOGGER.addHandler(handler := _Stderr())
+    try:
+        yield
+    finally:
+        LOGGER.removeHandler(handler)
+        LOGGER.setLevel(level)
 
 
-def complain(error: SvtError, word: str = "error") -> None:
-    for line in error.details:
-        tell(line)
-    tell(f"{word}: {error.message}")
-    if error.hint:
-        tell("hint:  " + error.hint.replace("\n", "\n       "))
+def print_path(written: Path) -> None:
+    """Nothing is printed if the output went to a stream, which may be stdout itself."""
+    if not atomic.is_stream(written):
+        print_result(written)
 
 
-def say_json(data: object) -> None:
+def exit_with(code: int) -> None:
+    click.get_current_context().exit(code)
+
+
+def print_json(data: object) -> None:
     """One line of JSON."""
     click.echo(json.dumps(data), file=sys.stdout)
 
 
-def say_rows(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], as_json: bool) -> None:
+def print_rows(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], as_json: bool) -> None:
     """A list: one JSON array of whole rows, or the chosen columns, a row a line.
 
     A terminal gets a heading and aligned columns; a pipe gets tabs.
     """
     if as_json:
-        say_json(list(rows))
+        print_json(list(rows))
         return
     lines = [[one_line(_plain(row.get(column))) for column in columns] for row in rows]
     if sys.stdout.isatty() and lines:
-        say_aligned([[column.upper() for column in columns], *lines])
+        print_aligned([[column.upper() for column in columns], *lines])
     elif lines:
         click.echo("\n".join("\t".join(line) for line in lines))
 
 
-def say_aligned(lines: Sequence[Sequence[str]]) -> None:
+def print_aligned(lines: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        say("  ".join(map(str.ljust, line, widths)).rstrip())
+        print_result("  ".join(map(str.ljust, line, widths)).rstrip())
 
 
-def say_fields(data: Mapping[str, Any], as_json: bool) -> None:
+def print_fields(data: Mapping[str, Any], as_json: bool) -> None:
     """One thing: a JSON object, or an indented outline without the empty fields."""
     if as_json:
-        say_json(data)
+        print_json(data)
     else:
-        say("\n".join(_outline(data)))
+        print_result("\n".join(_outline(data)))
 
 
 def _outline(data: Mapping[str, Any]) -> Iterator[str]:
@@ -125,7 +140,7 @@ class _Logged:
     def __call__(self, task: str, done: int, total: int) -> None:
         if time.monotonic() - self._last > 10:
             self._last = time.monotonic()
-            tell(f"{task}: {done:,} of {total:,}")
+            note(f"{task}: {done:,} of {total:,}")
 
 
 class _Bars:

@@ -1,212 +1,114 @@
 """Commands that compile results: report, view, diff and coverage."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import click
 
-from svt.cli.matrix import difference_line, say_matrix
+from svt.api import reports as api
+from svt.cli.matrix import difference_line, print_matrix
 from svt.cli.options import (
     FOLDER,
+    combined,
+    implementation_option,
     open_ledger,
-    option_words,
     selection_options,
+    stable_only_option,
     tool_options_option,
     trial_option,
 )
-from svt.cli.output import format_option, say, say_aligned, say_json, tell, warn
-from svt.cli.scopes import open_scope
-from svt.errors import Refusal
-from svt.interchange import tables as interchange_tables
-from svt.ledger.gate import BAD_SIGNATURE
+from svt.cli.output import format_option, print_aligned, print_json, print_result
 from svt.ledger.selection import Selection
-from svt.records.base import id_in
-from svt.records.changes import Change
-from svt.reports.wording import LEGEND, tally_as_data, tally_in_signs
+from svt.messages import note
+from svt.reports import coverage as covering
+from svt.reports.plain import difference_as_data
+from svt.reports.wording import LEGEND
 from svt.results.scope import TRIAL_NOTICE, Scope
-from svt.results.sheets import differences, sheets_of_scope
-from svt.studies import report_tables
-from svt.text import one_line, plural
-
-_implementation_option = click.option("--implementation", help="Only this implementation.")
+from svt.results.sheets import sheets_of_scope
 
 
-def _say_if_trial(scope: Scope) -> None:
+def _open_scope(filters: Mapping[str, Any], *, or_starter: bool = False) -> Scope:
+    return api.open_scope(open_ledger(or_starter=or_starter or filters["trial"]), **filters)
+
+
+def _print_trial_notice(scope: Scope) -> None:
     if scope.trial:
-        say(f"# {TRIAL_NOTICE}")
+        print_result(f"# {TRIAL_NOTICE}")
 
 
 @click.command()
-@_implementation_option
-@click.option("--stable-only", is_flag=True, help="Only each implementation's stable version.")
-@selection_options
-@click.option("--matrix", is_flag=True, help="A row for each case, a column for each version.")
+@combined(implementation_option, stable_only_option, selection_options)
+@click.option("--matrix", is_flag=True, help="Print a row per case and a column per version.")
 @trial_option
 @format_option
-def report(
-    implementation: str | None,
-    stable_only: bool,
-    selection: Selection,
-    matrix: bool,
-    trial: bool,
-    as_json: bool,
-) -> None:
-    """Count the outcomes: one for each live claim and version."""
-    scope = open_scope(selection, implementation, stable_only, trial)
-    if matrix and as_json:
-        from svt.reports.plain import cell_as_data
-
-        say_json(
-            [
-                {"testcase": id_in(case), **cell_as_data(sheet.heading, cell), "trial": trial}
-                for sheet in sheets_of_scope(scope)
-                for case, cell in sheet.cells.items()
-            ]
-        )
-    elif as_json:
-        say_json(tally_as_data(scope.census()) | ({"notice": TRIAL_NOTICE} if trial else {}))
+def report(matrix: bool, as_json: bool, **filters: Any) -> None:
+    """Count the outcomes: one for each current claim and version."""
+    scope = _open_scope(filters)
+    if as_json:
+        print_json(api.matrix_as_data(scope) if matrix else api.counts_as_data(scope))
     elif matrix and not scope.tested:
-        tell(f"there are no results yet; get some with: svt {'try' if trial else 'run'} --all")
+        note(
+            f"there are no results yet; get some with: svt {'try' if scope.trial else 'run'} --all"
+        )
+    elif matrix:
+        _print_trial_notice(scope)
+        print_matrix(sheets_of_scope(scope), api.open_cases(scope))
     else:
-        _say_if_trial(scope)
-        if matrix:
-            live = (scope.claim(each.key) for each in scope.live if each.expected is None)
-            say_matrix(sheets_of_scope(scope), {e.key for e in live if not e.case.has_expectation})
-        else:
-            say("\n".join(f"{outcome}\t{count}" for outcome, count in scope.census().items()))
+        _print_trial_notice(scope)
+        print_result(*(f"{outcome}\t{count}" for outcome, count in scope.census().items()))
 
 
 @click.command()
-@selection_options
-@_implementation_option
-@trial_option
+@combined(selection_options, implementation_option, trial_option)
 @click.option(
     "--format",
     "form",
     type=click.Choice(["markdown", "html"], case_sensitive=False),
     default="markdown",
-    help="Markdown pages, or one page for a browser.",
+    help="Markdown pages, or one HTML page.",
 )
 @click.option("--out", type=FOLDER, help="The folder to write into. Default: reports/.")
-def view(
-    selection: Selection, implementation: str | None, trial: bool, form: str, out: Path | None
-) -> None:
-    """Write the conformance report, and print the path of its entry page."""
-    from importlib import import_module
-
-    from svt.reports.folder import write_files
-    from svt.reports.report import Report
-
-    ledger = open_ledger(or_starter=trial)
-    scope = Scope(ledger, selection, implementation, trial=trial)
-    compiled = Report(scope, [*interchange_tables.tables(scope), *report_tables.tables(scope)])
-    pages = import_module(f"svt.reports.{form}").pages(compiled)
-    say(str(write_files(out or ledger.state.parent / "reports", compiled.name, pages)))
-    for case in compiled.dossiers:
-        if any(each["manner"] == BAD_SIGNATURE for each in case.confirmations):
-            warn(f"a confirmation of test case {case.id!r} has a bad signature; run: svt verify")
-    for name in compiled.failures if compiled.suite and not trial else ():
-        if unreported := len(compiled.unreported(name)):
-            bundles = f"svt testrun failures --implementation {name} --unreported --bundles DIR"
-            warn(f"send the makers of {name} {plural(unreported, 'failure')} first: {bundles}")
+def view(form: str, out: Path | None, **filters: Any) -> None:
+    """Write the conformance report, and print the path of its first page."""
+    scope = Scope(open_ledger(or_starter=filters["trial"]), **filters)
+    print_result(api.write_report(scope, form, out))
 
 
 @click.command()
 @click.option("--implementation", help="The tool that --from and --to are versions of.")
-@click.option("--from", "before", required=True, metavar="VERSION", help="Or NAME[@VERSION].")
-@click.option("--to", "after", required=True, metavar="VERSION", help="Or NAME[@VERSION].")
-@tool_options_option
-@selection_options
-@trial_option
-@format_option
-def diff(
-    implementation: str | None,
-    before: str,
-    after: str,
-    options: dict[str, str],
-    selection: Selection,
-    trial: bool,
-    as_json: bool,
-) -> None:
+@click.option(
+    "--from",
+    "before",
+    required=True,
+    metavar="VERSION",
+    help="The older version, or NAME[@VERSION].",
+)
+@click.option(
+    "--to", "after", required=True, metavar="VERSION", help="The newer version, or NAME[@VERSION]."
+)
+@combined(tool_options_option, selection_options, trial_option, format_option)
+def diff(selection: Selection, trial: bool, as_json: bool, **sides: Any) -> None:
     """List regressions, fixes and changed answers between two versions, or two tools."""
-    scope = open_scope(selection, trial=trial)
-    sides = []
-    for word in (before, after):
-        name, at, version = word.partition("@")
-        if implementation and not at:
-            name, version = implementation, word
-        heading = scope.heading(name, version or "stable", option_words(options))
-        if not (cells := scope.cells_in(heading.column)):
-            verb, wanted = "try" if trial else "run", f"{name}@{heading.version.short}"
-            hint = f"svt {verb} --all --implementation {wanted}"
-            raise Refusal(f"{heading} has no results to compare", hint)
-        sides.append((heading, cells))
-    found = differences(sides[0][1], sides[1][1], sides[1][0])
-    one_sided = [each for each in found if each.kind in (Change.NEW, Change.UNTESTED)]
+    scope = _open_scope({"selection": selection, "trial": trial})
+    found = api.diff(scope, **sides)
     if as_json:
-        from svt.reports.plain import difference_as_data
-
-        say_json([difference_as_data(each) | {"trial": trial} for each in found])
-        return
-    _say_if_trial(scope)
-    for each in found[: len(found) - len(one_sided)]:
-        say(difference_line(each))
-    apart = sum(each.is_contested for each in found)
-    tell(
-        f"{sides[0][0]} -> {sides[1][0]}: {len(found) - len(one_sided)} differ,"
-        f" {len(one_sided)} ran on one side only"
-        + (f"; {apart} of these are contested" if apart else "")
-    )
+        print_json([difference_as_data(change) | {"trial": trial} for change in found])
+    else:
+        _print_trial_notice(scope)
+        print_result(*(difference_line(change) for change in found if not change.is_one_sided))
 
 
 @click.command()
-@click.option("--rules", "by_rule", is_flag=True, help="A row for each rule, not each clause.")
-@_implementation_option
-@selection_options
-@trial_option
-@format_option
-def coverage(
-    by_rule: bool, implementation: str | None, selection: Selection, trial: bool, as_json: bool
-) -> None:
-    """Show, by clause, which validate rules have cases, and how each tool does."""
-    from svt.reports import coverage as covering
-
-    scope = open_scope(selection, implementation, trial=trial, or_starter=True)
+@click.option("--rules", "by_rule", is_flag=True, help="Print a row per rule, not per clause.")
+@combined(implementation_option, selection_options, trial_option, format_option)
+def coverage(by_rule: bool, as_json: bool, **filters: Any) -> None:
+    """Show, by clause, which validation rules have cases, and how each tool does on them."""
+    scope = _open_scope(filters, or_starter=True)
     clauses = covering.coverage(scope)
     if as_json:
-        say_json(covering.as_json(scope, clauses))
+        print_json(covering.as_json(scope, clauses))
         return
-    rules = [rule for each in clauses for rule in each.rules]
-    if by_rule:
-        titles = ["rule", "clause", "state"]
-        rows = [([r.rule.name, r.rule.clause, r.state], r.cases) for r in rules]
-    else:
-        titles = [
-            "clause",
-            "rules",
-            "with cases",
-            "confirmed",
-            "inexpressible",
-            "untested",
-            "cases",
-        ]
-        rows = [
-            (
-                [str(each.clause)[:44], *map(str, (*each.totals.values(), len(each.cases)))],
-                each.cases,
-            )
-            for each in clauses
-        ]
-    _say_if_trial(scope)
-    lines = [[*titles, *(one_line(str(each)) for each in scope.tested)]]
-    for words, cases in rows:
-        lines.append([*words, *map(tally_in_signs, covering.outcomes(scope, cases).values())])
-    say_aligned(lines)
-    say(
-        "\n{rules_total} validate rules: {rules_with_cases} with cases"
-        " ({rules_confirmed} confirmed), {rules_untested} untested"
-        " (text cannot violate {rules_not_expressible} of them, though an export can)".format_map(
-            covering.totals(rules)
-        )
-    )
-    if scope.tested:
-        say(LEGEND)
+    _print_trial_notice(scope)
+    print_aligned(covering.as_rows(scope, clauses, by_rule=by_rule))
+    print_result("", covering.totals_in_words(clauses), *([LEGEND] if scope.tested else []))

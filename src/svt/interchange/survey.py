@@ -17,7 +17,7 @@ from svt.progress import Progress
 from svt.records.base import Key
 from svt.records.runs import Setup
 from svt.results.runs import Target
-from svt.running.station import ControlFailed, Station
+from svt.running.station import ControlFailed, Station, verifying_each_answer
 from svt.toolchain.build import Build
 from svt_adapters.protocol import CONVERT, Abilities, Format, Observation, Request
 
@@ -52,10 +52,6 @@ class StartedTool(NamedTuple):
     target: Target
     setup: Setup
     abilities: Abilities
-
-
-def tool_name(target: Target) -> str:
-    return f"{target.version.implementation}@{target.version.short.split()[0]}"
 
 
 class _Post:
@@ -119,7 +115,7 @@ class Survey:
                 refuse(error)
         # The ways back lead through the first tool, so that is the ablest stable one.
         posts.sort(key=lambda e: (-_reach(e.abilities), not e.station.target.version.stable))
-        self._posts = {tool_name(e.station.target): e for e in posts if _reach(e.abilities)}
+        self._posts = {e.station.target.version.as_word: e for e in posts if _reach(e.abilities)}
 
     @property
     def tools(self) -> dict[str, Abilities]:
@@ -166,14 +162,10 @@ class Survey:
         if not any(list(self._pool.map(_Post.forget_unverified, self._posts.values()))):
             return answers
         try:
-            for station in self._stations:
-                station.verifies_each_answer = True
-            return self._ask(model, routes, readers)
+            with verifying_each_answer(self._stations):
+                return self._ask(model, routes, readers)
         except ControlFailed as error:
             raise Refusal(f"after {model.name}, {error}", error.hint) from None
-        finally:
-            for station in self._stations:
-                station.verifies_each_answer = False
 
     def _ask(
         self, model: Model, routes: Sequence[Sequence[Edge]], readers: Sequence[str]

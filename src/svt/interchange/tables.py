@@ -78,7 +78,7 @@ def _of_cases(scope: Scope) -> list[Table]:
     grid: dict[tuple[str, str], list[Cell]] = defaultdict(list)
     for heading in scope.tested if claims else ():
         version, words = heading.version, heading.options.split()
-        name = f"{version.implementation}@{version.short.split()[0]}"
+        name = version.as_word
         through = next((e.removeprefix(_THROUGH) for e in words if e.startswith(_THROUGH)), name)
         row = " ".join([name, *(each for each in words if not each.startswith(_THROUGH))])
         for cell in (scope.cell(case, heading.column) for case in claims):

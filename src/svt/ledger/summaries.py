@@ -184,3 +184,7 @@ class Summaries:
                 for c in found
             ],
         )
+
+
+def confirmed_cases(index: Tables) -> set[Key]:
+    return {each.key for each in summaries(index) if each.status is Status.CONFIRMED}

@@ -197,5 +197,6 @@ def bare_claim(
 ) -> Claim:
     """A claim with no intent and no citation. It can be judged, but never recorded."""
     fixtures = tuple(str(Fixture(name, "")) for name in files)
-    case = CaseRevision(of="", description="", intent="", method=method, files=fixtures, **stated)
+    stated = {"description": "", **stated}
+    case = CaseRevision(of="", intent="", method=method, files=fixtures, **stated)
     return Claim(case, IntentRevision(of="", question="", concerns=""), (), tuple(checks))

@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 from svt.records.base import Key, Named, Record, Revision, Term, flag, id_in, link, record, sha256
 from svt.records.judgement import Place
 from svt.records.sources import CitationRevision, Cited, DocumentRevision, cited
-from svt.records.store import Store, current, get, rivals
+from svt.records.store import Store, current, get, named, rivals
 from svt_adapters.protocol import Phase
 
 ADMISSIBILITY, POSTERIOR_STATE = "admissibility", "posterior-state"
@@ -194,6 +194,10 @@ def claim_of(store: Store, case: Key) -> Claim:
     sources = tuple(cited(store, citation) for citation in revision.grounds)
     intent = current(store, revision.intent, IntentRevision)
     return Claim(revision, intent, sources, _checks(store, revision))
+
+
+def claim_named(store: Store, id_: str) -> Claim:
+    return claim_of(store, named(store, Case, id_).key)
 
 
 def claim_from(store: Store, basis: tuple[Key, ...]) -> Claim | None:

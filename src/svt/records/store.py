@@ -106,3 +106,7 @@ def revise(draft: Draft, revision: V) -> V:
     revision = revision.but(parents=tuple(each.key for each in found))
     draft.add(revision)
     return revision
+
+
+def by_id(store: Store, kind: type[N]) -> list[N]:
+    return sorted(store.every(kind), key=lambda each: each.id)

@@ -107,6 +107,11 @@ class PinnedVersion:
     def short(self) -> str:
         return self.label or (self.commit or "")[:12]
 
+    @property
+    def as_word(self) -> str:
+        """`NAME@VERSION`, without any spaces of its label."""
+        return f"{self.implementation}@{self.short.split()[0]}"
+
     def __str__(self) -> str:
         return f"{self.implementation} {self.short}"
 
@@ -165,3 +170,9 @@ def select_version(among: list[PinnedVersion], implementation: str, text: str) -
 def _bare(label: str) -> str:
     label = label.lower()
     return label[1:] if label[:1] == "v" and label[1:2].isdigit() else label
+
+
+def name_and_version(text: str) -> tuple[str, str | None]:
+    """The parts of `NAME[@VERSION]`."""
+    name, at, version = text.partition("@")
+    return name.strip(), version.strip() if at else None

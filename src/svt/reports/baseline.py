@@ -96,7 +96,11 @@ def _require(baseline: Baseline, path: Path, names: Iterable[str]) -> None:
             raise Refusal(f"{path} has no results of {name}", "write them with --write-baseline")
 
 
-def compare(baseline: Baseline, sheet: Sheet) -> list[Difference]:
+def compare_all(baseline: Baseline, sheets: Sequence[Sheet]) -> list[Difference]:
+    return [each for sheet in sheets for each in _compare(baseline, sheet)]
+
+
+def _compare(baseline: Baseline, sheet: Sheet) -> list[Difference]:
     """Only the cases that were run. A revised claim is a new one."""
     ran = {case: cell for case, cell in sheet.cells.items() if cell.outcome != Outcome.UNTESTED}
     known = {

@@ -19,7 +19,8 @@ from svt.reports.dossier import Dossier, Evidence, evidence_of
 from svt.reports.folder import stem_of
 from svt.reports.markdown import render
 from svt.reports.plain import result_as_data
-from svt.results.scope import TRIAL_NOTICE, Heading, Scope
+from svt.results.scope import TRIAL_NOTICE, Scope
+from svt.results.sources import Heading
 from svt.toolchain import catalogue
 
 _FACTS = "run.json"

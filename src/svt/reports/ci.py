@@ -27,7 +27,7 @@ _COUNTS = {
 }
 
 
-def junit(sheets: Sequence[Sheet], *, trial: bool, include_contested: bool = False) -> bytes:
+def junit(sheets: Sequence[Sheet], trial: bool, include_contested: bool) -> bytes:
     """Contested cases have a test suite of their own, in which nothing fails unless asked."""
     root = ElementTree.Element("testsuites", name=f"svt ({TRIAL_NOTICE})" if trial else "svt")
     for sheet in sheets:

@@ -10,9 +10,10 @@ from svt.methods import method_named
 from svt.records.sources import exemptions
 from svt.records.standing import Status
 from svt.reports.clauses import Clause, clause_of
-from svt.reports.wording import tally_as_data
+from svt.reports.wording import tally_as_data, tally_in_signs
 from svt.results.scope import Scope
 from svt.specs.rules import Rule, catalogue
+from svt.text import one_line
 
 
 @dataclass(frozen=True)
@@ -115,3 +116,36 @@ def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
             for each in clauses
         ],
     }
+
+
+def as_rows(scope: Scope, clauses: Sequence[ClauseCoverage], *, by_rule: bool) -> list[list[str]]:
+    """A table for the terminal, with its titles."""
+    if by_rule:
+        titles = ["rule", "clause", "state"]
+        rows = [([r.rule.name, r.rule.clause, r.state], r.cases) for c in clauses for r in c.rules]
+    else:
+        titles = [
+            "clause",
+            "rules",
+            "with cases",
+            "confirmed",
+            "inexpressible",
+            "untested",
+            "cases",
+        ]
+        rows = [
+            ([str(c.clause)[:44], *map(str, (*c.totals.values(), len(c.cases)))], c.cases)
+            for c in clauses
+        ]
+    return [
+        [*titles, *(one_line(str(column)) for column in scope.tested)],
+        *([*words, *map(tally_in_signs, outcomes(scope, cases).values())] for words, cases in rows),
+    ]
+
+
+def totals_in_words(clauses: Sequence[ClauseCoverage]) -> str:
+    return (
+        "{rules_total} validate rules: {rules_with_cases} with cases"
+        " ({rules_confirmed} confirmed), {rules_untested} untested"
+        " (text cannot violate {rules_not_expressible} of them, though an export can)"
+    ).format_map(totals([rule for clause in clauses for rule in clause.rules]))

@@ -24,7 +24,8 @@ from svt.records.standing import Standing, Status, obstacle
 from svt.records.store import Store, current
 from svt.records.tools import PartyRevision
 from svt.reports.clauses import Clause, clause_of
-from svt.results.scope import Exchange, Heading, Scope
+from svt.results.scope import Scope
+from svt.results.sources import Exchange, Heading
 
 FINDING_WORDS = {
     "tool": "the tool is at fault",
@@ -107,7 +108,7 @@ def evidence_of(scope: Scope, result: Result) -> Evidence:
     store = scope.ledger.store
     party = current(store, result.party, PartyRevision).label if result.party else None
     notes = [] if result.repeats else notes_on(store, result.key)
-    return Evidence(result, party, scope.exchanges(result), notes)
+    return Evidence(result, party, scope.source.exchanges(result), notes)
 
 
 class Dossier:

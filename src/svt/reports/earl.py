@@ -20,7 +20,8 @@ from svt.reports.escaping import is_web_address
 from svt.reports.folder import stem_of
 from svt.reports.report import NO_CERTIFICATION
 from svt.reports.wording import MARK_MEANINGS
-from svt.results.scope import Heading, Scope
+from svt.results.scope import Scope
+from svt.results.sources import Heading
 
 NAMESPACES = terms.NAMESPACES | {
     "dct": "http://purl.org/dc/terms/",

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from svt import atomic
-from svt.results.scope import Heading
+from svt.results.sources import Heading
 
 FRONT_PAGE = "README.md"
 TITLE = "SysML v2 test results"

@@ -14,7 +14,8 @@ from markupsafe import Markup
 from svt.reports import badges, coverage, html_data, wording
 from svt.reports.folder import TITLE
 from svt.reports.report import NO_CERTIFICATION, Report
-from svt.results.scope import TRIAL_NOTICE, Heading
+from svt.results.scope import TRIAL_NOTICE
+from svt.results.sources import Heading
 from svt.text import plural, visible
 
 _FOLDER = Path(__file__).parent / "templates" / "page"

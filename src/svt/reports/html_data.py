@@ -10,7 +10,7 @@ from svt.reports import wording
 from svt.reports.dossier import FINDING_WORDS, Dossier, Evidence, Note
 from svt.reports.escaping import is_web_address
 from svt.reports.report import Report
-from svt.results.scope import Heading
+from svt.results.sources import Heading
 from svt.text import visible
 
 DIFFER, SUSPECT, REMARKED = "answers differ", "suspect", "has remarks"

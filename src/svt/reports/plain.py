@@ -6,8 +6,9 @@ from svt.records.base import ID_NAMESPACE, id_in
 from svt.records.results import Cell, Result
 from svt.reports.dossier import Dossier, Evidence
 from svt.reports.wording import answer_in_words
-from svt.results.scope import TRIAL_NOTICE, Heading, Scope
+from svt.results.scope import TRIAL_NOTICE, Scope
 from svt.results.sheets import Difference
+from svt.results.sources import Heading
 
 
 def column_as_data(heading: Heading) -> dict[str, Any]:

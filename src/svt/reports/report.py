@@ -17,7 +17,8 @@ from svt.reports.clauses import Clause
 from svt.reports.dossier import Dossier
 from svt.reports.tables import Table
 from svt.resources import shipped
-from svt.results.scope import Heading, Scope
+from svt.results.scope import Scope
+from svt.results.sources import Heading
 
 NO_CERTIFICATION = (
     "This report gives the outcomes of tests. It is no certification, and no statement that any "

@@ -18,9 +18,9 @@ from pyoxigraph import (
 
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
-from svt.ledger.terms import NAMESPACES, RDF_TYPE
+from svt.ledger.terms import NAMESPACES, RDF_TYPE, compact, quoted
 from svt.resources import shipped
-from svt.text import one_line
+from svt.text import one_line, visible
 
 PREFIXES = NAMESPACES | {"rdf": RDF_TYPE.removesuffix("type")}
 TRIPLE = ("subject", "predicate", "object")
@@ -152,3 +152,22 @@ def _from_rdflib(term: Any) -> Term | None:
     if isinstance(term, rdflib.BNode):
         return BlankNode(str(term))
     return None if term is None else NamedNode(term)
+
+
+def as_csv_field(term: Term | None) -> str:
+    """A spreadsheet would run text that starts as a formula does, but not after an apostrophe."""
+    text = "" if term is None else visible(term.value)
+    is_formula = re.match(r"\s*[-=+@]", text) and not re.fullmatch(r"-[0-9]+(\.[0-9]+)?", text)
+    return f"'{text}" if is_formula else text
+
+
+def as_short_text(term: Term | None) -> str:
+    if isinstance(term, NamedNode):
+        return compact(term.value)
+    return "" if term is None else term.value
+
+
+def as_n_triples(term: Term | None) -> str:
+    if isinstance(term, Literal):
+        return quoted(term.value) + str(term).rpartition('"')[2]
+    return str(term)

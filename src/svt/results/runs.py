@@ -27,7 +27,7 @@ class Target:
     def option_words(self) -> tuple[str, ...]:
         """What sets this target's column apart from its version's own."""
         words = [f"{name}={value}" for name, value in self.options.items()]
-        stops = [f"{e.version.implementation}@{e.version.short.split()[0]}" for e in self.through]
+        stops = [e.version.as_word for e in self.through]
         return tuple(sorted(words + [f"through={','.join(stops)}"] * bool(stops)))
 
     @property
@@ -70,3 +70,9 @@ class Finding:
     performance: Performance
     verdict: Verdict
     result: Result | None = None
+
+    def as_result(self, key: Key, kind: str) -> Result:
+        claim, run = self.claim, self.performance
+        return Result(
+            key, kind, claim.key, claim.digest, run.target.column, run.time, (self.verdict,)
+        )

@@ -1,64 +1,31 @@
 """What a report is about: some claims, some columns, and either recorded or trial results."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 from svt.errors import Refusal
 from svt.ledger import summaries
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
 from svt.ledger.summaries import Summary
-from svt.records.base import Key, id_in
+from svt.records.base import Key
 from svt.records.claims import Claim, claim_of
 from svt.records.ids import slug
-from svt.records.inherited import inherited
 from svt.records.judgement import Outcome
-from svt.records.results import Cell, Column, Mark, Result, cells_of, contested, results_of
-from svt.records.runs import Execution, Setup
+from svt.records.results import Cell, Column, Mark, Result, contested
 from svt.records.standing import Standing, standing_for
-from svt.records.store import get, named
+from svt.records.store import named
 from svt.records.tools import (
     STABLE,
     Implementation,
-    PinnedVersion,
     select_version,
     version_order,
-    versions,
 )
-from svt.results.stored import stored_steps
-from svt.results.trials import Trial, Trials
-from svt_adapters.protocol import Output
+from svt.results.sources import Heading, RecordedResults, ResultSource, TrialResults
 
 TRIAL_NOTICE = "trial, unconfirmed"
-
-
-class Heading(NamedTuple):
-    """A column, with what it is called."""
-
-    version: PinnedVersion
-    options: str = ""
-
-    @property
-    def column(self) -> Column:
-        return Column(self.version.key, self.options)
-
-    @property
-    def short(self) -> str:
-        return f"{self.version.short} {self.options}".strip()
-
-    def __str__(self) -> str:
-        return f"{self.version.implementation} {self.short}"
-
-
-class Exchange(NamedTuple):
-    """One step of a result, as a reader sees it. An inherited one has no setup."""
-
-    role: str
-    output: Output
-    setup: Setup | None
 
 
 @dataclass(frozen=True)
@@ -68,6 +35,15 @@ class Scope:
     implementation: str | None = None
     stable_only: bool = False
     trial: bool = False
+
+    @cached_property
+    def source(self) -> ResultSource:
+        return TrialResults(self.ledger) if self.trial else RecordedResults(self.ledger)
+
+    @property
+    def _is_all_indexed(self) -> bool:
+        """Whether the index's tables hold exactly the results that count, which is much quicker."""
+        return not (self.trial or self.selection or self.damaged)
 
     @cached_property
     def claims(self) -> list[Summary]:
@@ -101,31 +77,15 @@ class Scope:
 
     @cached_property
     def _file_claims(self) -> dict[Key, Claim]:
-        """The claims that were last tried from a case file, and that the ledger lacks.
-
-        A draft never hides trials of the ledger's own wording, unless it is asked for by its id.
-        """
-        found, by_id = {}, {slug(each) for each in self.selection.cases}
-        for case, trials in self._trials.items() if self.trial else ():
-            last = max(trials, key=lambda each: each.batch)
-            held = [each.digest for each in summaries.summaries(self.ledger.store, [case])]
-            hides = any(each.digest in held for each in trials) and id_in(case) not in by_id
-            if last.source and last.digest not in held and not hides:
-                found[case] = last.source.claim
-                self.ledger.contents.unwritten |= last.source.contents
-        return found
+        found = self.source.file_claims({slug(each) for each in self.selection.cases})
+        for each in found.values():
+            self.ledger.contents.unwritten |= each.contents
+        return {case: each.claim for case, each in found.items()}
 
     @cached_property
     def headings(self) -> list[Heading]:
         """Every version of the ledger, and each other column that has a result."""
-        store = self.ledger.store
-        known = {each.key: each for each in versions(store)}
-        if self.trial:
-            tried = {t.column: t.version for trials in self._trials.values() for t in trials}
-            found = [Heading(known.get(v.key, v), column.options) for column, v in tried.items()]
-        else:
-            others = [column for column in summaries.columns(store) if column.options]
-            found = [*map(Heading, known.values()), *(Heading(known[v], o) for v, o in others)]
+        store, found = self.ledger.store, self.source.headings()
         if self.implementation is not None:
             name = slug(self.implementation)
             found = [each for each in found if each.version.implementation == name]
@@ -145,7 +105,11 @@ class Scope:
         version = next(e.version for e in self.headings if e.version.key == result.column.version)
         return Heading(version, result.column.options)
 
-    def heading(self, implementation: str, version: str, options: str = "") -> Heading:
+    def heading(
+        self, implementation: str, version: str, given: Mapping[str, str] | None = None
+    ) -> Heading:
+        """The column of a version, with the tool's options `given`."""
+        options = " ".join(f"{key}={value}" for key, value in (given or {}).items())
         name = slug(implementation)
         among = {
             e.version.key: e.version for e in self.headings if e.version.implementation == name
@@ -163,23 +127,17 @@ class Scope:
     @cached_property
     def cells(self) -> dict[tuple[Key, Column], Cell]:
         """The results that count. A claim and column that are absent are untested."""
-        store, live = self.ledger.store, {each.key for each in self.live}
-        if self.trial:
-            found = [
-                cell
-                for each in self.live
-                for cell in cells_of(self.current_trials(each), each.method, each.is_contested)
-            ]
-        elif self.selection:
-            found = [cell for key in live for cell in summaries.cells(store, case=key)]
+        live = {each.key for each in self.live}
+        if self._is_all_indexed:
+            found = summaries.cells(self.ledger.store)
         else:
-            found = summaries.cells(store)
+            found = [cell for each in self.live for cell in self.source.cells(each)]
         columns = {each.column for each in self.headings}
         return {(c.case, c.column): c for c in found if c.case in live and c.column in columns}
 
     def cells_in(self, column: Column) -> dict[Key, Cell]:
         """One column's cells, without reading the others."""
-        if self.trial or self.selection or self.damaged:
+        if not self._is_all_indexed:
             return {case: cell for (case, each), cell in self.cells.items() if each == column}
         return {cell.case: cell for cell in summaries.cells(self.ledger.store, column=column)}
 
@@ -216,7 +174,7 @@ class Scope:
     @cached_property
     def _tallies(self) -> dict[Column, Counter[str]]:
         tallies: dict[Column, Counter[str]] = defaultdict(Counter)
-        if self.trial or self.selection or self.damaged:
+        if not self._is_all_indexed:
             for cell in self.cells.values():
                 tallies[cell.column][cell.counted_as] += 1
         else:
@@ -226,32 +184,5 @@ class Scope:
 
     def results(self, case: Key) -> list[Result]:
         """Under any digest, on the scope's versions."""
-        if self.trial:
-            found = [each.result for each in self._trials.get(case, ())]
-        else:
-            found = results_of(self.ledger.store, case)
         shown = {each.version.key for each in self.headings}
-        return [each for each in found if each.column.version in shown]
-
-    def current_trials(self, claim: Summary) -> list[Result]:
-        return [t.result for t in self._trials.get(claim.key, ()) if t.digest == claim.digest]
-
-    def exchanges(self, result: Result) -> list[Exchange]:
-        store = self.ledger.store
-        if result.is_inherited:
-            old = inherited(store, inherited(store, result.key)["svt:hasInvocation"])
-            said = (old["svt:stdout"].encode(), old["svt:stderr"].encode())
-            output = Output(old["svt:command"], int(old.one("svt:exitCode") or 0), *said)
-            return [Exchange("model", output, None)]
-        if self.trial:
-            steps = next(t.steps for t in self._trials[result.case] if t.result.key == result.key)
-        else:
-            steps = tuple(stored_steps(self.ledger, get(store, result.key, Execution)))
-        return [Exchange(step.role, step.output, step.setup) for step in steps]
-
-    @cached_property
-    def _trials(self) -> dict[Key, list[Trial]]:
-        by_case = defaultdict(list)
-        for trial in Trials(self.ledger.state).all():
-            by_case[trial.case].append(trial)
-        return by_case
+        return [each for each in self.source.results(case) if each.column.version in shown]

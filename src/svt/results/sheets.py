@@ -5,16 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from svt.ledger import summaries
-from svt.ledger.index import Index
 from svt.records.base import Key, id_in
 from svt.records.changes import Change, change
-from svt.records.judgement import Outcome
 from svt.records.results import Cell, Result, cells_of
 from svt.records.runs import Setup
 from svt.records.tools import version_order
 from svt.results.runs import Finding
-from svt.results.scope import Heading, Scope
+from svt.results.scope import Scope
+from svt.results.sources import Heading
 
 
 @dataclass(frozen=True)
@@ -44,8 +42,8 @@ def with_binaries(scope: Scope, sheets: Iterable[Sheet]) -> list[Sheet]:
     """Adds the digests of the binaries that ran: one for each platform and route."""
     seen: dict[Key, set[str]] = defaultdict(set)
     if scope.trial:
-        results = (result for claim in scope.live for result in scope.current_trials(claim))
-        setups = [each.setup for result in results for each in scope.exchanges(result)]
+        results = (r for e in scope.live for r in scope.results(e.key) if r.digest == e.digest)
+        setups = [each.setup for result in results for each in scope.source.exchanges(result)]
     else:
         setups = [*scope.ledger.store.every(Setup)]
     for setup in filter(None, setups):
@@ -53,26 +51,18 @@ def with_binaries(scope: Scope, sheets: Iterable[Sheet]) -> list[Sheet]:
     return [replace(s, tool_digest=" ".join(sorted(seen[s.heading.version.key]))) for s in sheets]
 
 
-def sheets_of_batch(
-    findings: Iterable[Finding], withheld: Mapping[Key, str] | None = None
-) -> list[Sheet]:
-    """What one batch found. Repeats of a claim make one cell, as they do in the ledger.
-
-    `withheld` gives the reason for each claim whose results are not to be counted.
-    """
+def sheets_of_batch(findings: Iterable[Finding]) -> list[Sheet]:
+    """What one batch found. Repeats of a claim make one cell, as they do in the ledger."""
     results: dict[Heading, dict[Key, list[Result]]] = defaultdict(lambda: defaultdict(list))
     claims, binaries = {}, {}
     for each in findings:
         claim, performance = each.claim, each.performance
         heading = Heading(performance.target.version, performance.target.column.options)
-        result = Result("", "", claim.key, claim.digest, heading.column, "", (each.verdict,))
-        results[heading][claim.key].append(result)
+        results[heading][claim.key].append(each.as_result("", ""))
         claims[claim.key] = claim
         binaries[heading] = performance.steps[0].setup.tool_digest
 
     def cell(heading: Heading, case: Key) -> Cell:
-        if withheld and case in withheld:
-            return Cell(case, heading.column, Outcome.UNTESTED.value, reason=withheld[case])
         stated = claims[case].case
         return cells_of(results[heading][case], stated.method, bool(stated.contested))[0]
 
@@ -81,16 +71,6 @@ def sheets_of_batch(
         Sheet(h, {k: cell(h, k) for k in sorted(results[h])}, digests, binaries[h])
         for h in sorted(results, key=lambda each: (version_order(each.version), each.options))
     ]
-
-
-def sheets_of_ledger(store: Index, sheets: Iterable[Sheet]) -> list[Sheet]:
-    """A batch's sheets, with the results that now count: an earlier run may make one unstable."""
-    renewed = []
-    for sheet in sheets:
-        counted = {c.case: c for c in summaries.cells(store, column=sheet.heading.column)}
-        cells = {case: counted.get(case, cell) for case, cell in sheet.cells.items()}
-        renewed.append(replace(sheet, cells=cells))
-    return renewed
 
 
 def joined(sheets: Iterable[Sheet]) -> list[Sheet]:
@@ -111,6 +91,10 @@ class Difference(NamedTuple):
     before: Cell | None
     after: Cell | None
     issue: str | None = None
+
+    @property
+    def is_one_sided(self) -> bool:
+        return self.kind in (Change.NEW, Change.UNTESTED)
 
     @property
     def is_contested(self) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from svt.ledger.index import Index
+from svt.api.person import Reviewer
 from svt.ledger.selection import Selection
 from svt.records.base import Key, id_in
 from svt.records.claims import Claim
@@ -31,7 +31,9 @@ class Queue(NamedTuple):
     """The chosen claims that are not for this person, by the reason."""
 
 
-def queue_for(store: Index, selection: Selection, person: Key) -> Queue:
+def queue_for(reviewer: Reviewer, selection: Selection) -> Queue:
+    store, person = reviewer.ledger.store, reviewer.person
+    store.catch_up()
     policies, queue = in_force(store), Queue([], Counter())
     for summary in selection.choose(store):
         reason = _OUT_OF_REACH.get(summary.status)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.text import Text
 
+from svt.api.person import Reviewer
 from svt.errors import SvtError
 from svt.records.base import Key, id_in
 from svt.records.claims import Claim
@@ -16,7 +17,6 @@ from svt.records.policy import in_force
 from svt.records.review import Confirmation, Dispute
 from svt.records.standing import standing_of
 from svt.review import pages, terminal
-from svt.review.answers import Reviewer
 from svt.review.brief import Brief, Briefing
 from svt.review.queue import not_for
 from svt.review.screen import Screen, View, key_bar
@@ -217,9 +217,6 @@ class Session:
 
     def _confirm(self, claim: Claim) -> None:
         with self._saving(signs=True):
-            # What is on disk may have changed while the person read.
-            self._reviewer.ledger.files_of(claim)
-            self._reviewer.ledger.files_of(claim, twin=True)
             self._answer(CONFIRMED, self._reviewer.confirm(claim))
 
     def _answer(self, word: str, act: Confirmation | Dispute | None = None) -> None:

@@ -1,28 +1,32 @@
-"""A batch: which claims go to which builds, and the findings that come back."""
+"""The one run loop: claims go to builds, and judged results go to a destination."""
 
+import contextlib
 import itertools
 import os
-from collections import Counter
-from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
 
 from svt.errors import Refusal, SvtError
-from svt.ledger.gate import signature_holds
 from svt.ledger.ledger import Ledger
-from svt.ledger.selection import Selection
+from svt.messages import note, report_error, warn
 from svt.methods import method_named
+from svt.methods.file_slips import Slip
 from svt.methods.slips import slips_of
-from svt.methods.steps import Task
 from svt.methods.verdicts import verdict_on
 from svt.progress import Progress
 from svt.records.base import Key, sha256
-from svt.records.claims import Claim, claim_from
-from svt.records.policy import Approval, Signable, in_force
-from svt.records.review import Settlement, Withdrawal
-from svt.records.standing import Status, obstacle, standing_of
-from svt.results.runs import Finding, Target
+from svt.records.claims import Claim
+from svt.records.results import Cell, Column
+from svt.results.runs import Finding, Performance, Target
+from svt.results.sheets import Sheet, sheets_of_batch
+from svt.results.sources import Heading
+from svt.running.cluster import run_on_cluster
 from svt.running.lanes import Assignment, Report, run_here
 from svt.running.station import DEFAULT_TIMEOUT, checked_digests
+from svt.running.targets import Wish, targets_for, with_builds
+from svt.running.tasks import task_for
+from svt.text import plural
 from svt.toolchain.build import Build
 
 
@@ -36,6 +40,7 @@ class Pace:
     timeout: float = DEFAULT_TIMEOUT
     scheduler: str | None = None
     offline: bool = False
+    resume: bool = False
 
     def takes(self, claim: Claim) -> bool:
         """A case's shard follows from its id alone, so machines agree without talking."""
@@ -43,83 +48,108 @@ class Pace:
         return int(sha256(claim.id)[:8], 16) % count == number - 1
 
 
-def confirmed_claims(ledger: Ledger, selection: Selection) -> tuple[list[Claim], Counter[str]]:
-    """The claims that may be recorded, and how many others are skipped for what reason."""
-    store = ledger.store
-    policies, by_name = in_force(store), selection.named_keys(store)
-    if not all(map(signature_holds, store.every(Approval))):
-        raise Refusal("a signature on a change of policy is not genuine", "run: svt verify")
-    claims, skipped = [], Counter[str]()
-    for summary in selection.choose(store):
-        if summary.status is not Status.CONFIRMED and summary.key not in by_name:
-            skipped[summary.status] += 1
-            continue
-        standing = standing_of(store, summary.key, policies)
-        if refusal := obstacle(store, standing):
-            raise refusal
-        signed: list[Signable] = [*standing.confirmations]
-        signed += (*store.about(summary.key, Settlement), *store.about(summary.key, Withdrawal))
-        if not all(map(signature_holds, signed)):
-            raise Refusal(
-                f"a signature on test case {summary.id!r} is not genuine", "run: svt verify"
-            )
-        # A citation's rule is not in the digest, so it is taken as the reviewer saw it.
-        claims.append(claim_from(store, standing.confirmations[-1].basis) or standing.claim)
-    return claims, skipped
+class Destination(Protocol):
+    """Where a batch's results are kept: in the ledger, as trials, or under seal."""
+
+    def earlier(self, column: Column) -> Iterable[Cell]:
+        """The results that are already kept, which a resumed batch does not get again."""
+
+    def keep(self, findings: Sequence[Finding]) -> Iterable[Finding | Refusal]:
+        """Store them. Yields each as it was stored, or why it was not."""
+
+    def counted(self, sheet: Sheet) -> Sheet:
+        """A batch's results in one column, as they now count."""
 
 
-def assign(
-    targets: Sequence[tuple[Target, Mapping[Key, Build]]],
-    tasks: Sequence[Task],
+@dataclass
+class BatchResult:
+    """`resumed` are the earlier results that it skipped. `refused` is set if any part was."""
+
+    sheets: list[Sheet] = field(default_factory=list)
+    resumed: list[Sheet] = field(default_factory=list)
+    refused: bool = False
+    count: int = 0
+
+
+def run_batch(
+    ledger: Ledger,
+    claims: Sequence[Claim],
+    wish: Wish,
     pace: Pace,
-    done: Callable[[Target], set[Key]] | None,
-) -> list[Assignment]:
-    assignments = []
-    for target, builds in targets:
-        finished = done(target) if done else set()
+    destination: Destination,
+    on_result: Callable[[Finding], None],
+    check_targets: Callable[[Sequence[Target]], None],
+) -> BatchResult:
+    """`check_targets` may refuse the batch before any tool starts."""
+    batch, targets = BatchResult(), targets_for(ledger.store, wish)
+    chosen = {claim.key: claim for claim in claims if pace.takes(claim)}
+    tasks = [task_for(ledger, claim) for claim in chosen.values()]
+    if not tasks:
+        note(f"shard {pace.shard[0]} holds none of the {plural(len(claims), 'case')}")
+        return batch
+    # A cluster's workers find their own builds.
+    ready: Sequence[tuple[Target, Mapping[Key, Build]]]
+    ready = [(each, {}) for each in targets] if pace.scheduler else with_builds(targets, wish)
+    if not ready:
+        raise Refusal("no tool could be installed", "see why: svt doctor")
+    check_targets([target for target, _ in ready])
+
+    assignments, digests = [], {case: claim.digest for case, claim in chosen.items()}
+    for target, builds in ready:
+        earlier = destination.earlier(target.column) if pace.resume else ()
+        if done := {cell.case: cell for cell in earlier if cell.case in chosen}:
+            batch.resumed.append(
+                Sheet(Heading(target.version, target.column.options), done, digests)
+            )
         # A result that --through has no bearing on belongs in the tool's own column.
-        fitting = [
-            task
-            for task in tasks
-            if not target.through or method_named(task.method).goes_through_tools
-        ]
-        if todo := [task for task in fitting if task.case not in finished] * pace.repeat:
+        fitting = (
+            t for t in tasks if not target.through or method_named(t.method).goes_through_tools
+        )
+        if todo := [task for task in fitting if task.case not in done] * pace.repeat:
             assignments.append(Assignment(target, builds, todo))
-    return assignments
+    if not assignments:
+        note("there is nothing left to do")
 
-
-def findings(
-    claims: Sequence[Claim], assignments: Sequence[Assignment], pace: Pace, progress: Progress
-) -> Generator[list[Finding] | SvtError | str]:
-    """Judged results, a segment's worth at a time, with the refusals and warnings on the way."""
-    by_key = {claim.key: claim for claim in claims}
-    tasks = {task.case: task for each in assignments for task in each.tasks}
-    slips = {case: slips_of(by_key[case], task.files, task.twin) for case, task in tasks.items()}
-    total, counter = sum(len(each.tasks) for each in assignments), itertools.count(1)
-    progress("running", 0, total)
-    reports = _reports(assignments, pace, lambda: progress("running", next(counter), total))
-    try:
+    kept = []
+    slips = {task.case: slips_of(chosen[task.case], task.files, task.twin) for task in tasks}
+    with contextlib.closing(_reports(assignments, pace, ledger.progress)) as reports:
         for report in reports:
-            if isinstance(report, SvtError | str):
-                yield report
-            else:
-                yield [
-                    Finding(by_key[p.case], p, verdict_on(by_key[p.case], p.steps, slips[p.case]))
-                    for p in report
-                ]
-    finally:
-        reports.close()
+            if isinstance(report, str):
+                warn(report)
+                continue
+            outcomes: Iterable[Finding | SvtError] = (
+                [report]
+                if isinstance(report, SvtError)
+                else destination.keep([judged(chosen[e.case], e, slips[e.case]) for e in report])
+            )
+            for each in outcomes:
+                if isinstance(each, SvtError):
+                    report_error(each)
+                    batch.refused = True
+                else:
+                    kept.append(each)
+                    on_result(each)
+    batch.count = len(kept)
+    batch.sheets = [destination.counted(sheet) for sheet in sheets_of_batch(kept)]
+    return batch
+
+
+def judged(claim: Claim, run: Performance, slips: Sequence[Slip]) -> Finding:
+    return Finding(claim, run, verdict_on(claim, run.steps, slips))
 
 
 def _reports(
-    assignments: Sequence[Assignment], pace: Pace, done_one: Callable[[], None]
+    assignments: Sequence[Assignment], pace: Pace, progress: Progress
 ) -> Generator[Report]:
-    if pace.scheduler:
-        from svt.running.cluster import run_on_cluster
+    total, counter = sum(len(each.tasks) for each in assignments), itertools.count(1)
+    progress("running", 0, total)
 
-        yield from run_on_cluster(
-            pace.scheduler, assignments, pace.timeout, done_one, offline=pace.offline
-        )
+    def done_one() -> None:
+        progress("running", next(counter), total)
+
+    if pace.scheduler:
+        address, offline = pace.scheduler, pace.offline
+        yield from run_on_cluster(address, assignments, pace.timeout, done_one, offline=offline)
     elif assignments:
         # Each tool is checked as it starts. This keeps the others from being recorded before then.
         for each in assignments if len(assignments) > 1 else ():

@@ -16,7 +16,7 @@ from svt.methods import method_named
 from svt.methods.steps import Step, Task
 from svt.records.base import Key, id_in, now
 from svt.results.runs import Performance, Target
-from svt.running.station import ControlFailed, Station, Stopped
+from svt.running.station import ControlFailed, Station, Stopped, verifying_each_answer
 from svt.toolchain.build import Build
 from svt_adapters.protocol import Crashed
 
@@ -80,19 +80,11 @@ class Lane:
             yield from self._verify({n: (task, self.perform(task)) for n, task in group}, results)
         for number, task in alone:
             try:
-                results[number] = self._verified_alone(task)
+                with verifying_each_answer(self._stations):
+                    results[number] = self.perform(task)
             except ControlFailed as error:
                 case = f"after test case {id_in(task.case)!r}"
                 yield Refusal(f"{case}, {error}; that answer is discarded", error.hint)
-
-    def _verified_alone(self, task: Task) -> Performance:
-        try:
-            for station in self._stations:
-                station.verifies_each_answer = True
-            return self.perform(task)
-        finally:
-            for station in self._stations:
-                station.verifies_each_answer = False
 
     def interrupt(self) -> None:
         for station in self._stations:

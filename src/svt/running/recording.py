@@ -1,14 +1,22 @@
-"""Performances into records, and stored records back into steps."""
+"""Recording the runs of confirmed claims."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from svt.errors import Refusal
+from svt.ledger import summaries
+from svt.ledger.gate import signature_holds
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
+from svt.messages import warn
 from svt.methods.steps import Step
 from svt.records.base import Key, sha256
+from svt.records.claims import Claim, claim_from
 from svt.records.ids import slug
-from svt.records.policy import in_force
-from svt.records.results import earlier_runs, repeated_run, result_of, verdicts_on
+from svt.records.policy import Approval, Signable, in_force
+from svt.records.results import Cell, Column, earlier_runs, repeated_run, result_of, verdicts_on
+from svt.records.review import Settlement, Withdrawal
 from svt.records.runs import (
     ASSERTOR,
     Execution,
@@ -17,41 +25,75 @@ from svt.records.runs import (
     Reproduction,
     Run,
 )
-from svt.records.standing import Standing, obstacle, standing_of
+from svt.records.standing import Standing, Status, obstacle, standing_of
 from svt.records.store import Draft, revise
 from svt.records.tools import Party, PartyRevision
 from svt.results.runs import Finding
+from svt.results.sheets import Sheet
 from svt.text import visible
 from svt_adapters import wire
 
 _LARGEST_INLINE = 8192
 
 
-def record(
-    ledger: Ledger,
-    findings: Sequence[Finding],
-    party: Key | None,
-    refuse: Callable[[Refusal], None],
-    warn: Callable[[str], None],
-) -> list[Finding]:
-    """Write one segment. A finding whose claim has changed meanwhile is refused, not lost in it."""
-    recorded = []
-    with ledger.writing("run") as draft:
-        policies = in_force(draft)
-        for finding in findings:
-            standing = standing_of(ledger.store, finding.claim.key, policies)
-            try:
-                if refusal := obstacle(draft, standing):
-                    raise refusal
-                if standing.claim.digest != finding.claim.digest:
-                    raise Refusal(f"test case {finding.claim.id!r} was revised while it ran")
-                execution = add_execution(draft, standing, finding, party, warn)
-            except Refusal as error:
-                refuse(error)
-            else:
-                result = result_of(draft, execution)
-                recorded.append(Finding(finding.claim, finding.performance, result.verdict, result))
-    return recorded
+def confirmed_claims(ledger: Ledger, selection: Selection) -> tuple[list[Claim], Counter[str]]:
+    """The claims that may be recorded, and how many others are skipped for what reason."""
+    store = ledger.store
+    policies, by_name = in_force(store), selection.named_keys(store)
+    if not all(map(signature_holds, store.every(Approval))):
+        raise Refusal("a signature on a change of policy is not genuine", "run: svt verify")
+    claims, skipped = [], Counter[str]()
+    for summary in selection.choose(store):
+        if summary.status is not Status.CONFIRMED and summary.key not in by_name:
+            skipped[summary.status] += 1
+            continue
+        standing = standing_of(store, summary.key, policies)
+        if refusal := obstacle(store, standing):
+            raise refusal
+        signed: list[Signable] = [*standing.confirmations]
+        signed += (*store.about(summary.key, Settlement), *store.about(summary.key, Withdrawal))
+        if not all(map(signature_holds, signed)):
+            raise Refusal(
+                f"a signature on test case {summary.id!r} is not genuine", "run: svt verify"
+            )
+        # A citation's rule is not in the digest, so it is taken as the reviewer saw it.
+        claims.append(claim_from(store, standing.confirmations[-1].basis) or standing.claim)
+    return claims, skipped
+
+
+class Recorder:
+    """The destination of `svt run`."""
+
+    def __init__(self, ledger: Ledger, party: Key | None) -> None:
+        self._ledger, self._party = ledger, party
+
+    def earlier(self, column: Column) -> list[Cell]:
+        return summaries.cells(self._ledger.store, column=column)
+
+    def keep(self, findings: Sequence[Finding]) -> list[Finding | Refusal]:
+        """Writes one segment. A run whose claim has changed meanwhile is refused by itself."""
+        kept: list[Finding | Refusal] = []
+        with self._ledger.writing("run") as draft:
+            policies = in_force(draft)
+            for finding in findings:
+                standing = standing_of(self._ledger.store, finding.claim.key, policies)
+                try:
+                    if refusal := obstacle(draft, standing):
+                        raise refusal
+                    if standing.claim.digest != finding.claim.digest:
+                        raise Refusal(f"test case {finding.claim.id!r} was revised while it ran")
+                    execution = add_execution(draft, standing, finding, self._party, warn)
+                except Refusal as error:
+                    kept.append(error)
+                else:
+                    result = result_of(draft, execution)
+                    kept.append(replace(finding, verdict=result.verdict, result=result))
+        return kept
+
+    def counted(self, sheet: Sheet) -> Sheet:
+        """An earlier run may make a result unstable."""
+        now_ = {cell.case: cell for cell in self.earlier(sheet.heading.column)}
+        return replace(sheet, cells={case: now_.get(case, c) for case, c in sheet.cells.items()})
 
 
 def add_execution(

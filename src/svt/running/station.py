@@ -1,8 +1,9 @@
 """A warm tool, started only if it matches its pins and trusted only while its controls pass."""
 
+import contextlib
 import platform
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -119,14 +120,16 @@ class Station:
         assert self._setup
         return self._setup
 
-    def ask(
-        self, role: str, request: Request, files: Mapping[str, bytes], *, verify: bool = False
-    ) -> list[Step]:
+    def ask(self, role: str, request: Request, files: Mapping[str, bytes]) -> list[Step]:
         """The answer is the last step. It counts once `check_controls` has verified it.
 
-        With `verify` that is done at once, and may raise `ControlFailed`.
+        With `verifies_each_answer` that is done at once, and may raise `ControlFailed`.
         """
-        if not (verify or self.verifies_each_answer):
+        if self._methods is not None and request.method not in self._methods:
+            # A slow control runs only once its operation is needed.
+            self._methods |= {request.method}
+            self._run_controls()
+        if not self.verifies_each_answer:
             return self._ask(role, request, files)
         for _ in range(2):
             *earlier, step = self._ask(role, request, files)
@@ -287,3 +290,14 @@ class Station:
             verification = None
         digest = input_digest(files)
         return Step(role, setup, request, digest, output, observation, interrupted, verification)
+
+
+@contextlib.contextmanager
+def verifying_each_answer(stations: Sequence[Station]) -> Iterator[None]:
+    try:
+        for station in stations:
+            station.verifies_each_answer = True
+        yield
+    finally:
+        for station in stations:
+            station.verifies_each_answer = False

@@ -1,10 +1,11 @@
 """From the user's words to the builds that a batch runs on."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from svt.errors import Refusal
+from svt.messages import note, report_error
 from svt.records.base import Key
 from svt.records.ids import checked_id
 from svt.records.store import Store, named
@@ -13,6 +14,7 @@ from svt.records.tools import (
     Implementation,
     PinnedVersion,
     Version,
+    name_and_version,
     select_version,
     versions,
 )
@@ -44,16 +46,16 @@ class Wish:
     trial: bool = False
 
 
-def targets_for(store: Store, wish: Wish, tell: Callable[[str], None]) -> list[Target]:
+def targets_for(store: Store, wish: Wish) -> list[Target]:
     if (wish.binary or wish.library) and len(wish.implementations) != 1:
         raise Refusal("--binary and --library need one --implementation to belong to")
     through = tuple(
         Target(version)
         for word in wish.through
-        for version in _versions(store, word, Wish(trial=wish.trial), tell)
+        for version in _versions(store, word, Wish(trial=wish.trial))
     )
     if wish.implementations:
-        found = [v for word in wish.implementations for v in _versions(store, word, wish, tell)]
+        found = [v for word in wish.implementations for v in _versions(store, word, wish)]
     else:
         found = list(_of_any_implementation(store, wish.versions or [STABLE]))
     targets = (Target(each, wish.options, wish.binary, wish.library, through) for each in found)
@@ -75,10 +77,8 @@ def _of_any_implementation(store: Store, words: Sequence[str]) -> Iterator[Pinne
         yield from matches
 
 
-def _versions(
-    store: Store, word: str, wish: Wish, tell: Callable[[str], None]
-) -> list[PinnedVersion]:
-    text, _, version = word.partition("@")
+def _versions(store: Store, word: str, wish: Wish) -> list[PinnedVersion]:
+    text, version = name_and_version(word)
     words = [version] if version else wish.versions
     name = checked_id(text, Implementation.NOUN)
     runnable = wish.trial and (routes.is_built_in(name) or name in declared_names())
@@ -87,7 +87,7 @@ def _versions(
     if wish.trial:
         known += _from_catalogue(tool, known)
         if (not words and wish.binary) or (not known and set(words) <= {ALL}):
-            return [_as_found(name, wish, known, tell)]
+            return [_as_found(name, wish, known)]
     if ALL in words and known:
         return known
     return [select_version(known, name, each) for each in words or [STABLE]]
@@ -105,19 +105,18 @@ def _from_catalogue(tool: Implementation, known: list[PinnedVersion]) -> list[Pi
             each.source_url,
             each.artifact_digests,
             each.library_digests,
+            stable=not known and each.label == catalogue.labels(tool.id)[-1],
         )
         for each in releases
         if each.implementation == tool.id and all(each.commit != k.commit for k in known)
     ]
 
 
-def _as_found(
-    name: str, wish: Wish, known: list[PinnedVersion], tell: Callable[[str], None]
-) -> PinnedVersion:
+def _as_found(name: str, wish: Wish, known: list[PinnedVersion]) -> PinnedVersion:
     """A build that goes by its hash, unless it turns out to be a pinned one."""
     wanted = Wanted(name, binary=wish.binary, library=wish.library)
-    digests = locate(wanted, offline=wish.offline, tell=tell).measure()
-    tell(f"{name}: the binary's sha256 is {digests.tool}")
+    digests = locate(wanted, offline=wish.offline, tell=note).measure()
+    note(f"{name}: the binary's sha256 is {digests.tool}")
     for each in known:
         if digests.tool in each.artifacts and digests.library in (each.libraries or [None]):
             return each
@@ -129,21 +128,19 @@ def _as_found(
 def with_builds(
     targets: Sequence[Target],
     wish: Wish,
-    tell: Callable[[str], None],
-    skip: Callable[[Refusal], None],
 ) -> list[tuple[Target, dict[Key, Build]]]:
     """Install what is missing. A tool that cannot be had is skipped, unless it was named."""
     found = []
     for target in targets:
         try:
             builds = {
-                each.version.key: locate(wanted_for(each), offline=wish.offline, tell=tell)
+                each.version.key: locate(wanted_for(each), offline=wish.offline, tell=note)
                 for each in (*target.through, target)
             }
         except Unobtainable as error:
             if wish.implementations:
                 raise
-            skip(Refusal(f"{target.version}: {error.message}", error.hint))
+            report_error(Refusal(f"{target.version}: {error.message}", error.hint), "skipped")
         else:
             found.append((as_built(target, builds), builds))
     return found
@@ -154,20 +151,20 @@ def as_built(target: Target, builds: Mapping[Key, Build]) -> Target:
     return replace(target, options=dict(builds[target.version.key].tool.options))
 
 
-def measured(wanted: Wanted, tell: Callable[[str], None]) -> catalogue.Release:
+def measured(wanted: Wanted) -> catalogue.Release:
     """The digests of a published release, or of a build that is on this machine."""
     name, label = wanted.implementation, wanted.label or ""
     own = wanted.binary or not routes.is_built_in(name) or builtin.from_variables(name)[0]
     if own:
-        digests = locate(wanted, tell=tell).measure()
+        digests = locate(wanted, tell=note).measure()
         libraries = (digests.library,) if digests.library else ()
         release = catalogue.Release(name, label, "", "", (digests.tool,), libraries)
     else:
-        release = measure_release(name, label, tell=tell)
+        release = measure_release(name, label, tell=note)
     if wanted.commit and release.commit and not release.commit.startswith(wanted.commit):
         raise Refusal(f"{name} {label} is built from {release.commit}, not from {wanted.commit}")
     if not (release.commit or wanted.commit):
-        tell("no commit is known, so the start of the binary's digest stands for one")
+        note("no commit is known, so the start of the binary's digest stands for one")
     return replace(
         release, commit=release.commit or wanted.commit or release.artifact_digests[0][:40]
     )

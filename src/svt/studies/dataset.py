@@ -20,7 +20,8 @@ from svt.records.store import get, rivals
 from svt.reports.dossier import FINDING_WORDS, notes_on
 from svt.reports.escaping import inline
 from svt.reports.report import NO_CERTIFICATION
-from svt.results.scope import Heading, Scope
+from svt.results.scope import Scope
+from svt.results.sources import Heading
 from svt.studies import tables
 from svt.studies.evidence import score_in
 from svt.studies.tables import CASES, COLUMNS, DEFECTS, RESULTS, Row

@@ -3,11 +3,12 @@
 Each case has a folder there, with its case file, its salt and its outputs.
 """
 
+import fnmatch
 import json
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from svt import atomic
@@ -18,14 +19,17 @@ from svt.ledger import gate, turtle
 from svt.ledger.faults import Violations
 from svt.ledger.ledger import Ledger
 from svt.ledger.summaries import summaries
+from svt.messages import note
 from svt.records.base import Key, sha256
 from svt.records.claims import Claim, claim_of
+from svt.records.results import Cell, Column
 from svt.records.review import person_named
-from svt.records.seals import Seal, SealedRun, commitment_to, output_hash
+from svt.records.seals import Reveal, Seal, SealConfirmation, SealedRun, commitment_to, output_hash
 from svt.records.store import Draft, Store
 from svt.records.wording import MAX_FIXTURE_MB
 from svt.results import trials
 from svt.results.runs import Finding
+from svt.results.sheets import Sheet
 from svt.text import read_bytes, read_text
 
 _CASE, _SECRET, _FILES, _OUTPUTS = "case.yaml", "seal.json", "files", "outputs"
@@ -96,6 +100,39 @@ def kept_in(store: Store, folder: Path) -> list[Kept]:
     return found
 
 
+def chosen_in(store: Store, folder: Path, patterns: Sequence[str], everything: bool) -> list[Kept]:
+    if not (patterns or everything):
+        raise Refusal("say which cases: --testcase or --all")
+    kept = kept_in(store, folder)
+    names, wanted = [each.name for each in kept], set()
+    for pattern in patterns or ["*"]:
+        if not (matches := fnmatch.filter(names, pattern.lower())):
+            raise Refusal(
+                f"{folder} holds no sealed case {pattern!r}", f"it has: {', '.join(names)}"
+            )
+        wanted.update(matches)
+    return [each for each in kept if each.name in wanted]
+
+
+def runnable(store: Store, chosen: Sequence[Kept], by_name: Sequence[str]) -> list[Kept]:
+    confirm_it = "its keeper reads it and runs: svt sealed confirm"
+    ready = []
+    for kept in chosen:
+        if store.about(kept.seal.key, Reveal):
+            refusal = Refusal(f"{kept.name!r} is revealed", "run it with: svt run")
+        elif not store.about(kept.seal.key, SealConfirmation):
+            refusal = Refusal(f"the sealed case {kept.name!r} is not confirmed", confirm_it)
+        else:
+            ready.append(kept)
+            continue
+        if kept.name in map(str.lower, by_name):
+            raise refusal
+        note(f"skipped: {refusal}")
+    if not ready:
+        raise Refusal("no confirmed sealed case is chosen, so nothing was run", confirm_it)
+    return ready
+
+
 def seal(
     ledger: Ledger, draft: Draft, author: Author, files: Sequence[Path], folder: Path, by: str
 ) -> list[Kept]:
@@ -159,7 +196,30 @@ def _write(ledger: Ledger, kept: Kept, claim: Claim) -> None:
     atomic.write(kept.folder / _SECRET, f"{json.dumps(secret, indent=2)}\n".encode())
 
 
-def attest(draft: Draft, kept: Kept, finding: Finding) -> SealedRun:
+class Attestor:
+    """The destination of `svt sealed run`. `kept` are the sealed cases, by their claims' keys."""
+
+    def __init__(self, ledger: Ledger, kept: Mapping[Key, Kept]) -> None:
+        self._ledger, self._kept = ledger, kept
+
+    def earlier(self, column: Column) -> list[Cell]:
+        return [
+            Cell(case, column, run.outcome)
+            for case, each in self._kept.items()
+            for run in self._ledger.store.about(each.seal.key, SealedRun)
+            if Column.of(run.version, run.options) == column
+        ]
+
+    def keep(self, findings: Sequence[Finding]) -> list[Finding]:
+        with self._ledger.writing("sealed") as draft:
+            runs = [(each, _attest(draft, self._kept[each.claim.key], each)) for each in findings]
+        return [replace(each, result=each.as_result(run.key, run.KIND)) for each, run in runs]
+
+    def counted(self, sheet: Sheet) -> Sheet:
+        return sheet
+
+
+def _attest(draft: Draft, kept: Kept, finding: Finding) -> SealedRun:
     """The output stays with the keeper."""
     performance = finding.performance
     setups = [step.setup for step in performance.steps]

@@ -12,7 +12,14 @@ from svt.records.claims import SuiteRevision
 from svt.records.ids import slug
 from svt.records.store import Store, get, named
 from svt.records.studies import Deviation, Plan, Registration, Study
-from svt.records.tools import STABLE, Implementation, pinned, select_version, versions
+from svt.records.tools import (
+    STABLE,
+    Implementation,
+    name_and_version,
+    pinned,
+    select_version,
+    versions,
+)
 from svt.studies.importing import pin_named
 from svt_adapters.model import values
 
@@ -41,11 +48,15 @@ def arms_of(plan: Plan) -> dict[str, Arm]:
 def _arm(store: Store, text: str) -> Arm:
     """A condition's id, or `NAME[@VERSION] [OPTION=VALUE]...`."""
     first, *options = text.split() or [""]
-    name, at, version = first.partition("@")
+    name, version = name_and_version(first)
     if not all("=" in each.strip("=") for each in options):
         raise Refusal(f"{text!r} names no condition", "write NAME@VERSION, then any OPTION=VALUE")
     is_tool = store.find(Implementation(id=slug(name)).key)
-    if not (at or options) and (store.find(Condition(id=slug(name)).key) or not is_tool):
+    if (
+        version is None
+        and not options
+        and (store.find(Condition(id=slug(name)).key) or not is_tool)
+    ):
         return Arm(pin_named(store, name).key)
     among = versions(store, named(store, Implementation, name))
     return Arm(select_version(among, name, version or STABLE).key, tuple(options))

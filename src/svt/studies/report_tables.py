@@ -14,7 +14,8 @@ from svt.records.store import Store, get
 from svt.records.tools import pinned, version_order
 from svt.reports.tables import Table
 from svt.reports.wording import tally_in_words
-from svt.results.scope import Heading, Scope
+from svt.results.scope import Scope
+from svt.results.sources import Heading
 from svt.studies.importing import Tally, score_of
 
 

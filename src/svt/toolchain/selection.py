@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from svt.errors import Refusal
+from svt.records.tools import name_and_version
 from svt.toolchain import assets, catalogue
 from svt.toolchain.cache import cache_folder
 from svt.toolchain.catalogue import JAVA, OPENSYSML, PILOT, TOOLKIT
@@ -47,14 +48,14 @@ def choose(words: Sequence[str], *, every_version: bool = False) -> list[Choice]
 
 
 def _parse(word: str, every_version: bool) -> list[Choice]:
-    name, at, version = (part.strip() for part in word.lower().partition("@"))
+    name, version = name_and_version(word.lower())
     if name not in catalogue.entries():
         hint = f"svt can install {', '.join(catalogue.entries())}"
         raise Refusal(f"{name!r} is not a tool that svt can install", hint)
     labels = catalogue.labels(name)
-    if not at and labels:
+    if version is None and labels:
         return [Choice(name, label) for label in (labels if every_version else labels[-1:])]
-    if not at:
+    if version is None:
         raise Refusal(f"{name} has no pinned release", f"name one: {name}@VERSION")
     release = catalogue.find_release(name, version)
     if label := release.label if release else release_number(version):

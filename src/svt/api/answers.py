@@ -1,0 +1,124 @@
+"""Use cases on typed answers that were made elsewhere, and on their conditions."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from svt.api.shapes import Data, Iri
+from svt.claims.authoring import unused
+from svt.claims.casefile import read_inputs
+from svt.errors import Refusal
+from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
+from svt.messages import note, warn
+from svt.records import scoring
+from svt.records.answers import Answer, Condition, ConditionPin
+from svt.records.base import ID_NAMESPACE, id_in, sha256
+from svt.records.claims import Fixture, claim_from
+from svt.records.ids import slug
+from svt.records.review import Confirmation
+from svt.records.store import Store, get
+from svt.studies import answer_files, importing
+from svt.studies.importing import Scored, Tally
+from svt.text import one_line, plural
+
+
+def score_answers(tasks: Path, file: Path) -> list[Data]:
+    rows = answer_files.read(file)
+    scored = _report([(each, None) for each in importing.against_file(tasks, rows)])
+    given = {(slug(row.case), row.condition.lower(), row.repetition) for row in rows}
+    if repeated := len(rows) - len(given):
+        warn(f"rows that repeat a case, condition and repetition, and count again: {repeated}")
+    return scored
+
+
+def import_answers(ledger: Ledger, file: Path) -> list[Data]:
+    rows = answer_files.read(file)
+    with ledger.writing("answers") as draft:
+        imported = importing.into_ledger(draft, rows)
+        added = len(draft.records)
+    scored = _report([(each, record.iri) for each, record in imported])
+    note(f"{plural(added, 'answer')} imported, {len(rows) - added} already there")
+    return scored
+
+
+def _report(scored: Sequence[tuple[Scored, Iri | None]]) -> list[Data]:
+    """A row for each answer. Each condition's mean is noted."""
+    by_condition, lines = defaultdict(list), []
+    for (row, score, marks), record in scored:
+        by_condition[row.condition.lower()].append((slug(row.case), score))
+        line = {name: getattr(row, name) for name in ("case", "condition", "repetition", "error")}
+        number = None if score is None else float(score)
+        lines.append(line | {"score": number, "fields": marks, "record": record})
+    for name, scores in sorted(by_condition.items()):
+        tally = Tally.of(scores)
+        note(
+            f"{one_line(name)}: mean {tally.mean_in_words} over {plural(tally.cases, 'case')};"
+            f" {tally.scored:,} scored, {tally.missing:,} missing"
+        )
+    return lines
+
+
+def list_answers(ledger: Ledger, selection: Selection, condition: str | None) -> list[Data]:
+    store = ledger.store
+    cases = {each.key for each in selection.choose(store)} if selection else None
+    pin = None if condition is None else importing.pin_named(store, condition).key
+    rows = [
+        _described(store, each)
+        for each in store.every(Answer)
+        if pin in (None, each.condition) and (cases is None or each.case in cases)
+    ]
+    return sorted(rows, key=lambda row: (row["case"], row["condition"], row["repetition"]))
+
+
+def show_answer(ledger: Ledger, id_: str, *, parsed: bool) -> Data:
+    """The answer is given as JSON text, unless `parsed`."""
+    store = ledger.store
+    answer = store.find(one_line(id_).removeprefix(ID_NAMESPACE))
+    if not isinstance(answer, Answer):
+        raise Refusal(f"unknown answer {id_!r}", "list them: svt answers list")
+    data = _described(store, answer)
+    claim = claim_from(store, get(store, answer.confirmation, Confirmation).basis)
+    if claim and answer.content:
+        given = json.loads(answer.content)
+        _, marks = scoring.score(scoring.parse(claim.case.answer_schema or ""), given)
+        data |= {"answer": given if parsed else answer.content, "fields": marks}
+    return data
+
+
+def _described(store: Store, answer: Answer) -> Data:
+    return {
+        "id": answer.key,
+        "case": id_in(answer.case),
+        "condition": id_in(get(store, answer.condition, ConditionPin).of),
+        "repetition": answer.repetition,
+        "score": answer.score and float(answer.score),
+        "error": answer.error,
+        "imported": answer.time,
+        "digest": answer.digest,
+    }
+
+
+def add_condition(
+    ledger: Ledger, id_: str, subject: str, tools: tuple[str, ...], paths: tuple[Path, ...]
+) -> Iri:
+    if not all(text.strip() for text in (subject, *tools)):
+        raise Refusal("the subject and each tool need a name")
+    files = tuple(str(Fixture(name, sha256(data))) for name, data in read_inputs(paths).items())
+    with ledger.writing("condition") as draft:
+        new = unused(draft, Condition, id_)
+        draft.add(new, ConditionPin(of=new.key, subject=subject, tools=tools, files=files))
+    return new.iri
+
+
+def list_conditions(ledger: Ledger) -> list[Data]:
+    return list(map(_condition, sorted(ledger.store.every(ConditionPin), key=lambda pin: pin.of)))
+
+
+def show_condition(ledger: Ledger, id_: str) -> Data:
+    return _condition(importing.pin_named(ledger.store, id_))
+
+
+def _condition(pin: ConditionPin) -> Data:
+    return {"id": id_in(pin.of), "subject": pin.subject, "tools": pin.tools, "files": pin.files}

@@ -1,0 +1,46 @@
+"""A case that is given as Python values. It can be judged, and needs no ledger."""
+
+import base64
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from svt.claims.authoring import COPIED_FIELDS, checks_of
+from svt.claims.casefile import CaseFiles
+from svt.methods.base import bare_claim
+from svt.plainyaml import Fields, Node
+from svt.records.claims import Case, Claim, Fixture
+from svt.records.wording import CaseWording
+
+_PLACEHOLDERS = {"id": "case", "description": "A case given in Python.", "intent": "none"}
+_ORIGIN = Path("<python>")
+
+
+def case_from_data(given: Mapping[str, Any], files: Mapping[str, str | bytes]) -> CaseWording:
+    """`given` has the fields of a case file, and is read as one is."""
+    data = {**_PLACEHOLDERS, **given, "files": _encoded(files)}
+    if given.get("twin"):
+        data["twin"] = _encoded(given["twin"])
+    return CaseFiles([], lambda _case, _digest: b"").read_case(_node(data), Fields())
+
+
+def _encoded(files: Mapping[str, str | bytes]) -> dict[str, dict[str, str]]:
+    contents = {name: e.encode() if isinstance(e, str) else e for name, e in files.items()}
+    return {name: {"base64": base64.b64encode(each).decode()} for name, each in contents.items()}
+
+
+def _node(data: object) -> Node:
+    if isinstance(data, Mapping):
+        return Node({str(key): _node(value) for key, value in data.items()}, _ORIGIN, 1)
+    if isinstance(data, list | tuple):
+        return Node([_node(each) for each in data], _ORIGIN, 1)
+    text = str(data).lower() if isinstance(data, bool) else str(data)
+    return Node(None if data is None else text, _ORIGIN, 1)
+
+
+def claim_without_citations(case: CaseWording) -> Claim:
+    stated = {name: getattr(case, name) for name in COPIED_FIELDS if name != "method"}
+    twin = tuple(str(Fixture(name, "")) for name in case.twin)
+    claim = bare_claim(case.method, *case.files, checks=checks_of(case), twin=twin, **stated)
+    return replace(claim, case=claim.case.but(of=Case(id=case.id).key))

@@ -1,0 +1,77 @@
+"""The models of a survey: reading them, and writing out what tools export of them."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from svt import atomic
+from svt.errors import Refusal
+from svt.interchange.survey import Model, Trip
+from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
+from svt.messages import note
+from svt.methods.cycle.carrying import hop_of
+from svt.methods.cycle.method import INTERCHANGE_CYCLE
+from svt.methods.steps import Step
+from svt.records.claims import claim_of
+from svt.records.judgement import VIOLATED
+from svt.records.wording import MAX_FILES, MAX_FIXTURE_MB
+from svt.text import plural, read_text
+from svt_adapters.protocol import Exported
+
+_NOTATIONS = (".sysml", ".kerml")
+
+
+def model_at(path: Path) -> Model:
+    if path.is_dir():
+        found = sorted(e for e in path.rglob("*") if e.suffix.lower() in _NOTATIONS and e.is_file())
+        if not 1 <= len(found) <= MAX_FILES:
+            have = f"{path} has {len(found):,}"
+            raise Refusal(f"a model has 1 to {MAX_FILES:,} .sysml or .kerml files, and {have}")
+    elif path.exists() and path.suffix.lower() not in _NOTATIONS:
+        raise Refusal(f"{path} is not a .sysml or .kerml file, nor a folder")
+    else:
+        found = [path]
+    files = {}
+    for number, each in enumerate(found, 1):
+        name = f"{f'{number}-' * (len(found) > 1)}{_plain(each.stem)}{each.suffix.lower()}"
+        files[name] = read_text(each, MAX_FIXTURE_MB, "the model").encode()
+    return Model(str(path), files)
+
+
+def _plain(name: str) -> str:
+    """A file name that every tool and system takes."""
+    return re.sub(r"[^A-Za-z0-9]+", "-", name)[-80:].strip("-") or "model"
+
+
+def models_of_cases(ledger: Ledger, selection: Selection) -> list[Model]:
+    chosen = selection.choose(ledger.store)
+    if not selection:
+        chosen = [each for each in chosen if each.method == INTERCHANGE_CYCLE]
+    valid = [each for each in chosen if each.expected != VIOLATED]
+    if len(valid) < len(chosen):
+        note(f"skipped {plural(len(chosen) - len(valid), 'case')} whose model must be rejected")
+    if not valid:
+        hint = "name a model file, or choose cases with --testcase"
+        raise Refusal("there is no model to carry", hint)
+    return [Model(each.id, ledger.files_of(claim_of(ledger.store, each.key))) for each in valid]
+
+
+class ExportWriter:
+    """A folder for each model, and in it one for each cycle, numbered as they are printed."""
+
+    def __init__(self, folder: Path, models: Sequence[str]) -> None:
+        self._folders = {
+            name: folder / f"{number}-{_plain(Path(name).stem)}"
+            for number, name in enumerate(models, 1)
+        }
+
+    def write(self, trip: Trip, number: int, steps: Sequence[Step]) -> None:
+        folder = self._folders[trip.model] / f"cycle-{number}"
+        atomic.require_inside(folder.parents[1], [f"{folder.parent.name}/{folder.name}/export"])
+        for step in steps:
+            if isinstance(step.observation, Exported):
+                hop = hop_of(step)
+                tool = _plain(trip.cycle[hop % len(trip.cycle)].writer)
+                content = step.observation.content.encode(errors="replace")
+                atomic.write(folder / f"{hop}-{tool}.{step.request.export}", content, lasting=False)

@@ -1,0 +1,128 @@
+"""Where results come from: the ledger's runs, or the kept trials. Reports treat both alike."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple, Protocol
+
+from svt.ledger import summaries
+from svt.ledger.ledger import Ledger
+from svt.ledger.summaries import Summary
+from svt.methods.steps import Step
+from svt.records.base import Key, id_in
+from svt.records.inherited import inherited
+from svt.records.results import Cell, Column, Result, cells_of, results_of
+from svt.records.runs import Execution, Setup
+from svt.records.store import get
+from svt.records.tools import PinnedVersion, versions
+from svt.results.stored import stored_steps
+from svt.results.trials import FileClaim, Trial, Trials
+from svt_adapters.protocol import Output
+
+
+class Heading(NamedTuple):
+    """A column, with what it is called."""
+
+    version: PinnedVersion
+    options: str = ""
+
+    @property
+    def column(self) -> Column:
+        return Column(self.version.key, self.options)
+
+    @property
+    def short(self) -> str:
+        return f"{self.version.short} {self.options}".strip()
+
+    def __str__(self) -> str:
+        return f"{self.version.implementation} {self.short}"
+
+
+class Exchange(NamedTuple):
+    """One step of a result, as a reader sees it. An inherited one has no setup."""
+
+    role: str
+    output: Output
+    setup: Setup | None
+
+
+class ResultSource(Protocol):
+    def headings(self) -> list[Heading]:
+        """The columns that a report may have."""
+
+    def cells(self, claim: Summary) -> list[Cell]:
+        """The results that count for a claim as it stands."""
+
+    def results(self, case: Key) -> list[Result]:
+        """Every result of a case, under any digest."""
+
+    def exchanges(self, result: Result) -> list[Exchange]: ...
+
+    def file_claims(self, by_id: Collection[str]) -> dict[Key, FileClaim]:
+        """The claims that have results and that the ledger lacks."""
+
+
+class RecordedResults:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, self._store = ledger, ledger.store
+
+    def headings(self) -> list[Heading]:
+        known = {each.key: each for each in versions(self._store)}
+        others = [column for column in summaries.columns(self._store) if column.options]
+        return [*map(Heading, known.values()), *(Heading(known[v], o) for v, o in others)]
+
+    def cells(self, claim: Summary) -> list[Cell]:
+        return summaries.cells(self._store, case=claim.key)
+
+    def results(self, case: Key) -> list[Result]:
+        return results_of(self._store, case)
+
+    def exchanges(self, result: Result) -> list[Exchange]:
+        store = self._store
+        if not result.is_inherited:
+            return _exchanges(stored_steps(self._ledger, get(store, result.key, Execution)))
+        old = inherited(store, inherited(store, result.key)["svt:hasInvocation"])
+        said = (old["svt:stdout"].encode(), old["svt:stderr"].encode())
+        output = Output(old["svt:command"], int(old.one("svt:exitCode") or 0), *said)
+        return [Exchange("model", output, None)]
+
+    def file_claims(self, by_id: Collection[str]) -> dict[Key, FileClaim]:
+        return {}
+
+
+class TrialResults:
+    def __init__(self, ledger: Ledger) -> None:
+        self._store = ledger.store
+        self._trials: dict[Key, list[Trial]] = defaultdict(list)
+        for trial in Trials(ledger.state).all():
+            self._trials[trial.case].append(trial)
+
+    def headings(self) -> list[Heading]:
+        known = {each.key: each for each in versions(self._store)}
+        tried = {t.column: t.version for trials in self._trials.values() for t in trials}
+        return [Heading(known.get(v.key, v), column.options) for column, v in tried.items()]
+
+    def cells(self, claim: Summary) -> list[Cell]:
+        current = [each for each in self.results(claim.key) if each.digest == claim.digest]
+        return cells_of(current, claim.method, claim.is_contested)
+
+    def results(self, case: Key) -> list[Result]:
+        return [each.result for each in self._trials.get(case, ())]
+
+    def exchanges(self, result: Result) -> list[Exchange]:
+        trials = self._trials[result.case]
+        return _exchanges(next(each.steps for each in trials if each.result.key == result.key))
+
+    def file_claims(self, by_id: Collection[str]) -> dict[Key, FileClaim]:
+        """A draft hides trials of the ledger's own claim only if it is asked for `by_id`."""
+        found = {}
+        for case, trials in self._trials.items():
+            last = max(trials, key=lambda each: each.batch)
+            held = [each.digest for each in summaries.summaries(self._store, [case])]
+            hides = any(each.digest in held for each in trials) and id_in(case) not in by_id
+            if last.source and last.digest not in held and not hides:
+                found[case] = last.source
+        return found
+
+
+def _exchanges(steps: Iterable[Step]) -> list[Exchange]:
+    return [Exchange(step.role, step.output, step.setup) for step in steps]
