@@ -6,7 +6,9 @@ import os
 import pytest
 
 from svt.toolchain.cache import cache_folder
-from svt.toolchain.locate import Unobtainable, Wanted, locate
+from svt.toolchain.errors import Unobtainable
+from svt.toolchain.locate import locate
+from svt_adapters.plugin import BuildRequest
 
 TOOL_VARIABLES = (
     "OPENSYSML_BINARY",
@@ -34,7 +36,7 @@ def real_build(tmp_path_factory):
             patch.setenv("SVT_CONFIG", str(no_config))
             patch.setenv("SVT_CACHE", str(cache))
             try:
-                return locate(Wanted(implementation, label))
+                return locate(BuildRequest(implementation, label))
             except Unobtainable as error:
                 return error
 

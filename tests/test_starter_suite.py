@@ -83,7 +83,7 @@ def test_the_page_explains_exactly_the_uncontested_failures_of_opensysml(
     uncontested = {
         short(case["id"])
         for case in suite["cases"]
-        if case["id"] in failed and "contested" not in case and case["category"] != "interchange"
+        if case["id"] in failed and "contested" not in case
     }
     rows = re.findall(r"(?m)^\| `([\w-]+)` \| OpenSysML \|", section("Uncontested failures"))
     assert uncontested == set(rows)

@@ -1,7 +1,8 @@
-# `builds` are the kernel wheels. `grpc` holds the digests of sysml-grpc that the `opensysml`
-# client package publishes for the same release.
+# `builds` are the kernel wheels. `other_binaries` are the digests of sysml-grpc that the
+# `opensysml` client package publishes for the same release.
 repository: https://github.com/Open-MBEE/OpenSysML
 language: Go
+release_page: /releases/tag/v{label}
 package:
   kind: wheel
   name: jupyter-opensysml-kernel
@@ -36,7 +37,7 @@ releases:
       windows-x86_64:
         package: "86635634655e4a896a2b6f865cde09b5714945427a6fdb2490bea57f5b61bbbb"
         binary: "35205d31051b4736b63fa740361f49e62dcece87cd39fd2f79e759e365e301e4"
-    grpc:
+    other_binaries:
       linux-x86_64: "bf78a702360435d0a8c31da5940741c4e10634715bc898459fa76e715fefe0ae"
       linux-aarch64: "46ae0a1d6740d4c0ea6d8337c306f5361412931c773a2fbbaf9e9597204875d2"
       macos-x86_64: "3df0b81ec095c957619ea5f3c4b661b41882b4cdf348a6118f60233cad83fdab"
@@ -61,7 +62,7 @@ releases:
       windows-x86_64:
         package: "b75b030577211dcc26773445e142916d09dd4dd9e00643b3de26e11277ccbf04"
         binary: "6fb548175c825ab9955311a2d8f5444f57bbcefdb0455e13a48db1a57f1626a1"
-    grpc:
+    other_binaries:
       linux-x86_64: "1469eb7516a439fc372bc99812bf8bb5b4d2fb1b7279af29b2f055d6edbd1134"
       linux-aarch64: "0d8cb393e9bc3cfaf415d923d230b01a07feb455dd7a38c1fdd8306d3a20fcbb"
       macos-x86_64: "1dda8b2e340d95648c0bbb6df0f019c2e25c784ad73a5a9b3adce505d54d1be4"
@@ -86,7 +87,7 @@ releases:
       windows-x86_64:
         package: "cb82ee18c2326f57331d26b266cf50cc37b677dc4326d283c6b909fe7101825f"
         binary: "45ac349454723e8b8d6dfb7608eb5bff148d8868a6ecebe4348668abbb273f7e"
-    grpc:
+    other_binaries:
       linux-x86_64: "d290a7cdb2389eade2f1ff6dc67339c78188f8c0ad42a19b4118b712f10d688e"
       linux-aarch64: "52519c6eae944787caeb6a41937a84e3daa91cc69b20691cc2836e1600da2256"
       macos-x86_64: "d6547166b870ed866fa20409a4b5d7b5b793935288199ae4b90975326f9d2bc0"

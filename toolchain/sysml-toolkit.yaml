@@ -2,6 +2,7 @@
 # It is downloaded only when it is asked for by name and version.
 repository: https://github.com/Open-MBEE/sysml-toolkit
 language: Rust
+release_page: /releases/tag/v{label}
 assets:
   linux-x86_64: x86_64-unknown-linux-gnu
   linux-aarch64: aarch64-unknown-linux-gnu

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from svt_adapters import wire
 from svt_adapters.child import OUTPUT_CAP, OVER_THE_CAP, Child, out_of_time
+from svt_adapters.paths import scrub, scrubbed
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     CONVERT,
@@ -85,7 +85,7 @@ class ExternalWorker:
         self._command, self._tool, self._sandbox = command, tool, sandbox
         self._child, self.abilities, version = self._start(_START_TIMEOUT)
         # The pin does not cover the arguments, so the record shows them.
-        shown = " ".join(self._relative(word.encode()).decode() for word in command[1:])
+        shown = " ".join(scrub(word, self._places) for word in command[1:])
         self.runtime = f"{version} ({f'{Path(command[0]).name} {shown}'.strip()})"
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
@@ -121,29 +121,18 @@ class ExternalWorker:
         except ValueError as error:
             child.stop("hello")
             problem, said = f"sent a hello that svt cannot use: {error}", output.stdout
-        last = self._relative(said).decode(errors="replace").strip().rpartition("\n")[2]
+        last = scrub(said.decode(errors="replace"), self._places).strip().rpartition("\n")[2]
         words = f"; it said: {last}" if 0 < len(last) < 1000 else ""
         raise ToolUnavailable(f"{self._tool.binary.name} {problem}{words}", _HINT)
 
     def _portable(self, output: Output, folder: Path) -> Output:
-        stdout, stderr = (self._relative(text, folder) for text in (output.stdout, output.stderr))
-        return replace(output, stdout=stdout, stderr=stderr)
+        return scrubbed(output, {**self._places, folder: ""})
 
-    def _relative(self, text: bytes, folder: Path | None = None) -> bytes:
-        binary, library = self._tool.binary, self._tool.library
-        places = {
-            str(self._sandbox.folder): "sandbox",
-            str(self._sandbox.home): "~",
-            str(binary): binary.name,
-            **({str(library): library.name} if library else {}),
-            **({f"{folder}{os.sep}": "", f"{folder}/": "", str(folder): "."} if folder else {}),
-        }
-        if len(Path.home().parts) > 1:
-            places[f"{Path.home()}{os.sep}"] = "~/"
-        for place in sorted(places, key=len, reverse=True):
-            text = text.replace(json.dumps(place)[1:-1].encode(), places[place].encode())
-            text = text.replace(os.fsencode(place), places[place].encode())
-        return text
+    @property
+    def _places(self) -> dict[Path, str]:
+        own = {path: path.name for path in (self._tool.binary, self._tool.library) if path}
+        home = {Path.home(): "~"} if len(Path.home().parts) > 1 else {}
+        return {**home, self._sandbox.folder: "sandbox", self._sandbox.home: "~", **own}
 
 
 def _identify(request: Request, folder: Path) -> str:

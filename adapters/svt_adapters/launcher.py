@@ -1,26 +1,31 @@
-"""A program that reports to the warden, leaves the network if asked, and becomes the tool.
+"""A program that reports to the warden, leaves the network if asked, and starts the tool.
 
 Reporting from here, before the tool exists, leaves no moment at which a kill could orphan it.
+On Linux it stays as the tool's parent and subreaper, so that no daemon escapes.
 It runs as a script on POSIX systems, with the standard library only.
 """
 
+import contextlib
+import ctypes
+import fcntl
 import os
+import resource
 import signal
+import socket
+import struct
 import sys
 
 _NEW_USER, _NEW_NETWORK = 0x10000000, 0x40000000
 _SET_INTERFACE_FLAGS, _UP = 0x8914, 0x1
+_SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
+_AWAITED = {signal.SIGCHLD, signal.SIGTERM}
+_LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def leave_network() -> None:
     """Move to a Linux network namespace that holds a private loopback and nothing else."""
-    import ctypes
-    import fcntl
-    import socket
-    import struct
-
     user, group = os.getuid(), os.getgid()
-    if ctypes.CDLL(None, use_errno=True).unshare(_NEW_USER | _NEW_NETWORK):
+    if _LIBC.unshare(_NEW_USER | _NEW_NETWORK):
         raise OSError(ctypes.get_errno(), "cannot create a network namespace")
     for name, text in (
         ("setgroups", "deny"),
@@ -34,6 +39,52 @@ def leave_network() -> None:
         fcntl.ioctl(handle, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", _UP))
 
 
+def fork_under_subreaper() -> None:
+    """Returns in the child. The parent exits as the child did, once no descendant is left."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, _AWAITED)
+    _LIBC.prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    if not (tool := os.fork()):
+        _LIBC.prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _AWAITED)
+        return
+    os.closerange(0, 3)
+    code = os.waitstatus_to_exitcode(_reap_all(tool))
+    if code < 0:
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        _LIBC.signal(-code, None)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _AWAITED)
+        signal.raise_signal(-code)
+    os._exit(code)
+
+
+def _reap_all(tool: int) -> int:
+    """Returns the tool's wait status. After SIGTERM, each child is killed as it is adopted."""
+    status, ending = 0, False
+    while True:
+        if ending:
+            _kill_children()
+        try:
+            pid, found = os.waitpid(-1, 0 if ending else os.WNOHANG)
+        except ChildProcessError:
+            return status
+        if pid == tool:
+            status = found
+        elif not pid:
+            ending = signal.sigwait(_AWAITED) == signal.SIGTERM
+
+
+def _kill_children() -> None:
+    try:
+        with open(f"/proc/self/task/{os.getpid()}/children") as listing:  # noqa: PTH123
+            children = listing.read().split()
+    except OSError:
+        # This kernel does not list children, so only the process group can be ended.
+        children = ["0"]
+    for child in children:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(int(child), signal.SIGKILL)
+
+
 def main(warden: str, network: str, *command: str) -> None:
     os.write(int(warden), b"+%d\n" % os.getpid())
     os.close(int(warden))
@@ -41,6 +92,8 @@ def main(warden: str, network: str, *command: str) -> None:
     try:
         if network == "off":
             leave_network()
+        if sys.platform == "linux":
+            fork_under_subreaper()
         os.execvp(command[0], command)
     except OSError as error:
         print(f"cannot start {os.path.basename(command[0])}: {error.strerror}", file=sys.stderr)  # noqa: PTH119

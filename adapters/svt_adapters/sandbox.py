@@ -39,7 +39,7 @@ def _own_group() -> dict[str, Any]:
 
 
 class Sandbox:
-    """The surroundings of one worker.
+    """The environment of one worker.
 
     `variables` and `files` (by their place under the fresh home) are what the user's own
     configuration lets through, for a licensed tool.
@@ -149,7 +149,9 @@ class Sandbox:
             if process not in self._running:
                 return
             self._running.remove(process)
-            end_tree(process.pid)
+            # Linux's launcher outlives all that it started, and its id may since be another's.
+            if sys.platform != "linux" or process.poll() is None:
+                end_tree(process.pid)
             self._to_warden.write(b"-%d\n" % process.pid)
             process.wait()
             assert process.stdin

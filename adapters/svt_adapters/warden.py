@@ -10,7 +10,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from pathlib import Path
+import time
 
 
 def end_tree(pid: int) -> None:
@@ -18,17 +18,12 @@ def end_tree(pid: int) -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
     else:
+        # On Linux, SIGTERM has the launcher kill all its descendants before it exits.
         with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.SIGKILL)
-
-
-def end_strays(folder: str) -> None:
-    """On Linux, end the daemons too. They left their group, but still have the sandbox's home."""
-    mark = os.fsencode(f"HOME={folder}/home")
-    for path in Path("/proc").glob("[0-9]*") if sys.platform == "linux" else ():
-        with contextlib.suppress(OSError):
-            if mark in (path / "environ").read_bytes().split(b"\0"):
-                os.kill(int(path.name), signal.SIGKILL)
+            if sys.platform == "linux":
+                os.kill(pid, signal.SIGTERM)
+            else:
+                os.killpg(pid, signal.SIGKILL)
 
 
 def main(folder: str) -> None:
@@ -37,7 +32,9 @@ def main(folder: str) -> None:
         (running.add if line[0] == "+" else running.discard)(int(line[1:]))
     for pid in running:
         end_tree(pid)
-    end_strays(folder)
+    if running:
+        # A tool that is not dead yet could still write into the folder.
+        time.sleep(0.2)
     shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -3,16 +3,17 @@
 import logging
 
 from svt.errors import SvtError
+from svt.text import visible
 
 LOGGER = logging.getLogger("svt")
 
 
 def note(text: str) -> None:
-    LOGGER.info(text)
+    LOGGER.info(visible(text))
 
 
 def warn(text: str) -> None:
-    LOGGER.warning(f"warning: {text}")
+    LOGGER.warning(f"warning: {visible(text)}")
 
 
 def report_error(error: SvtError, label: str = "error") -> None:
@@ -20,4 +21,4 @@ def report_error(error: SvtError, label: str = "error") -> None:
     lines = [*error.details, f"{label}: {error.message}"]
     if error.hint:
         lines.append("hint:  " + error.hint.replace("\n", "\n       "))
-    LOGGER.log(logging.ERROR if label == "error" else logging.WARNING, "\n".join(lines))
+    LOGGER.log(logging.ERROR if label == "error" else logging.WARNING, visible("\n".join(lines)))

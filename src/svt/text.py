@@ -1,18 +1,12 @@
 """Text as people really save it, and text that is safe to show."""
 
-import codecs
+import json
 import re
 import unicodedata
 from pathlib import Path
 
 from svt.errors import Refusal
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # Controls but tab and line feed, the characters that reorder a line, and what XML cannot hold.
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -35,9 +29,8 @@ def read_bytes(path: Path, limit_mb: int, what: str) -> bytes:
 def read_text(path: Path, limit_mb: int, what: str) -> str:
     """A user's text file, whatever its byte-order mark and line ends."""
     content = read_bytes(path, limit_mb, what)
-    encoding = next((name for mark, name in _MARKS if content.startswith(mark)), "utf-8-sig")
     try:
-        text = content.decode(encoding)
+        text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise Refusal(f"{path}:{line}: {what} is not UTF-8", "save it as UTF-8") from error

@@ -10,9 +10,9 @@ import pytest
 
 from adapters.opensysml_support import VERSIONS, Running
 from adapters.pilot_toolkit_support import Bench
-from svt_adapters.opensysml import rules as opensysml
-from svt_adapters.pilot import rules as pilot
-from svt_adapters.toolkit import rules as toolkit
+from svt_adapters.tools.opensysml import rules as opensysml
+from svt_adapters.tools.pilot import rules as pilot
+from svt_adapters.tools.toolkit import rules as toolkit
 
 with (Path(__file__).parents[2] / "sources" / "rules.tsv").open(encoding="utf-8") as table:
     RULES = {row["rule"] for row in csv.DictReader(table, delimiter="\t")}

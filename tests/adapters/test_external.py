@@ -20,10 +20,11 @@ from hypothesis import strategies as st
 
 from svt.errors import Refusal
 from svt.methods import controls_for
-from svt.toolchain.locate import Wanted, locate
+from svt.toolchain.locate import locate
 from svt_adapters import external, wire
 from svt_adapters.child import OUTPUT_CAP
 from svt_adapters.external import ExternalAdapter
+from svt_adapters.plugin import BuildRequest
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     REFERENCE_RESOLUTION,
@@ -103,7 +104,7 @@ def declare(tmp_path, monkeypatch):
             + settings
         )
         monkeypatch.setenv("SVT_CONFIG", str(tmp_path / "config.toml"))
-        return locate(Wanted("puppet"))
+        return locate(BuildRequest("puppet"))
 
     return write
 
@@ -117,7 +118,7 @@ def puppet(declare, start):
 def example(tmp_path, monkeypatch):
     shutil.copytree(DOCS / "examples", tmp_path / "examples")
     monkeypatch.setenv("SVT_CONFIG", str(tmp_path / "examples" / "brackets.toml"))
-    return locate(Wanted("brackets", "1.0"))
+    return locate(BuildRequest("brackets", "1.0"))
 
 
 def test_the_worked_example_passes_its_controls_and_keeps_its_pin(example, start):
@@ -422,9 +423,9 @@ def test_closing_the_sandbox_ends_a_waiting_request(puppet):
 
 PARENT = """
 import sys, time
-from svt.toolchain.locate import Wanted, locate
+from svt.toolchain.locate import BuildRequest, locate
 from svt_adapters.protocol import Request
-build = locate(Wanted("puppet"))
+build = locate(BuildRequest("puppet"))
 sandbox = build.sandbox()
 worker = build.adapter.start(build.tool, sandbox)
 worker.ask(Request("constraint-eval", (), expression=sys.argv[1]), sandbox.home, 30)

@@ -12,8 +12,6 @@ from hypothesis import strategies as st
 
 from adapters.opensysml_support import Running, damaged
 from svt.methods import controls_for
-from svt_adapters.opensysml import channel, transcript
-from svt_adapters.opensysml import kernel as route
 from svt_adapters.protocol import (
     STRUCTURAL_CHECK,
     Checked,
@@ -26,6 +24,8 @@ from svt_adapters.protocol import (
     Tool,
     ToolUnavailable,
 )
+from svt_adapters.tools.opensysml import channel, transcript
+from svt_adapters.tools.opensysml import kernel as route
 
 ENDLESS = """package P {
     calc def Tree { in n; in k; if n == 0 ? k else Tree(n - 1, 2 * k) + Tree(n - 1, 2 * k + 1) }
@@ -45,10 +45,11 @@ def process_of(kernel):
     folder = kernel.sandbox.folder.name
     (process,) = [
         each
-        for each in psutil.Process().children()
+        for each in psutil.Process().children(recursive=True)
         if each.status() != psutil.STATUS_ZOMBIE
         and "kernel.json" in str(each.cmdline())
         and folder in str(each.cmdline())
+        and "launcher.py" not in str(each.cmdline())
     ]
     return process
 
@@ -120,7 +121,7 @@ def test_loopback_tcp_serves_where_there_are_no_socket_files(real_build, monkeyp
 
 def test_reading_stored_output_loads_no_client_library():
     code = (
-        "import sys, svt_adapters.opensysml.kernel, svt_adapters.opensysml.grpc_route;"
+        "import sys, svt_adapters.tools.opensysml.kernel, svt_adapters.tools.opensysml.grpc_route;"
         "print({'zmq', 'jupyter_client', 'grpc', 'opensysml'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -12,8 +12,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.opensysml_support import Running, damaged, errors
-from svt_adapters.opensysml.grpc_route import GrpcAdapter
-from svt_adapters.opensysml.transcript import read, write
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     STATE_EXECUTION,
@@ -33,6 +31,8 @@ from svt_adapters.protocol import (
     Unsupported,
     Visited,
 )
+from svt_adapters.tools.opensysml.grpc_route import GrpcAdapter
+from svt_adapters.tools.opensysml.transcript import read, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
 
@@ -299,12 +299,12 @@ def test_a_binary_that_does_not_serve_is_unavailable(tmp_path, program, words):
 def test_a_faulty_server_is_stopped(tmp_path, fault, timeout, kind, reason, words):
     with Served(tmp_path) as server:
         family = [p for p in psutil.Process().children(True) if str(tmp_path) in str(p.cmdline())]
-        family += family[0].children()
+        family = {*family, *family[0].children(recursive=True)}
         with pytest.raises(kind, match=reason) as raised:
             server.ask(STRUCTURAL_CHECK, script(ParseSources=[fault]), timeout)
         assert b"> ParseSources" in raised.value.output.stdout
         assert words in raised.value.output.stderr
-        assert len(family) == 2
+        assert len(family) >= 2
         _, left = psutil.wait_procs(family, 0.3)
         assert all(each.status() == psutil.STATUS_ZOMBIE for each in left)
 

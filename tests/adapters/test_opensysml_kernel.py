@@ -7,7 +7,6 @@ import pytest
 
 from adapters.opensysml_support import VERSIONS, Running, errors, with_options
 from svt.methods import controls_for
-from svt_adapters.opensysml.phases import SYNTAX_CODES, phase_of
 from svt_adapters.protocol import (
     STRUCTURAL_CHECK,
     Checked,
@@ -18,6 +17,7 @@ from svt_adapters.protocol import (
     Phase,
     Request,
 )
+from svt_adapters.tools.opensysml.phases import SYNTAX_CODES, phase_of
 
 
 @pytest.fixture(scope="module", params=VERSIONS)

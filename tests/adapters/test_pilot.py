@@ -13,7 +13,6 @@ from adapters.pilot_toolkit_support import LINKED, LINKS, Bench, damaged
 from svt.methods.cycle.comparator import judge_trip
 from svt.methods.cycle.trips import Stop
 from svt_adapters import wire
-from svt_adapters.pilot.adapter import PilotAdapter
 from svt_adapters.protocol import (
     CONVERT,
     STATE_EXECUTION,
@@ -37,6 +36,7 @@ from svt_adapters.protocol import (
     Unsupported,
 )
 from svt_adapters.sandbox import Sandbox
+from svt_adapters.tools.pilot.adapter import PilotAdapter
 
 pytestmark = pytest.mark.xdist_group("pilot")
 NAME = "pilot-implementation"

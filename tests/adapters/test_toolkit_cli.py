@@ -28,7 +28,7 @@ from svt_adapters.protocol import (
     ToolUnavailable,
 )
 from svt_adapters.sandbox import Sandbox
-from svt_adapters.toolkit.cli import ABILITIES, CliAdapter
+from svt_adapters.tools.toolkit.cli import ABILITIES, CliAdapter
 
 pytestmark = [
     pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is started by its #! line"),

@@ -22,9 +22,10 @@ def whole_graph(root):
 
 def bare_loop(tool, tasks):
     """The same calls to one warm tool, with no pins, controls, judging or records."""
-    from svt.toolchain.locate import Wanted, locate
+    from svt.toolchain.locate import locate
+    from svt_adapters.plugin import BuildRequest
 
-    build = locate(Wanted(*tool.split("@")))
+    build = locate(BuildRequest(*tool.split("@")))
     with build.sandbox() as sandbox:
         worker = build.adapter.start(build.tool, sandbox)
         for request, files in pickle.loads(Path(tasks).read_bytes()):

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from adapters.pilot_toolkit_support import Bench
 from svt.methods.cycle.stripping import strip
-from svt_adapters.opensysml import transcript
 from svt_adapters.protocol import Declined, Exported
+from svt_adapters.tools.opensysml import transcript
 
 
 def test_a_wrong_type_is_invalid_and_so_is_a_stored_run_that_saved_nothing(real_build):

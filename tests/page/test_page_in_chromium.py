@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from desk import MINIATURE, QUOTE, REVIEWER, UNRESOLVED, VALID, Desk
-from svt.reports.report import NO_CERTIFICATION, Report
+from svt.reports.report import NO_CERTIFICATION
 from svt.reports.tables import Table
 from svt.specs.rules import catalogue
 
@@ -274,7 +274,7 @@ def test_the_policy_stops_a_script_that_is_not_ours(report, browser, tmp_path):
 
 def test_awkward_text_stays_text(desk, visit, monkeypatch):
     table = Table(AWKWARD, AWKWARD, [AWKWARD] * 2, [[AWKWARD] * 2])
-    monkeypatch.setattr(Report, "tables", [table])
+    monkeypatch.setattr("svt.studies.report_tables.tables", lambda scope: [table])
     desk(
         *("citation", "add", "--id", "odd", "--document", "kiln"),
         *("--section", "1.2", "--page", "1", "--quote", SHOWN),

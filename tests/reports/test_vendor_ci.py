@@ -145,7 +145,7 @@ def compared(tmp_path, content, outcome="failed", actual="violated", rules="1/1"
     cell = Cell("testcase-peter", Column("v"), outcome, actual, rules=rules)
     heading = Heading(PinnedVersion("v", "mini", None, "1"))
     sheet = Sheet(heading, {cell.case: cell}, {cell.case: "abc123"})
-    return [each.kind for each in baseline.compare(baseline.read(path), sheet)]
+    return [each.kind for each in baseline.compare_all(baseline.read(path), [sheet])]
 
 
 @pytest.mark.parametrize(

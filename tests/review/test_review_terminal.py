@@ -211,7 +211,7 @@ def test_results_wait_for_a_key_but_a_suspect_is_flagged(desk, sit):
     assert "Suspect" in at.press("s", "2/3  b")
     assert "mini" not in at.raw
     shown = at.press("t", "tools answered")
-    assert "failed (violated)  recorded" in shown and "failed (violated)  trial" in shown
+    assert "failed (rejected)  recorded" in shown and "failed (rejected)  trial" in shown
     assert "mini" not in at.press("t", "c confirm")
     assert "undo your last answer" in at.press("?", "Marks")
 

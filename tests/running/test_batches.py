@@ -81,9 +81,10 @@ def test_no_child_is_left_and_nothing_false_is_recorded_however_svt_ends(desk, t
     assert desk.files() == before
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows a process's environment")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has subreapers")
 def test_a_daemon_that_left_its_group_ends_with_the_sandbox():
-    script = "import subprocess as s; print(s.Popen(['sleep', '60'], start_new_session=True).pid)"
+    daemon = "s.Popen(['sleep', '60'], start_new_session=True, env={})"
+    script = f"import subprocess as s; print({daemon}.pid)"
     with Sandbox() as sandbox:
         said = sandbox.spawn([sys.executable, "-u", "-c", script]).read_line(60, "start")
         daemon = psutil.Process(int(said.stdout))

@@ -8,8 +8,8 @@ import pytest
 
 from adapters.opensysml_support import VERSIONS, Running
 from svt_adapters.model import values
-from svt_adapters.opensysml.kernel import KernelAdapter
 from svt_adapters.protocol import Declined, Evaluated, Inconclusive, Output, Request, Visited
+from svt_adapters.tools.opensysml.kernel import KernelAdapter
 
 pytestmark = pytest.mark.xdist_group("real")
 

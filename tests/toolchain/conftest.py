@@ -17,8 +17,9 @@ from click.testing import CliRunner
 
 from real_tools import TOOL_VARIABLES
 from svt.cli import svt as root_command
-from svt.toolchain import assets, packs
-from svt.toolchain.packages import this_platform
+from svt.toolchain import packs
+from svt.toolchain.plugins import plugin_for
+from svt_adapters.packages import this_platform
 
 
 class Server(ThreadingHTTPServer):
@@ -49,7 +50,7 @@ class Server(ThreadingHTTPServer):
 
     def toolkit(self, version, program=b"#!/bin/sh\n", platform=None, archive=None):
         """Publish a release of the toolkit CLI; returns the archive's digest."""
-        package = assets.toolkit_package(version, platform or this_platform())
+        package = plugin_for("sysml-toolkit").package(version, platform or this_platform())
         release, _, name = package.origin.removeprefix(self.url).rpartition("/")
         make = zipped if name.endswith(".zip") else tarred
         self.pages[f"{release}/{name}"] = content = archive or make({package.binary: program})

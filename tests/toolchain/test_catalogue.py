@@ -3,9 +3,10 @@ import re
 import pytest
 
 from svt.errors import Refusal
-from svt.toolchain import assets, catalogue
-from svt.toolchain.packages import PLATFORMS, Unobtainable, version_order
-from svt.toolchain.routes import adapter_for
+from svt.toolchain import catalogue
+from svt.toolchain.errors import Unobtainable
+from svt.toolchain.plugins import adapter_for, plugin_for
+from svt_adapters.packages import PLATFORMS, version_order
 
 PINNED = [(name, label) for name in catalogue.entries() for label in catalogue.labels(name)]
 
@@ -36,7 +37,7 @@ def test_every_platform_has_a_whole_pin_or_is_refused_by_name(name, label):
 def test_a_release_accepts_the_grpc_servers_that_the_client_lists(label):
     digests, servers = (
         catalogue.find_release("opensysml", label).artifact_digests,
-        assets.grpc_digests(label),
+        plugin_for("opensysml").server_digests(label),
     )
     assert set(servers) == set(PLATFORMS)
     assert set(servers.values()) < set(digests)

@@ -11,9 +11,12 @@ import pytest
 from svt.errors import Refusal
 from svt.resources import shipped
 from svt.toolchain import catalogue, mirrors
-from svt.toolchain.locate import Unobtainable, Wanted, locate
-from svt.toolchain.packages import this_platform
+from svt.toolchain.errors import Unobtainable
+from svt.toolchain.locate import locate
 from svt.toolchain.releases import measure_release
+from svt_adapters.packages import this_platform
+from svt_adapters.plugin import BuildRequest
+from svt_adapters.tools.opensysml.plugin import OpenSysml
 
 KERNEL = "jupyter-opensysml-kernel"
 BINARY = "jupyter_opensysml_kernel/bin/sysml-jupyter-kernel"
@@ -43,7 +46,7 @@ def test_a_pack_carries_the_real_tools_and_java_to_a_closed_network(real_pack, s
     assert {row["name"] for row in done.values()} == set(catalogue.entries()) - {"sysml-toolkit"}
     for known in catalogue.implementations():
         for release in known.releases[-1:]:
-            digests = locate(Wanted(known.name), offline=True).measure()
+            digests = locate(BuildRequest(known.name), offline=True).measure()
             assert digests.tool in release.artifact_digests
             assert digests.library in (release.library_digests or [None])
     listed = rows(svt("toolchain", "list", "--format", "json"))
@@ -51,7 +54,7 @@ def test_a_pack_carries_the_real_tools_and_java_to_a_closed_network(real_pack, s
     assert listed["opensysml@0.10.0"]["state"] == "missing"
     assert server.asked == []
 
-    build = locate(Wanted("pilot-implementation"), offline=True)
+    build = locate(BuildRequest("pilot-implementation"), offline=True)
     java = build.tool.support["java"]
     assert subprocess.run([java, "-version"], capture_output=True).returncode == 0
     (java.parents[1] / "release").write_text("changed")
@@ -62,7 +65,7 @@ def test_a_pack_carries_the_real_tools_and_java_to_a_closed_network(real_pack, s
 @pytest.mark.parametrize("part", ["binary", "library", "package", "added", "removed", "receipt"])
 def test_a_change_shows_and_only_install_repairs_it(real_pack, svt, server, part):
     svt("toolchain", "install", SDK, "--from", real_pack)
-    build = locate(Wanted(SDK))
+    build = locate(BuildRequest(SDK))
     pinned, site = build.measure(), build.tool.support["site"]
     file = {
         "binary": build.tool.binary,
@@ -79,10 +82,10 @@ def test_a_change_shows_and_only_install_repairs_it(real_pack, svt, server, part
         build.tool.binary.unlink()
 
     if part in ("binary", "library"):
-        assert locate(Wanted(SDK)).measure() != pinned
+        assert locate(BuildRequest(SDK)).measure() != pinned
     else:
         with pytest.raises(Refusal) as refusal:
-            locate(Wanted(SDK)).measure()
+            locate(BuildRequest(SDK)).measure()
         assert f"svt toolchain install {SDK}@0.10.0" in refusal.value.hint
     assert f"{SDK}\t0.10.0\t{this_platform()}\tchanged" in svt("toolchain", "list").stdout
     assert "\trepaired\t" in svt("toolchain", "install", SDK).stdout
@@ -93,7 +96,7 @@ def test_a_change_shows_and_only_install_repairs_it(real_pack, svt, server, part
 
 def test_importing_an_installed_package_does_not_change_it(real_pack, svt):
     svt("toolchain", "install", SDK, "--from", real_pack)
-    build = locate(Wanted(SDK))
+    build = locate(BuildRequest(SDK))
     before = build.measure()
     code = "import sys; sys.path.insert(0, sys.argv[1]); import sysml"
     subprocess.run([sys.executable, "-I", "-c", code, build.tool.support["site"]], check=True)
@@ -147,7 +150,7 @@ def test_a_pack_for_another_platform_installs_there_and_not_here(
     monkeypatch.setattr("platform.system", lambda: "Darwin")
     monkeypatch.setattr("platform.machine", lambda: "arm64")
     assert svt("toolchain", "install", "opensysml", "--from", out).exit_code == 0
-    assert locate(Wanted("opensysml", "0.12.0"), offline=True).measure().tool == sha256(
+    assert locate(BuildRequest("opensysml", "0.12.0"), offline=True).measure().tool == sha256(
         b"for a mac"
     )
 
@@ -156,7 +159,7 @@ def test_a_wheel_that_is_not_the_pinned_one_is_never_unpacked(server, tmp_path, 
     publish_kernel(server, "0.11.0")
     monkeypatch.setattr("svt.toolchain.archives.unpack", lambda *_: pytest.fail("unpacked"))
     with pytest.raises(Unobtainable, match="not the pinned"):
-        locate(Wanted("opensysml", "0.11.0"))
+        locate(BuildRequest("opensysml", "0.11.0"))
     assert installed_folders(tmp_path) == []
 
 
@@ -187,17 +190,17 @@ def test_parallel_installs_download_once_and_clear_up_after_a_killed_one(server,
     assert not debris.exists()
 
 
-def test_a_new_release_is_measured_on_every_platform_that_has_a_build(server):
+def test_a_new_release_is_measured_on_every_platform_that_has_a_build(server, caplog):
     stamp = f"build\tvcs.revision={COMMIT}\n".encode()
     tags = ["manylinux_2_17_x86_64", "manylinux2014_aarch64", "macosx_11_0_arm64", "win_amd64"]
     for tag in tags:
         publish_kernel(server, "0.12.0", stamp + tag.encode(), tag)
-    told = []
-    release = measure_release("opensysml", "v0.12.0", tell=told.append)
+    caplog.set_level("INFO", "svt")
+    release = measure_release("opensysml", "v0.12.0")
     assert release.artifact_digests == tuple(sha256(stamp + tag.encode()) for tag in tags)
     assert (release.label, release.commit) == ("0.12.0", COMMIT)
-    assert any("macos-x86_64" in remark and "finds no" in remark for remark in told)
-    build = locate(Wanted("opensysml", release.label, release.commit), offline=True)
+    assert any("macos-x86_64" in remark and "finds no" in remark for remark in caplog.messages)
+    build = locate(BuildRequest("opensysml", release.label, release.commit), offline=True)
     assert build.measure().tool in release.artifact_digests
 
 
@@ -219,7 +222,7 @@ def test_a_pip_in_the_working_folder_is_not_run(server, tmp_path, monkeypatch):
     publish_kernel(server, "0.12.0")
     (tmp_path / "pip.py").write_text("open('ran', 'w')")
     monkeypatch.chdir(tmp_path)
-    assert locate(Wanted("opensysml", "0.12.0")).tool.binary.read_bytes() == b"a kernel"
+    assert locate(BuildRequest("opensysml", "0.12.0")).tool.binary.read_bytes() == b"a kernel"
     assert not (tmp_path / "ran").exists()
 
 
@@ -231,7 +234,7 @@ def test_uvs_index_is_used_where_pip_has_none(server, tmp_path, monkeypatch):
     monkeypatch.delenv("PIP_INDEX_URL")
     assert mirrors.settings_for_pip() == {"PIP_INDEX_URL": f"{server.url}/simple"}
     publish_kernel(server, "0.12.0")
-    assert locate(Wanted("opensysml", "0.12.0")).tool.binary.read_bytes() == b"a kernel"
+    assert locate(BuildRequest("opensysml", "0.12.0")).tool.binary.read_bytes() == b"a kernel"
     monkeypatch.setenv("UV_DEFAULT_INDEX", f"ours={server.url}/other")
     assert mirrors.settings_for_pip() == {"PIP_INDEX_URL": f"{server.url}/other"}
 
@@ -273,7 +276,7 @@ def test_both_registries_clients_trust_a_named_authority(secure, make_tar, monke
     monkeypatch.setenv("PIP_INDEX_URL", f"{secure.url}/simple")
     monkeypatch.setenv("CONDA_CHANNEL_ALIAS", secure.url)
     monkeypatch.setenv(variable, str(secure.bundle))
-    assert locate(Wanted("opensysml", "0.12.0")).tool.binary.read_bytes() == b"a kernel"
+    assert locate(BuildRequest("opensysml", "0.12.0")).tool.binary.read_bytes() == b"a kernel"
     assert measure_release("pilot-implementation", "0.58.0").artifact_digests == (sha256(b"a jar"),)
 
 
@@ -300,17 +303,17 @@ def test_the_toolkit_cli_is_downloaded_only_by_name(svt, server, tmp_path, monke
     monkeypatch.setenv("SYSMLV2_LIB_DIR", str(tmp_path))
     monkeypatch.setenv("PATH", "")
     with pytest.raises(Unobtainable, match="is not installed") as refusal:
-        locate(Wanted("sysml-toolkit", "v0.12.0"))
+        locate(BuildRequest("sysml-toolkit", "v0.12.0"))
     assert "svt toolchain install sysml-toolkit@0.12.0" in refusal.value.hint
     assert server.asked == []
     assert svt("toolchain", "install", "sysml-toolkit@v0.12.0").exit_code == 0
-    assert locate(Wanted("sysml-toolkit", "v0.12.0")).tool.binary.read_bytes() == b"the cli"
+    assert locate(BuildRequest("sysml-toolkit", "v0.12.0")).tool.binary.read_bytes() == b"the cli"
     assert (
         rows(svt("toolchain", "list", "--format", "json"))["sysml-toolkit@0.12.0"]["pinned"]
         is False
     )
     with pytest.raises(Unobtainable, match="is not installed"):
-        locate(Wanted("sysml-toolkit", "v0.6.0"))
+        locate(BuildRequest("sysml-toolkit", "v0.6.0"))
 
 
 def test_a_toolkit_release_is_measured_for_each_listed_target(server):
@@ -353,19 +356,19 @@ def test_a_release_without_a_kernel_is_reached_through_its_server(
     asset = catalogue.entries()["opensysml"]["assets"][this_platform()]
     server.pages[f"/Open-MBEE/OpenSysML/releases/download/v0.9.0/{asset}"] = b"a server"
     with pytest.raises(Unobtainable, match="has no kernel wheel"):
-        locate(Wanted("opensysml", "v0.9.0"))
+        locate(BuildRequest("opensysml", "v0.9.0"))
     assert server.asked == []
     monkeypatch.setenv("OPENSYSML_GRPC_VERSION", "v0.9.0")
     with pytest.raises(Unobtainable, match="not the pinned"):
-        locate(Wanted("opensysml"))
+        locate(BuildRequest("opensysml"))
 
     listed = {this_platform(): sha256(b"a server")}
-    monkeypatch.setattr("svt.toolchain.assets.grpc_digests", lambda version: listed)
-    assert locate(Wanted("opensysml")).adapter.route == "grpc"
+    monkeypatch.setattr(OpenSysml, "server_digests", lambda self, version: listed)
+    assert locate(BuildRequest("opensysml")).adapter.route == "grpc"
     assert svt("toolchain", "pack", "opensysml@0.9.0", "--out", tmp_path / "pack").exit_code == 0
     shutil.rmtree(tmp_path / "cache")
     assert svt("toolchain", "install", "--from", tmp_path / "pack").exit_code == 0
-    assert locate(Wanted("opensysml"), offline=True).tool.binary.read_bytes() == b"a server"
+    assert locate(BuildRequest("opensysml"), offline=True).tool.binary.read_bytes() == b"a server"
 
 
 @pytest.mark.parametrize(

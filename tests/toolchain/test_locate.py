@@ -6,9 +6,12 @@ import sys
 import pytest
 
 from svt.errors import Refusal
-from svt.toolchain import catalogue, gobuild
-from svt.toolchain.locate import Unobtainable, Wanted, locate, remember
-from svt.toolchain.routes import adapter_for
+from svt.toolchain import catalogue
+from svt.toolchain.errors import Unobtainable
+from svt.toolchain.locate import locate, remember
+from svt.toolchain.plugins import adapter_for
+from svt_adapters.plugin import BuildRequest
+from svt_adapters.tools.opensysml import gobuild
 
 GO = b"\0path\tgithub.com/Open-MBEE/OpenSysML/cmd/%b\nmod\t"
 
@@ -27,7 +30,7 @@ def configure(tmp_path):
 
 def test_offline_a_missing_tool_is_named_with_the_command_that_installs_it(server):
     with pytest.raises(Unobtainable, match=r"opensysml@0\.10\.1 is not installed") as refusal:
-        locate(Wanted("opensysml", "whatever", "1c45b6e1"), offline=True)
+        locate(BuildRequest("opensysml", "whatever", "1c45b6e1"), offline=True)
     assert "svt toolchain install opensysml@0.10.1" in refusal.value.hint
     assert server.asked == []
 
@@ -36,20 +39,20 @@ def test_offline_a_missing_tool_is_named_with_the_command_that_installs_it(serve
 def test_a_platform_without_a_build_is_named(monkeypatch, server, name):
     monkeypatch.setattr("platform.machine", lambda: "riscv64")
     with pytest.raises(Unobtainable, match=r"has no build for \w+-riscv64"):
-        locate(Wanted(name))
+        locate(BuildRequest(name))
     assert server.asked == []
 
 
 @pytest.mark.parametrize("label", ["2026-08+", "../../x", "1.0 --index-url x", "1.0; os_name"])
 def test_a_ledgers_label_never_becomes_a_path_or_a_requirement(server, label):
     with pytest.raises(Unobtainable, match="is not a published release"):
-        locate(Wanted("opensysml", label, "abcdef0"))
+        locate(BuildRequest("opensysml", label, "abcdef0"))
     assert server.asked == []
 
 
 def test_a_real_kernel_is_known_under_any_name(real_kernel, tmp_path):
     copy = shutil.copy(real_kernel, tmp_path / "sysml-grpc")
-    build = locate(Wanted("opensysml", "my build", binary=copy))
+    build = locate(BuildRequest("opensysml", "my build", binary=copy))
     assert (build.adapter.route, build.tool.version) == ("kernel", "my build")
     assert gobuild.commit_of(copy) == catalogue.find_release("opensysml", "0.11.0").commit
 
@@ -63,7 +66,7 @@ def test_a_server_is_told_from_a_kernel_without_running_it(
 ):
     binary = program(name, b"#!/bin/sh\ntouch '%b/ran'\n%b" % (bytes(tmp_path), content))
     monkeypatch.setenv("OPENSYSML_BINARY", str(binary))
-    build = locate(Wanted("opensysml", "0.11.0"))
+    build = locate(BuildRequest("opensysml", "0.11.0"))
     assert (build.adapter.route, build.tool.binary) == (route, binary)
     assert "OPENSYSML_BINARY" in build.remedy
     assert not (tmp_path / "ran").exists()
@@ -71,7 +74,7 @@ def test_a_server_is_told_from_a_kernel_without_running_it(
 
 def test_another_opensysml_program_is_refused(program):
     with pytest.raises(Unobtainable, match="is sysml-lsp, not"):
-        locate(Wanted("opensysml", binary=program("x", GO % b"sysml-lsp")))
+        locate(BuildRequest("opensysml", binary=program("x", GO % b"sysml-lsp")))
 
 
 def test_a_build_from_a_changed_work_tree_claims_no_commit(program):
@@ -82,7 +85,7 @@ def test_a_build_from_a_changed_work_tree_claims_no_commit(program):
 def test_the_version_variables_choose_only_when_no_version_is_asked_for(monkeypatch):
     def chosen(label=None):
         with pytest.raises(Unobtainable) as refusal:
-            locate(Wanted("opensysml", label), offline=True)
+            locate(BuildRequest("opensysml", label), offline=True)
         return refusal.value.message.split()[0]
 
     monkeypatch.setenv("OPENSYSML_GRPC_VERSION", "v0.10.0")
@@ -107,7 +110,7 @@ def test_a_variable_that_leads_nowhere_is_named_and_not_replaced(
 ):
     monkeypatch.setenv(variable, "absent.jar")
     with pytest.raises(Unobtainable, match=variable):
-        locate(Wanted(name))
+        locate(BuildRequest(name))
     assert server.asked == []
 
 
@@ -116,10 +119,10 @@ def test_a_local_jar_runs_on_the_provided_java(real_cache, program, library, mon
     monkeypatch.setenv("SVT_CACHE", str(real_cache))
     monkeypatch.setenv("PILOT_GLUE_CLASSPATH", os.pathsep.join(["classes", str(jar), "b.jar"]))
     with pytest.raises(Unobtainable, match="needs a standard library"):
-        locate(Wanted("pilot-implementation", "2026-08+"))
+        locate(BuildRequest("pilot-implementation", "2026-08+"))
     monkeypatch.chdir(library.parent)
     monkeypatch.setenv("SYSML_LIBRARY_DIR", library.name)
-    build = locate(Wanted("pilot-implementation", "2026-08+"))
+    build = locate(BuildRequest("pilot-implementation", "2026-08+"))
     assert (build.tool.binary, build.tool.library) == (jar, library)
     assert build.tool.support["java"].is_file()
     assert build.measure().tool == hashlib.sha256(b"mine").hexdigest()
@@ -128,7 +131,7 @@ def test_a_local_jar_runs_on_the_provided_java(real_cache, program, library, mon
 def test_a_local_sdk_brings_its_own_package_and_library(program, tmp_path, server):
     native = program("site/sysml/_native/libsysmlv2_abi.so")
     (tmp_path / "site/sysml/stdlib").mkdir()
-    tool = locate(Wanted("sysml-toolkit-sdk", "dev", binary=native)).tool
+    tool = locate(BuildRequest("sysml-toolkit-sdk", "dev", binary=native)).tool
     assert (tool.support["site"], tool.library) == (tmp_path / "site", native.parents[1] / "stdlib")
     assert server.asked == []
 
@@ -137,28 +140,30 @@ def test_the_toolkit_cli_is_found_on_path_and_needs_a_library(program, library, 
     binary = program("bin/sysmlv2")
     monkeypatch.setenv("PATH", str(binary.parent))
     with pytest.raises(Unobtainable, match="needs a standard library"):
-        locate(Wanted("sysml-toolkit", "v0.6.0"))
+        locate(BuildRequest("sysml-toolkit", "v0.6.0"))
     monkeypatch.setenv("SYSMLV2_LIB_DIR", str(library))
-    assert locate(Wanted("sysml-toolkit", "v0.6.0")).tool.binary == binary
+    assert locate(BuildRequest("sysml-toolkit", "v0.6.0")).tool.binary == binary
     monkeypatch.setenv("SYSMLV2_BIN", "other")
     other = program("bin/other")
-    assert locate(Wanted("sysml-toolkit", "v0.6.0")).tool.binary == other
+    assert locate(BuildRequest("sysml-toolkit", "v0.6.0")).tool.binary == other
     other.chmod(0o644)
     with pytest.raises(Unobtainable, match="is not executable"):
-        locate(Wanted("sysml-toolkit", binary=other))
+        locate(BuildRequest("sysml-toolkit", binary=other))
 
 
 def test_a_pinned_local_build_is_found_again_by_its_commit_alone(program):
     binary = program("my-kernel")
-    remember(Wanted("opensysml", "dev", "abcdef0", binary))
-    assert locate(Wanted("opensysml", "dev", "abcdef0")).tool.binary == binary
+    remember(BuildRequest("opensysml", "dev", "abcdef0", binary))
+    assert locate(BuildRequest("opensysml", "dev", "abcdef0")).tool.binary == binary
     with pytest.raises(Unobtainable, match="is not a published release"):
-        locate(Wanted("opensysml", "dev", "1234567"))
+        locate(BuildRequest("opensysml", "dev", "1234567"))
 
 
 def test_options_are_checked_and_defaults_are_dropped(program):
     def options(**asked):
-        return locate(Wanted("opensysml", binary=program("kernel"), options=asked)).tool.options
+        return locate(
+            BuildRequest("opensysml", binary=program("kernel"), options=asked)
+        ).tool.options
 
     assert options(strict="off") == {}
     assert options(strict="on") == {"strict": "on"}
@@ -175,10 +180,10 @@ def test_a_ledger_cannot_declare_a_program(program, tmp_path, monkeypatch):
     monkeypatch.chdir(binary.parent)
     monkeypatch.setenv("PATH", ".")
     with pytest.raises(Unobtainable, match="acme is not configured") as refusal:
-        locate(Wanted("acme", str(binary), binary=binary))
+        locate(BuildRequest("acme", str(binary), binary=binary))
     assert str(tmp_path / "config.toml") in refusal.value.hint
     with pytest.raises(Unobtainable, match="is not installed"):
-        locate(Wanted("sysml-toolkit"))
+        locate(BuildRequest("sysml-toolkit"))
 
 
 @pytest.mark.parametrize(
@@ -196,7 +201,7 @@ def test_the_pin_is_the_program_or_a_folder_above_it(
 ):
     program("tool/run"), program("tool/main.py")
     configure(f"[implementations.acme]\ncommand = {command}\n" + (f'pin = "{pin}"' if pin else ""))
-    assert locate(Wanted("acme")).tool.binary == tmp_path / pinned
+    assert locate(BuildRequest("acme")).tool.binary == tmp_path / pinned
 
 
 @pytest.mark.parametrize(
@@ -215,7 +220,7 @@ def test_a_pin_that_misses_the_program_is_refused(program, configure, command, p
     program("tool/run"), program("tool/java"), program("other/run")
     configure(f"[implementations.acme]\ncommand = {command}\npin = '{pin}'")
     with pytest.raises(Refusal, match=r"does not cover the program|no file that exists"):
-        locate(Wanted("acme"))
+        locate(BuildRequest("acme"))
 
 
 @pytest.mark.parametrize(
@@ -237,7 +242,7 @@ def test_a_pin_that_misses_the_program_is_refused(program, configure, command, p
 def test_a_bad_configuration_is_explained(configure, text, message):
     configure(text)
     with pytest.raises(Refusal, match=message) as refusal:
-        locate(Wanted("acme"))
+        locate(BuildRequest("acme"))
     assert "hunter2" not in refusal.value.message
 
 
@@ -245,13 +250,13 @@ def test_a_configuration_is_read_as_people_save_it(program, tmp_path):
     binary = program("run")
     text = '\r\n[implementations.Acme]\r\n\r\npin = "run"\r\n'
     (tmp_path / "config.toml").write_bytes(text.encode("utf-8-sig"))
-    assert locate(Wanted("acme")).tool.binary == binary
+    assert locate(BuildRequest("acme")).tool.binary == binary
 
 
 def test_a_built_in_name_cannot_be_given_another_command(configure):
     configure('[implementations.opensysml]\ncommand = ["x"]')
     with pytest.raises(Refusal, match="is built in"):
-        locate(Wanted("opensysml"))
+        locate(BuildRequest("opensysml"))
 
 
 def test_an_entry_point_adds_an_implementation(program, tmp_path, monkeypatch):
@@ -266,11 +271,11 @@ def test_an_entry_point_adds_an_implementation(program, tmp_path, monkeypatch):
         "class Acme(ExternalAdapter):\n    route = 'native'\n"
     )
     monkeypatch.syspath_prepend(info.parent)
-    assert locate(Wanted("acme", binary=program("run"))).adapter.route == "native"
+    assert locate(BuildRequest("acme", binary=program("run"))).adapter.route == "native"
     assert type(adapter_for("acme", "native")).__name__ == "Acme"
     with pytest.raises(Unobtainable, match="no binary to pin"):
-        locate(Wanted("acme"))
+        locate(BuildRequest("acme"))
     with pytest.raises(Refusal, match="cannot load the adapter acme_svt:Gone"):
-        locate(Wanted("broken"))
+        locate(BuildRequest("broken"))
     with pytest.raises(Refusal, match="no adapter is known"):
         adapter_for("opensysml", "native")

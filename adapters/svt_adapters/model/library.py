@@ -3,9 +3,11 @@
 KerML 9.1 makes such an id a hash of the qualified name, so a name is taken only if it fits.
 """
 
+import contextlib
+import functools
 import re
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from svt_adapters.model import names
@@ -33,17 +35,23 @@ def glossary(exports: Iterable[list[Element]] = (), mentions: Iterable[str] = ()
     return {id_: name for each in proposed for id_, name in _entries(each)}
 
 
+def element_ids(segments: Sequence[str], suffix: str = "") -> list[str]:
+    """The ids that a library element of this qualified name has, in KerML's library or SysML's."""
+    name = names.join(segments) + suffix
+    return [str(uuid.uuid5(package, name)) for package in _package_ids(segments[0])]
+
+
+@functools.cache
+def _package_ids(name: str) -> list[uuid.UUID]:
+    return [uuid.uuid5(uuid.NAMESPACE_URL, base + names.join([name])) for base in _BASES]
+
+
 def _entries(qualified: str) -> Iterator[tuple[str, str]]:
-    try:
+    with contextlib.suppress(ValueError):
         segments = names.split(qualified)
-        name, top = names.join(segments), names.join(segments[:1])
-        for base in _BASES:
-            package = uuid.uuid5(uuid.NAMESPACE_URL, base + top)
-            yield str(package), top
-            yield str(uuid.uuid5(package, name)), name
-            yield str(uuid.uuid5(package, f"{name}/owningMembership")), name
-    except ValueError:
-        return
+        yield from ((str(id_), names.join(segments[:1])) for id_ in _package_ids(segments[0]))
+        for suffix in ("", "/owningMembership"):
+            yield from ((id_, names.join(segments)) for id_ in element_ids(segments, suffix))
 
 
 def uuid_version(id_: str) -> int | None:

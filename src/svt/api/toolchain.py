@@ -7,11 +7,12 @@ from svt.api.shapes import Data
 from svt.errors import Refusal
 from svt.messages import note, report_error
 from svt.progress import Progress
-from svt.toolchain import assets, cache, catalogue, packs, selection
+from svt.toolchain import cache, catalogue, host, packs, selection
 from svt.toolchain.cache import Installation
 from svt.toolchain.digests import digest_of
-from svt.toolchain.packages import ANY, Package, Unobtainable, this_platform
+from svt.toolchain.errors import Unobtainable
 from svt.toolchain.selection import Choice
+from svt_adapters.packages import ANY, PLATFORMS, Package, this_platform
 
 
 def install(
@@ -22,7 +23,7 @@ def install(
     progress: Progress,
 ) -> tuple[list[Data], bool]:
     """A row for each package, and whether a tool that was asked for by name failed."""
-    platform = platform or this_platform()
+    platform = _checked(platform) if platform else this_platform()
     if pack_folder:
         wanted = _in_pack(pack_folder, tools, every, platform)
     else:
@@ -32,7 +33,7 @@ def install(
         archive = None
         if pack_folder:
             package, archive = packs.take(package, pack_folder)
-        state = cache.install(package, archive, tell=note, progress=progress)
+        state = cache.install(package, archive, progress=progress)
         return {
             **_row(choice, package, state),
             "digest": digest_of(Installation.of(package).binary),
@@ -45,7 +46,11 @@ def pack(
     tools: Sequence[str], every: bool, folder: Path, platforms: Sequence[str], progress: Progress
 ) -> tuple[list[Data], bool]:
     choices = selection.choose(tools, every_version=every)
-    wanted = [(choice, each) for each in platforms or [this_platform()] for choice in choices]
+    wanted = [
+        (choice, each)
+        for each in [*map(_checked, platforms)] or [this_platform()]
+        for choice in choices
+    ]
 
     def pack_one(choice: Choice, package: Package) -> Data:
         note(f"packing {package.title} for {package.platform}")
@@ -60,7 +65,10 @@ def list_packages() -> list[Data]:
     names = catalogue.entries()
     pinned = [(Choice(name, label), "") for name in names for label in catalogue.labels(name)]
     rows: dict[tuple[Choice, str], Data] = {}
-    for choice, platform in (*pinned, *selection.installed()):
+    for choice, platform in (
+        *pinned,
+        *((Choice(name, label), on) for name, label, on in host.installed()),
+    ):
         try:
             package = choice.package(platform)
         except Unobtainable:
@@ -75,12 +83,18 @@ def list_packages() -> list[Data]:
     return sorted(rows.values(), key=lambda row: row["name"])
 
 
+def _checked(platform: str) -> str:
+    if not selection.targets_on(platform.lower()):
+        raise Refusal(f"--platform {platform!r} is not one of {', '.join(PLATFORMS)}")
+    return platform.lower()
+
+
 def _in_pack(
     folder: Path, tools: Sequence[str], every: bool, platform: str
 ) -> list[tuple[Choice, str]]:
     """A name without a version stands for the versions that the pack holds."""
     entries = packs.entries(folder)
-    targets = assets.toolkit_targets(platform)
+    targets = selection.targets_on(platform)
     held = [
         (choice, entry.platform if entry.platform in targets else platform)
         for entry in entries

@@ -23,9 +23,9 @@ from svt.records.tools import (
     versions,
 )
 from svt.running.targets import measured
-from svt.toolchain.build import Wanted
 from svt.toolchain.catalogue import find_release
 from svt.toolchain.locate import remember
+from svt_adapters.plugin import BuildRequest
 
 
 def add_implementation(ledger: Ledger, name: str, repo: str, language: str) -> Iri:
@@ -95,7 +95,9 @@ def pin_version(
 ) -> Iri:
     ledger.require_writable()
     owner = named(ledger.store, Implementation, tool)
-    release = measured(Wanted(owner.id, label, commit and commit.strip().lower(), binary, library))
+    release = measured(
+        BuildRequest(owner.id, label, commit and commit.strip().lower(), binary, library)
+    )
     with ledger.writing("version") as draft:
         others = versions(draft, owner)
         if any(each.label == release.label and each.commit != release.commit for each in others):
@@ -105,7 +107,7 @@ def pin_version(
         add_pins(draft, new, release.artifact_digests, release.library_digests)
         if stable or not others:
             set_stable(draft, new)
-    remember(Wanted(owner.id, label, new.commit, binary, library))
+    remember(BuildRequest(owner.id, label, new.commit, binary, library))
     return new.iri
 
 

@@ -44,7 +44,9 @@ def _word(sheet: Sheet, case: Key, with_answer: bool) -> str:
         return Outcome.UNTESTED.value
     cell = sheet.cells[case]
     if with_answer and cell.actual:
-        return f"{cell_in_words(cell)}: {one_line(actual_in_words(cell))[:_WIDEST_ANSWER]}"
+        # A pipe gets the stored spelling, which scripts rely on.
+        answer = actual_in_words(cell) if sys.stdout.isatty() else cell.actual
+        return f"{cell_in_words(cell)}: {one_line(answer)[:_WIDEST_ANSWER]}"
     return cell_in_words(cell)
 
 

@@ -34,7 +34,7 @@ def print_result(*lines: object) -> None:
 
 class _Stderr(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(visible(record.getMessage()), file=sys.stderr)
+        click.echo(record.getMessage(), file=sys.stderr)
 
 
 @contextlib.contextmanager

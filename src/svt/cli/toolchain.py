@@ -8,22 +8,12 @@ from svt.api import toolchain as api
 from svt.cli.options import EXISTING_FOLDER, FOLDER
 from svt.cli.output import exit_with, format_option, print_rows, progress_bars
 from svt.errors import Refusal
-from svt.toolchain import assets
-from svt.toolchain.packages import PLATFORMS
+from svt_adapters.packages import PLATFORMS
 
 _tools = click.argument("tools", nargs=-1, metavar="[NAME[@VERSION]]...")
 _all = click.option(
     "--all", "every", is_flag=True, help="Every pinned version, not only the newest."
 )
-
-
-class _Platform(click.ParamType):  # type: ignore[type-arg]
-    name = "platform"
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        if not assets.toolkit_targets(value.lower()):
-            self.fail(f"{value!r} is not one of {', '.join(PLATFORMS)}", param, ctx)
-        return value.lower()
 
 
 @click.group()
@@ -42,7 +32,7 @@ def toolchain() -> None:
 )
 @click.option(
     "--platform",
-    type=_Platform(),
+    metavar="PLATFORM",
     help="Install for this platform, or for a tool's own build target.",
 )
 @format_option
@@ -73,7 +63,7 @@ def list_(as_json: bool) -> None:
 @click.option(
     "--platform",
     "platforms",
-    type=_Platform(),
+    metavar="PLATFORM",
     multiple=True,
     help=f"Repeatable: {', '.join(PLATFORMS)}. Default: this one.",
 )

@@ -17,7 +17,7 @@ from svt.records.store import get
 from svt.records.tools import PinnedVersion, pinned
 from svt.results.stored import stored_steps
 from svt.running.tasks import slips_for
-from svt.toolchain.routes import adapter_for
+from svt.toolchain.plugins import adapter_for
 from svt_adapters.protocol import Adapter, Crashed, Inconclusive
 
 

@@ -14,8 +14,9 @@ from svt.methods.steps import FIRST_ATTEMPT, UNSUPPORTED, Step, Verification, in
 from svt.records.runs import Setup
 from svt.results.runs import Target
 from svt.text import visible
-from svt.toolchain.build import Build, Digests, Wanted
+from svt.toolchain.build import Build, Digests
 from svt_adapters import wire
+from svt_adapters.plugin import BuildRequest
 from svt_adapters.protocol import (
     Abilities,
     Crashed,
@@ -45,10 +46,10 @@ class ControlFailed(Refusal):
     """A process answered a control wrongly straight after a request, and so did a fresh one."""
 
 
-def wanted_for(target: Target) -> Wanted:
+def wanted_for(target: Target) -> BuildRequest:
     version = target.version
     label = version.label if version.commit else None
-    return Wanted(
+    return BuildRequest(
         version.implementation, label, version.commit, target.binary, target.library, target.options
     )
 

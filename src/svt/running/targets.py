@@ -1,5 +1,6 @@
 """From the user's words to the builds that a batch runs on."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -20,11 +21,15 @@ from svt.records.tools import (
 )
 from svt.results.runs import Target
 from svt.running.station import wanted_for
-from svt.toolchain import builtin, catalogue, routes
-from svt.toolchain.build import Build, Wanted
+from svt.toolchain import catalogue
+from svt.toolchain.build import Build
 from svt.toolchain.config import declared_names
-from svt.toolchain.locate import Unobtainable, locate
+from svt.toolchain.errors import Unobtainable
+from svt.toolchain.locate import locate
+from svt.toolchain.plugins import entry_point_of, plugin_for
 from svt.toolchain.releases import measure_release
+from svt_adapters.plugin import BuildRequest
+from svt_adapters.tools import BUILT_IN
 
 ALL = "all"
 
@@ -81,7 +86,7 @@ def _versions(store: Store, word: str, wish: Wish) -> list[PinnedVersion]:
     text, version = name_and_version(word)
     words = [version] if version else wish.versions
     name = checked_id(text, Implementation.NOUN)
-    runnable = wish.trial and (routes.is_built_in(name) or name in declared_names())
+    runnable = wish.trial and (name in declared_names() or entry_point_of(name))
     tool = Implementation(id=name) if runnable else named(store, Implementation, text)
     known = versions(store, tool)
     if wish.trial:
@@ -114,8 +119,8 @@ def _from_catalogue(tool: Implementation, known: list[PinnedVersion]) -> list[Pi
 
 def _as_found(name: str, wish: Wish, known: list[PinnedVersion]) -> PinnedVersion:
     """A build that goes by its hash, unless it turns out to be a pinned one."""
-    wanted = Wanted(name, binary=wish.binary, library=wish.library)
-    digests = locate(wanted, offline=wish.offline, tell=note).measure()
+    wanted = BuildRequest(name, binary=wish.binary, library=wish.library)
+    digests = locate(wanted, offline=wish.offline).measure()
     note(f"{name}: the binary's sha256 is {digests.tool}")
     for each in known:
         if digests.tool in each.artifacts and digests.library in (each.libraries or [None]):
@@ -134,7 +139,7 @@ def with_builds(
     for target in targets:
         try:
             builds = {
-                each.version.key: locate(wanted_for(each), offline=wish.offline, tell=note)
+                each.version.key: locate(wanted_for(each), offline=wish.offline)
                 for each in (*target.through, target)
             }
         except Unobtainable as error:
@@ -151,16 +156,20 @@ def as_built(target: Target, builds: Mapping[Key, Build]) -> Target:
     return replace(target, options=dict(builds[target.version.key].tool.options))
 
 
-def measured(wanted: Wanted) -> catalogue.Release:
+def measured(wanted: BuildRequest) -> catalogue.Release:
     """The digests of a published release, or of a build that is on this machine."""
     name, label = wanted.implementation, wanted.label or ""
-    own = wanted.binary or not routes.is_built_in(name) or builtin.from_variables(name)[0]
+    own = (
+        wanted.binary
+        or name not in catalogue.entries()
+        or os.environ.get(plugin_for(name).binary_variable)
+    )
     if own:
-        digests = locate(wanted, tell=note).measure()
+        digests = locate(wanted).measure()
         libraries = (digests.library,) if digests.library else ()
         release = catalogue.Release(name, label, "", "", (digests.tool,), libraries)
     else:
-        release = measure_release(name, label, tell=note)
+        release = measure_release(name, label)
     if wanted.commit and release.commit and not release.commit.startswith(wanted.commit):
         raise Refusal(f"{name} {label} is built from {release.commit}, not from {wanted.commit}")
     if not (release.commit or wanted.commit):
@@ -177,6 +186,6 @@ def how_to_run(version: PinnedVersion) -> str:
         return "cannot run: no digest is pinned"
     if catalogue.find_release(name, version.commit or ""):
         return "can run: svt installs it"
-    if variable := builtin.BINARY_VARIABLES.get(name):
+    if name in BUILT_IN and (variable := plugin_for(name).binary_variable):
         return f"can run only from your own copy of the pinned build, named by {variable}"
     return "can run once its adapter is configured (docs/adapters.md)"

@@ -112,8 +112,11 @@ class Dataset:
     def _case(self, claim: Claim, status: Status) -> Row:
         case, judged = claim.case, claim.judged
         key = {name: judged[name] for name in _KEY if name in judged}
-        if case.answer_schema:
-            key["answer_schema"] = json.loads(case.answer_schema)
+        key |= {
+            name: json.loads(key[name])
+            for name in ("answer_schema", "expectation")
+            if key.get(name)
+        }
         cited = [e.wording | {"document": e.document.number} for e in claim.sources]
         return {
             "id": claim.id,

@@ -24,7 +24,7 @@ from svt.running.recording import add_execution
 from svt.running.rescoring import reread
 from svt.running.tasks import slips_for
 from svt.studies.keeping import Kept
-from svt.toolchain.routes import adapter_for
+from svt.toolchain.plugins import adapter_for
 
 
 @dataclass(frozen=True)

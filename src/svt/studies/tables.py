@@ -124,6 +124,8 @@ def _has_key(case: Row) -> bool:
         key = json.loads(case["answer_key"])
         if case["method"] == MODEL_QUERY:
             return bool(answers.parse(json.dumps(key["answer_schema"])))
-        return bool(key.get("expected", "").strip() or key.get("resolves") or key.get("facts"))
+        return bool(key.get("expected", "").strip()) or any(
+            map(key.get, ("resolves", "facts", "expectation"))
+        )
     except (ValueError, KeyError, TypeError, AttributeError):
         return False

@@ -12,18 +12,6 @@ from svt_adapters.sandbox import Sandbox
 
 
 @dataclass(frozen=True)
-class Wanted:
-    """A version of an implementation. `binary` and `library` are the user's own build of it."""
-
-    implementation: str
-    label: str | None = None
-    commit: str | None = None
-    binary: Path | None = None
-    library: Path | None = None
-    options: Mapping[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class Digests:
     tool: str
     library: str | None

@@ -8,7 +8,7 @@ import contextlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,17 +16,13 @@ from typing import Any
 import platformdirs
 
 from svt.errors import Refusal
+from svt.messages import note
 from svt.progress import Progress, quietly
 from svt.toolchain.archives import unpack
 from svt.toolchain.digests import digest_of, files_under
+from svt.toolchain.errors import Unobtainable
 from svt.toolchain.fetching import fetch
-from svt.toolchain.packages import Package, Unobtainable
-
-Tell = Callable[[str], None]
-
-
-def silently(text: str) -> None:
-    """The `Tell` that tells no one."""
+from svt_adapters.packages import Package
 
 
 def cache_folder() -> Path:
@@ -110,7 +106,7 @@ class Installation:
             return {}
 
 
-def provide(package: Package, *, offline: bool = False, tell: Tell = silently) -> Installation:
+def provide(package: Package, *, offline: bool = False) -> Installation:
     """Install the package if it is missing. What is there stays as it is, changed or not."""
     installation = Installation.of(package)
     if installation.exists:
@@ -122,7 +118,7 @@ def provide(package: Package, *, offline: bool = False, tell: Tell = silently) -
         )
     with _workshop(installation) as scratch:
         if not installation.exists:
-            tell(f"installing {package.title}")
+            note(f"installing {package.title}")
             _build(installation, obtain(package, scratch), scratch)
     return installation
 
@@ -131,7 +127,6 @@ def install(
     package: Package,
     archive: Path | None = None,
     *,
-    tell: Tell = silently,
     progress: Progress = quietly,
 ) -> str:
     """Make the installation intact, from `archive` if one is given. Says what that took."""
@@ -140,7 +135,7 @@ def install(
         existed = installation.exists
         if existed and installation.is_intact():
             return "present"
-        tell(f"{'repairing' if existed else 'installing'} {package.title}")
+        note(f"{'repairing' if existed else 'installing'} {package.title}")
         _build(installation, obtain(package, scratch, archive, progress), scratch)
     return "repaired" if existed else "installed"
 

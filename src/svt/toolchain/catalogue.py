@@ -7,13 +7,8 @@ from typing import Any
 import yaml
 
 from svt.resources import shipped
-from svt.toolchain.packages import ANY, Package, Unobtainable, this_platform
-
-OPENSYSML = "opensysml"
-PILOT = "pilot-implementation"
-TOOLKIT = "sysml-toolkit"
-TOOLKIT_SDK = "sysml-toolkit-sdk"
-JAVA = "java"
+from svt.toolchain.errors import Unobtainable
+from svt_adapters.packages import ANY, Package, release_number, this_platform
 
 _SHORTEST_PREFIX = 4
 
@@ -31,7 +26,7 @@ class Release:
 
 
 @dataclass(frozen=True)
-class Implementation:
+class KnownTool:
     """Its releases come oldest first, and only those whose binary digests can be trusted."""
 
     name: str
@@ -48,16 +43,17 @@ def entries() -> dict[str, Any]:
     return {file.stem: yaml.load(file.read_bytes(), loader) for file in files}
 
 
-def implementations() -> tuple[Implementation, ...]:
+def implementations() -> tuple[KnownTool, ...]:
+    """A file without a repository pins a runtime, which is no implementation."""
     return tuple(
-        Implementation(
+        KnownTool(
             name,
             entry["repository"],
             entry["language"],
             tuple(_release(name, release) for release in entry.get("releases", ())),
         )
         for name, entry in entries().items()
-        if name != JAVA
+        if "repository" in entry
     )
 
 
@@ -77,14 +73,16 @@ def find_release(implementation: str, version: str) -> Release | None:
 
 
 def labels(name: str) -> tuple[str, ...]:
-    """The pinned releases of a tool or of Java, oldest first."""
-    return tuple(release["label"] for release in entries()[name].get("releases", ()))
+    """The pinned releases of a tool or a runtime, oldest first."""
+    return tuple(release["label"] for release in entries().get(name, {}).get("releases", ()))
 
 
-def label_of(name: str, version: str) -> str:
-    """The label of a package's version, where the two differ."""
-    releases = entries()[name].get("releases", ())
-    return next((each["label"] for each in releases if each.get("version") == version), version)
+def label_for(name: str, version: str) -> str | None:
+    """The label of the release that a commit, a label or a package's version stands for."""
+    release = find_release(name, version)
+    number = release.label if release else release_number(version)
+    releases = entries()[name].get("releases", ()) if number else ()
+    return next((r["label"] for r in releases if r.get("version") == number), number)
 
 
 def package_for(name: str, label: str, platform: str | None = None) -> Package:
@@ -126,6 +124,6 @@ def _release(name: str, release: Any) -> Release:
         release["label"],
         release["commit"],
         release["source_url"],
-        (*(build["binary"] for build in builds), *release.get("grpc", {}).values()),
+        (*(build["binary"] for build in builds), *release.get("other_binaries", {}).values()),
         tuple(dict.fromkeys(build["library"] for build in builds if "library" in build)),
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from svt.errors import Refusal
 from svt.toolchain.config import absolute, config_file
-from svt.toolchain.packages import Unobtainable
+from svt.toolchain.errors import Unobtainable
 
 _INTERPRETER = re.compile(
     r"(python|pypy|py|node|bun|java|dotnet|mono|ruby|perl|php|lua|julia|sh|bash|dash|zsh|pwsh)"

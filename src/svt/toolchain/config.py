@@ -48,6 +48,10 @@ def absolute(path: str | Path, base: Path | None = None) -> Path:
     return Path(os.path.abspath((base or Path()) / os.path.expanduser(path)))  # noqa: PTH100, PTH111
 
 
+def section_of(implementation: str) -> str:
+    return f"[implementations.{implementation}] in {config_file()}"
+
+
 def declared_names() -> tuple[str, ...]:
     return tuple(sorted(name.lower() for name in _read().get("implementations", {})))
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from svt.errors import Refusal
 from svt.progress import Progress
 from svt.toolchain import mirrors
-from svt.toolchain.packages import NotPublished, Package, Unobtainable
+from svt.toolchain.errors import NotPublished, Unobtainable
+from svt_adapters.packages import Package
 
 _LIMIT_MB = 500
 _LINUXES = (*(f"manylinux_2_{minor}" for minor in range(39, 16, -1)), "manylinux2014")

@@ -5,67 +5,73 @@ from dataclasses import replace
 from pathlib import Path
 
 from svt.errors import Refusal
-from svt.toolchain import builtin, config, routes
-from svt.toolchain.build import Allowance, Build, Digests, Wanted
-from svt.toolchain.builtin import Found
-from svt.toolchain.cache import Tell, silently
+from svt.messages import note
+from svt.toolchain import config
+from svt.toolchain.build import Allowance, Build
 from svt.toolchain.commands import command_and_pin
 from svt.toolchain.config import Declaration
-from svt.toolchain.packages import Unobtainable
+from svt.toolchain.errors import Unobtainable, asking_plugin
+from svt.toolchain.host import ToolHost
+from svt.toolchain.plugins import adapter_for, plugin_for
 from svt.toolchain.secrecy import Discreet, Secrets
 from svt_adapters.external import ExternalAdapter
+from svt_adapters.plugin import BuildRequest, Found, Plugin
 from svt_adapters.protocol import Adapter, Tool
+from svt_adapters.tools import BUILT_IN
 
-__all__ = ["Build", "Digests", "Unobtainable", "Wanted", "locate", "remember"]
 
-
-def locate(wanted: Wanted, *, offline: bool = False, tell: Tell = silently) -> Build:
+def locate(wanted: BuildRequest, *, offline: bool = False) -> Build:
     """Find the build, installing what is missing. It starts no tool and repairs nothing."""
     name = wanted.implementation
     declaration = config.declaration(name)
     declared = declaration or Declaration()
-    wanted, sources = _with_own_build(wanted, declared)
-    if not routes.is_built_in(name):
-        adapter, found = _anyones(wanted, declaration)
-    elif declared.command:
+    if declared.command and name in BUILT_IN:
         hint = "declare your program under another name"
         raise Refusal(f"{config.config_file()}: {name} is built in, and takes no command", hint)
-    else:
-        found = builtin.find(wanted, offline, tell)
-        adapter = routes.adapter_for(name, found.route)
+    host = ToolHost(name, offline)
+    plugin = Plugin(host) if declared.command else plugin_for(name, host)
+    with asking_plugin():
+        wanted, sources = _with_own_build(wanted, declared, plugin)
+        if type(plugin) is Plugin:
+            adapter, found = _configured(wanted, declaration)
+        else:
+            found = plugin.find(wanted)
+            adapter = adapter_for(name, found.route)
 
-    options = _departures(wanted, adapter)
-    variables = _variables(name, declared, tell)
+    options = _changed_options(wanted, adapter)
+    variables = _variables(name, declared)
     for file in declared.files.values():
         if not file.is_file():
             raise Unobtainable(f"{name} is to be given {file}, which is not a file")
     roots = [Path.home(), found.binary, found.library or found.binary]
     if secrets := Secrets(variables, declared.files, roots):
         adapter = Discreet(adapter, secrets)
-    remedies = [each.remedy for each in found.installations if each.binary == found.binary]
+    remedies = [each.remedy for each in host.provided if each.binary == found.binary]
     return Build(
         adapter,
         Tool(found.binary, found.library, found.label, found.support, options),
-        found.installations,
+        tuple(host.provided),
         Allowance({**declared.environment, **variables}, declared.files, declared.network),
         "; ".join([*sources, *remedies]) or f"the binary is {found.binary}",
     )
 
 
-def remember(wanted: Wanted) -> None:
+def remember(wanted: BuildRequest) -> None:
     """Have `locate` find this own build again, by its commit or else by its label."""
     if (version := wanted.commit or wanted.label) and (wanted.binary or wanted.library):
         config.remember(wanted.implementation, version, wanted.binary, wanted.library)
 
 
-def _with_own_build(wanted: Wanted, declared: Declaration) -> tuple[Wanted, list[str]]:
+def _with_own_build(
+    wanted: BuildRequest, declared: Declaration, plugin: Plugin
+) -> tuple[BuildRequest, list[str]]:
     """Each of binary and library comes from the first place that names it."""
     name = wanted.implementation
     offers = [
         (("the command line",) * 2, (wanted.binary, wanted.library)),
         (
-            (builtin.BINARY_VARIABLES.get(name, ""), builtin.LIBRARY_VARIABLES.get(name, "")),
-            (None, None) if wanted.binary and wanted.library else builtin.from_variables(name),
+            (plugin.binary_variable, plugin.library_variable),
+            (None, None) if wanted.binary and wanted.library else _from_variables(plugin),
         ),
         *(
             (("svt version pin",) * 2, config.remembered(name, version))
@@ -89,30 +95,30 @@ def _with_own_build(wanted: Wanted, declared: Declaration) -> tuple[Wanted, list
     return replace(wanted, binary=paths[0], library=paths[1]), sources
 
 
-def _anyones(wanted: Wanted, declared: Declaration | None) -> tuple[Adapter, Found]:
-    name, pin = wanted.implementation, wanted.binary
-    adapter = None if declared and declared.command else routes.plugged_in(name)
-    where = f"[implementations.{name}] in {config.config_file()}"
-    if adapter is None:
-        if declared is None:
-            hint = f"give its command under {where}; docs/adapters.md has an example"
-            raise Unobtainable(f"{name} is not configured on this machine", hint)
-        command, pin = command_and_pin(name, declared.command, pin, wanted.library)
-        adapter = ExternalAdapter(command)
-    if pin is None:
-        hint = f"give --binary PATH, or set pin under {where}"
-        raise Unobtainable(f"{name} has an adapter, but no binary to pin", hint)
+def _from_variables(plugin: Plugin) -> tuple[Path | None, Path | None]:
+    binary, library = map(os.environ.get, (plugin.binary_variable, plugin.library_variable))
+    return Path(plugin.binary_in(binary)) if binary else None, Path(library) if library else None
+
+
+def _configured(wanted: BuildRequest, declared: Declaration | None) -> tuple[Adapter, Found]:
+    """A program that speaks the JSON-lines protocol."""
+    name = wanted.implementation
+    if declared is None:
+        hint = f"give its command under {config.section_of(name)}; docs/adapters.md has an example"
+        raise Unobtainable(f"{name} is not configured on this machine", hint)
+    command, pin = command_and_pin(name, declared.command, wanted.binary, wanted.library)
+    adapter = ExternalAdapter(command)
     return adapter, Found(adapter.route, pin, wanted.library, wanted.label or "")
 
 
-def _variables(name: str, declared: Declaration, tell: Tell) -> dict[str, str]:
+def _variables(name: str, declared: Declaration) -> dict[str, str]:
     for variable in declared.variables:
         if variable not in os.environ:
-            tell(f"{variable} is not set, so {name} runs without it")
+            note(f"{variable} is not set, so {name} runs without it")
     return {each: os.environ[each] for each in declared.variables if each in os.environ}
 
 
-def _departures(wanted: Wanted, adapter: Adapter) -> dict[str, str]:
+def _changed_options(wanted: BuildRequest, adapter: Adapter) -> dict[str, str]:
     for key, value in wanted.options.items():
         if value not in adapter.options.get(key, ()):
             offer = ", ".join(f"{name}={'|'.join(each)}" for name, each in adapter.options.items())

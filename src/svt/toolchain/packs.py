@@ -14,7 +14,8 @@ from svt.progress import Progress, quietly
 from svt.text import read_text
 from svt.toolchain import cache
 from svt.toolchain.digests import digest_of
-from svt.toolchain.packages import Package, Unobtainable
+from svt.toolchain.errors import Unobtainable
+from svt_adapters.packages import Package
 
 MANIFEST = "svt-pack.json"
 

@@ -4,16 +4,20 @@ import tempfile
 from pathlib import Path
 
 from svt.errors import Refusal
-from svt.toolchain import assets, cache, catalogue, gobuild
+from svt.messages import note
+from svt.toolchain import cache, catalogue
 from svt.toolchain.archives import unpack
-from svt.toolchain.cache import Installation, Tell, silently
-from svt.toolchain.catalogue import OPENSYSML, TOOLKIT, Release
+from svt.toolchain.cache import Installation
+from svt.toolchain.catalogue import Release
 from svt.toolchain.digests import digest_of
-from svt.toolchain.packages import ANY, PLATFORMS, NotPublished, Package, this_platform
-from svt.toolchain.selection import Choice, choose
+from svt.toolchain.errors import NotPublished, asking_plugin
+from svt.toolchain.plugins import plugin_for
+from svt.toolchain.selection import choose
+from svt_adapters.packages import ANY, Package, this_platform
+from svt_adapters.plugin import Plugin
 
 
-def measure_release(implementation: str, label: str, *, tell: Tell = silently) -> Release:
+def measure_release(implementation: str, label: str) -> Release:
     """The digests of a published release on every platform. This platform's build is installed.
 
     The commit is empty unless the binary states it. Nothing is run.
@@ -25,59 +29,46 @@ def measure_release(implementation: str, label: str, *, tell: Tell = silently) -
     libraries: list[str] = []
     commits: set[str | None] = set()
     absent = NotPublished(f"{choice} has no published build")
-    for package in _packages(choice):
+    plugin = plugin_for(choice.name)
+    with asking_plugin():
+        packages = plugin.packages(choice.label)
+    for package in packages:
         try:
-            binary, library, commit = _measure(package, tell)
+            binary, library, commit = _measure(plugin, package)
         except NotPublished as error:
-            tell(error.message)
+            note(error.message)
             absent = NotPublished(absent.message, error.hint)
             continue
         binaries.append(binary)
         libraries += [library] if library else []
         commits.add(commit)
-    if choice.name == OPENSYSML:
-        binaries += assets.grpc_digests(choice.label).values()
+    binaries += plugin.published_digests(choice.label)
     if not binaries:
         raise absent
     stated = sorted(filter(None, commits))
     if len(stated) > 1:
         raise Refusal(f"the builds of {choice} come from different commits: {', '.join(stated)}")
-    repository = catalogue.entries()[choice.name].get("repository", "")
-    is_tagged = choice.name in (OPENSYSML, TOOLKIT)
+    pins = plugin.host.pins
     return Release(
         choice.name,
         choice.label,
         "".join(stated),
-        f"{repository}/releases/tag/v{choice.label}" if is_tagged else repository,
+        pins.get("repository", "") + pins.get("release_page", "").format(label=choice.label),
         tuple(dict.fromkeys(binaries)),
         tuple(dict.fromkeys(libraries)),
     )
 
 
-def _packages(choice: Choice) -> list[Package]:
-    if choice.name == TOOLKIT:
-        # EXPECTED_SHA256 can be right for one archive only.
-        usual = assets.toolkit_targets(this_platform())[:1]
-        return [
-            choice.package() if target in usual else assets.toolkit_package(choice.label, target)
-            for platform in PLATFORMS
-            for target in assets.toolkit_targets(platform)
-        ]
-    if choice.name == OPENSYSML and assets.predates_kernel(choice.label):
-        return []
-    return list(dict.fromkeys(choice.package(platform) for platform in PLATFORMS))
-
-
-def _measure(package: Package, tell: Tell) -> tuple[str, str | None, str | None]:
-    with tempfile.TemporaryDirectory(prefix="svt-") as scratch:
-        if package.platform in (ANY, this_platform(), *assets.toolkit_targets(this_platform())[:1]):
-            cache.install(package, tell=tell)
+def _measure(plugin: Plugin, package: Package) -> tuple[str, str | None, str | None]:
+    with tempfile.TemporaryDirectory(prefix="svt-") as scratch, asking_plugin():
+        if package.platform in (ANY, this_platform(), *plugin.targets(this_platform())[:1]):
+            cache.install(package)
             build = Installation.of(package)
         else:
-            tell(f"measuring {package.title} for {package.platform}")
+            note(f"measuring {package.title} for {package.platform}")
             build = Installation(package, Path(scratch))
             unpack(cache.obtain(package, Path(scratch)), build.files)
             if departure := build.departure_from_pins():
                 raise Refusal(f"cannot measure {package.title} for {package.platform}: {departure}")
         library = digest_of(build.library) if build.library else None
-        return digest_of(build.binary), library, gobuild.commit_of(build.binary)
+        return digest_of(build.binary), library, plugin.commit_of(build.binary)

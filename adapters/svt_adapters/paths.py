@@ -1,0 +1,38 @@
+"""Removes this machine's paths from a tool's output, so that it is the same everywhere."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import quote
+
+from svt_adapters.model.tokens import decode, encode
+from svt_adapters.protocol import Output
+
+# Elsewhere than on Windows, a backslash after a folder begins a JSON escape.
+_SLASH = r"[/\\]+" if os.name == "nt" else "/+"
+
+
+def scrub(text: str, places: Mapping[Path, str]) -> str:
+    """Each place becomes its short name, however it is spelt: plainly, in JSON or as a URI.
+
+    What lies in a place whose name is empty, or in a case's folder there, keeps only its own name.
+    """
+    for place in sorted(places, key=lambda path: len(str(path)), reverse=True):
+        plain, posix, name = str(place), place.as_posix(), places[place]
+        escaped = (json.dumps(plain, ensure_ascii=ascii_)[1:-1] for ascii_ in (True, False))
+        for spelling in dict.fromkeys([*escaped, plain, posix, quote(encode(posix), safe="/:")]):
+            if spelling not in text:
+                continue
+            if not name:
+                text = re.sub(rf"{re.escape(spelling)}{_SLASH}(?:case-\d+{_SLASH})?", "", text)
+            short = (name or ".").replace("\\", r"\\")
+            text = re.sub(rf"{re.escape(spelling)}(?![\w-])", short, text)
+    return text
+
+
+def scrubbed(output: Output, places: Mapping[Path, str]) -> Output:
+    stdout, stderr = (encode(scrub(decode(s), places)) for s in (output.stdout, output.stderr))
+    return replace(output, stdout=stdout, stderr=stderr)

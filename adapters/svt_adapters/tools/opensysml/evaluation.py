@@ -1,0 +1,168 @@
+"""Evaluating an expression in the kernel."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from svt_adapters import unanswerable
+from svt_adapters.model import values
+from svt_adapters.protocol import (
+    Declined,
+    Evaluated,
+    Inconclusive,
+    Observation,
+    Request,
+    Unsupported,
+)
+from svt_adapters.tools.opensysml import mistakes, notation, reflection, writes
+from svt_adapters.tools.opensysml.constraints import CALCULATIONS, CONSTRAINTS, with_results
+from svt_adapters.tools.opensysml.loading import load_valid
+from svt_adapters.tools.opensysml.reflection import Element
+from svt_adapters.tools.opensysml.transcript import TRACE, Kernel, Reply, inconclusive, unreadable
+
+_ROOT = ("'svt root'",)
+_BEHAVIOR_WORDS = re.compile(rb"\b(?:action|assign|flow)\b")
+_ACTIONS = ("ActionDefinition", "ActionUsage")
+_VALUE_HOLDERS = ("AttributeUsage", "Feature", "ReferenceUsage")
+_GIVES_A_VALUE = frozenset({"=", ":=", ":>>", "default", "redefines"})
+_NO_VALUE = re.compile(r"no value for feature (.+)|^the value is <\w+>")
+
+
+def evaluate(kernel: Kernel, request: Request) -> Observation:
+    expression = (request.expression or "").strip()
+    if not expression:
+        return Unsupported("there is no expression to evaluate")
+    if not notation.one_line(expression):
+        return Inconclusive(f"the kernel cannot be given the expression {expression!r}")
+    mistakes.require_one_expression(expression)
+    subject = reflection.subject_segments(request.subject) if request.subject else ()
+    load_valid(kernel, request)
+    model = kernel.model_if_it_has(_BEHAVIOR_WORDS)
+    if not subject:
+        # The prompt's own scope is the last package loaded; an empty package sees only the root.
+        (declared,) = kernel.say(f"package {_ROOT[0]};")
+        if not declared.ok:
+            raise unreadable(declared)
+    found = _look_up(kernel, subject, expression)
+    kinds = {name: element.kind for name, element in found.items()}
+    written = writes.writes_in(model or "")
+    if written:
+        reflection.trace_on(kernel)
+
+    path, asked = with_results(subject, expression, kinds)
+    line, trace, reply = _ask(kernel, path, asked)
+    if "computes output features" in reply.error:
+        # A calculation's name gives its result, unless the result has a name of its own.
+        path, asked = with_results(subject, expression, kinds, {**CONSTRAINTS, **CALCULATIONS})
+        line, trace, reply = _ask(kernel, path, asked)
+
+    if mistake := mistakes.in_expression(expression, reply.error, kinds):
+        return mistake
+    if pending := writes.in_evaluation(written, trace, list(found)):
+        return pending
+    if model is None and line and line[-1].kind in _ACTIONS:
+        # Without the model's text, any parameter of an action may be one that it assigns.
+        for name in (name for name, kind in kinds.items() if kind == "ReferenceUsage"):
+            return unanswerable.not_run(name)
+    answer = _answer(reply)
+    if not isinstance(answer, Declined):
+        return answer
+    return (
+        _unreadable_result(answer, kinds, asked != expression)
+        or _unvalued(kernel, path, answer, found)
+        or answer
+    )
+
+
+def _look_up(kernel: Kernel, path: Sequence[str], expression: str) -> dict[str, Element]:
+    """The elements that the expression names. Ends the conversation if a name is unknown."""
+    read = [each.text for each in notation.references(expression)]
+    commands = {name: _meta(path, name) for name in [*read, *notation.types_and_calls(expression)]}
+    commands = {name: each for name, each in commands.items() if name in read or kernel.has(each)}
+    replies = dict(zip(commands, kernel.say(*commands.values()), strict=True))
+    mistakes.require_known(expression, {name: reply.error for name, reply in replies.items()})
+    return {name: one for name, reply in replies.items() if (one := reflection.element(reply))}
+
+
+def _meta(path: Sequence[str], name: str) -> str:
+    qualified = "::".join(notation.chain(name))
+    return f"%eval {reflection.scope(path or _ROOT)}{qualified} meta $::KerML::Element"
+
+
+def _ask(
+    kernel: Kernel, path: Sequence[str], expression: str
+) -> tuple[list[Element], list[str], Reply]:
+    """The subject's lineage, the trace, and the reply to the expression."""
+    command = f"%eval {reflection.scope(path or _ROOT)}{expression}"
+    line = reflection.lineage(kernel, path) if path else []
+    # Without an object, the tool uses the definition's defaults and says nothing.
+    making = [reflection.instantiate(path, line)] if path else []
+    if not kernel.has(command):
+        raise inconclusive(f"this run did not ask for {expression}; run the case again")
+    *made, reply = kernel.say(*making, command)
+    for each in made:
+        if not each.ok:
+            failed = each.error.startswith("instantiation failed")
+            raise reflection.refusal(each) if failed else unreadable(each)
+    trace = [text for each in [*made, reply] for text in each.lines if text.startswith(TRACE)]
+    on_an_object = re.search(r" \(on .* ID: \d+\)\Z", "".join(reply.untraced[:1]))
+    if path and reply.ok and not on_an_object:
+        raise inconclusive(f"the tool did not evaluate on an object of {'::'.join(path)}")
+    return line, trace, reply
+
+
+def _answer(reply: Reply) -> Observation:
+    if reply.ok:
+        return _value(reflection.printed_value(reply))
+    # Any other refusal is about how the object was named, which is not the model's doing.
+    if not reply.error.startswith("evaluation failed: "):
+        raise unreadable(reply)
+    return reflection.refusal(reply).observation
+
+
+def _unreadable_result(
+    answer: Declined, kinds: Mapping[str, str], rewritten: bool
+) -> Inconclusive | None:
+    """Before 0.11.0 some usages have no `.result`, though a command may give their verdict."""
+    for name in (name for name, kind in kinds.items() if CONSTRAINTS.get(kind) == ".result"):
+        simple = re.escape(notation.simple_name(name))
+        missing = rf"no value for feature {simple}\Z|member (?:{simple}|result) not found"
+        if rewritten and re.search(rf"{missing}|^the value is <", answer.reason):
+            return Inconclusive(f"this release cannot be asked for the result of {name}")
+    return None
+
+
+def _unvalued(
+    kernel: Kernel, path: Sequence[str], answer: Declined, found: Mapping[str, Element]
+) -> Inconclusive | None:
+    """The tool is right to find no value for a feature that is declared without one."""
+    missing = _NO_VALUE.search(answer.reason)
+    if not missing:
+        return None
+    suspects: list[Element | None] = list(found.values())
+    if missing[1]:
+        name = notation.simple_name(missing[1])
+        suspects = [each for key, each in found.items() if notation.simple_name(key) == name]
+        if not suspects and kernel.has(command := _meta(path, notation.quoted([name]))):
+            suspects = [reflection.element(kernel.say(command)[0])]
+    for element in suspects:
+        if not element or element.kind not in _VALUE_HOLDERS:
+            continue
+        command = f"%print {notation.quoted(notation.printed_segments(element.printed))}"
+        if notation.one_line(command) and kernel.has(command):
+            (declaration,) = kernel.say(command)
+            if declaration.ok and _GIVES_A_VALUE.isdisjoint(notation.tokens(declaration.printed)):
+                return unanswerable.unvalued(element.printed)
+    return None
+
+
+def _value(printed: str) -> Observation:
+    if printed in ("<unset>", "<undetermined>"):
+        return Declined(f"the value is {printed}")
+    try:
+        # Our parser takes `TRUE` for a boolean, where the tool would be naming an element.
+        words = re.findall(r"\b[A-Za-z]+\b", re.sub(r'"(?:[^"\\]|\\.)*"|\de', "0", printed))
+        if set(words) <= {"true", "false", "null"}:
+            return Evaluated(values.parse(printed))
+    except ValueError:
+        pass
+    return Inconclusive(f"the value is of a kind that svt does not compare: {printed[:200]}")

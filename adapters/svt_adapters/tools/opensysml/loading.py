@@ -1,0 +1,138 @@
+"""Loading a model into the kernel, which also checks it, and saving it again."""
+
+import re
+from dataclasses import dataclass
+
+from svt_adapters.protocol import (
+    Checked,
+    Declined,
+    Diagnostic,
+    Exported,
+    Format,
+    Observation,
+    Request,
+    Unsupported,
+)
+from svt_adapters.tools.opensysml.notation import one_line
+from svt_adapters.tools.opensysml.phases import phase_of
+from svt_adapters.tools.opensysml.rules import rules_of
+from svt_adapters.tools.opensysml.transcript import (
+    Concluded,
+    Conversation,
+    Reply,
+    inconclusive,
+    unreadable,
+)
+
+_FINDING = re.compile(r"(\d{1,9}):\d+: (error|warning|info|hint|note)(?:\[([\w./-]+)\])?: (.*)")
+_REOPENED = re.compile(r"note: .* (?:is|are) opened by more than one loaded file")
+_CARETS = re.compile(r"\s*\^~*")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """`roots` holds the tool's line on each top-level element, such as `package P`."""
+
+    diagnostics: tuple[Diagnostic, ...]
+    roots: tuple[str, ...]
+
+
+def quote(path: str) -> str:
+    return '"' + re.sub(r'(["\\])', r"\\\1", path) + '"'
+
+
+def check(kernel: Conversation, request: Request) -> Observation:
+    return Checked(_load(kernel, request.files).diagnostics)
+
+
+def load_valid(kernel: Conversation, request: Request) -> Loaded:
+    """Commands still run on a model with errors, and their answers would mean nothing."""
+    loaded = _load(kernel, request.files)
+    for each in loaded.diagnostics:
+        if each.is_error:
+            raise Concluded(Declined(f"{each.file}:{each.line}: {each.message}"))
+    return loaded
+
+
+def convert(kernel: Conversation, request: Request) -> Observation:
+    if request.export is None:
+        return Unsupported("no format to export was named")
+    errors: tuple[str, ...] = ()
+    if any(name.endswith(".json") for name in request.files):
+        # The lines are those of a text that the tool made of the JSON, and that nobody sees.
+        errors = tuple(e.message for e in _load(kernel, request.files).diagnostics if e.is_error)
+    else:
+        load_valid(kernel, request)
+    try:
+        return Exported(_save(kernel, request), errors)
+    except Concluded:
+        if not errors:
+            raise
+        return Exported("", errors)
+
+
+def _save(kernel: Conversation, request: Request) -> str:
+    notation = "kerml" if all(name.endswith(".kerml") for name in request.files) else "sysml"
+    (reply,) = kernel.say(f'%save "export.{"json" if request.export is Format.JSON else notation}"')
+    if not reply.ok:
+        # The system's own complaints, such as a full disk, name the file.
+        if "export." in reply.error:
+            raise unreadable(reply)
+        raise Concluded(Declined(_summary(reply.error)))
+    if not reply.saved or not any(line.startswith("saved ") for line in reply.lines):
+        raise inconclusive(f"the tool saved nothing: {_summary(reply.printed)}")
+    return reply.saved
+
+
+def _load(kernel: Conversation, files: tuple[str, ...]) -> Loaded:
+    if not files:
+        raise inconclusive("there is no file to load")
+    for name in files:
+        if not one_line(name) or name.lower().endswith(".ipynb"):
+            raise inconclusive(f"the kernel cannot be given a model file named {name!r}")
+    (reply,) = kernel.say(" ".join(["%load", *map(quote, files)]))
+    if reply.error.startswith("cannot convert "):
+        raise Concluded(Declined(_summary(reply.error)))
+    if not reply.ok:
+        raise unreadable(reply)
+    # The kernel replies "ok" even to a syntax error, so only the diagnostics decide.
+    return _read(reply, files)
+
+
+def _read(reply: Reply, files: tuple[str, ...]) -> Loaded:
+    lines, at = reply.lines, 0
+    listed = files[:1]
+    if lines and (count := re.fullmatch(r"loaded (\d{1,9}) files:", lines[0])):
+        at = 1 + int(count[1])
+        listed = tuple(line[2:] for line in lines[1:at])
+    if sorted(listed) != sorted(files):
+        raise inconclusive(f"the tool loaded other files than it was given: {', '.join(listed)}")
+
+    longest_first = sorted(files, key=len, reverse=True)
+    diagnostics, roots = [], []
+    while at < len(lines):
+        line = lines[at]
+        at += 1
+        file = next((name for name in longest_first if line.startswith(f"{name}:")), None)
+        if file and (finding := _FINDING.fullmatch(line, len(file) + 1)):
+            number, severity, code, message = finding.groups()
+            if severity in ("error", "warning"):
+                phase, is_error = phase_of(code, message), severity == "error"
+                rules = rules_of(code, message)
+                diagnostics.append(
+                    Diagnostic(is_error, message, phase, file, int(number), code, rules)
+                )
+            # The echoed source line is the user's text, and may look like anything.
+            if at + 1 < len(lines) and _CARETS.fullmatch(lines[at + 1]):
+                at += 2
+        elif line.startswith("✓ "):
+            roots.append(line[2:])
+        elif not _REOPENED.match(line):
+            raise inconclusive(f"a line of the tool's output is not understood: {line[:200]}")
+    return Loaded(tuple(diagnostics), tuple(roots))
+
+
+def _summary(text: str) -> str:
+    """A heading such as `3 syntax error(s):` says little without the line that follows."""
+    first, _, rest = text.partition("\n")
+    return " ".join([first, rest.partition("\n")[0].strip()]) if first.endswith(":") else first

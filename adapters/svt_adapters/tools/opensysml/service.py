@@ -1,0 +1,253 @@
+"""The calls that put a request to `sysml-grpc`, and the reading of its responses.
+
+A command is a method's name and its request, and a reply is the response, both as protobuf's JSON.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from svt_adapters import unanswerable
+from svt_adapters.model import names, values
+from svt_adapters.protocol import (
+    CONSTRAINT_EVAL,
+    STATE_EXECUTION,
+    STRUCTURAL_CHECK,
+    Checked,
+    Crashed,
+    Declined,
+    Diagnostic,
+    Evaluated,
+    Inconclusive,
+    Observation,
+    Request,
+    Unsupported,
+    Value,
+    Visited,
+)
+from svt_adapters.tools.opensysml import mistakes, notation
+from svt_adapters.tools.opensysml.constraints import with_results
+from svt_adapters.tools.opensysml.phases import RESOLUTION_CODES, SYNTAX_CODES, phase_of
+from svt_adapters.tools.opensysml.reflection import CONNECTOR, failure, subject_segments
+from svt_adapters.tools.opensysml.rules import rules_of
+from svt_adapters.tools.opensysml.transcript import (
+    Concluded,
+    Conversation,
+    Replay,
+    Reply,
+    inconclusive,
+)
+from svt_adapters.wire import Json
+
+_PACKAGES = ("package", "namespace")
+# What an evaluation says when the subject or a constraint was not put to it in the way it wants.
+_MISPUT = re.compile(r"not found: |^(?:subject|context) ")
+
+
+@dataclass(frozen=True)
+class _Model:
+    """A model that the server has parsed and holds."""
+
+    server: Conversation
+    capabilities: frozenset[str]
+    hash: str
+
+    def call(self, method: str, **request: object) -> Json:
+        return _response(_send(self.server, method, modelHash=self.hash, **request))
+
+    def symbol(self, path: Sequence[str]) -> Json:
+        response = self.call("GetSymbol", symbolId="::".join(path))
+        if not response.get("symbol"):
+            raise Concluded(unanswerable.unknown("::".join(path), "subject"))
+        return dict(response["symbol"])
+
+
+def converse(server: Conversation, request: Request) -> Observation:
+    if request.method not in (STRUCTURAL_CHECK, CONSTRAINT_EVAL, STATE_EXECUTION):
+        return Unsupported(f"the gRPC route does not offer {request.method}")
+    try:
+        model, diagnostics = _parse(server, request.files)
+        if request.method == STRUCTURAL_CHECK:
+            return Checked(diagnostics)
+        if error := next((each for each in diagnostics if each.is_error), None):
+            return Declined(f"{error.file}:{error.line}: {error.message}")
+        return (_evaluate if request.method == CONSTRAINT_EVAL else _run)(model, request)
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        return Inconclusive("a response of the server is not understood")
+
+
+def server_info(server: Conversation) -> tuple[str, frozenset[str]]:
+    """The version and the capabilities. The earliest releases have no such call."""
+    reply = _send(server, "GetServerInfo")
+    info = {} if reply.status == "UNIMPLEMENTED" else _response(reply)
+    return str(info.get("version", "")), frozenset(info.get("capabilities", ()))
+
+
+def _send(server: Conversation, method: str, **request: object) -> Reply:
+    return server.say(_command(method, **request))[0]
+
+
+def _command(method: str, **request: object) -> str:
+    return f"{method} {json.dumps(request)}"
+
+
+def _response(reply: Reply) -> Json:
+    if reply.ok:
+        return dict(json.loads(reply.printed, parse_float=values.parse_number))
+    said = f"{reply.command.partition(' ')[0]}: {reply.status}: {reply.error.partition(chr(10))[0]}"
+    if reply.status == "UNIMPLEMENTED":
+        raise Concluded(Unsupported(said))
+    raise Concluded(Crashed(said) if "panic" in reply.error.lower() else Inconclusive(said))
+
+
+def _parse(server: Conversation, files: Sequence[str]) -> tuple[_Model, tuple[Diagnostic, ...]]:
+    _, capabilities = server_info(server)
+    if "parse_sources" in capabilities:
+        documents = [{"filePath": name} for name in files]
+        response = _response(_send(server, "ParseSources", documents=documents))
+        roots = len(response.get("roots", ()))
+    elif len(files) == 1:
+        response = _response(_send(server, "ParseFile", filePath=files[0]))
+        roots = "root" in response
+    else:
+        raise Concluded(Unsupported("this sysml-grpc cannot load several files as one model"))
+    if response.get("error"):
+        raise inconclusive(f"the server did not check the model: {response['error']}")
+    diagnostics = tuple(
+        _diagnostic(each, files)
+        for each in response.get("diagnostics", ())
+        if each["severity"] not in ("info", "hint", "note")
+    )
+    # An empty response is what a server that did nothing would send.
+    accepted = not any(each.is_error for each in diagnostics)
+    if accepted and not (response.get("modelHash") and roots == len(files)):
+        raise inconclusive("the server did not show that it checked every file")
+    return _Model(server, capabilities, response.get("modelHash", "")), diagnostics
+
+
+def _diagnostic(item: Json, files: Sequence[str]) -> Diagnostic:
+    is_error = {"error": True, "warning": False}[item["severity"]]
+    message, code, span = str(item["message"]), str(item.get("code", "")), item.get("span", {})
+    # Earlier releases have codes of their own, of which nothing is known.
+    phase = phase_of(code if code in SYNTAX_CODES | RESOLUTION_CODES else None, message)
+    file = span.get("file") if span.get("file") in files else None
+    line = int(span["startLine"]) if file and "startLine" in span else None
+    rules = rules_of(code or None, message)
+    return Diagnostic(is_error, message, phase, file, line, code or None, rules)
+
+
+def _evaluate(model: _Model, request: Request) -> Observation:
+    if not (request.expression or "").strip():
+        return Unsupported("there is no expression to evaluate")
+    expression = (request.expression or "").strip()
+    mistakes.require_one_expression(expression)
+    path = subject_segments(request.subject) if request.subject else ()
+    where = _where(model, path, expression)
+    kinds = _kinds(model, where, expression) if "metaobject_values" in model.capabilities else {}
+    inner, asked = with_results(path, expression, kinds)
+    where = where if inner == path else _where(model, inner, asked)
+    response = model.call("Evaluate", expression=asked, **where)
+    if error := str(response.get("error", "")).partition("\n")[0]:
+        mistake = mistakes.in_expression(expression, error, kinds)
+        return mistake or (Inconclusive(error) if _MISPUT.search(error) else failure(error))
+    return Evaluated(_value(response["result"]))
+
+
+def _where(model: _Model, path: Sequence[str], expression: str) -> dict[str, str]:
+    if not path:
+        return {}
+    symbol = model.symbol(path)
+    if symbol["kind"] in _PACKAGES:
+        return {"contextSymbolId": "::".join(path)}
+    # A server that lacks this may ignore the subject, and answer with the definition's defaults.
+    if "evaluate_subject" not in model.capabilities:
+        raise Concluded(Unsupported("this sysml-grpc cannot evaluate on a usage"))
+    if CONNECTOR.search(symbol["kind"]):
+        # A connector that is made alone gets new objects at the ends that it does not bind.
+        for reference in notation.references(expression):
+            first = names.split(notation.chain(reference.text)[0])
+            if "::".join([symbol["id"], *first]) not in symbol.get("childIds", ()):
+                raise inconclusive(f"{reference.text} may go through an end of the connector")
+    return {"subjectSymbolId": "::".join(path)}
+
+
+def _kinds(model: _Model, where: dict[str, str], expression: str) -> dict[str, str]:
+    """The metaclass of each name that is read. Ends the conversation if a name is unknown."""
+    kinds = {}
+    for name in dict.fromkeys(each.text for each in notation.references(expression)):
+        qualified = "::".join(notation.chain(name))
+        response = model.call("Evaluate", expression=f"{qualified} meta KerML::Element", **where)
+        mistakes.require_known(expression, {name: str(response.get("error", ""))})
+        result = response.get("result", {})
+        found = result["sequence"].get("elements", []) if "sequence" in result else [result]
+        metaclass = found[0].get("metaobject", {}).get("metaclassId", "") if found else ""
+        if metaclass:
+            kinds[name] = metaclass.rpartition("::")[2]
+    return kinds
+
+
+def _value(item: Any) -> Value:
+    match item:
+        case {"boolValue": bool(scalar)} | {"stringValue": str(scalar)}:
+            return scalar
+        case {"intValue": number} | {"bigIntValue": number} | {"realValue": number}:
+            return values.parse_number(str(number))
+        case {"rationalValue": {"numerator": numerator, "denominator": denominator}}:
+            return values.parse_number(f"{numerator}/{denominator}")
+        case {"sequence": sequence}:
+            return values.flatten(tuple(map(_value, sequence.get("elements", ()))))
+        # A null with a text stands for a value that the protocol cannot carry.
+        case {"null": ""}:
+            return ()
+        case {"unset": _} | {"undetermined": _}:
+            raise Concluded(Declined(f"the value is {next(iter(item))}"))
+    raise inconclusive(f"the value is of a kind that svt does not compare: {str(item)[:200]}")
+
+
+def _run(model: _Model, request: Request) -> Observation:
+    if not request.subject:
+        return Unsupported("there is no state machine to run")
+    path = subject_segments(request.subject)
+    events: list[str] = []
+    for text in request.events:
+        try:
+            name, arguments = notation.event(text)
+        except ValueError as fault:
+            return Inconclusive(f"{fault}; check the case's events")
+        if arguments or len(names.split(name)) > 1:
+            return Unsupported(f"the server takes an event by its simple name only, not {text}")
+        events += names.split(name)
+    performer = {}
+    if model.symbol(path)["kind"].endswith("Usage") and len(path) > 1:
+        owner = model.symbol(path[:-1])["kind"]
+        if owner not in _PACKAGES and "performer" in model.capabilities:
+            performer = {"performerSymbolId": "::".join(path[:-1])}
+        elif owner.endswith("Usage"):
+            return Unsupported("this sysml-grpc cannot run a machine with its owner's bindings")
+    machine = "::".join(path)
+    if unknown := _unknown_event(model, machine, events):
+        return unanswerable.unknown(unknown, "events")
+    response = model.call("ExecuteState", stateMachineSymbolId=machine, events=events, **performer)
+    if error := str(response.get("error", "")).partition("\n")[0]:
+        ran = error.startswith("state machine execution failed") and "exhibits" not in error
+        return failure(error) if ran else Inconclusive(error)
+    if response.get("finalTime"):
+        return Inconclusive("the server let time pass to fire a timer, which the case did not ask")
+    visited = response.get("statesVisited")
+    if not visited or not isinstance(visited, list):
+        return Inconclusive("the server listed no state")
+    return Visited(tuple(map(notation.unescaped, visited)))
+
+
+def _unknown_event(model: _Model, machine: str, events: Sequence[str]) -> str | None:
+    """ExecuteState takes any word for an event, so each is looked up from the machine first."""
+    for event in dict.fromkeys(events):
+        request = {"expression": notation.quoted([event]), "contextSymbolId": machine}
+        command = _command("Evaluate", modelHash=model.hash, **request)
+        if isinstance(model.server, Replay) and not model.server.has(command):
+            continue
+        if mistakes.unresolved(str(_response(model.server.say(command)[0]).get("error", ""))):
+            return event
+    return None

@@ -1,0 +1,180 @@
+"""Reads the glue's replies as observations."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from svt_adapters.model import names
+from svt_adapters.protocol import (
+    CONSTRAINT_EVAL,
+    REFERENCE_RESOLUTION,
+    STRUCTURAL_CHECK,
+    Checked,
+    Crashed,
+    Declined,
+    Diagnostic,
+    Exported,
+    Inconclusive,
+    Observation,
+    Output,
+    Phase,
+    Request,
+    Resolved,
+)
+from svt_adapters.tools.pilot import evaluation
+from svt_adapters.tools.pilot.rules import rules_of
+from svt_adapters.wire import Json
+
+_XTEXT = "org.eclipse.xtext.diagnostics.Diagnostic."
+# Xtext turns what a validator throws into an error with this message.
+_VALIDATOR_THREW = "Error executing EValidator"
+_BYSTANDERS = ("java.base/", "com.google.gson.")
+
+
+def read(request: Request, output: Output) -> Observation:
+    """What one reply says."""
+    try:
+        return _observation(request, json.loads(output.stdout))
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        return Inconclusive("the Pilot's reply is unreadable")
+
+
+def threw(output: Output) -> bool:
+    """Whether the glue caught a throw, after which it builds a new workspace."""
+    # An export is large, and is not parsed twice for nothing.
+    if b'"thrown"' not in output.stdout:
+        return False
+    try:
+        return "thrown" in json.loads(output.stdout)
+    except (ValueError, TypeError, RecursionError):
+        return False
+
+
+def summary(thrown: list[Json]) -> str:
+    """The innermost cause of a throw, on one line."""
+    cause = thrown[-1]
+    return ": ".join([cause["type"], *cause.get("message", "").splitlines()[:1]])
+
+
+def _observation(request: Request, reply: Json) -> Observation:
+    # A throw comes first: the issues listed by then, often none, are not the whole.
+    if "thrown" in reply:
+        return _throw(reply["thrown"])
+    for entry in reply.get("logged", ()):
+        if "thrown" in entry:
+            return _throw(entry["thrown"])
+    if "unaskable" in reply:
+        return Inconclusive(_text(reply["unaskable"]))
+    if "refused" in reply:
+        return Declined(_text(reply["refused"]))
+    if reply["checked"] != list(request.files):
+        return Inconclusive("the Pilot answered about other files")
+    if request.files[0].endswith(".json"):
+        return _imported(reply)
+    diagnostics = tuple(
+        _diagnostic(issue, request)
+        for issue in _list(reply["issues"])
+        if issue["severity"] != "INFO"
+    )
+    if any(each.message == _VALIDATOR_THREW for each in diagnostics):
+        return Crashed(_VALIDATOR_THREW)
+    diagnostics = _without_echoes(diagnostics)
+    if request.method == STRUCTURAL_CHECK:
+        return Checked(diagnostics)
+    if error := next((each for each in diagnostics if each.is_error and each.phase), None):
+        return Declined(f"{error.file}:{error.line}: {error.message}")
+    if request.method == CONSTRAINT_EVAL:
+        return evaluation.read(reply["evaluation"])
+    if request.method == REFERENCE_RESOLUTION:
+        answers = zip(request.lookups, reply["lookups"], strict=True)
+        return Resolved(tuple(_targets(answer) for _, answer in answers))
+    return _export(reply["elements"], ())
+
+
+def _imported(reply: Json) -> Observation:
+    """A reply with no `dangling` is from a glue that did not validate imports."""
+    if "dangling" not in reply:
+        return _export(reply["elements"], None)
+    found = [
+        (each["element"], "the {property} of a {kind} refers to nothing: {id}".format_map(each))
+        for each in _list(reply["dangling"])
+    ] or [
+        (each.get("element", ""), _text(each["message"]))
+        for each in _list(reply["issues"])
+        if each["severity"] not in ("INFO", "WARNING")
+    ]
+    if any(message == _VALIDATOR_THREW for _, message in found):
+        return Crashed(_VALIDATOR_THREW)
+    errors = tuple(f"{element}: {message}" if element else message for element, message in found)
+    return _export(reply["elements"], errors)
+
+
+def _throw(thrown: list[Json]) -> Observation:
+    if thrown[-1]["type"] == "java.lang.OutOfMemoryError":
+        return Inconclusive("the Pilot reached its memory limit")
+    frames = [frame for frame in thrown[-1]["frames"] if not frame.startswith(_BYSTANDERS)]
+    if frames and frames[0].startswith("svt.glue."):
+        return Inconclusive(f"svt's glue for the Pilot failed: {summary(thrown)}")
+    return Crashed(summary(thrown))
+
+
+def _diagnostic(issue: Json, request: Request) -> Diagnostic:
+    code, line = issue.get("code"), issue.get("line")
+    if issue["file"] not in request.files or not isinstance(line, int | None):
+        raise ValueError("the issue is nowhere in the request")
+    if issue["syntax"] or code == f"{_XTEXT}Syntax":
+        phase = Phase.SYNTAX
+    else:
+        phase = Phase.RESOLUTION if code == f"{_XTEXT}Linking" else Phase.VALIDATION
+    return Diagnostic(
+        is_error={"ERROR": True, "WARNING": False}[issue["severity"]],
+        message=_text(issue.get("message", "")),
+        phase=phase,
+        file=issue["file"],
+        line=line if line and line > 0 else None,
+        code=None if code is None else _text(code),
+        rules=rules_of(code, _text(issue.get("message", ""))),
+    )
+
+
+def _without_echoes(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
+    """The Pilot goes on to check what it could not parse or link, and finds faults that are not
+    there. Those get no phase, so that they cannot pass for the fault that a case is about."""
+    errors = [each for each in diagnostics if each.is_error]
+    unparsed = {each.file for each in errors if each.phase is Phase.SYNTAX}
+    unlinked = {(each.file, each.line) for each in errors if each.phase is Phase.RESOLUTION}
+
+    def is_echo(each: Diagnostic) -> bool:
+        if each.file in unparsed:
+            return each.phase is not Phase.SYNTAX
+        return each.phase is Phase.VALIDATION and (each.file, each.line) in unlinked
+
+    return tuple(replace(each, phase=None) if is_echo(each) else each for each in diagnostics)
+
+
+def _targets(answer: Json) -> tuple[str, ...] | None:
+    if answer["found"] is False:
+        return None
+    # The lone colon keeps this from ever being a qualified name.
+    return tuple(
+        names.join(_list(target["name"])) if "name" in target else f"unnamed: {target['kind']}"
+        for target in _list(answer["targets"])
+    )
+
+
+def _export(elements: object, errors: tuple[str, ...] | None) -> Observation:
+    if not all(isinstance(each, dict) for each in _list(elements)):
+        raise ValueError("an element is not an object")
+    return Exported(json.dumps(elements, ensure_ascii=False, separators=(",", ":")), errors)
+
+
+def _text(item: object) -> str:
+    if not isinstance(item, str):
+        raise TypeError("expected text")
+    return item
+
+
+def _list(item: object) -> list[Any]:
+    if not isinstance(item, list):
+        raise TypeError("expected a list")
+    return item

@@ -1,0 +1,192 @@
+"""The toolkit's release program `sysmlv2`, run afresh for each step of a request."""
+
+import json
+import re
+import shlex
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from svt_adapters.child import out_of_time
+from svt_adapters.model import names
+from svt_adapters.paths import scrubbed
+from svt_adapters.protocol import (
+    REFERENCE_RESOLUTION,
+    STRUCTURAL_CHECK,
+    Abilities,
+    Checked,
+    Crashed,
+    Declined,
+    Died,
+    Inconclusive,
+    Interrupted,
+    LimitReached,
+    Observation,
+    Output,
+    Phase,
+    Request,
+    Resolved,
+    Tool,
+    ToolUnavailable,
+)
+from svt_adapters.sandbox import Sandbox
+from svt_adapters.tools.toolkit import asking, findings
+from svt_adapters.tools.toolkit.asking import Undecided
+from svt_adapters.tools.toolkit.compact import CompactModel
+from svt_adapters.tools.toolkit.library_ids import LibraryIds
+
+ABILITIES = Abilities(
+    methods=frozenset({STRUCTURAL_CHECK, REFERENCE_RESOLUTION}), phases=frozenset(Phase)
+)
+
+_FIRST_WITH_JSON = (0, 9)
+_START_LIMIT = 60.0
+_NAMING = "(svt names the library's ids)"
+_END_OF_STEP = re.compile(rb"\n\[exit code (-?\d{1,10})\]\n")
+# 2 is bad usage, and 126 and 127 mean that the program never ran.
+_NO_CRASH = (0, 1, 2, 126, 127)
+
+
+class CliAdapter:
+    """Judges by the findings, because the exit code is 0 for an unresolved name and 1 for a
+    missing file."""
+
+    route = "cli"
+    version = "2"
+
+    @property
+    def options(self) -> Mapping[str, tuple[str, ...]]:
+        return {}
+
+    def start(self, tool: Tool, sandbox: Sandbox) -> "CliWorker":
+        return CliWorker(tool, sandbox)
+
+    def observe(self, request: Request, output: Output) -> Observation:
+        try:
+            return asking.obstacle(request, ABILITIES) or _read(request, _steps(output))
+        except Undecided as doubt:
+            return Inconclusive(str(doubt))
+        except asking.UNREADABLE:
+            return Inconclusive("the output of sysmlv2 is unreadable")
+
+
+class CliWorker:
+    """Holds no process. The program keeps its parsed library in the sandbox's home."""
+
+    abilities = ABILITIES
+
+    def __init__(self, tool: Tool, sandbox: Sandbox) -> None:
+        if tool.library is None or not tool.library.is_dir():
+            raise ToolUnavailable(
+                "sysmlv2 comes without the standard library",
+                "set SYSMLV2_LIB_DIR to a sysml.library folder",
+            )
+        self._binary, self._library, self._sandbox = tool.binary, tool.library, sandbox
+        self._ids = LibraryIds(tool.library)
+        try:
+            said = self._run(["--version"], sandbox.home, _START_LIMIT)
+        except Interrupted as stopped:
+            raise ToolUnavailable(f"sysmlv2 did not start: {stopped.reason}") from None
+        text = (said.stdout + said.stderr).decode(errors="replace").strip()
+        match = re.match(r"sysmlv2 v?(\d+)\.(\d+)\S*", text)
+        if said.exit_code or not match:
+            raise ToolUnavailable(
+                f"{tool.binary.name} --version did not give a version: {text[:200]}",
+                "SYSMLV2_BIN must name the sysmlv2 program",
+            )
+        self.runtime = match[0]
+        self._has_json = (int(match[1]), int(match[2])) >= _FIRST_WITH_JSON
+
+    def ask(self, request: Request, folder: Path, timeout: float) -> Output:
+        if asking.obstacle(request, ABILITIES):
+            return Output(f"(not sent) {request.method}")
+        deadline = time.monotonic() + timeout
+        steps: list[Output] = []
+
+        def run(*arguments: str) -> None:
+            try:
+                steps.append(self._run(arguments, folder, max(deadline - time.monotonic(), 0)))
+            except Interrupted as stopped:
+                late = time.monotonic() >= deadline and isinstance(stopped, LimitReached)
+                reason = out_of_time(timeout) if late else stopped.reason
+                raise type(stopped)(reason, _joined([*steps, stopped.output])) from None
+
+        # The prefix keeps a file's name from being read as a flag.
+        files = [f"./{name}" for name in request.files]
+        library = ("--lib", str(self._library))
+        run("check", *(("--format", "json") if self._has_json else ()), *library, *files)
+        try:
+            found = findings.read(request.files, steps[0])
+        except (Undecided, *asking.UNREADABLE):
+            return _joined(steps)
+        if request.method == STRUCTURAL_CHECK:
+            for name in findings.files_in_doubt(found, steps[0]):
+                run("parse", f"./{name}")
+        elif not any(each.is_error for each in found):
+            run("convert", *library, "--to", "compact-json", *files)
+            steps.append(self._naming(steps[-1]))
+        return _joined(steps)
+
+    def close(self) -> None:
+        """There is nothing to let go of."""
+
+    def _run(self, arguments: Sequence[str], folder: Path, timeout: float) -> Output:
+        places = {folder: ".", self._library: "library", self._sandbox.folder: "."}
+        shown = ["library" if each == str(self._library) else each for each in arguments]
+        command = shlex.join(["sysmlv2", *shown]).replace("\n", "\\n")
+        cache = {"SYSMLV2_CACHE_DIR": str(self._sandbox.home / "cache")}
+        try:
+            child = self._sandbox.spawn([self._binary, *arguments], env=cache, cwd=folder)
+            output = scrubbed(child.finish(timeout, command), places)
+        except ToolUnavailable as error:
+            raise Died(error.message, Output(command)) from None
+        except Interrupted as stopped:
+            raise type(stopped)(stopped.reason, scrubbed(stopped.output, places)) from None
+        if output.exit_code < 0:
+            raise Died(f"the process ended with exit code {output.exit_code}", output)
+        return output
+
+    def _naming(self, export: Output) -> Output:
+        """An export gives a library element by id alone, and stored output must be enough."""
+        try:
+            outside = CompactModel(export.stdout, {}).outside_targets()
+        except (Undecided, *asking.UNREADABLE):
+            outside = []
+        table = {each: names.join(name) for each in outside if (name := self._ids.name(each))}
+        return Output(_NAMING, stdout=json.dumps(table).encode())
+
+
+def _joined(steps: Sequence[Output]) -> Output:
+    """Several steps as one output: a line of command each, and a mark between them."""
+    marks = [b"\n[exit code %d]\n" % step.exit_code for step in steps[:-1]] + [b""]
+    return Output(
+        "\n".join(step.command for step in steps),
+        steps[-1].exit_code,
+        b"".join(step.stdout + mark for step, mark in zip(steps, marks, strict=True)),
+        b"".join(step.stderr + mark for step, mark in zip(steps, marks, strict=True)),
+    )
+
+
+def _steps(output: Output) -> list[Output]:
+    stdout, stderr = _END_OF_STEP.split(output.stdout), _END_OF_STEP.split(output.stderr)
+    codes = [*map(int, stdout[1::2]), output.exit_code]
+    parts = zip(output.command.split("\n"), codes, stdout[::2], stderr[::2], strict=True)
+    return [Output(*each) for each in parts]
+
+
+def _read(request: Request, steps: Sequence[Output]) -> Observation:
+    for step in steps:
+        if step.exit_code not in _NO_CRASH:
+            return Crashed(f"exit code {step.exit_code}: {findings.first_words(step)}")
+    check, *rest = steps
+    found = findings.read(request.files, check)
+    if request.method == STRUCTURAL_CHECK:
+        parses = zip(findings.files_in_doubt(found, check), rest, strict=True)
+        return Checked(findings.with_phases(found, dict(parses)))
+    if error := next((each for each in found if each.is_error), None):
+        return Declined(f"{error.file}:{error.line}: {error.message}")
+    export, naming = rest
+    if export.exit_code:
+        return Inconclusive(f"sysmlv2 convert failed: {findings.first_words(export)}")
+    model = CompactModel(export.stdout, json.loads(naming.stdout))
+    return Resolved(tuple(model.targets(lookup) for lookup in request.lookups))

@@ -1,0 +1,125 @@
+"""Reads what `sysmlv2 check` found, from its JSON or from the text of earlier releases."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from svt_adapters.protocol import Diagnostic, Output, Phase
+from svt_adapters.tools.toolkit.asking import TOO_DEEP, Undecided
+from svt_adapters.tools.toolkit.rules import rules_of
+
+# `context` holds rules of the grammar that the toolkit's lenient parser leaves for later.
+_PHASES = {
+    "parse": Phase.SYNTAX,
+    "context": Phase.SYNTAX,
+    "referential": Phase.RESOLUTION,
+    "semantic": Phase.VALIDATION,
+}
+_FINDING = re.compile(r"^(error|warning): (.*)(?:\n +--> (.+):(\d{1,9}):\d+$)?", re.MULTILINE)
+_TALLY = re.compile(r"(?:\d+ (?:error|warning)\(s\)(?:, )?)+")
+
+
+class _Finding(NamedTuple):
+    is_error: bool
+    message: str
+    phase: Phase | None
+    unit: str | None
+    line: int | None
+
+
+def read(files: Sequence[str], check: Output) -> tuple[Diagnostic, ...]:
+    """The findings in `files`. Raises `Undecided` unless the check plainly ran to its end."""
+    found = list(_from_json(check) if _is_json(check) else _from_text(check))
+    if check.exit_code != any(each.is_error for each in found):
+        raise Undecided(
+            f"the findings do not explain exit code {check.exit_code}: {first_words(check)}"
+        )
+    diagnostics = []
+    for finding in found:
+        unresolved = finding.message.startswith("unresolved ")
+        file = re.sub(r"^\.[/\\]", "", finding.unit or "")
+        if file in files:
+            phase = Phase.RESOLUTION if unresolved and not finding.phase else finding.phase
+            diagnostics.append(
+                Diagnostic(
+                    is_error=finding.is_error or (unresolved and phase is Phase.RESOLUTION),
+                    message=finding.message,
+                    phase=None if TOO_DEEP in finding.message else phase,
+                    file=file,
+                    line=finding.line,
+                    rules=rules_of(None, finding.message),
+                )
+            )
+        elif finding.is_error or unresolved:
+            raise Undecided(f"sysmlv2 objected to no file of the case: {finding.message}")
+    return tuple(diagnostics)
+
+
+def files_in_doubt(found: Sequence[Diagnostic], check: Output) -> list[str]:
+    """The text form names no stage, so `sysmlv2 parse` must say whether these files parse."""
+    if _is_json(check):
+        return []
+    return sorted({each.file for each in found if each.file and each.is_error and not each.phase})
+
+
+def with_phases(
+    found: Sequence[Diagnostic], parses: Mapping[str, Output]
+) -> tuple[Diagnostic, ...]:
+    """An error is one of syntax if the parser alone gives it, and of validation if that passes."""
+
+    def phase(diagnostic: Diagnostic) -> Phase | None:
+        parse = parses.get(diagnostic.file or "")
+        if diagnostic.phase or not parse or TOO_DEEP in diagnostic.message:
+            return diagnostic.phase
+        if parse.exit_code == 0:
+            return Phase.VALIDATION
+        repeated = diagnostic.message in parse.stderr.decode(errors="replace")
+        return Phase.SYNTAX if repeated else None
+
+    return tuple(replace(each, phase=phase(each)) for each in found)
+
+
+def first_words(output: Output) -> str:
+    said = (output.stderr.strip() or output.stdout.strip()).decode(errors="replace")
+    return " ".join(said.splitlines()[:2])[:300] or "it printed nothing"
+
+
+def _is_json(check: Output) -> bool:
+    return check.command.startswith("sysmlv2 check --format json ")
+
+
+def _from_json(check: Output) -> Iterator[_Finding]:
+    if not check.stdout.strip():
+        raise Undecided(f"sysmlv2 gave no findings: {first_words(check)}")
+    report = json.loads(check.stdout)
+    listed = report["findings"]
+    errors = sum(each["severity"] == "error" for each in listed)
+    if not isinstance(listed, list) or report["summary"]["errors"] != errors:
+        raise Undecided("the findings of sysmlv2 disagree with its summary")
+    for each in listed:
+        if each["severity"] not in ("info", "hint"):
+            line = each.get("line")
+            yield _Finding(
+                {"error": True, "warn": False}[each["severity"]],
+                each["message"].strip(),
+                _PHASES.get(each["stage"]),
+                each.get("unitName"),
+                line if isinstance(line, int) and line > 0 else None,
+            )
+
+
+def _from_text(check: Output) -> Iterator[_Finding]:
+    text = check.stderr.decode(errors="replace").replace("\r\n", "\n")
+    matches = list(_FINDING.finditer(text))
+    if not matches and (check.stdout.strip() or text.strip()):
+        raise Undecided(f"sysmlv2 gave no findings: {first_words(check)}")
+    tallies = " ".join(line for line in text.splitlines() if _TALLY.fullmatch(line))
+    for count, severity in re.findall(r"(\d+) (\w+)", tallies):
+        if int(count) != sum(match[1] == severity for match in matches):
+            raise Undecided("the findings of sysmlv2 disagree with its count of them")
+    for match in matches:
+        severity, message, unit, line = match.groups()
+        phase = Phase.RESOLUTION if message.startswith("ambiguous reference") else None
+        yield _Finding(severity == "error", message, phase, unit, int(line) if line else None)

@@ -1,0 +1,70 @@
+"""Loading each tool's plug-in, whether it is built in or comes from an installed package."""
+
+import pkgutil
+
+from svt.errors import Refusal
+from svt.toolchain.host import ToolHost
+from svt_adapters import tools
+from svt_adapters.external import ExternalAdapter
+from svt_adapters.plugin import Plugin
+from svt_adapters.protocol import Adapter
+
+ENTRY_POINTS = "svt.adapters"
+
+
+class _AdapterOnly(Plugin):
+    """For an entry point that names an adapter: the user says where the binary is."""
+
+    def __init__(self, host: ToolHost, adapter: Adapter) -> None:
+        super().__init__(host)
+        self._adapter = adapter
+        for member in ("route", "version", "options", "start", "observe"):
+            getattr(adapter, member)
+
+    def adapter(self, route: str) -> Adapter | None:
+        return self._adapter if route == self._adapter.route else None
+
+    @property
+    def usual_route(self) -> str:
+        return self._adapter.route
+
+
+def entry_point_of(implementation: str) -> str | None:
+    """An installed package cannot replace a built-in tool."""
+    if implementation in tools.BUILT_IN:
+        return tools.BUILT_IN[implementation]
+    from importlib.metadata import entry_points
+
+    offers = sorted(
+        {point.value for point in entry_points(group=ENTRY_POINTS, name=implementation)}
+    )
+    if len(offers) > 1:
+        message = f"both {' and '.join(offers)} are adapters for {implementation}"
+        raise Refusal(message, "uninstall one")
+    return next(iter(offers), None)
+
+
+def plugin_for(implementation: str, host: ToolHost | None = None) -> Plugin:
+    """A name that has no plug-in, such as a runtime's, gets the defaults."""
+    host = host or ToolHost(implementation, offline=True)
+    if (place := entry_point_of(implementation)) is None:
+        return Plugin(host)
+    try:
+        loaded = pkgutil.resolve_name(place.partition("[")[0].replace(" ", ""))
+        is_plugin = isinstance(loaded, type) and issubclass(loaded, Plugin)
+        plugin: Plugin = loaded(host) if is_plugin else _AdapterOnly(host, loaded())
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise Refusal(f"cannot load the adapter {place} for {implementation}: {cause}") from error
+    return plugin
+
+
+def adapter_for(implementation: str, route: str) -> Adapter:
+    """The adapter of a route. It starts nothing, so it can read stored output again."""
+    adapter = ExternalAdapter() if route == "jsonl" else plugin_for(implementation).adapter(route)
+    if adapter is None:
+        raise Refusal(
+            f"no adapter is known for the route {route!r} to {implementation}",
+            "install the Python package that provides it",
+        )
+    return adapter
