@@ -74,7 +74,9 @@ class ExternalAdapter:
         if isinstance(observation, Resolved) and len(observation.targets) != len(request.lookups):
             return Inconclusive("the reply does not have one entry for each lookup")
         if isinstance(observation, Checked):
-            return Checked(tuple(_placed(each, request) for each in observation.diagnostics))
+            return Checked(
+                tuple(_placed(diagnostic, request) for diagnostic in observation.diagnostics)
+            )
         return observation
 
 

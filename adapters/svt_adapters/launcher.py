@@ -1,4 +1,4 @@
-"""A program that reports to the warden, leaves the network if asked, and starts the tool.
+"""A program that reports to the watchdog, leaves the network if asked, and starts the tool.
 
 Reporting from here, before the tool exists, leaves no moment at which a kill could orphan it.
 On Linux it stays as the tool's parent and subreaper, so that no daemon escapes.
@@ -85,9 +85,9 @@ def _kill_children() -> None:
             os.kill(int(child), signal.SIGKILL)
 
 
-def main(warden: str, network: str, *command: str) -> None:
-    os.write(int(warden), b"+%d\n" % os.getpid())
-    os.close(int(warden))
+def main(watchdog: str, network: str, *command: str) -> None:
+    os.write(int(watchdog), b"+%d\n" % os.getpid())
+    os.close(int(watchdog))
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
         if network == "off":

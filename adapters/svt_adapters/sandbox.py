@@ -15,7 +15,7 @@ from typing import Any, Self
 
 from svt_adapters.child import Child
 from svt_adapters.protocol import ToolUnavailable
-from svt_adapters.warden import end_tree
+from svt_adapters.watchdog import end_tree
 
 _BARE_PYTHON = (sys.executable, "-I", "-S")
 _HERE = Path(__file__).parent
@@ -61,16 +61,16 @@ class Sandbox:
         self._stages = itertools.count()
         self._running: set[subprocess.Popen[bytes]] = set()
         self._lock = threading.RLock()
-        self._warden = subprocess.Popen(
-            [*_BARE_PYTHON, str(_HERE / "warden.py"), str(self.folder)],
+        self._watchdog = subprocess.Popen(
+            [*_BARE_PYTHON, str(_HERE / "watchdog.py"), str(self.folder)],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             bufsize=0,
             **_own_group(),
         )
-        assert self._warden.stdin
-        self._to_warden = self._warden.stdin
+        assert self._watchdog.stdin
+        self._to_watchdog = self._watchdog.stdin
         (self.home / "tmp").mkdir(parents=True)
         for name, source in (files or {}).items():
             (self.home / name).parent.mkdir(parents=True, exist_ok=True)
@@ -93,13 +93,13 @@ class Sandbox:
         arguments = [str(part) for part in command]
         settings = _own_group()
         with self._lock:
-            if self._to_warden.closed:
+            if self._to_watchdog.closed:
                 raise ToolUnavailable("the tool was stopped")
             if os.name == "posix":
-                warden = self._to_warden.fileno()
+                watchdog = self._to_watchdog.fileno()
                 network = "on" if self.has_network else "off"
-                arguments[:0] = [*_BARE_PYTHON, str(_HERE / "launcher.py"), str(warden), network]
-                settings["pass_fds"] = (warden,)
+                arguments[:0] = [*_BARE_PYTHON, str(_HERE / "launcher.py"), str(watchdog), network]
+                settings["pass_fds"] = (watchdog,)
             try:
                 process = subprocess.Popen(
                     arguments,
@@ -113,14 +113,14 @@ class Sandbox:
                 )
             except OSError as error:
                 raise ToolUnavailable(f"cannot start {command[0]}: {error.strerror}") from error
-            self._to_warden.write(b"+%d\n" % process.pid)
+            self._to_watchdog.write(b"+%d\n" % process.pid)
             self._running.add(process)
         return Child(process, lambda: self._end(process))
 
     def running(self) -> frozenset[int]:
         """The ids of the processes that were spawned here and have not ended."""
         with self._lock:
-            return frozenset(each.pid for each in self._running if each.poll() is None)
+            return frozenset(process.pid for process in self._running if process.poll() is None)
 
     @contextlib.contextmanager
     def staged(self, files: Mapping[str, bytes]) -> Iterator[Path]:
@@ -141,8 +141,8 @@ class Sandbox:
         with self._lock:
             for process in list(self._running):
                 self._end(process)
-            self._to_warden.close()
-        self._warden.wait()
+            self._to_watchdog.close()
+        self._watchdog.wait()
 
     def _end(self, process: "subprocess.Popen[bytes]") -> None:
         with self._lock:
@@ -152,7 +152,7 @@ class Sandbox:
             # Linux's launcher outlives all that it started, and its id may since be another's.
             if sys.platform != "linux" or process.poll() is None:
                 end_tree(process.pid)
-            self._to_warden.write(b"-%d\n" % process.pid)
+            self._to_watchdog.write(b"-%d\n" % process.pid)
             process.wait()
             assert process.stdin
             process.stdin.close()

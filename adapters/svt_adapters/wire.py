@@ -96,7 +96,10 @@ def observation_to_json(observation: Observation) -> Json:
     kind = {"kind": type(observation).__name__.lower()}
     match observation:
         case Checked(diagnostics):
-            return {**kind, "diagnostics": [_diagnostic_to_json(each) for each in diagnostics]}
+            return {
+                **kind,
+                "diagnostics": [_diagnostic_to_json(diagnostic) for diagnostic in diagnostics],
+            }
         case Evaluated(value):
             return {**kind, "value": _value_to_json(value)}
         case Exported(content, None):
@@ -115,7 +118,7 @@ def observation_from_json(data: Json) -> Observation:
             return Visited(_texts(data.get("states")))
         case "resolved":
             targets = _typed(data.get("targets"), list)
-            return Resolved(tuple(None if each is None else _texts(each) for each in targets))
+            return Resolved(tuple(None if target is None else _texts(target) for target in targets))
         case "exported":
             errors = None if data.get("errors") is None else _texts(data["errors"])
             return Exported(_typed(data.get("content"), str), errors)

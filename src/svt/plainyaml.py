@@ -76,7 +76,7 @@ class Node:
     def items(self) -> "list[Node]":
         """A list; one thing alone is a list of one."""
         found = self.value if isinstance(self.value, list) else [self]
-        return [each for each in found if each.value is not None]
+        return [node for node in found if node.value is not None]
 
     def mapping(self, what: str) -> "dict[str, Node]":
         if not isinstance(self.value, dict):
@@ -117,7 +117,7 @@ class Fields(dict[str, Node]):
         return self[key].items() if key in self else []
 
     def texts(self, key: str) -> tuple[str, ...]:
-        return tuple(each.text(f"each of {key}").strip() for each in self.items_of(key))
+        return tuple(node.text(f"each of {key}").strip() for node in self.items_of(key))
 
     def flag(self, key: str) -> bool:
         return key in self and self[key].flag(key)
@@ -144,7 +144,7 @@ def load(path: Path, what: str) -> list[Node]:
         raise Refusal(f"{path}:{line}: this is not YAML: {problem}", hint) from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise Refusal(f"{path}: this is not YAML: {str(error).splitlines()[0]}") from None
-    return [each for each in documents if each.value is not None]
+    return [node for node in documents if node.value is not None]
 
 
 class _Builder:
@@ -196,9 +196,9 @@ class _Builder:
             found[:0] = self._comments_from(key.end_mark.line, colon + 1)
         margin = (key or scalar).start_mark.column
         return tuple(
-            each
-            for each in found
-            if each.gap is not None or self._lines[each.line - 1].index("#") > margin
+            comment
+            for comment in found
+            if comment.gap is not None or self._lines[comment.line - 1].index("#") > margin
         )
 
     def _comments_from(self, first: int, column: int) -> Iterator[Comment]:

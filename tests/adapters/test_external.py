@@ -441,7 +441,7 @@ def test_nothing_is_left_after_svt_is_killed(declare):
         folder = Path(parent.stdout.readline().strip())
         processes = psutil.Process(parent.pid).children(recursive=True)
         parent.kill()
-    assert len(processes) >= 3, "the warden, the tool and the tool's child"
+    assert len(processes) >= 3, "the watchdog, the tool and the tool's child"
     assert survivors(processes) == []
     assert not folder.exists()
 

@@ -17,9 +17,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench import synthetic
-from svt.claims import judging
-from svt.claims.authoring import Author, wording_of
-from svt.claims.shelf import Shelf
+from svt.claims import confirmations
+from svt.claims.authoring import Author, case_input_of
+from svt.claims.pdf_store import PdfStore
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
 from svt.methods.cycle.method import INTERCHANGE_CYCLE
@@ -179,9 +179,9 @@ def batch():
         with scratch.writing("import") as draft:
             author, keys = Author(scratch, draft, update=False), []
             for number, each in zip(range(500), itertools.cycle(starter)):
-                wording = wording_of(scratch, claim_of(draft, each.key))
+                wording = case_input_of(scratch, claim_of(draft, each.key))
                 keys.append(author.case(dataclasses.replace(wording, id=f"n{number:03}")).key)
-                judging.confirm(
+                confirmations.confirm(
                     draft, claim_of(draft, keys[-1]), synthetic.REVIEWER, manner="scripted"
                 )
         tasks = [task_for(scratch, claim_of(scratch.store, key)) for key in keys]
@@ -233,7 +233,7 @@ def quotes():
             copy = Citation(id=f"copy-{number}")
             draft.add(copy, source.citation.but(of=copy.key, parents=()))
         used = [d for d in draft.every(DocumentRevision) if any(s.document == d for s in sources)]
-        pdfs = [Shelf(scratch).path_of(each) for each in used]
+        pdfs = [PdfStore(scratch).path_of(each) for each in used]
 
     def check():
         copy = shutil.copytree(root, SCRATCH / f"quotes-{next(SERIAL)}")

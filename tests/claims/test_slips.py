@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from desk import REVIEWER, UNRESOLVED, VALID, Desk
 from svt import plainyaml
-from svt.claims.yaml_slips import slips_in_yaml
+from svt.claims.yaml_mistakes import mistakes_in_yaml
 from svt.ledger.ledger import Ledger
-from svt.methods.file_slips import slips_in
+from svt.methods.file_mistakes import mistakes_in
 from svt.records.standing import standing_of
 from svt.review import pages
 from svt.review.brief import Briefing
@@ -70,8 +70,8 @@ def imported(desk, *cases, exits=0, encode=str.encode):
     ],
 )
 def test_a_model_that_cannot_be_what_was_meant_is_told_from_one_that_can(text, kind):
-    found = slips_in({"m.sysml": text.encode()}, {})
-    assert [slip.kind for slip in found] == ([kind] if kind else [])
+    found = mistakes_in({"m.sysml": text.encode()}, {})
+    assert [mistake.kind for mistake in found] == ([kind] if kind else [])
 
 
 @pytest.mark.parametrize(
@@ -86,15 +86,17 @@ def test_a_model_that_cannot_be_what_was_meant_is_told_from_one_that_can(text, k
     ],
 )
 def test_a_twin_must_resemble_its_model_in_more_than_keywords(text, twin, kind):
-    found = slips_in({"m.sysml": text.encode()}, {"m.sysml": twin.encode()})
-    assert [slip.kind for slip in found] == ([kind] if kind else [])
+    found = mistakes_in({"m.sysml": text.encode()}, {"m.sysml": twin.encode()})
+    assert [mistake.kind for mistake in found] == ([kind] if kind else [])
 
 
 @pytest.mark.parametrize("name", ["m.sysm", "m.sysml.txt", "m", "M.SYSML"])
 def test_only_a_question_about_a_model_may_have_files_of_any_extension(name):
     files = {name: VALID.encode()}
-    assert [(slip.kind, slip.file) for slip in slips_in(files, {})] == [("extension", name)]
-    assert slips_in(files, {}, any_file=True) == []
+    assert [(mistake.kind, mistake.file) for mistake in mistakes_in(files, {})] == [
+        ("extension", name)
+    ]
+    assert mistakes_in(files, {}, any_file=True) == []
 
 
 STATES = """intent: values
@@ -234,7 +236,7 @@ def test_an_export_never_has_a_slip_of_yaml(tmp_path_factory, pieces):
     text, path = "".join(pieces), tmp_path_factory.getbasetemp() / "exported.yaml"
     case = {"description": text, "expression": text, "places": ["m"], "files": {"m.sysml": text}}
     path.write_text(plainyaml.dump({"cases": [case]}))
-    assert list(slips_in_yaml(plainyaml.load(path, "the file")[0])) == []
+    assert list(mistakes_in_yaml(plainyaml.load(path, "the file")[0])) == []
 
 
 def test_one_attempt_lists_every_error_and_warning(desk):

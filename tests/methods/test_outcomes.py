@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svt.methods import METHODS
-from svt.methods.base import Answers, bare_claim
+from svt.methods.base import Observations, bare_claim
 from svt.records.claims import ResolutionCheck
 from svt.records.sources import CitationRevision, Cited
 from svt_adapters import wire
@@ -41,14 +41,14 @@ CITING = LENIENT | {"rule": CITED}
 EITHER = STRICT | {"phase": "syntax or validation"}
 
 
-def judge(method, fields, answers):
+def judge(method, fields, observations):
     """The outcome of a claim with these fields, which cites the constraint `rule`."""
     claim = bare_claim(method, **{name: value for name, value in fields.items() if name != "rule"})
     citation = CitationRevision(
         of="", document="", section="", page="", quote=fields.get("rule", "")
     )
     claim = replace(claim, sources=(Cited(citation, None),))
-    return METHODS[method].judge_answers(claim, answers)
+    return METHODS[method].judge_observations(claim, observations)
 
 
 def resolving(subject, targets):
@@ -63,8 +63,8 @@ def warned(text="a doubt", **where):
     return said(error=False, text=text, **where)
 
 
-def both(*answers):
-    return Checked(tuple(each for answer in answers for each in answer.diagnostics))
+def both(*observations):
+    return Checked(tuple(each for answer in observations for each in answer.diagnostics))
 
 
 def optional(expectation):
@@ -160,13 +160,13 @@ ROWS = {
 @pytest.mark.parametrize("row", ROWS)
 def test_a_structural_check_follows_the_table(row):
     expectation, abilities, model, twin, outcome, actual = ROWS[row]
-    judgement = judge("structural-check", expectation, Answers(abilities, model, twin))
+    judgement = judge("structural-check", expectation, Observations(abilities, model, twin))
     assert (judgement.outcome, judgement.actual) == (outcome, actual)
 
 
 def test_a_pass_says_what_it_left_unchecked():
     def unchecked(expectation, *seen):
-        return judge("structural-check", expectation, Answers(*seen)).unchecked
+        return judge("structural-check", expectation, Observations(*seen)).unchecked
 
     assert unchecked(CITING, ABLE, said(rule=CITED), CLEAN) == ()
     assert unchecked(CITING, ABLE, said(), CLEAN) == ("rule",)
@@ -177,7 +177,7 @@ def test_a_pass_says_what_it_left_unchecked():
 
 
 def test_a_method_that_the_tool_lacks_is_inapplicable():
-    seen = Answers(PARSER, Evaluated(True))
+    seen = Observations(PARSER, Evaluated(True))
     assert judge("constraint-eval", {"expected": "true"}, seen).outcome == "inapplicable"
 
 
@@ -201,7 +201,7 @@ def test_a_method_that_the_tool_lacks_is_inapplicable():
     ],
 )
 def test_values_are_compared_by_type(expected, tolerance, value, outcome):
-    seen = Answers(ABLE, Evaluated(value))
+    seen = Observations(ABLE, Evaluated(value))
     assert (
         judge("constraint-eval", {"expected": expected, "tolerance": tolerance}, seen).outcome
         == outcome
@@ -218,7 +218,7 @@ def test_values_are_compared_by_type(expected, tolerance, value, outcome):
     ],
 )
 def test_states_are_compared_in_order(visited, outcome):
-    seen = Answers(ABLE, Visited(visited))
+    seen = Observations(ABLE, Visited(visited))
     assert judge("state-execution", {"expected": "a, 'b c'"}, seen).outcome == outcome
 
 
@@ -235,14 +235,14 @@ def test_states_are_compared_in_order(visited, outcome):
 def test_the_whole_set_of_targets_is_compared(wanted, found, outcome):
     expectation = resolving("P::@0", wanted)
     assert (
-        judge("reference-resolution", expectation, Answers(ABLE, Resolved((found,)))).outcome
+        judge("reference-resolution", expectation, Observations(ABLE, Resolved((found,)))).outcome
         == outcome
     )
 
 
 def test_a_missing_target_says_that_only_explicit_relationships_were_asked_for():
     expectation = resolving("P::a", ("P::b",))
-    judgement = judge("reference-resolution", expectation, Answers(ABLE, Resolved(((),))))
+    judgement = judge("reference-resolution", expectation, Observations(ABLE, Resolved(((),))))
     assert judgement.outcome == "failed"
     assert "only explicit relationships" in judgement.reason
 
@@ -253,11 +253,11 @@ def test_a_missing_target_says_that_only_explicit_relationships_were_asked_for()
 )
 def test_optional_behaviour_may_be_declined_but_not_got_wrong(answer, outcome):
     expectation = optional({"expected": "true"})
-    assert judge("constraint-eval", expectation, Answers(ABLE, answer)).outcome == outcome
+    assert judge("constraint-eval", expectation, Observations(ABLE, answer)).outcome == outcome
 
 
 def test_no_checks_are_no_pass():
-    seen = Answers(ABLE, Resolved(()))
+    seen = Observations(ABLE, Resolved(()))
     assert judge("reference-resolution", {"expected": "anything"}, seen).outcome == "cantTell"
 
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from desk import MINIATURE, UNRESOLVED
-from svt.reports.dossier import Note
+from svt.reports.case_report import Note
 from svt.reports.html_data import note_as_data
 
 

@@ -13,8 +13,8 @@ from svt.errors import Refusal
 from svt.records.results import Cell, Column
 from svt.records.tools import PinnedVersion
 from svt.reports import baseline
-from svt.results.sheets import Sheet
-from svt.results.sources import Heading
+from svt.results.columns import ColumnResults
+from svt.results.sources import ColumnLabel
 
 ISSUE = "https://example.org/issues/7"
 
@@ -143,9 +143,9 @@ def compared(tmp_path, content, outcome="failed", actual="violated", rules="1/1"
     path = tmp_path / "known.yaml"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     cell = Cell("testcase-peter", Column("v"), outcome, actual, rules=rules)
-    heading = Heading(PinnedVersion("v", "mini", None, "1"))
-    sheet = Sheet(heading, {cell.case: cell}, {cell.case: "abc123"})
-    return [each.kind for each in baseline.compare_all(baseline.read(path), [sheet])]
+    heading = ColumnLabel(PinnedVersion("v", "mini", None, "1"))
+    column = ColumnResults(heading, {cell.case: cell}, {cell.case: "abc123"})
+    return [each.kind for each in baseline.compare_all(baseline.read(path), [column])]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from desk import UNRESOLVED, Desk
-from svt.claims.shelf import Shelf
+from svt.claims.pdf_store import PdfStore
 from svt.specs.pdf import Spec
 from tiny_pdf import write_pdf
 
@@ -151,7 +151,7 @@ def published(desk, spec_pdfs, monkeypatch):
     desk.env["SVT_SPEC_DIR"] = str(spec_pdfs)
     if not {KERML, SYSML} <= {e["id"] for e in desk.json("document", "list") if e["present"]}:
         pytest.skip("SVT_SPEC_DIR lacks the KerML or the SysML specification")
-    monkeypatch.setattr(Shelf, "open", lambda _, path: _read_once(path))
+    monkeypatch.setattr(PdfStore, "open", lambda _, path: _read_once(path))
     return desk
 
 

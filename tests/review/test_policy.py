@@ -7,7 +7,7 @@ import pytest
 
 from desk import REVIEWER as TESS
 from forgery import forge, stored
-from svt.claims.judging import signed
+from svt.claims.confirmations import signed
 from svt.records.base import now
 from svt.records.policy import Approval, Policy
 from svt.records.review import (

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from desk import REVIEWER, UNRESOLVED, VALID
-from svt.claims import judging
+from svt.claims import confirmations
 from svt.ledger.ledger import Ledger
 from svt.records.claims import Case, claim_of
 from svt_adapters.sandbox import Sandbox
@@ -22,7 +22,7 @@ def fill(desk, count, comment=""):
     desk("testcase", "import", desk.case_file(*cases))
     with Ledger(desk.root) as ledger, ledger.writing("confirmation") as draft:
         for case in ledger.store.every(Case):
-            judging.confirm(draft, claim_of(draft, case.key), REVIEWER, manner="scripted")
+            confirmations.confirm(draft, claim_of(draft, case.key), REVIEWER, manner="scripted")
 
 
 def outcomes(results):
@@ -53,7 +53,7 @@ def test_jobs_and_shards_give_each_outcome_once(desk):
 
 
 def test_a_segment_holds_a_limited_number_of_runs(desk, monkeypatch):
-    monkeypatch.setattr("svt.running.lanes.SEGMENT_RUNS", 4)
+    monkeypatch.setattr("svt.running.runners.SEGMENT_RUNS", 4)
     fill(desk, 9)
     desk.run()
     sizes = [each.read_text().count("a svt:TestRun") for each in desk.segments()]
@@ -119,7 +119,9 @@ def test_a_claim_that_is_disputed_while_it_runs_is_not_recorded(desk, tmp_path):
     with Ledger(desk.root) as ledger, ledger.writing("dispute") as draft:
         svt = desk.spawn("run", "--all", "--implementation", "mini")
         wait_for((tmp_path / "started").exists)
-        judging.dispute(draft, claim_of(draft, "testcase-slow"), REVIEWER, "On reflection, no.")
+        confirmations.dispute(
+            draft, claim_of(draft, "testcase-slow"), REVIEWER, "On reflection, no."
+        )
     printed, said = svt.communicate()
     assert (svt.returncode, len(printed.splitlines())) == (2, 1)
     assert "'slow' is disputed" in said

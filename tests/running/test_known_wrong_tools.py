@@ -31,7 +31,7 @@ def test_the_faithful_tool_passes(claims):
     ],
 )
 def test_a_wrong_tool_is_stopped_by_a_named_control(claims, flaw, control, monkeypatch):
-    monkeypatch.setattr("svt.running.station._LEAST_CONTROL_TIMEOUT", 3 if flaw == "hangs" else 60)
+    monkeypatch.setattr("svt.running.session._LEAST_CONTROL_TIMEOUT", 3 if flaw == "hangs" else 60)
     claims.tool("wrong", flaw)
     before = claims.files()
     refused = claims("run", "--all", "--implementation", "wrong", "--timeout", 1, exits=2)

@@ -11,7 +11,7 @@ from svt.methods import controls_for
 from svt.methods.steps import MODEL, Task
 from svt.records.tools import PinnedVersion
 from svt.results.runs import Target
-from svt.running.lanes import Assignment, Lane
+from svt.running.runners import Assignment, TargetRunner
 from svt.toolchain.build import Build
 from svt_adapters.external import ExternalAdapter, ExternalWorker
 from svt_adapters.protocol import Abilities, Phase, Request, Tool
@@ -122,11 +122,11 @@ def test_a_process_that_its_adapter_replaces_in_silence_vouches_for_nothing():
         for name, text in models.items()
         for request in [Request("structural-check", (name,))]
     ]
-    lane = Lane(Assignment(Target(version), {"v": build}, tasks), 60)
+    runner = TargetRunner(Assignment(Target(version), {"v": build}, tasks), 60)
     try:
-        *_, results = lane.verified([(task, lane.perform(task)) for task in tasks])
+        *_, results = runner.verified([(task, runner.perform(task)) for task in tasks])
     finally:
-        lane.close()
+        runner.close()
     answers = {each.case: each.steps[-1].observation for each in results}
     assert "testcase-blind.sysml" not in answers
     assert answers["testcase-invalid.sysml"].diagnostics

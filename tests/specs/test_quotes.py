@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from svt.specs.folding import Folded, fold
 from svt.specs.pdf import Spec
-from svt.specs.quotes import Status, check_quote
+from svt.specs.quotes import QuoteStatus, check_quote
 from tiny_pdf import write_pdf
 
 LOCKED = "If a door is locked, then it is not open."
@@ -51,7 +51,7 @@ def test_text_outside_the_numbered_clauses_has_no_section_and_no_force(kiln, quo
     ],
 )
 def test_what_typesetting_and_pasting_change_does_not_matter(kiln, quote):
-    assert check_quote(kiln, quote).status is Status.FOUND
+    assert check_quote(kiln, quote).status is QuoteStatus.FOUND
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_a_page_that_an_elision_leaps_over_is_the_wrong_page(tmp_path):
     "page", ["3", " p. 3 ", "p.3", "page 03", "pp. 2–3", "2 to 5", "1; 3", "1,3", "PDF page 5", ""]
 )
 def test_a_page_is_read_as_people_type_it(kiln, page):
-    assert check_quote(kiln, WET, page).status is Status.FOUND
+    assert check_quote(kiln, WET, page).status is QuoteStatus.FOUND
 
 
 @pytest.mark.parametrize("page", ["2", "5", "33", "1-2", "8.3", "2, table 3", "three", "9" * 5000])
@@ -115,7 +115,7 @@ def test_another_page_is_misplaced(kiln, page):
     ["8.3.10", "8.3.10 Tray", "§8.3.10.", "Clause 8", "8.3", "7.1 Doors; 8.3.10 Tray", "8.3.1-8.4"],
 )
 def test_a_section_is_read_as_people_type_it_and_a_parent_is_right(kiln, section):
-    assert check_quote(kiln, WET, None, section).status is Status.FOUND
+    assert check_quote(kiln, WET, None, section).status is QuoteStatus.FOUND
 
 
 @pytest.mark.parametrize("section", ["8.3.1", "8.3.10.1", "7", "7.1 Table 8", "Doors", "A", "?"])
@@ -126,20 +126,20 @@ def test_another_section_is_misplaced(kiln, section):
 
 @pytest.mark.parametrize("section", ["A.1", "a.1", "Annex A", "A", "colours"])
 def test_an_annex_or_a_title_may_name_the_section(kiln, section):
-    assert check_quote(kiln, "Cobalt gives a blue glaze.", "5", section).status is Status.FOUND
+    assert check_quote(kiln, "Cobalt gives a blue glaze.", "5", section).status is QuoteStatus.FOUND
 
 
 def test_of_several_occurrences_one_must_fit_both_page_and_section(kiln):
     check = check_quote(kiln, TWICE, "2")
     assert (check.status, check.section, check.occurrences) == ("found", "7.1", 2)
-    assert check_quote(kiln, TWICE, "2", "1").status is Status.MISPLACED
+    assert check_quote(kiln, TWICE, "2", "1").status is QuoteStatus.MISPLACED
 
 
 def test_a_page_without_text_is_unreadable_unless_the_words_are_elsewhere(kiln):
-    assert check_quote(kiln, "Words in a picture.", "4").status is Status.UNREADABLE
-    assert check_quote(kiln, "Words in a picture.", "1-5").status is Status.NOT_FOUND
-    assert check_quote(kiln, "Words in a picture.", "99").status is Status.NOT_FOUND
-    assert check_quote(kiln, WET, "4").status is Status.MISPLACED
+    assert check_quote(kiln, "Words in a picture.", "4").status is QuoteStatus.UNREADABLE
+    assert check_quote(kiln, "Words in a picture.", "1-5").status is QuoteStatus.NOT_FOUND
+    assert check_quote(kiln, "Words in a picture.", "99").status is QuoteStatus.NOT_FOUND
+    assert check_quote(kiln, WET, "4").status is QuoteStatus.MISPLACED
 
 
 def test_without_an_outline_the_section_is_said_to_be_unchecked(tmp_path):
@@ -158,8 +158,8 @@ def test_labelled_passages_are_checked_one_by_one(kiln, quote):
     assert (check.status, check.page, check.section) == ("found", "1; 3", "7.1; 8.3.10")
     assert check.normative is False
     assert [text for tag, text in check.context if tag == "quoted"] == [LOCKED, WET]
-    assert check_quote(kiln, quote, "1").status is Status.MISPLACED
-    assert check_quote(kiln, quote.replace("p.1", "p.2")).status is Status.MISPLACED
+    assert check_quote(kiln, quote, "1").status is QuoteStatus.MISPLACED
+    assert check_quote(kiln, quote.replace("p.1", "p.2")).status is QuoteStatus.MISPLACED
     wrong = check_quote(kiln, quote.replace("wet", "dry"))
     assert (wrong.status, wrong.explanation[:10]) == ("not-found", "passage 2:")
 
@@ -224,7 +224,7 @@ def test_any_run_of_words_is_found_and_again_at_the_place_reported(kiln, data):
     gaps = st.sampled_from([" ", "  ", "\n", "\r\n", "\xa0", "\t", " \u200b"])
     quote = "".join(word + data.draw(gaps) for word in _run_of_words(kiln, data))
     check = check_quote(kiln, quote)
-    assert check.status is Status.FOUND
+    assert check.status is QuoteStatus.FOUND
     assert check_quote(kiln, quote, check.page, check.section) == check
     assert [fold(text) for tag, text in check.context if tag == "quoted"] == [fold(quote)]
 
@@ -234,7 +234,7 @@ def test_a_changed_letter_or_digit_is_never_found(kiln, data):
     quote = " ".join(_run_of_words(kiln, data))
     at = data.draw(st.sampled_from([char.start() for char in re.finditer(r"\w", quote)]))
     changed = quote[:at] + data.draw(st.sampled_from("QXж6")) + quote[at + 1 :]
-    assert check_quote(kiln, changed).status is Status.NOT_FOUND
+    assert check_quote(kiln, changed).status is QuoteStatus.NOT_FOUND
 
 
 _SCRAPS = st.lists(

@@ -1,11 +1,11 @@
 import pytest
 
 from svt.specs.quotes import check_quote
-from svt.specs.search import Passage, search
+from svt.specs.search import SearchHit, search
 
 
 def test_the_sentence_with_all_the_words_comes_first(kiln):
-    best = Passage("A tray must not be stacked while wet.", "3", "8.3.10", "Tray", True)
+    best = SearchHit("A tray must not be stacked while wet.", "3", "8.3.10", "Tray", True)
     assert search(kiln, "WET trays stacked", 5)[0] == best
 
 

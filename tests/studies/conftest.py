@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from desk import REVIEWER, Desk
-from svt.claims import judging
+from svt.claims import confirmations
 from svt.ledger.ledger import Ledger
 from svt.records.claims import Case, claim_of
 from svt.records.review import Manner
@@ -32,7 +32,9 @@ class Quiz(Desk):
     def confirm_all(self):
         with Ledger(self.root) as ledger, ledger.writing("confirmation") as draft:
             for case in draft.every(Case):
-                judging.confirm(draft, claim_of(draft, case.key), REVIEWER, manner=Manner.SCRIPTED)
+                confirmations.confirm(
+                    draft, claim_of(draft, case.key), REVIEWER, manner=Manner.SCRIPTED
+                )
 
     def answer_file(self, *rows):
         """Each row is a case, a condition, a repetition, and a score or the text of an error."""

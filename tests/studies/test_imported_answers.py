@@ -122,7 +122,7 @@ def test_a_task_file_imports_as_drafts_with_the_models_beside_it(desk, tmp_path)
 
 
 def test_a_harness_failure_is_recorded_and_counted_but_in_no_mean_or_census(quiz):
-    census = quiz.json("report")
+    outcome_counts = quiz.json("report")
     rows = [("q1", "aided", 1, 1), ("q1", "aided", 2, 0), ("q2", "aided", 1, 1)]
     quiz.answer(*rows, ("q2", "aided", 2, "rate limit"))
     listed = quiz.json("answers", "list", "--condition", "aided")
@@ -132,7 +132,7 @@ def test_a_harness_failure_is_recorded_and_counted_but_in_no_mean_or_census(quiz
     quiz("view")
     page = (quiz.root / "reports" / "all.md").read_text(encoding="utf-8")
     assert "| aided | Fictional Assistant 1 | search | 0.750 | 2 | 3 | 1 |" in page
-    assert quiz.json("report") == census
+    assert quiz.json("report") == outcome_counts
     quiz("verify")
 
 

@@ -42,19 +42,19 @@ def page(desk):
 
 
 def test_a_sealed_case_is_attested_unseen_and_counts_only_after_its_reveal(desk, keeper, tmp_path):
-    census = desk.json("report")
+    outcome_counts = desk.json("report")
     keeper.attest("--repeat", "2")
     assert f"| mini 1 | {REVIEWER} | 1 failed | no results |" in page(desk)
     salt = json.loads((keeper.folder / "seal.json").read_text())["salt"]
     everything = b"".join(p.read_bytes() for p in desk.root.rglob("*") if p.is_file()).lower()
     assert b"zebra" not in everything and salt.encode() not in everything
-    assert desk.json("report") == census
+    assert desk.json("report") == outcome_counts
     desk("verify")
 
     keeper("reveal", "--all")
     (case,) = desk.json("testcase", "list")
     assert case["status"] == "confirmed" and case["digest"].encode() not in everything
-    assert desk.json("report") != census and "Sealed cases" not in page(desk)
+    assert desk.json("report") != outcome_counts and "Sealed cases" not in page(desk)
     (seal,) = desk.json("sealed", "list")
     runs = desk.json("sealed", "show", "--id", seal["id"])["runs"]
     assert [(each["attested"], each["scored_again"]) for each in runs] == [("failed", "failed")] * 2

@@ -26,8 +26,8 @@ def parse(content: str) -> list[Element]:
         raise Unreadable(f"it is not JSON: {error}") from None
     if not isinstance(elements, list):
         raise Unreadable("it is not a JSON array")
-    for each in elements:
-        if not isinstance(each, dict) or not (text(each, "@id") and text(each, "@type")):
+    for element in elements:
+        if not isinstance(element, dict) or not (text(element, "@id") and text(element, "@type")):
             raise Unreadable("an element lacks its @id or its @type")
     return elements
 
@@ -57,8 +57,8 @@ class Tree:
     """Ownership may be stated from either side. The owner's side gives the order."""
 
     def __init__(self, elements: list[Element]) -> None:
-        self.by_id: dict[str, Element] = {each["@id"]: each for each in elements}
-        if any(self.by_id[each["@id"]] != each for each in elements):
+        self.by_id: dict[str, Element] = {element["@id"]: element for element in elements}
+        if any(self.by_id[element["@id"]] != element for element in elements):
             raise Unreadable("two different elements have one id")
         self._owned: dict[str, list[Element]] = defaultdict(list)
         self._owners: dict[str, str] = {}
@@ -76,11 +76,11 @@ class Tree:
     def roots(self) -> list[Element]:
         """What nothing owns. The user's own library packages are no stubs: they own members."""
         return [
-            each
-            for id_, each in self.by_id.items()
+            element
+            for id_, element in self.by_id.items()
             if id_ not in self._owners
-            and _is_written(each)
-            and (each.get("isLibraryElement") is not True or each["@type"] == "Namespace")
+            and _is_written(element)
+            and (element.get("isLibraryElement") is not True or element["@type"] == "Namespace")
         ]
 
     def owned(self, element: Element) -> list[Element]:
@@ -90,7 +90,11 @@ class Tree:
         return [each for each in self.owned(element) if each["@type"] == kind]
 
     def members(self, element: Element, membership: str) -> list[Element]:
-        return [e for each in self.relationships(element, membership) for e in self.owned(each)]
+        return [
+            e
+            for relationship in self.relationships(element, membership)
+            for e in self.owned(relationship)
+        ]
 
     def owner(self, element: Element) -> Element | None:
         return self.by_id.get(self._owners.get(element["@id"], ""))

@@ -19,7 +19,7 @@ Glossary: TypeAlias = Mapping[str, str]
 _BASES = ("https://www.omg.org/spec/KerML/", "https://www.omg.org/spec/SysML/")
 _SCALARS = ("Boolean", "String", "Real", "Rational", "Integer", "Natural", "Positive")
 _COMMON = (
-    *(f"ScalarValues::{each}" for each in _SCALARS),
+    *(f"ScalarValues::{scalar}" for scalar in _SCALARS),
     *(f"{o}::{e}" for o in ("Actions::Action", "States::StateAction") for e in ("start", "done")),
 )
 _SEGMENT = r"(?:\w+|'(?:[^'\\]|\\.)*')"
@@ -28,10 +28,10 @@ _QUALIFIED = re.compile(rf"{_SEGMENT}(?:::{_SEGMENT})*")
 
 def glossary(exports: Iterable[list[Element]] = (), mentions: Iterable[str] = ()) -> Glossary:
     """From the stubs in these exports, and from any qualified name in these texts."""
-    proposed = {*_COMMON, *(name for each in mentions for name in _QUALIFIED.findall(each))}
+    proposed = {*_COMMON, *(name for mention in mentions for name in _QUALIFIED.findall(mention))}
     for elements in exports:
-        stubs = (each for each in elements if each.get("isLibraryElement") is True)
-        proposed.update(filter(None, (text(each, "qualifiedName") for each in stubs)))
+        stubs = (element for element in elements if element.get("isLibraryElement") is True)
+        proposed.update(filter(None, (text(stub, "qualifiedName") for stub in stubs)))
     return {id_: name for each in proposed for id_, name in _entries(each)}
 
 

@@ -49,7 +49,7 @@ RESERVED = {
 """The reserved words of each notation, by the extension of its files."""
 
 
-class Kind(StrEnum):
+class TokenKind(StrEnum):
     """A note is no part of the model; a comment is an element of it."""
 
     NOTE = "note"
@@ -60,7 +60,7 @@ class Kind(StrEnum):
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: TokenKind
     text: str
     start: int
 
@@ -70,14 +70,14 @@ class Token(NamedTuple):
 
     @property
     def is_code(self) -> bool:
-        return self.kind not in (Kind.NOTE, Kind.COMMENT)
+        return self.kind not in (TokenKind.NOTE, TokenKind.COMMENT)
 
     @property
     def name(self) -> str | None:
         """The name that the token spells, if it could be one."""
-        if self.kind is Kind.QUOTED:
+        if self.kind is TokenKind.QUOTED:
             return re.sub(r"\\(['\"\\])", r"\1", self.text[1:-1])
-        return self.text if self.kind is Kind.WORD else None
+        return self.text if self.kind is TokenKind.WORD else None
 
 
 def decode(content: bytes) -> str:
@@ -90,7 +90,7 @@ def encode(text: str) -> bytes:
 
 
 def scan(text: str) -> Iterator[Token]:
-    return (Token(Kind(t.lastgroup or ""), t[0], t.start()) for t in _TOKEN.finditer(text))
+    return (Token(TokenKind(t.lastgroup or ""), t[0], t.start()) for t in _TOKEN.finditer(text))
 
 
 def tokens(text: str) -> list[Token]:

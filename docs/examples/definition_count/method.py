@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterator
 
+from svt.records.wording import CaseInput
+
 from svt.errors import Refusal
-from svt.methods.base import Answers, Method
+from svt.methods.base import Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.outcomes import WRONG_KIND, compared
 from svt.records.claims import Claim
 from svt.records.judgement import Judgement
-from svt.records.wording import CaseWording
 from svt_adapters.protocol import Abilities, Evaluated
 
 
@@ -21,7 +22,7 @@ class DefinitionCount(Method):
     expectation = ("count",)
     needs = ("keyword", "count")
 
-    def validate(self, case: CaseWording) -> CaseWording:
+    def validate(self, case: CaseInput) -> CaseInput:
         if not str(case.own_fields["count"]).isdecimal():
             raise Refusal("count must be a whole number", "for example: count: 2")
         return case
@@ -37,8 +38,10 @@ class DefinitionCount(Method):
                 expectation=json.dumps({"count": count}),
             )
 
-    def compare(self, claim: Claim, answers: Answers) -> Judgement:
-        if not isinstance(answers.model, Evaluated):
+    def compare(self, claim: Claim, observations: Observations) -> Judgement:
+        if not isinstance(observations.model, Evaluated):
             return WRONG_KIND
         expected = json.loads(claim.case.expectation)["count"]
-        return compared(answers.model.value == int(expected), expected, str(answers.model.value))
+        return compared(
+            observations.model.value == int(expected), expected, str(observations.model.value)
+        )

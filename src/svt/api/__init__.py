@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from svt.api.public import Result, RunningTool, read_results, start_tool, try_cases
+    from svt.api.public import CaseResult, RunningTool, read_results, start_tool, try_cases
     from svt.errors import SvtError
 
-__all__ = ["Result", "RunningTool", "SvtError", "read_results", "start_tool", "try_cases"]
+__all__ = ["CaseResult", "RunningTool", "SvtError", "read_results", "start_tool", "try_cases"]
 
 
 def __getattr__(name: str) -> Any:

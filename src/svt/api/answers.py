@@ -26,7 +26,7 @@ from svt.text import one_line, plural
 
 def score_answers(tasks: Path, file: Path) -> list[Data]:
     rows = answer_files.read(file)
-    scored = _report([(each, None) for each in importing.against_file(tasks, rows)])
+    scored = _report([(scored, None) for scored in importing.against_file(tasks, rows)])
     given = {(slug(row.case), row.condition.lower(), row.repetition) for row in rows}
     if repeated := len(rows) - len(given):
         warn(f"rows that repeat a case, condition and repetition, and count again: {repeated}")
@@ -38,7 +38,7 @@ def import_answers(ledger: Ledger, file: Path) -> list[Data]:
     with ledger.writing("answers") as draft:
         imported = importing.into_ledger(draft, rows)
         added = len(draft.records)
-    scored = _report([(each, record.iri) for each, record in imported])
+    scored = _report([(scored, record.iri) for scored, record in imported])
     note(f"{plural(added, 'answer')} imported, {len(rows) - added} already there")
     return scored
 
@@ -62,12 +62,12 @@ def _report(scored: Sequence[tuple[Scored, Iri | None]]) -> list[Data]:
 
 def list_answers(ledger: Ledger, selection: Selection, condition: str | None) -> list[Data]:
     store = ledger.store
-    cases = {each.key for each in selection.choose(store)} if selection else None
+    cases = {summary.key for summary in selection.choose(store)} if selection else None
     pin = None if condition is None else importing.pin_named(store, condition).key
     rows = [
-        _described(store, each)
-        for each in store.every(Answer)
-        if pin in (None, each.condition) and (cases is None or each.case in cases)
+        _described(store, answer)
+        for answer in store.every(Answer)
+        if pin in (None, answer.condition) and (cases is None or answer.case in cases)
     ]
     return sorted(rows, key=lambda row: (row["case"], row["condition"], row["repetition"]))
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from svt.api.shapes import Data, Iri
-from svt.claims import judging
-from svt.claims.authoring import authoring, unused, wording_of
+from svt.claims import confirmations
+from svt.claims.authoring import authoring, case_input_of, unused
 from svt.claims.casefile import read_inputs
-from svt.claims.exchange import export_cases, import_cases
+from svt.claims.import_export import export_cases, import_cases
 from svt.errors import Refusal
 from svt.ledger import turtle
 from svt.ledger.ledger import Ledger
@@ -28,11 +28,11 @@ from svt.records.claims import (
     claim_named,
     claim_of,
 )
+from svt.records.inputs import MAX_FIXTURE_MB, CaseInput, CheckInput, IntentInput
 from svt.records.sources import exemptions
 from svt.records.standing import Status
 from svt.records.store import by_id, current, named
-from svt.records.wording import MAX_FIXTURE_MB, CaseWording, CheckWording, IntentWording
-from svt.reports.dossier import Dossier
+from svt.reports.case_report import CaseReport
 from svt.reports.plain import case_as_data
 from svt.results.scope import Scope
 from svt.text import plural, read_bytes
@@ -41,13 +41,13 @@ from svt.text import plural, read_bytes
 def add_intent(ledger: Ledger, id_: str, question: str, concerns: str) -> Iri:
     with authoring(ledger, "intent") as author:
         unused(author.draft, Intent, id_)
-        return author.intent(IntentWording(id=id_, question=question, concerns=concerns)).iri
+        return author.intent(IntentInput(id=id_, question=question, concerns=concerns)).iri
 
 
 def set_question(ledger: Ledger, id_: str, question: str) -> Iri:
     with authoring(ledger, "intent", update=True) as author:
         before = current(author.draft, named(author.draft, Intent, id_).key, IntentRevision)
-        return author.intent(IntentWording(id=id_, question=question, concerns=before.concerns)).iri
+        return author.intent(IntentInput(id=id_, question=question, concerns=before.concerns)).iri
 
 
 def show_intent(ledger: Ledger, id_: str) -> Data:
@@ -64,7 +64,7 @@ def show_intent(ledger: Ledger, id_: str) -> Data:
 
 
 def list_intents(ledger: Ledger) -> list[Data]:
-    return [show_intent(ledger, each.id) for each in by_id(ledger.store, Intent)]
+    return [show_intent(ledger, intent.id) for intent in by_id(ledger.store, Intent)]
 
 
 def add_case(
@@ -81,26 +81,26 @@ def add_case(
         twin = dict(zip(files, twin.values(), strict=True))
     if relation and not resolves:
         raise Refusal("--relation says what --resolves follows, and there is no --resolves")
-    checks = tuple(_check(each, relation) for each in resolves)
+    checks = tuple(_check(resolve, relation) for resolve in resolves)
     with authoring(ledger, "testcase") as author:
         unused(author.draft, Case, stated["id"])
         return author.grounded_case(
-            CaseWording(files=files, twin=twin, resolves=checks, **stated)
+            CaseInput(files=files, twin=twin, resolves=checks, **stated)
         ).iri
 
 
-def _check(text: str, relation: str | None) -> CheckWording:
+def _check(text: str, relation: str | None) -> CheckInput:
     subject, equals, target = text.partition("=")
     if not equals:
         raise Refusal(f"--resolves {text!r} is not SUBJECT=TARGET")
-    return CheckWording(subject=subject, relation=relation, targets=(target,))
+    return CheckInput(subject=subject, relation=relation, targets=(target,))
 
 
 def revise_case(
     ledger: Ledger, id_: str, more_grounds: tuple[str, ...] = (), **changes: Any
 ) -> Iri:
     with authoring(ledger, "testcase", update=True) as author:
-        before = wording_of(ledger, claim_named(author.draft, id_))
+        before = case_input_of(ledger, claim_named(author.draft, id_))
         after = replace(before, grounds=before.grounds + more_grounds, **changes)
         return (author.grounded_case if "expected" in changes else author.case)(after).iri
 
@@ -108,8 +108,10 @@ def revise_case(
 def import_case_files(ledger: Ledger, files: Sequence[Path], update: bool) -> list[Iri]:
     with authoring(ledger, "import", update=update) as author:
         cases = import_cases(ledger, author, files)
-        changed = [each for each in author.draft.records if isinstance(each, CaseRevision)]
-    revised = sum(bool(each.parents) for each in changed)
+        changed = [
+            revision for revision in author.draft.records if isinstance(revision, CaseRevision)
+        ]
+    revised = sum(bool(revision.parents) for revision in changed)
     added, unchanged = len(changed) - revised, len(cases) - len(changed)
     note(f"{plural(added, 'case')} added, {revised} revised, {unchanged} unchanged")
     return [case.iri for case in cases]
@@ -117,8 +119,8 @@ def import_case_files(ledger: Ledger, files: Sequence[Path], update: bool) -> li
 
 def export_case_file(ledger: Ledger, selection: Selection) -> bytes:
     store = ledger.store
-    claims = [claim_of(store, each.key) for each in selection.choose(store)]
-    exempt = [] if selection else [each for _, each in sorted(exemptions(store).items())]
+    claims = [claim_of(store, summary.key) for summary in selection.choose(store)]
+    exempt = [] if selection else [exemption for _, exemption in sorted(exemptions(store).items())]
     return export_cases(ledger, claims, exempt).encode()
 
 
@@ -126,33 +128,37 @@ def list_cases(ledger: Ledger, selection: Selection, status: str | None) -> list
     chosen = selection.choose(ledger.store) if selection else summaries(ledger.store)
     return [
         {
-            "id": each.id,
-            "status": each.status,
-            "method": each.method,
-            "expected": each.expected,
-            "intent": id_in(each.intent),
-            "category": each.category,
-            "contested": bool(each.is_contested),
-            "digest": each.digest,
+            "id": summary.id,
+            "status": summary.status,
+            "method": summary.method,
+            "expected": summary.expected,
+            "intent": id_in(summary.intent),
+            "category": summary.category,
+            "contested": bool(summary.is_contested),
+            "digest": summary.digest,
         }
-        for each in chosen
-        if status in (None, each.status)
+        for summary in chosen
+        if status in (None, summary.status)
     ]
 
 
 def show_case(ledger: Ledger, id_: str, trial: bool) -> Data:
     scope = Scope(ledger, Selection([id_]), trial=trial)
-    return case_as_data(scope, Dossier(scope, scope.one_claim().key))
+    return case_as_data(scope, CaseReport(scope, scope.one_claim().key))
 
 
 def rival_revisions(ledger: Ledger, id_: str) -> list[str]:
     """Each as Turtle."""
-    return list(map(turtle.write, judging.rivals_in(ledger.store, claim_named(ledger.store, id_))))
+    return list(
+        map(turtle.write, confirmations.rivals_in(ledger.store, claim_named(ledger.store, id_)))
+    )
 
 
 def choose_revision(ledger: Ledger, id_: str, revision: str) -> Iri:
     with ledger.writing("choice") as draft:
-        return judging.choose(draft, claim_named(draft, id_), revision.removeprefix("svtid:")).iri
+        return confirmations.choose(
+            draft, claim_named(draft, id_), revision.removeprefix("svtid:")
+        ).iri
 
 
 def restore_file(ledger: Ledger, id_: str, file: Path) -> str:
@@ -175,10 +181,12 @@ def add_suite(
     with ledger.writing("suite") as draft:
         new = unused(draft, Suite, id_)
         chosen = selection.choose(ledger.store)
-        chosen = [each for each in chosen if each.status is Status.CONFIRMED or not confirmed]
+        chosen = [
+            summary for summary in chosen if summary.status is Status.CONFIRMED or not confirmed
+        ]
         if not chosen:
             raise Refusal("no claim meets those filters, and a suite cannot be empty")
-        members = tuple(f"{each.digest} {each.id}" for each in chosen)
+        members = tuple(f"{summary.digest} {summary.id}" for summary in chosen)
         draft.add(new, SuiteRevision(of=new.key, description=description, members=members))
     note(f"{plural(len(members), 'claim')} frozen")
     return new.iri
@@ -197,4 +205,4 @@ def show_suite(ledger: Ledger, id_: str) -> Data:
 
 
 def list_suites(ledger: Ledger) -> list[Data]:
-    return [show_suite(ledger, each.id) for each in by_id(ledger.store, Suite)]
+    return [show_suite(ledger, suite.id) for suite in by_id(ledger.store, Suite)]

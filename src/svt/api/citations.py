@@ -7,14 +7,15 @@ from pathlib import Path
 
 from svt.api.documents import all_documents, document_named
 from svt.api.shapes import Data, Iri
-from svt.claims.authoring import authoring, citation_wording, unused
+from svt.claims.authoring import authoring, citation_input_of, unused
 from svt.claims.citing import citation_id
-from svt.claims.shelf import Shelf, as_record, look_up
+from svt.claims.pdf_store import PdfStore, as_record, look_up
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.messages import note, report_error, warn
 from svt.records.base import id_in
 from svt.records.claims import CaseRevision, cases_using
+from svt.records.inputs import CitationInput
 from svt.records.sources import (
     FOUND,
     UNCHECKED,
@@ -26,7 +27,6 @@ from svt.records.sources import (
     latest_check,
 )
 from svt.records.store import by_id, current, named
-from svt.records.wording import CitationWording
 from svt.specs.pdf import Spec
 from svt.specs.quotes import check_quote, holds
 from svt.specs.search import search
@@ -35,10 +35,10 @@ FORCE = {True: "normative", False: "informative", None: ""}
 
 
 def add_citation(ledger: Ledger, **given: str | None) -> Iri:
-    wording = CitationWording(**given)
+    written = CitationInput(**given)
     with authoring(ledger, "citation") as author:
-        unused(author.draft, Citation, citation_id(wording))
-        new = author.citation(wording)
+        unused(author.draft, Citation, citation_id(written))
+        new = author.citation(written)
     note(check_in_words(ledger.store, cited(ledger.store, new.key)))
     return new.iri
 
@@ -47,18 +47,18 @@ def revise_citation(ledger: Ledger, id_: str, **changes: str | None) -> Iri:
     with authoring(ledger, "citation", update=True) as author:
         before = cited(author.draft, named(author.draft, Citation, id_).key).citation
         given = {name: value for name, value in changes.items() if value is not None}
-        return author.citation(replace(citation_wording(before), **given)).iri
+        return author.citation(replace(citation_input_of(before), **given)).iri
 
 
 def find_quote(
     ledger: Ledger, quote: str, document: str | None, against: Path | None, **place: str | None
 ) -> Data:
     """Look for words in a PDF, on the `page` and in the `section` given. Nothing is recorded."""
-    shelf, revision = Shelf(ledger), document and document_named(ledger.store, document)
+    pdfs, revision = PdfStore(ledger), document and document_named(ledger.store, document)
     if against:
-        spec = shelf.open(against)
+        spec = pdfs.open(against)
     elif revision:
-        spec = shelf.required(revision)
+        spec = pdfs.required(revision)
     else:
         raise Refusal("--quote needs --document, or --against FILE")
     found = check_quote(spec, quote, place["page"], place["section"])
@@ -71,17 +71,19 @@ def audit(
     ledger: Ledger, ids: Sequence[str], document: str | None, against: Path | None
 ) -> tuple[bool, list[Data]]:
     """Check citations against their PDFs, and record that. Returns whether all were found."""
-    store, shelf = ledger.store, Shelf(ledger)
+    store, pdfs = ledger.store, PdfStore(ledger)
     only = None if document is None else named(store, Document, document).key
     chosen = [named(store, Citation, each) for each in ids] or by_id(store, Citation)
-    sources = [s for each in chosen if only in (None, (s := cited(store, each.key)).document.of)]
-    other = shelf.open(against) if against else None
-    if other and len({each.document.of for each in sources}) > 1:
+    sources = [
+        s for citation in chosen if only in (None, (s := cited(store, citation.key)).document.of)
+    ]
+    other = pdfs.open(against) if against else None
+    if other and len({source.document.of for source in sources}) > 1:
         sources = _of_the_same_work(other, sources)
     rows, records, absent = [], [], {}
     for source in sources:
         row: Data = {"id": source.id, "status": UNCHECKED}
-        if spec := other or shelf.spec(source.document):
+        if spec := other or pdfs.spec(source.document):
             found = look_up(spec, source)
             records.append(as_record(source, spec, found))
             row |= {"status": found.status, "section": found.section, "page": found.page}
@@ -91,17 +93,17 @@ def audit(
             absent[source.document.of] = source.document
         rows.append(row)
     if absent and not records:
-        raise shelf.absence(next(iter(absent.values())))
+        raise pdfs.absence(next(iter(absent.values())))
     if ledger.is_unmigrated:
         note("these checks are not recorded: first adopt the ledger with svt migrate")
     else:
         with ledger.writing("quotecheck") as draft:
             draft.add(*records)
-    for each in absent.values():
-        report_error(shelf.absence(each), "warning")
+    for revision in absent.values():
+        report_error(pdfs.absence(revision), "warning")
     counts = Counter(row["status"].replace("-", " ") for row in rows)
     note(", ".join(f"{n:,} {status}" for status, n in counts.items()) or "no citation to check")
-    return all(each.status == FOUND for each in records), rows
+    return all(check.status == FOUND for check in records), rows
 
 
 def _of_the_same_work(other: Spec, sources: list[Cited]) -> list[Cited]:
@@ -109,8 +111,8 @@ def _of_the_same_work(other: Spec, sources: list[Cited]) -> list[Cited]:
 
     The rest must not be recorded as missing from a document that they never cited.
     """
-    cited_in = Counter(each.document.of for each in sources)
-    held = Counter(each.document.of for each in sources if holds(other, each.citation.quote))
+    cited_in = Counter(source.document.of for source in sources)
+    held = Counter(source.document.of for source in sources if holds(other, source.citation.quote))
     works = sorted(key for key, count in held.items() if 2 * count >= cited_in[key])
     if not works:
         raise Refusal(
@@ -118,17 +120,17 @@ def _of_the_same_work(other: Spec, sources: list[Cited]) -> list[Cited]:
             "say which it is with --document ID",
         )
     note(f"taken for an edition of {', '.join(map(id_in, works))}; --document names another")
-    return [each for each in sources if each.document.of in works]
+    return [source for source in sources if source.document.of in works]
 
 
 def search_passages(
     ledger: Ledger, words: Sequence[str], document: str | None, limit: int
 ) -> list[Data]:
-    store, shelf = ledger.store, Shelf(ledger)
+    store, pdfs = ledger.store, PdfStore(ledger)
     documents = all_documents(store) if document is None else [document_named(store, document)]
-    specs = {id_in(each.of): spec for each in documents if (spec := shelf.spec(each))}
+    specs = {id_in(revision.of): spec for revision in documents if (spec := pdfs.spec(revision))}
     if not specs:
-        raise shelf.absence(documents[0]) if documents else Refusal("this ledger has no document")
+        raise pdfs.absence(documents[0]) if documents else Refusal("this ledger has no document")
     rows = [
         {"document": id_, **asdict(passage), "force": FORCE[passage.normative]}
         for id_, spec in specs.items()
@@ -146,13 +148,13 @@ def show_citation(ledger: Ledger, id_: str) -> Data:
     found = latest_check(store, source)
     users = (current(store, key, CaseRevision) for key in sorted(cases_using(store, citation.key)))
     return {
-        **asdict(citation_wording(source.citation)),
+        **asdict(citation_input_of(source.citation)),
         "iri": citation.iri,
         "status": found.status if found else UNCHECKED,
         "check": check_in_words(store, source),
-        "testcases": [id_in(each.of) for each in users if citation.key in each.grounds],
+        "testcases": [id_in(revision.of) for revision in users if citation.key in revision.grounds],
     }
 
 
 def list_citations(ledger: Ledger) -> list[Data]:
-    return [show_citation(ledger, each.id) for each in by_id(ledger.store, Citation)]
+    return [show_citation(ledger, citation.id) for citation in by_id(ledger.store, Citation)]

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from svt.api.shapes import Data
 from svt.ledger.ledger import Ledger
-from svt.running.examination import examine
-from svt.running.targets import Wish, targets_for
+from svt.running.doctor import examine
+from svt.running.targets import ToolSelection, targets_for
 
 
 def examine_tools(
     ledger: Ledger, implementations: Sequence[str], which: Sequence[str]
 ) -> Iterator[Data]:
     """What `svt doctor` finds of each."""
-    wish = Wish(implementations=implementations, versions=which, offline=True, trial=True)
-    return (vars(examine(target)) for target in targets_for(ledger.store, wish))
+    tool_selection = ToolSelection(
+        implementations=implementations, versions=which, offline=True, trial=True
+    )
+    return (vars(examine(target)) for target in targets_for(ledger.store, tool_selection))

@@ -6,7 +6,7 @@ from pathlib import Path
 from svt import atomic
 from svt.api.shapes import Data, Iri
 from svt.claims.authoring import unused
-from svt.claims.shelf import LOCAL, MAX_PDF_MB, Shelf, digest_of_pdf
+from svt.claims.pdf_store import LOCAL, MAX_PDF_MB, PdfStore, digest_of_pdf
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.messages import note, report_error, warn
@@ -17,7 +17,7 @@ from svt.specs.editions import editions, identify
 
 
 def all_documents(store: Store) -> list[DocumentRevision]:
-    return [current(store, each.key, DocumentRevision) for each in by_id(store, Document)]
+    return [current(store, document.key, DocumentRevision) for document in by_id(store, Document)]
 
 
 def document_named(store: Store, id_: str) -> DocumentRevision:
@@ -33,9 +33,9 @@ def add_document(
     vouched_for, sha256 = bool(sha256), (sha256 or found or "").strip().lower()
     if found not in (None, sha256):
         raise Refusal(f"the SHA-256 of {local_path} is {found}, not {sha256}")
-    shelf, root = Shelf(ledger), ledger.root.resolve()
+    pdfs, root = PdfStore(ledger), ledger.root.resolve()
     if found:
-        _try_reading(shelf, file, vouched_for=vouched_for)
+        _try_reading(pdfs, file, vouched_for=vouched_for)
     inside = file.resolve().is_relative_to(root)
     with ledger.writing("document") as draft:
         new = unused(draft, Document, id_)
@@ -45,16 +45,16 @@ def add_document(
         )
         draft.add(new, revision)
     if found and not inside:
-        atomic.write(shelf.place_for(revision), file.read_bytes())
+        atomic.write(pdfs.place_for(revision), file.read_bytes())
     elif found and not place.is_relative_to(LOCAL):
         warn(f"git may commit {place.as_posix()}: move it to {LOCAL}/, where svt finds it too")
     return new.iri
 
 
-def _try_reading(shelf: Shelf, file: Path, *, vouched_for: bool) -> None:
+def _try_reading(pdfs: PdfStore, file: Path, *, vouched_for: bool) -> None:
     """An id is spent for good, so a file that is of no use is refused unless its hash was given."""
     try:
-        shelf.open(file)
+        pdfs.open(file)
     except Refusal as refusal:
         if not vouched_for:
             raise
@@ -63,12 +63,15 @@ def _try_reading(shelf: Shelf, file: Path, *, vouched_for: bool) -> None:
 
 def attach(ledger: Ledger, files: Sequence[Path]) -> Iterator[tuple[str, str]]:
     """Each file's document, and where its copy is. Nothing is copied unless all are known."""
-    shelf, known = Shelf(ledger), {each.sha256: each for each in all_documents(ledger.store)}
+    pdfs, known = (
+        PdfStore(ledger),
+        {revision.sha256: revision for revision in all_documents(ledger.store)},
+    )
     digests = {file: digest_of_pdf(file) for file in files}
     for file, digest in digests.items():
         if digest not in known:
             # A scan is no edition that quotes could be checked in, and is refused as a scan.
-            shelf.open(file)
+            pdfs.open(file)
             raise Refusal(
                 f"{file} is a different edition from any in this ledger: {identify(file)}"
                 f" (sha256 {digest})",
@@ -76,7 +79,7 @@ def attach(ledger: Ledger, files: Sequence[Path]) -> Iterator[tuple[str, str]]:
                 "\nor register it: svt document add",
             )
     for file, digest in digests.items():
-        place = shelf.place_for(known[digest])
+        place = pdfs.place_for(known[digest])
         atomic.write(place, file.read_bytes())
         yield id_in(known[digest].of), ledger.contents.relative(place)
     note("next, to check the quotes that are recorded: svt citation check --all")
@@ -90,23 +93,29 @@ def fetch(
 
     if url and len(ids) != 1:
         raise Refusal("--url needs one --id to belong to")
-    store, shelf = ledger.store, Shelf(ledger)
+    store, pdfs = ledger.store, PdfStore(ledger)
     # A ledger names only a hash. The address comes from svt's own list, or from the user.
-    addresses = {each.sha256: each.url for each in editions()}
+    addresses = {edition.sha256: edition.url for edition in editions()}
     wanted = [document_named(store, each) for each in ids]
-    for each in wanted or [each for each in all_documents(store) if addresses.get(each.sha256)]:
+    for revision in wanted or [
+        document_revision
+        for document_revision in all_documents(store)
+        if addresses.get(document_revision.sha256)
+    ]:
         id_, address, place = (
-            id_in(each.of),
-            url or addresses.get(each.sha256),
-            shelf.place_for(each),
+            id_in(revision.of),
+            url or addresses.get(revision.sha256),
+            pdfs.place_for(revision),
         )
-        if shelf.path_of(each):
+        if pdfs.path_of(revision):
             note(f"{id_} is already here")
         elif not address:
-            raise Refusal(f"no public address of {id_} is known", shelf.absence(each).hint)
+            raise Refusal(f"no public address of {id_} is known", pdfs.absence(revision).hint)
         else:
             try:
-                download(address, place, each.sha256, limit_mb=MAX_PDF_MB, progress=ledger.progress)
+                download(
+                    address, place, revision.sha256, limit_mb=MAX_PDF_MB, progress=ledger.progress
+                )
                 yield id_, ledger.contents.relative(place)
             except Refusal as refusal:
                 hints = [refusal.hint, "with a copy from elsewhere: svt document attach FILE"]
@@ -114,21 +123,21 @@ def fetch(
 
 
 def list_documents(ledger: Ledger) -> list[Data]:
-    shelf = Shelf(ledger)
-    return [_described(shelf, each) for each in all_documents(ledger.store)]
+    pdfs = PdfStore(ledger)
+    return [_described(pdfs, revision) for revision in all_documents(ledger.store)]
 
 
 def show_document(ledger: Ledger, id_: str) -> Data:
-    return _described(Shelf(ledger), document_named(ledger.store, id_))
+    return _described(PdfStore(ledger), document_named(ledger.store, id_))
 
 
-def _described(shelf: Shelf, each: DocumentRevision) -> Data:
+def _described(pdfs: PdfStore, revision: DocumentRevision) -> Data:
     return {
-        "id": id_in(each.of),
-        "iri": Document(id=id_in(each.of)).iri,
-        "number": each.number,
-        "title": each.title,
-        "sha256": each.sha256,
-        "local_path": each.local_path,
-        "present": shelf.path_of(each) is not None,
+        "id": id_in(revision.of),
+        "iri": Document(id=id_in(revision.of)).iri,
+        "number": revision.number,
+        "title": revision.title,
+        "sha256": revision.sha256,
+        "local_path": revision.local_path,
+        "present": pdfs.path_of(revision) is not None,
     }

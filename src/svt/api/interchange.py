@@ -15,35 +15,35 @@ from svt.interchange.tables import keep
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
 from svt.messages import report_error
-from svt.running.batch import Pace
-from svt.running.targets import Wish, targets_for, with_builds
+from svt.running.batch import BatchOptions
+from svt.running.targets import ToolSelection, targets_for, with_builds
 
 
 def survey_models(
     ledger: Ledger,
     paths: Sequence[Path],
     selection: Selection,
-    wish: Wish,
-    pace: Pace,
+    tool_selection: ToolSelection,
+    batch_options: BatchOptions,
     budget: int,
     out: Path | None,
 ) -> tuple[Data, bool, BaseException | None]:
     """The survey, whether any tool was refused, and what stopped it early, if anything did."""
-    models = [model_at(each) for each in dict.fromkeys(paths)]
+    models = [model_at(path) for path in dict.fromkeys(paths)]
     if selection or not paths:
         models += models_of_cases(ledger, selection)
-    ready = with_builds(targets_for(ledger.store, wish), wish)
+    ready = with_builds(targets_for(ledger.store, tool_selection), tool_selection)
     refusals: list[Refusal] = []
     done: list[Surveyed] = []
     stop: BaseException | None = None
-    with contextlib.closing(Survey(pace.jobs or max(2, os.cpu_count() or 1))) as survey:
-        survey.start(ready, pace.timeout, refusals.append)
-        for each in refusals:
-            report_error(each)
+    with contextlib.closing(Survey(batch_options.jobs or max(2, os.cpu_count() or 1))) as survey:
+        survey.start(ready, batch_options.timeout, refusals.append)
+        for refusal in refusals:
+            report_error(refusal)
         if not fundamental_cycles(survey.tools):
             hint = "a cycle needs a tool that reads what one writes; see: svt doctor"
             raise Refusal("there is no cycle between these tools", hint)
-        writer = out and ExportWriter(out, [each.name for each in models])
+        writer = out and ExportWriter(out, [model.name for model in models])
         try:
             for model in survey.carry(models, ledger.progress, writer.write if writer else None):
                 done.append(model)
@@ -52,7 +52,7 @@ def survey_models(
                 raise
             stop = error
     data = as_data(ledger, survey.started, done, budget)
-    data["not_carried"] = [each.name for each in models[len(done) :]]
+    data["not_carried"] = [model.name for model in models[len(done) :]]
     is_read = any(each["read_by"] for each in data["unread"])
     if data["results"].keys() == {"unread"} and not is_read and not stop:
         first = data["unread"][0]

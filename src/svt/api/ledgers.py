@@ -7,9 +7,9 @@ from svt.api.shapes import Data
 from svt.claims.registering import initialise
 from svt.errors import Refusal
 from svt.ledger import layout, register, segments
+from svt.ledger.append_only import losses_since
 from svt.ledger.faults import VIOLATION, Fault, Violations
 from svt.ledger.gate import linked
-from svt.ledger.growth import losses_since
 from svt.ledger.ledger import Ledger
 from svt.ledger.shapes import engine_named
 from svt.ledger.verify import verify as faults_of
@@ -67,7 +67,10 @@ def migrate(ledger: Ledger, dry_run: bool) -> list[tuple[str, str]]:
                 ("uncounted", f"{run}: its inputs or expectation are not the claim's")
                 for run in adopted.uncounted
             ),
-            *(("version", f"{each}: {how_to_run(each)}") for each in versions(adopted.index())),
+            *(
+                ("version", f"{version}: {how_to_run(version)}")
+                for version in versions(adopted.index())
+            ),
         ]
     note("nothing was changed" if dry_run else "migrated; next: svt verify, and commit")
     return changes
@@ -82,7 +85,7 @@ def list_records(ledger: Ledger, kind: str) -> list[Data]:
     kinds = {each.KIND: each for each in KINDS.values()} | {Inherited.KIND: Inherited}
     if kind.lower() not in kinds:
         raise Refusal(f"unknown kind of record {kind!r}", f"known: {', '.join(sorted(kinds))}")
-    return [_fields(each) for each in ledger.store.every(kinds[kind.lower()])]
+    return [_fields(record) for record in ledger.store.every(kinds[kind.lower()])]
 
 
 def show_record(ledger: Ledger, id_: str) -> tuple[Data, str]:

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 from svt import messages
 from svt.api.policy import note_effect
 from svt.api.shapes import Iri
-from svt.claims import governing, judging
-from svt.claims.shelf import record_false_quotes
+from svt.claims import confirmations
+from svt.claims import policy as policies
+from svt.claims.pdf_store import record_false_quotes
 from svt.errors import Refusal
 from svt.ledger import signatures
 from svt.ledger.ledger import Ledger
@@ -26,7 +27,7 @@ from svt.records.sources import FOUND, check_in_words, latest_check
 from svt.records.standing import standing_of
 from svt.records.store import Draft, named
 from svt.reports.escaping import is_web_address
-from svt.studies import keeping
+from svt.studies import sealed
 
 T = TypeVar("T")
 
@@ -45,7 +46,7 @@ class Reviewer:
         person = person_named(Draft(ledger.store), name)
         key = signatures.sign("svt key check 1\n", key_file)[1] if key_file else None
         if not all(policy.admits(person, key) for policy in in_force(ledger.store)):
-            raise judging.unlisted(name)
+            raise confirmations.unlisted(name)
         return cls(ledger, name, person, key_file)
 
     def confirm(self, claim: Claim) -> Confirmation:
@@ -53,21 +54,23 @@ class Reviewer:
         return self._saved(
             "confirmation",
             claim.key,
-            lambda draft: judging.confirm(
+            lambda draft: confirmations.confirm(
                 draft, claim, self.name, manner=Manner.TERMINAL, key_file=self.key_file
             ),
         )
 
     def dispute(self, claim: Claim, reason: str) -> Dispute:
         return self._saved(
-            "dispute", claim.key, lambda draft: judging.dispute(draft, claim, self.name, reason)
+            "dispute",
+            claim.key,
+            lambda draft: confirmations.dispute(draft, claim, self.name, reason),
         )
 
     def undo(self, act: Confirmation | Dispute) -> None:
         self._saved(
             "withdrawal",
             act.case,
-            lambda draft: judging.withdraw(
+            lambda draft: confirmations.withdraw(
                 draft, act.case, self.name, "undone in review", act.key, self.key_file
             ),
         )
@@ -99,7 +102,7 @@ def confirm(
     claim = claim_named(ledger.store, id_)
     _require_as_read(ledger, claim)
     with ledger.writing("confirmation") as draft:
-        act = judging.confirm(draft, claim, by, manner=manner, note=note, key_file=key_file)
+        act = confirmations.confirm(draft, claim, by, manner=manner, note=note, key_file=key_file)
     for source in claim.sources:
         if (check := latest_check(ledger.store, source)) and check.status != FOUND:
             warn(f"the quote of {source.id} is {check_in_words(ledger.store, source)}")
@@ -110,24 +113,26 @@ def confirm(
 
 def dispute(ledger: Ledger, id_: str, by: str, reason: str) -> Iri:
     with ledger.writing("dispute") as draft:
-        return judging.dispute(draft, claim_named(draft, id_), by, reason).iri
+        return confirmations.dispute(draft, claim_named(draft, id_), by, reason).iri
 
 
 def settle(ledger: Ledger, id_: str, by: str, note: str | None, key_file: Path | None) -> Iri:
     with ledger.writing("settlement") as draft:
-        return judging.settle(draft, named(draft, Case, id_).key, by, note, key_file).iri
+        return confirmations.settle(draft, named(draft, Case, id_).key, by, note, key_file).iri
 
 
 def withdraw(ledger: Ledger, id_: str, by: str, note: str | None, key_file: Path | None) -> Iri:
     with ledger.writing("withdrawal") as draft:
-        return judging.withdraw(draft, named(draft, Case, id_).key, by, note, key_file=key_file).iri
+        return confirmations.withdraw(
+            draft, named(draft, Case, id_).key, by, note, key_file=key_file
+        ).iri
 
 
 def retire(
     ledger: Ledger, id_: str, by: str | None, note: str | None, key_file: Path | None
 ) -> Iri:
     with ledger.writing("retirement") as draft:
-        return judging.retire(draft, named(draft, Case, id_).key, by, note, key_file).iri
+        return confirmations.retire(draft, named(draft, Case, id_).key, by, note, key_file).iri
 
 
 def annotate(ledger: Ledger, result: Result, by: str, **said: Any) -> Iri:
@@ -149,22 +154,22 @@ def link_issue(ledger: Ledger, result: Result, by: str, url: str, label: str | N
 def set_policy(ledger: Ledger, by: str | None, key_file: Path | None, **change: Any) -> Iri:
     with ledger.writing("policy") as draft:
         before = confirmed_cases(ledger.store)
-        proposed = governing.propose(draft, governing.Change(**change), by, key_file)
+        proposed = policies.propose(draft, policies.PolicyChange(**change), by, key_file)
     note_effect(ledger, proposed, before)
     return proposed.iri
 
 
 def approve_policy(ledger: Ledger, id_: str, by: str, key_file: Path | None) -> Iri:
     with ledger.writing("approval") as draft:
-        before, proposed = confirmed_cases(ledger.store), governing.policy_named(draft, id_)
-        approval = governing.approve(draft, proposed, by, key_file)
+        before, proposed = confirmed_cases(ledger.store), policies.policy_named(draft, id_)
+        approval = policies.approve(draft, proposed, by, key_file)
     note_effect(ledger, proposed, before)
     return approval.iri
 
 
 def confirm_sealed(ledger: Ledger, folder: Path, name: str, by: str, manner: Manner) -> Iri:
     with ledger.writing("confirmation") as draft:
-        kept, *others = keeping.chosen_in(draft, folder, [name], False)
+        kept, *others = sealed.chosen_in(draft, folder, [name], False)
         if others:
             raise Refusal(f"{name!r} names several cases, and each is confirmed by itself")
         kept.private_claim(ledger)

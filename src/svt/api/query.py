@@ -12,7 +12,7 @@ from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
 from svt.ledger.terms import NAMESPACES
 from svt.reports import sparql, state
-from svt.reports.sparql import Answer, Term
+from svt.reports.sparql import QueryResult, Term
 from svt.results.scope import Scope
 from svt.text import read_text
 
@@ -20,9 +20,9 @@ _LARGEST_MB = 1
 _XSD = NAMESPACES["xsd"]
 
 
-def list_queries() -> Answer:
+def list_queries() -> QueryResult:
     known = sparql.shipped_queries().items()
-    return Answer(
+    return QueryResult(
         ("name", "finds"), [(Literal(n), Literal(sparql.purpose_of(p))) for n, p in known]
     )
 
@@ -42,7 +42,7 @@ def query_text(given: str | Path) -> str:
     return given
 
 
-def ask(ledger: Ledger, text: str, selection: Selection, stored: bool) -> Answer | bool:
+def ask(ledger: Ledger, text: str, selection: Selection, stored: bool) -> QueryResult | bool:
     """`stored` asks every stored statement, in place of the current state."""
     if not stored:
         return sparql.ask(state.loaded(state.current_state(Scope(ledger, selection))), text)
@@ -51,7 +51,7 @@ def ask(ledger: Ledger, text: str, selection: Selection, stored: bool) -> Answer
     return sparql.ask(sparql.stored_statements(ledger), text)
 
 
-def answer_as_data(answer: Answer) -> list[Data]:
+def answer_as_data(answer: QueryResult) -> list[Data]:
     return [dict(zip(answer.names, map(_data, row), strict=True)) for row in answer.rows]
 
 

@@ -18,8 +18,8 @@ from svt.reports import baseline as baselines
 from svt.reports.folder import write_files
 from svt.reports.plain import cell_as_data
 from svt.reports.wording import tally_as_data
+from svt.results.columns import Difference, columns_of_scope, differences, with_binaries
 from svt.results.scope import TRIAL_NOTICE, Scope
-from svt.results.sheets import Difference, differences, sheets_of_scope, with_binaries
 from svt.studies import report_tables
 from svt.text import plural
 
@@ -27,29 +27,29 @@ from svt.text import plural
 def open_scope(ledger: Ledger, **filters: Any) -> Scope:
     """Warns of each claim that is withheld for a cause that no person chose."""
     scope = Scope(ledger, **filters)
-    misquoted = (each for each in scope.claims if each.status is Status.MISQUOTED)
-    causes = [obstacle(ledger.store, scope.standing(each.key)) for each in misquoted]
+    misquoted = (summary for summary in scope.claims if summary.status is Status.MISQUOTED)
+    causes = [obstacle(ledger.store, scope.standing(summary.key)) for summary in misquoted]
     for cause in (*causes, *scope.damaged.values()):
         warn(f"{cause}, so its results are not counted")
     return scope
 
 
 def counts_as_data(scope: Scope) -> Data:
-    return tally_as_data(scope.census()) | ({"notice": TRIAL_NOTICE} if scope.trial else {})
+    return tally_as_data(scope.outcome_counts()) | ({"notice": TRIAL_NOTICE} if scope.trial else {})
 
 
 def matrix_as_data(scope: Scope) -> list[Data]:
     return [
-        {"testcase": id_in(case), **cell_as_data(sheet.heading, cell), "trial": scope.trial}
-        for sheet in sheets_of_scope(scope)
-        for case, cell in sheet.cells.items()
+        {"testcase": id_in(case), **cell_as_data(column.heading, cell), "trial": scope.trial}
+        for column in columns_of_scope(scope)
+        for case, cell in column.cells.items()
     ]
 
 
 def open_cases(scope: Scope) -> set[Key]:
     """The live cases that have no expectation."""
-    claims = (scope.claim(each.key) for each in scope.live if each.expected is None)
-    return {each.key for each in claims if not each.case.has_expectation}
+    claims = (scope.claim(summary.key) for summary in scope.live if summary.expected is None)
+    return {claim.key for claim in claims if not claim.case.has_expectation}
 
 
 def write_report(scope: Scope, form: str, out: Path | None) -> Path:
@@ -60,8 +60,8 @@ def write_report(scope: Scope, form: str, out: Path | None) -> Path:
     report = Report(scope, [*interchange_tables.tables(scope), *report_tables.tables(scope)])
     pages = html.pages(report) if form == "html" else markdown.pages(report)
     entry = write_files(out or scope.ledger.state.parent / "reports", report.name, pages)
-    for case in report.dossiers:
-        if any(each["manner"] == BAD_SIGNATURE for each in case.confirmations):
+    for case in report.case_reports:
+        if any(confirmation["manner"] == BAD_SIGNATURE for confirmation in case.confirmations):
             warn(f"a confirmation of test case {case.id!r} has a bad signature; run: svt verify")
     for name in report.failures if report.suite and not scope.trial else ():
         if unreported := len(report.unreported(name)):
@@ -87,8 +87,8 @@ def diff(
         sides.append((heading, cells))
     (old, old_cells), (new, new_cells) = sides
     found = differences(old_cells, new_cells, new)
-    one_sided = sum(each.is_one_sided for each in found)
-    apart = sum(each.is_contested for each in found)
+    one_sided = sum(difference.is_one_sided for difference in found)
+    apart = sum(difference.is_contested for difference in found)
     summary = f"{old} -> {new}: {len(found) - one_sided} differ, {one_sided} ran on one side only"
     note(f"{summary}; {apart} of these are contested" if apart else summary)
     return found
@@ -105,18 +105,18 @@ def export_junit(
 ) -> list[Path]:
     from svt.reports import ci
 
-    if not (sheets := with_binaries(scope, sheets_of_scope(scope))):
+    if not (columns := with_binaries(scope, columns_of_scope(scope))):
         # A CI system would show an empty file as a success.
         hint = f"get some with: svt {'try' if scope.trial else 'run'} --all"
         raise Refusal("there are no results to export", hint)
     changes = None
     if baseline:
         known = baselines.read(baseline)
-        baselines.require_sheets(known, baseline, sheets)
-        changes = baselines.compare_all(known, sheets)
+        baselines.require_columns(known, baseline, columns)
+        changes = baselines.compare_all(known, columns)
     files = {
-        "junit.xml": ci.junit(sheets, scope.trial, include_contested),
-        "summary.md": ci.summary(sheets, changes, trial=scope.trial),
+        "junit.xml": ci.junit(columns, scope.trial, include_contested),
+        "summary.md": ci.summary(columns, changes, trial=scope.trial),
     }
     for name in files:
         atomic.require_distinct({"--out": out / name}, [("--baseline", baseline)])

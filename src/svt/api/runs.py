@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from svt import atomic
 from svt.api.shapes import Data
 from svt.claims.authoring import Author
-from svt.claims.exchange import import_cases
+from svt.claims.import_export import import_cases
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
@@ -22,16 +22,16 @@ from svt.records.store import Draft, named
 from svt.records.tools import Implementation, Party, versions
 from svt.reports import baseline as baselines
 from svt.results import trials
-from svt.results.runs import Finding, Target
-from svt.results.sheets import joined
-from svt.running.batch import Destination, Pace, run_batch
-from svt.running.lanes import SEGMENT_RUNS
+from svt.results.columns import joined
+from svt.results.runs import JudgedRun, Target
+from svt.running.batch import BatchOptions, Destination, run_batch
 from svt.running.recording import Recorder, confirmed_claims
 from svt.running.rescoring import rescored
-from svt.running.targets import Wish
-from svt.running.trying import TrialKeeper
-from svt.studies import keeping
-from svt.studies.keeping import Attestor
+from svt.running.runners import SEGMENT_RUNS
+from svt.running.targets import ToolSelection
+from svt.running.trying import TrialWriter
+from svt.studies import sealed
+from svt.studies.sealed import SealedRunWriter
 from svt.text import plural
 from svt.toolchain.config import config_file
 
@@ -53,8 +53,8 @@ class CiOptions:
 class RunRequest(NamedTuple):
     selection: Selection
     everything: bool
-    wish: Wish
-    pace: Pace
+    tool_selection: ToolSelection
+    batch_options: BatchOptions
     ci: CiOptions
 
 
@@ -77,32 +77,36 @@ class FinishedBatch:
             if path and known is not None:
                 baselines.require_for(known, path, targets)
 
-        def report(finding: Finding) -> None:
+        def report(run: JudgedRun) -> None:
             if on_result:
-                on_result(_as_data(finding))
+                on_result(_as_data(run))
 
-        wish, pace = request.wish, request.pace
-        self.batch = run_batch(ledger, claims, wish, pace, destination, report, check_targets)
+        tool_selection, batch_options = request.tool_selection, request.batch_options
+        self.batch = run_batch(
+            ledger, claims, tool_selection, batch_options, destination, report, check_targets
+        )
         self.open_cases = {claim.key for claim in claims if not claim.case.has_expectation}
-        self.sheets = joined([*self.batch.resumed, *self.batch.sheets])
-        self.changes = None if known is None else baselines.compare_all(known, self.sheets)
+        self.columns = joined([*self.batch.resumed, *self.batch.columns])
+        self.changes = None if known is None else baselines.compare_all(known, self.columns)
 
     def conclude(self) -> int:
         """Write the files that were asked for. Returns the exit code."""
-        options, trial = self._request.ci, self._request.wish.trial
+        options, trial = self._request.ci, self._request.tool_selection.trial
         if options.junit or options.summary:
             from svt.reports import ci
 
             if options.junit:
-                document = ci.junit(self.sheets, trial, options.include_contested)
+                document = ci.junit(self.columns, trial, options.include_contested)
                 atomic.write_output(options.junit, document)
             if options.summary:
-                text = ci.summary(self.sheets, self.changes, trial=trial)
+                text = ci.summary(self.columns, self.changes, trial=trial)
                 atomic.write_output(options.summary, text, append=True)
-        if options.write_baseline and self.sheets:
-            baselines.write(options.write_baseline, self.sheets, self._ledger.store)
-        found = [(e.outcome, e.is_contested) for each in self.sheets for e in each.cells.values()]
-        found += ((each.kind, each.is_contested) for each in self.changes or ())
+        if options.write_baseline and self.columns:
+            baselines.write(options.write_baseline, self.columns, self._ledger.store)
+        found = [
+            (e.outcome, e.is_contested) for results in self.columns for e in results.cells.values()
+        ]
+        found += ((difference.kind, difference.is_contested) for difference in self.changes or ())
         seen = {word for word, apart in found if options.include_contested or not apart}
         return (
             Refusal.exit_code if self.batch.refused else int(not seen.isdisjoint(options.fail_on))
@@ -145,12 +149,12 @@ def try_claims(
             raise Refusal(f"{path} is a model of one of the cases", "write to another path")
     if request.selection or request.everything or not files:
         _require_choice(ledger, request)
-        keys[:0] = (each.key for each in request.selection.choose(ledger.store))
+        keys[:0] = (summary.key for summary in request.selection.choose(ledger.store))
     if not keys:
         raise Refusal("no case is chosen, so nothing was tried", "add some: svt testcase import")
     ledger.contents.unwritten = draft.contents
     claims = [claim_of(draft, key) for key in dict.fromkeys(keys)]
-    keeper = TrialKeeper(ledger, draft, claims)
+    keeper = TrialWriter(ledger, draft, claims)
 
     def report(result: Data) -> None:
         if on_result:
@@ -170,24 +174,26 @@ def run_sealed(
     store, selection = ledger.store, request.selection
     if selection.intent or selection.suite or selection.category:
         raise Refusal("sealed cases are chosen only by --testcase or --all")
-    chosen = keeping.chosen_in(store, folder, selection.cases, request.everything)
-    pairs = [(e, e.private_claim(ledger)) for e in keeping.runnable(store, chosen, selection.cases)]
-    kept = {claim.key: each for each, claim in pairs}
+    chosen = sealed.chosen_in(store, folder, selection.cases, request.everything)
+    pairs = [(e, e.private_claim(ledger)) for e in sealed.runnable(store, chosen, selection.cases)]
+    kept = {claim.key: case for case, claim in pairs}
     if len(kept) < len(pairs):
         raise Refusal(f"two cases in {folder} have the same id")
-    return FinishedBatch(ledger, request, [c for _, c in pairs], Attestor(ledger, kept), on_result)
+    return FinishedBatch(
+        ledger, request, [c for _, c in pairs], SealedRunWriter(ledger, kept), on_result
+    )
 
 
 def _check_options(
     request: RunRequest, files: Sequence[Path] = (), save: Path | None = None
 ) -> list[Path]:
     """Returns the output paths, none of which may overwrite an input or another output."""
-    options, wish = request.ci, request.wish
+    options, tool_selection = request.ci, request.tool_selection
     if Change.REGRESSION in options.fail_on and not options.baseline:
         hint = "write one with --write-baseline FILE"
         raise Refusal("--fail-on regression needs a --baseline to compare with", hint)
-    inputs = [("--binary", wish.binary), ("--library", wish.library)]
-    inputs += [("the configuration", config_file()), *(("the case file", each) for each in files)]
+    inputs = [("--binary", tool_selection.binary), ("--library", tool_selection.library)]
+    inputs += [("the configuration", config_file()), *(("the case file", path) for path in files)]
     outputs = {"--junit": options.junit, "--summary": options.summary, "--save": save}
     atomic.require_distinct(outputs, [*inputs, ("--baseline", options.baseline)])
     outputs["--write-baseline"] = options.write_baseline
@@ -202,10 +208,10 @@ def _require_choice(ledger: Ledger, request: RunRequest) -> None:
         warn(f"revised since the suite was frozen, so left out: {', '.join(map(id_in, lapsed))}")
 
 
-def _as_data(finding: Finding) -> Data:
-    target, verdict, result = finding.performance.target, finding.verdict, finding.result
+def _as_data(run: JudgedRun) -> Data:
+    target, verdict, result = run.raw.target, run.verdict, run.result
     return {
-        "testcase": finding.claim.id,
+        "testcase": run.claim.id,
         "implementation": target.version.implementation,
         "version": target.version.short,
         "outcome": verdict.outcome,
@@ -214,11 +220,11 @@ def _as_data(finding: Finding) -> Data:
         "kind": result.kind if result else "trial",
         "reason": verdict.reason,
         "unchecked": verdict.unchecked,
-        "contested": finding.claim.case.contested,
+        "contested": run.claim.case.contested,
         "score": verdict.score and float(verdict.score),
         "commit": target.version.commit,
         "options": target.column.options,
-        "tool_digest": finding.performance.steps[0].setup.tool_digest,
+        "tool_digest": run.raw.steps[0].setup.tool_digest,
     }
 
 
@@ -228,7 +234,7 @@ def rescore(
     """A row for each new verdict."""
     store = ledger.store
     tool = None if implementation is None else named(store, Implementation, implementation)
-    wanted = {each.key for each in versions(store, tool)}
+    wanted = {version.key for version in versions(store, tool)}
     cases = selection.choose(store)
     runs = [
         run for case in cases for run in store.about(case.key, Execution) if run.version in wanted

@@ -13,7 +13,7 @@ from svt.records.review import name_of
 from svt.records.seals import Reveal, Seal, SealConfirmation, SealedRun
 from svt.records.store import Draft, Store, named
 from svt.records.tools import Party
-from svt.studies import keeping, revealing
+from svt.studies import revealing, sealed
 from svt.studies.report_tables import heading_of, scored_again
 from svt.text import one_line, plural
 
@@ -24,12 +24,12 @@ def seal_cases(
     """Each case's id, with its seal."""
     with ledger.writing("seal") as draft:
         author = Author(ledger, Draft(ledger.store), update=False)
-        kept = keeping.seal(ledger, draft, author, files, folder, by)
+        kept = sealed.seal(ledger, draft, author, files, folder, by)
         remarks = author.remarks()
     for remark in remarks:
         warn(remark)
     note(f"{plural(len(kept), 'case')} sealed; back up {folder}, since a reveal needs it")
-    return [(each.name, each.seal.iri) for each in kept]
+    return [(case.name, case.seal.iri) for case in kept]
 
 
 def reveal_cases(
@@ -37,14 +37,14 @@ def reveal_cases(
 ) -> list[Iri]:
     with authoring(ledger, "reveal") as author:
         key = None if party is None else named(author.draft, Party, party).key
-        chosen = keeping.chosen_in(author.draft, folder, names, everything)
+        chosen = sealed.chosen_in(author.draft, folder, names, everything)
         claims = [revealing.reveal(ledger, author, kept, key, author.warn) for kept in chosen]
     return [ID_NAMESPACE + claim.key for claim in claims]
 
 
 def list_seals(ledger: Ledger, folder: Path | None) -> list[Data]:
     store = ledger.store
-    ids = {each.seal: each.name for each in keeping.kept_in(store, folder)} if folder else {}
+    ids = {case.seal: case.name for case in sealed.kept_in(store, folder)} if folder else {}
     return [
         _described(store, seal) | ({"testcase": ids[seal]} if seal in ids else {})
         for seal in store.every(Seal)
@@ -69,12 +69,12 @@ def _described(store: Store, seal: Seal) -> Data:
         "testcase": id_in(reveals[0].case) if reveals else None,
         "runs": [
             {
-                "version": str(heading_of(store, each)),
-                "attested": each.outcome,
-                "scored_again": scored_again(store, each),
-                "output_hash": each.output_hash,
-                "time": each.time,
+                "version": str(heading_of(store, run)),
+                "attested": run.outcome,
+                "scored_again": scored_again(store, run),
+                "output_hash": run.output_hash,
+                "time": run.time,
             }
-            for each in store.about(seal.key, SealedRun)
+            for run in store.about(seal.key, SealedRun)
         ],
     }

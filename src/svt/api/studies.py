@@ -14,7 +14,7 @@ from svt.records.claims import Case, SuiteRevision
 from svt.records.store import get, named, tips
 from svt.records.studies import Deviation, Plan, Registration, Study
 from svt.studies import analysis, plans, plot
-from svt.studies.evidence import Evidence
+from svt.studies.evidence import StudyEvidence
 from svt.text import plural
 
 
@@ -23,7 +23,7 @@ def register(ledger: Ledger, id_: str, **words: Any) -> Iri:
         new = unused(draft, Study, id_)
         plan = Registration(of=new.key, time=now(), **plans.stated(ledger.store, words))
         draft.add(new, plan)
-    evidence = Evidence(ledger, [plan])
+    evidence = StudyEvidence(ledger, [plan])
     if early := evidence.not_after(plan):
         warn(f"the ledger already has {plural(early, 'result')} for it, so it is exploratory")
     if evidence.left_out:
@@ -49,7 +49,7 @@ def deviate(
         deviation = Deviation(
             **before.frozen | plans.stated(ledger.store, words),
             of=before.of,
-            parents=tuple(each.key for each in tips(draft, before.of, Plan)),
+            parents=tuple(plan.key for plan in tips(draft, before.of, Plan)),
             reason=reason,
             note=(change or "").strip() or None,
             excluded=tuple(named(draft, Case, each).key for each in exclude),
@@ -79,7 +79,7 @@ def analyse(ledger: Ledger, id_: str, path: Path | None) -> Data:
 
 def list_studies(ledger: Ledger) -> list[Data]:
     store = ledger.store
-    first_plans = sorted(store.every(Registration), key=lambda each: each.of)
+    first_plans = sorted(store.every(Registration), key=lambda registration: registration.of)
     return [plans.described(store, [e, *store.about(e.of, Deviation)]) for e in first_plans]
 
 

@@ -18,7 +18,7 @@ from svt.records.inherited import Inherited, inherited
 from svt.records.judgement import Outcome
 from svt.records.results import Result, results_of
 from svt.records.runs import Execution
-from svt.reports.dossier import Dossier, evidence_of
+from svt.reports.case_report import CaseReport, evidence_of
 from svt.reports.plain import evidence_as_data, result_as_data
 from svt.results.scope import Scope
 
@@ -57,7 +57,7 @@ def _by_id(ledger: Ledger, key: str) -> tuple[Scope, Result]:
 
 
 def _trial_by_id(scope: Scope, key: str) -> tuple[Scope, Result]:
-    for result in (each for claim in scope.claims for each in scope.results(claim.key)):
+    for result in (result for claim in scope.claims for result in scope.results(claim.key)):
         if result.key == key:
             return scope, result
     raise Refusal(f"unknown trial {key!r}", "list them: svt testrun list --trial")
@@ -75,15 +75,15 @@ def _by_column(
             raise Refusal(
                 f"--at {at!r} is no ISO 8601 time", "such as 2026-09-13T02:10:38Z"
             ) from None
-        exact = [each for each in runs if each.time == time]
-        runs = exact or [each for each in runs if each.time[:19] + ".000Z" == time]
+        exact = [result for result in runs if result.time == time]
+        runs = exact or [result for result in runs if result.time[:19] + ".000Z" == time]
     else:
         digest = scope.claim(case.key).digest
-        runs = [each for each in runs if each.digest == digest] or runs
+        runs = [result for result in runs if result.digest == digest] or runs
     if not runs:
         raise Refusal(f"{case.id} has no run on {heading}{f' at {at}' if at else ''}")
     if len(runs) > 1 and not scope.trial:
-        times = ", ".join(each.time for each in runs)
+        times = ", ".join(result.time for result in runs)
         raise Refusal(f"{case.id} has several runs on {heading}", f"choose one with --at: {times}")
     return runs[-1]
 
@@ -116,14 +116,14 @@ def list_failures(
         cell = scope.cell(claim.key, heading.column)
         if cell.outcome != Outcome.FAILED or (cell.is_contested and not include_contested):
             continue
-        reported = Dossier(every_version, claim.key).is_reported(heading.version.implementation)
+        reported = CaseReport(every_version, claim.key).is_reported(heading.version.implementation)
         if reported and unreported:
             continue
         *_, run = (
-            each
-            for each in scope.results(claim.key)
-            if (each.column, each.digest) == (heading.column, claim.digest)
-            and each.verdict.outcome == Outcome.FAILED
+            result
+            for result in scope.results(claim.key)
+            if (result.column, result.digest) == (heading.column, claim.digest)
+            and result.verdict.outcome == Outcome.FAILED
         )
         folder = bundles and str(write_bundle(scope, run, bundles / place_of(heading, run)))
         extra = {"reported": reported, "bundle": folder, "contested": cell.is_contested}

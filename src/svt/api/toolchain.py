@@ -108,7 +108,7 @@ def _in_pack(
     for word in tools:
         found = [each for each in held if word.lower() in (each[0].name, str(each[0]))]
         wanted += found or [
-            (each, platform) for each in selection.choose([word], every_version=every)
+            (choice, platform) for choice in selection.choose([word], every_version=every)
         ]
     return wanted or held
 
@@ -125,7 +125,9 @@ def _each(
     failed = False
     for tool, platform in wanted:
         try:
-            for choice, package in [(each, each.package(platform)) for each in tool.with_runtime()]:
+            for choice, package in [
+                (choice, choice.package(platform)) for choice in tool.with_runtime()
+            ]:
                 if package not in rows:
                     rows[package] = act(choice, package)
         except Unobtainable as error:

@@ -46,13 +46,16 @@ def show_implementation(ledger: Ledger, id_: str) -> Data:
         "iri": tool.iri,
         "repository": revision.repository,
         "language": revision.language,
-        "versions": [each.short for each in known],
-        "stable": next((each.short for each in known if each.stable), None),
+        "versions": [version.short for version in known],
+        "stable": next((version.short for version in known if version.stable), None),
     }
 
 
 def list_implementations(ledger: Ledger) -> list[Data]:
-    return [show_implementation(ledger, each.id) for each in by_id(ledger.store, Implementation)]
+    return [
+        show_implementation(ledger, implementation.id)
+        for implementation in by_id(ledger.store, Implementation)
+    ]
 
 
 def register_version(
@@ -100,7 +103,10 @@ def pin_version(
     )
     with ledger.writing("version") as draft:
         others = versions(draft, owner)
-        if any(each.label == release.label and each.commit != release.commit for each in others):
+        if any(
+            version.label == release.label and version.commit != release.commit
+            for version in others
+        ):
             hint = "give this build another label, or the commit of that version"
             raise Refusal(f"another build of {owner.id} is labelled {release.label!r}", hint)
         new = add_version(draft, owner, release.commit, release.label, release.source_url or None)
@@ -141,9 +147,9 @@ def list_versions(ledger: Ledger, implementation: str | None) -> list[Data]:
 def show_version(ledger: Ledger, id_: str) -> Data:
     """By `NAME@VERSION`, a commit, a label or an IRI."""
     store, (tool, which) = ledger.store, name_and_version(id_)
-    for each in versions(store):
-        if each.key == id_.removeprefix(ID_NAMESPACE):
-            return _version(each)
+    for version in versions(store):
+        if version.key == id_.removeprefix(ID_NAMESPACE):
+            return _version(version)
     if which is None:
         return _version(select_version(versions(store), "any implementation", id_))
     return _version(
@@ -151,17 +157,17 @@ def show_version(ledger: Ledger, id_: str) -> Data:
     )
 
 
-def _version(each: PinnedVersion) -> Data:
+def _version(version: PinnedVersion) -> Data:
     return {
-        "id": f"{each.implementation}@{each.short}",
-        "iri": ID_NAMESPACE + each.key,
-        "implementation": each.implementation,
-        "label": each.label,
-        "commit": each.commit,
-        "stable": each.stable,
-        "source_url": each.source_url,
-        "artifact_digests": each.artifacts,
-        "library_digests": each.libraries,
+        "id": f"{version.implementation}@{version.short}",
+        "iri": ID_NAMESPACE + version.key,
+        "implementation": version.implementation,
+        "label": version.label,
+        "commit": version.commit,
+        "stable": version.stable,
+        "source_url": version.source_url,
+        "artifact_digests": version.artifacts,
+        "library_digests": version.libraries,
     }
 
 
@@ -179,4 +185,4 @@ def show_party(ledger: Ledger, id_: str) -> Data:
 
 
 def list_parties(ledger: Ledger) -> list[Data]:
-    return [show_party(ledger, each.id) for each in by_id(ledger.store, Party)]
+    return [show_party(ledger, party.id) for party in by_id(ledger.store, Party)]

@@ -12,18 +12,20 @@ from svt.messages import note, warn
 from svt.reports import baseline as baselines
 from svt.reports.plain import column_as_data
 from svt.results import trials
+from svt.results.columns import columns_of_scope
 from svt.results.scope import Scope
-from svt.results.sheets import sheets_of_scope
 from svt.results.trials import Trials
 from svt.text import plural
 
 
 def add_trials(ledger: Ledger, files: Sequence[Path]) -> None:
-    found = [each for file in files for each in trials.read(file)]
+    found = [trial for file in files for trial in trials.read(file)]
     Trials(ledger.state).add(found)
     note(f"{plural(len(found), 'result')} added")
-    held = {(each.key, each.digest) for each in summaries(ledger.store)}
-    if foreign := sum((each.case, each.digest) not in held and not each.source for each in found):
+    held = {(summary.key, summary.digest) for summary in summaries(ledger.store)}
+    if foreign := sum(
+        (trial.case, trial.digest) not in held and not trial.source for trial in found
+    ):
         warn(
             f"{foreign} are of claims that this ledger lacks or words otherwise, and are not shown"
         )
@@ -32,19 +34,19 @@ def add_trials(ledger: Ledger, files: Sequence[Path]) -> None:
 def count_trials(ledger: Ledger) -> list[tuple[Data, dict[str, int]]]:
     """Each build that has been tried, with its tally."""
     scope = Scope(ledger, trial=True)
-    return [(column_as_data(each), scope.census([each])) for each in scope.headings]
+    return [(column_as_data(label), scope.outcome_counts([label])) for label in scope.headings]
 
 
 def write_baseline(ledger: Ledger, implementation: str, version: str | None, out: Path) -> None:
     atomic.require_distinct({"--out": out})
     scope = Scope(ledger, implementation=implementation, trial=True)
-    sheets = sheets_of_scope(scope)
+    columns = columns_of_scope(scope)
     if version:
         wanted = scope.heading(implementation, version).version
-        sheets = [each for each in sheets if each.heading.version == wanted]
-    if not sheets:
+        columns = [results for results in columns if results.heading.version == wanted]
+    if not columns:
         raise Refusal(f"there is no trial of {implementation}", "run one with: svt try")
-    baselines.write(out, sheets, ledger.store)
+    baselines.write(out, columns, ledger.store)
 
 
 def clear_trials(ledger: Ledger) -> None:

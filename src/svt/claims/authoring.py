@@ -5,14 +5,14 @@ import dataclasses
 from collections.abc import Callable, Iterator
 
 from svt.claims import citing
-from svt.claims.shelf import Shelf
+from svt.claims.pdf_store import PdfStore
 from svt.errors import Refusal
 from svt.ledger.faults import Fault, Violations
 from svt.ledger.ledger import Ledger
 from svt.messages import warn
 from svt.methods import method_named
-from svt.methods.file_slips import Slip
-from svt.methods.slips import slips_of
+from svt.methods.file_mistakes import Mistake
+from svt.methods.mistakes import mistakes_of
 from svt.methods.validation import validated
 from svt.records.base import Key, Named, Revision, id_in, sha256
 from svt.records.claims import (
@@ -28,23 +28,17 @@ from svt.records.claims import (
     differences,
 )
 from svt.records.ids import checked_id, tidy_name
+from svt.records.inputs import CaseInput, CheckInput, CitationInput, ExemptionInput, IntentInput
 from svt.records.review import name_of
 from svt.records.sources import Citation, CitationRevision, Document, Exemption, exemptions
 from svt.records.standing import standing_of
 from svt.records.store import Draft, named, revise, rivals, tips
-from svt.records.wording import (
-    CaseWording,
-    CheckWording,
-    CitationWording,
-    ExemptionWording,
-    IntentWording,
-)
 from svt.specs.rules import find_rule
 from svt.text import prose
 
 # The fields that a case's wording and its record hold in the same form.
 COPIED_FIELDS = sorted(
-    {field.name for field in dataclasses.fields(CaseWording)}
+    {field.name for field in dataclasses.fields(CaseInput)}
     & {field.name for field in CaseRevision.FIELDS} - {"intent", "grounds", "files", "twin"}
 )
 
@@ -57,14 +51,14 @@ def unused(draft: Draft, kind: type[Named], text: str) -> Named:
     return thing
 
 
-def wording_of(ledger: Ledger, claim: Claim) -> CaseWording:
-    return CaseWording(
+def case_input_of(ledger: Ledger, claim: Claim) -> CaseInput:
+    return CaseInput(
         id=claim.id,
         intent=id_in(claim.case.intent),
-        grounds=tuple(each.id for each in claim.sources),
+        grounds=tuple(source.id for source in claim.sources),
         resolves=tuple(
-            CheckWording(subject=each.subject, relation=each.relation, targets=each.targets)
-            for each in claim.checks
+            CheckInput(subject=check.subject, relation=check.relation, targets=check.targets)
+            for check in claim.checks
         ),
         files=ledger.files_of(claim),
         twin=ledger.files_of(claim, twin=True),
@@ -72,15 +66,15 @@ def wording_of(ledger: Ledger, claim: Claim) -> CaseWording:
     )
 
 
-def checks_of(wording: CaseWording) -> list[ResolutionCheck]:
+def checks_of(given: CaseInput) -> list[ResolutionCheck]:
     return [
-        ResolutionCheck(subject=each.subject, relation=str(each.relation), targets=each.targets)
-        for each in wording.resolves
+        ResolutionCheck(subject=check.subject, relation=str(check.relation), targets=check.targets)
+        for check in given.resolves
     ]
 
 
-def citation_wording(revision: CitationRevision) -> CitationWording:
-    return CitationWording(
+def citation_input_of(revision: CitationRevision) -> CitationInput:
+    return CitationInput(
         id=id_in(revision.of),
         document=id_in(revision.document),
         section=revision.section,
@@ -96,7 +90,7 @@ class Author:
 
     def __init__(self, ledger: Ledger, draft: Draft, *, update: bool) -> None:
         self.draft = draft
-        self.shelf = Shelf(ledger)
+        self.pdfs = PdfStore(ledger)
         self._ledger = ledger
         self._update = update
         self._warnings: dict[str, None] = {}
@@ -108,49 +102,49 @@ class Author:
     def warnings(self) -> list[str]:
         return list(self._warnings)
 
-    def intent(self, wording: IntentWording) -> Intent:
-        intent = Intent(id=checked_id(wording.id, Intent.NOUN))
-        question, concerns = prose(wording.question), wording.concerns.strip().lower()
+    def intent(self, given: IntentInput) -> Intent:
+        intent = Intent(id=checked_id(given.id, Intent.NOUN))
+        question, concerns = prose(given.question), given.concerns.strip().lower()
         self.put(intent, IntentRevision(of=intent.key, question=question, concerns=concerns))
         return intent
 
-    def citation(self, wording: CitationWording) -> Citation:
-        revision, check = citing.cite(self.draft, self.shelf, wording, self.warn)
+    def citation(self, given: CitationInput) -> Citation:
+        revision, check = citing.cite(self.draft, self.pdfs, given, self.warn)
         citation = Citation(id=id_in(revision.of))
         self.put(citation, revision)
         if check:
             self.draft.add(check)
         return citation
 
-    def case(self, wording: CaseWording, locate: Callable[[Slip], str] | None = None) -> Case:
+    def case(self, given: CaseInput, locate: Callable[[Mistake], str] | None = None) -> Case:
         """`locate` gives the line of a case file at which a slip was made."""
-        case = Case(id=checked_id(wording.id, Case.NOUN))
-        wording = validated(wording)
-        checks = checks_of(wording)
+        case = Case(id=checked_id(given.id, Case.NOUN))
+        given = validated(given)
+        checks = checks_of(given)
         self.draft.add(*checks)
         earlier = [name for tip in tips(self.draft, case.key, CaseRevision) for name in tip.authors]
         revision = CaseRevision(
             of=case.key,
-            intent=named(self.draft, Intent, wording.intent).key,
-            grounds=tuple(named(self.draft, Citation, each).key for each in wording.grounds),
+            intent=named(self.draft, Intent, given.intent).key,
+            grounds=tuple(named(self.draft, Citation, ground).key for ground in given.grounds),
             checks=tuple(check.key for check in checks),
-            files=tuple(self._kept(*each) for each in wording.files.items()),
-            twin=tuple(self._kept(*each) for each in wording.twin.items()),
-            **{name: getattr(wording, name) for name in COPIED_FIELDS},
+            files=tuple(self._kept(*each) for each in given.files.items()),
+            twin=tuple(self._kept(*each) for each in given.twin.items()),
+            **{name: getattr(given, name) for name in COPIED_FIELDS},
         )
-        authors = (*earlier, *filter(None, map(tidy_name, wording.authors)))
+        authors = (*earlier, *filter(None, map(tidy_name, given.authors)))
         self.put(case, revision.but(authors=authors))
         claim = claim_of(self.draft, case.key)
-        for slip in slips_of(claim, wording.files, wording.twin):
-            where = f"{locate(slip)}: " if locate else ""
-            self.warn(f"{where}test case {case.id}: {slip}")
-        if caveat := method_named(wording.method).caveat(claim):
+        for mistake in mistakes_of(claim, given.files, given.twin):
+            where = f"{locate(mistake)}: " if locate else ""
+            self.warn(f"{where}test case {case.id}: {mistake}")
+        if caveat := method_named(given.method).caveat(claim):
             self.warn(f"test case {case.id}: {caveat}")
         return case
 
-    def grounded_case(self, wording: CaseWording) -> Case:
+    def grounded_case(self, given: CaseInput) -> Case:
         """As `case`, but no draft: an expectation must come with a citation."""
-        case = self.case(wording)
+        case = self.case(given)
         claim = claim_of(self.draft, case.key)
         if claim.case.has_expectation and not claim.sources:
             message = "a test case with an expectation needs a citation"
@@ -158,13 +152,13 @@ class Author:
             raise Violations("nothing was written", [fault], "name one with --grounds CITATION")
         return case
 
-    def exemption(self, wording: ExemptionWording) -> None:
-        rule = find_rule(wording.rule)
+    def exemption(self, given: ExemptionInput) -> None:
+        rule = find_rule(given.rule)
         exemption = Exemption(
             of=named(self.draft, Document, rule.document).key,
             rule=rule.name,
-            reason=wording.reason.strip(),
-            model_written=wording.model_written,
+            reason=given.reason.strip(),
+            model_written=given.model_written,
         )
         before = exemptions(self.draft).get(rule.name)
         if before is None:
@@ -202,9 +196,10 @@ class Author:
             before = standing_of(store, case)
             if changes := differences(before.claim, claim_of(self.draft, case)):
                 remarks += (
-                    f"this voids {name_of(store, each.person)}'s confirmation of {id_in(case)}"
+                    f"this voids {name_of(store, confirmation.person)}'s confirmation"
+                    f" of {id_in(case)}"
                     f" ({'; '.join(changes)})"
-                    for each in before.confirmations
+                    for confirmation in before.confirmations
                 )
         return remarks
 

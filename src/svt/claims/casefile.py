@@ -13,34 +13,34 @@ from svt import plainyaml
 from svt.claims.citing import citation_id
 from svt.claims.sizes import check_paths
 from svt.claims.task_files import TASKS_INTENT, task_as_case, task_as_read, tasks_in
-from svt.claims.yaml_slips import slips_in_yaml
+from svt.claims.yaml_mistakes import mistakes_in_yaml
 from svt.errors import Refusal
 from svt.methods import method_named
 from svt.plainyaml import Fields, Node
 from svt.records.claims import EITHER
 from svt.records.ids import slug
-from svt.records.wording import (
+from svt.records.inputs import (
     MAX_FILES,
     MAX_FIXTURE_MB,
-    CaseWording,
-    CheckWording,
-    CitationWording,
-    ExemptionWording,
-    IntentWording,
+    CaseInput,
+    CheckInput,
+    CitationInput,
+    ExemptionInput,
+    IntentInput,
     as_field,
     check_total,
 )
 from svt.text import read_bytes
 
-Wording: TypeAlias = IntentWording | CitationWording | CaseWording | ExemptionWording
+AnyInput: TypeAlias = IntentInput | CitationInput | CaseInput | ExemptionInput
 
 _TOP = ("written_by", "authors", "intents", "citations", "cases", "not_expressible")
 _CASE = [
     field.name
-    for field in dataclasses.fields(CaseWording)
+    for field in dataclasses.fields(CaseInput)
     if field.name not in ("model_written", "contested_reference", "inputs", "expectation")
 ]
-_CITATION = [field.name for field in dataclasses.fields(CitationWording)]
+_CITATION = [field.name for field in dataclasses.fields(CitationInput)]
 _PLAIN = (
     *("category", "prior_state", "subject", "expression", "via", "tolerance"),
     *("origin", "licence", "caution"),
@@ -67,34 +67,36 @@ class CaseFiles:
         warn: Callable[[str], None] = lambda _text: None,
     ) -> None:
         self._stored, self._refuse, self._warn = stored, refuse, warn
-        self._found: dict[tuple[type, str], tuple[Wording, Node]] = {}
+        self._found: dict[tuple[type, str], tuple[AnyInput, Node]] = {}
         for path in paths:
             documents = plainyaml.load(path, "the case file")
             if not documents:
                 raise Refusal(f"the case file {path} is empty")
             for document in documents:
                 if tasks := tasks_in(document):
-                    self._report_slips(map(task_as_read, tasks))
+                    self._report_mistakes(map(task_as_read, tasks))
                     self._tasks(tasks)
                 else:
-                    self._report_slips([document])
+                    self._report_mistakes([document])
                     self._document(document.fields("a case file", _TOP))
 
     def of_kind(self, kind: type[Any]) -> list[tuple[Any, Node]]:
         return [found for (each, _), found in self._found.items() if each is kind]
 
-    def _report_slips(self, nodes: Iterable[Node]) -> None:
+    def _report_mistakes(self, nodes: Iterable[Node]) -> None:
         # An alias repeats the slips of what it names.
-        for slip in dict.fromkeys(slip for node in nodes for slip in slips_in_yaml(node)):
-            if slip.is_certain:
-                self._refuse(Refusal(f"{slip.where}: {slip.problem}", slip.cure))
+        for mistake in dict.fromkeys(
+            mistake for node in nodes for mistake in mistakes_in_yaml(node)
+        ):
+            if mistake.is_certain:
+                self._refuse(Refusal(f"{mistake.where}: {mistake.problem}", mistake.cure))
             else:
-                self._warn(f"{slip.where}: {slip.problem}; {slip.cure}")
+                self._warn(f"{mistake.where}: {mistake.problem}; {mistake.cure}")
 
-    def _keep(self, id_: str, wording: Wording, node: Node) -> str:
-        before = self._found.setdefault((type(wording), slug(id_)), (wording, node))
+    def _keep(self, id_: str, given: AnyInput, node: Node) -> str:
+        before = self._found.setdefault((type(given), slug(id_)), (given, node))
         # Cases that share an intent or a citation may each spell it out.
-        if before[0] is not wording and (before[0] != wording or isinstance(wording, CaseWording)):
+        if before[0] is not given and (before[0] != given or isinstance(given, CaseInput)):
             raise node.refusal(f"the id {id_!r} is repeated: it is also at {before[1].where}")
         return id_
 
@@ -113,7 +115,7 @@ class CaseFiles:
             fields = node.fields(
                 "an exemption", ("rule", "reason", "written_by"), ("rule", "reason")
             )
-            exemption = ExemptionWording(
+            exemption = ExemptionInput(
                 rule=fields.text("rule"),
                 reason=fields.text("reason"),
                 model_written=_by_a_model(Fields(top | fields)),
@@ -129,17 +131,17 @@ class CaseFiles:
     def _intent(self, node: Node) -> str:
         names = ("id", "question", "concerns")
         fields = node.fields("an intent", names, names)
-        intent = IntentWording(**{name: fields.text(name) for name in names})
+        intent = IntentInput(**{name: fields.text(name) for name in names})
         return self._keep(intent.id, intent, node)
 
     def _citation(self, node: Node) -> str:
         fields = node.fields("a citation", _CITATION)
-        citation = CitationWording(**{name: fields.optional(name) for name in _CITATION})
+        citation = CitationInput(**{name: fields.optional(name) for name in _CITATION})
         with _at(node):
             id_ = citation_id(citation)
         return self._keep(id_, citation, node)
 
-    def read_case(self, node: Node, top: Fields) -> CaseWording:
+    def read_case(self, node: Node, top: Fields) -> CaseInput:
         needed = ("id", "description", "intent", "method", "files")
         method = method_named(str(node.child("method").value).strip().lower())
         own = {"inputs": method.inputs, "expectation": method.expectation}
@@ -159,7 +161,7 @@ class CaseFiles:
             names = ("kind", "reference")
             contest = fields["contested"].fields("contested", names, names)
             plain["contested"], plain["contested_reference"] = map(contest.text, names)
-        return CaseWording(
+        return CaseInput(
             id=id_,
             description=fields.text("description"),
             method=fields.text("method"),
@@ -250,9 +252,9 @@ def _by_a_model(fields: Fields) -> bool:
     return writer == "model"
 
 
-def _check(node: Node) -> CheckWording:
+def _check(node: Node) -> CheckInput:
     fields = node.fields("a check", ("subject", "relation", "targets"), ("subject", "targets"))
-    return CheckWording(
+    return CheckInput(
         subject=fields.text("subject"),
         relation=fields.optional("relation"),
         targets=fields.texts("targets"),

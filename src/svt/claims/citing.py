@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from svt.claims.shelf import Shelf, as_record
+from svt.claims.pdf_store import PdfStore, as_record
 from svt.errors import CheckFailed, Refusal
 from svt.records.base import id_in
 from svt.records.ids import checked_id
+from svt.records.inputs import CitationInput
 from svt.records.sources import (
     FOUND,
     Citation,
@@ -18,46 +19,45 @@ from svt.records.sources import (
     QuoteCheck,
 )
 from svt.records.store import Store, current, named, tips
-from svt.records.wording import CitationWording
 from svt.specs.quotes import check_quote
 from svt.specs.rules import find_rule, rule_sentence
 
 
-def citation_id(wording: CitationWording) -> str:
+def citation_id(given: CitationInput) -> str:
     """A rule's citation is named after the rule unless it has an id of its own."""
-    if wording.id is not None:
-        return checked_id(wording.id, Citation.NOUN)
-    if not wording.rule:
+    if given.id is not None:
+        return checked_id(given.id, Citation.NOUN)
+    if not given.rule:
         raise Refusal("a citation needs an id, or a rule to be named after")
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", "-", find_rule(wording.rule).name).lower()
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "-", find_rule(given.rule).name).lower()
 
 
 def cite(
-    store: Store, shelf: Shelf, wording: CitationWording, warn: Callable[[str], None]
+    store: Store, pdfs: PdfStore, given: CitationInput, warn: Callable[[str], None]
 ) -> tuple[CitationRevision, QuoteCheck | None]:
-    id_ = citation_id(wording)
-    if wording.rule:
-        wording = _from_rule(store, shelf, wording)
-    if not wording.document or not (wording.quote or "").strip():
+    id_ = citation_id(given)
+    if given.rule:
+        given = _from_rule(store, pdfs, given)
+    if not given.document or not (given.quote or "").strip():
         raise Refusal(f"the citation {id_!r} needs a document and a quote")
-    document = current(store, named(store, Document, wording.document).key, DocumentRevision)
+    document = current(store, named(store, Document, given.document).key, DocumentRevision)
     revision = CitationRevision(
         of=Citation(id=id_).key,
         document=document.of,
-        section=(wording.section or "").strip(),
-        page=(wording.page or "").strip(),
-        quote=(wording.quote or "").strip(),
-        rationale=wording.rationale,
-        rule=wording.rule,
+        section=(given.section or "").strip(),
+        page=(given.page or "").strip(),
+        quote=(given.quote or "").strip(),
+        rationale=given.rationale,
+        rule=given.rule,
     )
     # What is already recorded is not refused now; `citation check` audits it.
     for tip in tips(store, revision.of, CitationRevision):
         if tip.but(parents=(), rationale=revision.rationale) == revision:
             return revision, None
 
-    spec = shelf.spec(document)
+    spec = pdfs.spec(document)
     if spec is None:
-        absence = shelf.absence(document)
+        absence = pdfs.absence(document)
         if not revision.section or not revision.page:
             message = f"the citation {id_!r} needs its section and page, since {absence}"
             raise Refusal(message, absence.hint)
@@ -80,16 +80,16 @@ def cite(
     return revision, as_record(Cited(revision, document), spec, found)
 
 
-def _from_rule(store: Store, shelf: Shelf, wording: CitationWording) -> CitationWording:
-    rule = find_rule(wording.rule or "", wording.document)
+def _from_rule(store: Store, pdfs: PdfStore, given: CitationInput) -> CitationInput:
+    rule = find_rule(given.rule or "", given.document)
     document = current(store, named(store, Document, rule.document).key, DocumentRevision)
-    if wording.section and wording.section.split()[0] != rule.clause:
-        raise Refusal(f"{rule.name} is in clause {rule.clause}, not in {wording.section}")
+    if given.section and given.section.split()[0] != rule.clause:
+        raise Refusal(f"{rule.name} is in clause {rule.clause}, not in {given.section}")
     return replace(
-        wording,
+        given,
         rule=rule.name,
         document=rule.document,
-        section=wording.section or rule.clause,
-        page=wording.page or (None if shelf.spec(document) else str(rule.page)),
-        quote=wording.quote or rule_sentence(shelf.required(document), rule),
+        section=given.section or rule.clause,
+        page=given.page or (None if pdfs.spec(document) else str(rule.page)),
+        quote=given.quote or rule_sentence(pdfs.required(document), rule),
     )

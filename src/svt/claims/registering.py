@@ -59,8 +59,8 @@ def add_pins(
     known = pinned(draft, version.key)
     pin = Pin(
         version=version.key,
-        artifacts=tuple({_hex(each) for each in artifacts} - set(known.artifacts)),
-        libraries=tuple({_hex(each) for each in libraries} - set(known.libraries)),
+        artifacts=tuple({_hex(artifact) for artifact in artifacts} - set(known.artifacts)),
+        libraries=tuple({_hex(library) for library in libraries} - set(known.libraries)),
     )
     if pin.artifacts or pin.libraries:
         draft.add(pin)

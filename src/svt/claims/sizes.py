@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from svt.errors import Refusal
-from svt.records.wording import MAX_FILES, MAX_FIXTURE_MB, check_total
+from svt.records.inputs import MAX_FILES, MAX_FIXTURE_MB, check_total
 
 
 def check_paths(paths: Collection[Path]) -> None:

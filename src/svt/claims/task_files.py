@@ -9,10 +9,10 @@ from svt.errors import Refusal
 from svt.methods.query import with_normal_schema
 from svt.plainyaml import Node
 from svt.records.claims import MODEL_QUERY, POSTERIOR_STATE
-from svt.records.wording import MAX_FIXTURE_MB, CaseWording, IntentWording
+from svt.records.inputs import MAX_FIXTURE_MB, CaseInput, IntentInput
 from svt.text import read_bytes
 
-TASKS_INTENT = IntentWording(
+TASKS_INTENT = IntentInput(
     id="questions-about-models",
     question="Is a question about a model answered correctly?",
     concerns=POSTERIOR_STATE,
@@ -41,12 +41,12 @@ def task_as_read(task: Node) -> Node:
     return replace(task, value=own)
 
 
-def task_as_case(task: Node, schema_of: Callable[[Node], str]) -> CaseWording:
+def task_as_case(task: Node, schema_of: Callable[[Node], str]) -> CaseInput:
     """A draft, since a task cites nothing."""
     fields = task_as_read(task).fields("a task", _TASK, ("id", "question", "answer_schema"))
     try:
         files, absent = _models(task.path.parent, fields.texts("mcp_files"))
-        case = CaseWording(
+        case = CaseInput(
             id=fields.text("id"),
             description=fields.text("question"),
             category=fields.optional("type") or None,

@@ -11,13 +11,13 @@ from svt.claims.casefile import CaseFiles
 from svt.methods.base import bare_claim
 from svt.plainyaml import Fields, Node
 from svt.records.claims import Case, Claim, Fixture
-from svt.records.wording import CaseWording
+from svt.records.inputs import CaseInput
 
 _PLACEHOLDERS = {"id": "case", "description": "A case given in Python.", "intent": "none"}
 _ORIGIN = Path("<python>")
 
 
-def case_from_data(given: Mapping[str, Any], files: Mapping[str, str | bytes]) -> CaseWording:
+def case_from_data(given: Mapping[str, Any], files: Mapping[str, str | bytes]) -> CaseInput:
     """`given` has the fields of a case file, and is read as one is."""
     data = {**_PLACEHOLDERS, **given, "files": _encoded(files)}
     if given.get("twin"):
@@ -39,7 +39,7 @@ def _node(data: object) -> Node:
     return Node(None if data is None else text, _ORIGIN, 1)
 
 
-def claim_without_citations(case: CaseWording) -> Claim:
+def claim_without_citations(case: CaseInput) -> Claim:
     stated = {name: getattr(case, name) for name in COPIED_FIELDS if name != "method"}
     twin = tuple(str(Fixture(name, "")) for name in case.twin)
     claim = bare_claim(case.method, *case.files, checks=checks_of(case), twin=twin, **stated)

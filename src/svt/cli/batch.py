@@ -22,9 +22,9 @@ from svt.cli.options import (
 from svt.cli.output import exit_with, format_option
 from svt.ledger.selection import Selection
 from svt.messages import note
-from svt.running.batch import Pace
-from svt.running.station import DEFAULT_TIMEOUT
-from svt.running.targets import Wish
+from svt.running.batch import BatchOptions
+from svt.running.session import DEFAULT_TIMEOUT
+from svt.running.targets import ToolSelection
 
 
 def _shard(_context: click.Context, _parameter: click.Parameter, text: str) -> tuple[int, int]:
@@ -90,7 +90,7 @@ _options = combined(
 )
 
 
-def batch_options(*, trial: bool) -> Callable[[Command], Command]:
+def run_options(*, trial: bool) -> Callable[[Command], Command]:
     """Adds the options, and passes them on as one `RunRequest`."""
 
     def decorate(command: Command) -> Command:
@@ -101,9 +101,11 @@ def batch_options(*, trial: bool) -> Callable[[Command], Command]:
             def take(kind: Any) -> dict[str, Any]:
                 return {f.name: options.pop(f.name) for f in fields(kind) if f.name in options}
 
-            wish = Wish(trial=trial, **take(Wish))
-            pace = Pace(offline=wish.offline, **take(Pace))
-            request = RunRequest(selection, everything, wish, pace, CiOptions(**take(CiOptions)))
+            tool_selection = ToolSelection(trial=trial, **take(ToolSelection))
+            batch_options = BatchOptions(offline=tool_selection.offline, **take(BatchOptions))
+            request = RunRequest(
+                selection, everything, tool_selection, batch_options, CiOptions(**take(CiOptions))
+            )
             return command(request, **options)
 
         return with_request
@@ -114,5 +116,5 @@ def batch_options(*, trial: bool) -> Callable[[Command], Command]:
 def conclude(finished: FinishedBatch) -> None:
     """Print the changes from the baseline, write the requested files, and exit."""
     for change in finished.changes or ():
-        note(difference_line(change, with_tool=len(finished.sheets) > 1))
+        note(difference_line(change, with_tool=len(finished.columns) > 1))
     exit_with(finished.conclude())

@@ -12,8 +12,8 @@ from svt.cli.output import exit_with, format_option, print_json, print_result
 from svt.errors import Refusal
 from svt.interchange.summary import summary_lines
 from svt.ledger.selection import Selection
-from svt.running.batch import Pace
-from svt.running.targets import ALL, Wish
+from svt.running.batch import BatchOptions
+from svt.running.targets import ALL, ToolSelection
 
 
 @click.command()
@@ -56,9 +56,11 @@ def interchange(
     models are those of the chosen cases, by default the interchange cases. Nothing is recorded;
     svt view --trial shows the results again.
     """
-    ledger, pace = open_ledger(or_starter=True), Pace(jobs=jobs, timeout=timeout)
-    wish = Wish(versions=tools.pop("versions") or [ALL], trial=True, **tools)
-    data, refused, stop = api.survey_models(ledger, paths, selection, wish, pace, budget, out)
+    ledger, batch_options = open_ledger(or_starter=True), BatchOptions(jobs=jobs, timeout=timeout)
+    tool_selection = ToolSelection(versions=tools.pop("versions") or [ALL], trial=True, **tools)
+    data, refused, stop = api.survey_models(
+        ledger, paths, selection, tool_selection, batch_options, budget, out
+    )
     if as_json:
         print_json(data)
     else:

@@ -12,7 +12,7 @@ from svt.cli.options import FILE, open_ledger, selection_options
 from svt.cli.output import print_json, print_result, print_rows
 from svt.errors import Refusal
 from svt.ledger.selection import Selection
-from svt.reports.sparql import Answer, as_csv_field, as_n_triples, as_short_text
+from svt.reports.sparql import QueryResult, as_csv_field, as_n_triples, as_short_text
 
 
 @click.command()
@@ -50,7 +50,7 @@ def query(
     _print_answer(api.ask(open_ledger(), text, selection, stored), form)
 
 
-def _print_answer(answer: Answer | bool, form: str) -> None:
+def _print_answer(answer: QueryResult | bool, form: str) -> None:
     if isinstance(answer, bool):
         print_json(answer)
     elif form == "json":

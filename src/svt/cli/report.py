@@ -24,8 +24,8 @@ from svt.messages import note
 from svt.reports import coverage as covering
 from svt.reports.plain import difference_as_data
 from svt.reports.wording import LEGEND
+from svt.results.columns import columns_of_scope
 from svt.results.scope import TRIAL_NOTICE, Scope
-from svt.results.sheets import sheets_of_scope
 
 
 def _open_scope(filters: Mapping[str, Any], *, or_starter: bool = False) -> Scope:
@@ -53,10 +53,10 @@ def report(matrix: bool, as_json: bool, **filters: Any) -> None:
         )
     elif matrix:
         _print_trial_notice(scope)
-        print_matrix(sheets_of_scope(scope), api.open_cases(scope))
+        print_matrix(columns_of_scope(scope), api.open_cases(scope))
     else:
         _print_trial_notice(scope)
-        print_result(*(f"{outcome}\t{count}" for outcome, count in scope.census().items()))
+        print_result(*(f"{outcome}\t{count}" for outcome, count in scope.outcome_counts().items()))
 
 
 @click.command()

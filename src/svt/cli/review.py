@@ -12,7 +12,7 @@ from svt.messages import report_error
 from svt.records.ids import checked_person
 from svt.review.next_steps import next_commands
 from svt.review.queue import queue_for
-from svt.review.session import CONFIRMED, DISPUTED, SKIPPED, Session
+from svt.review.session import CONFIRMED, DISPUTED, SKIPPED, ReviewSession
 from svt.review.terminal import require_terminal
 
 
@@ -31,7 +31,7 @@ def review(by: str, selection: Selection, key_file: Path | None) -> None:
     reviewer = Reviewer.admitted(open_ledger(), by, key_file)
     queue = queue_for(reviewer, selection)
     if queue.claims:
-        session = Session(reviewer, queue.claims)
+        session = ReviewSession(reviewer, queue.claims)
         session.run()
         for problem in session.briefing.problems:
             report_error(problem, "warning")

@@ -8,7 +8,7 @@ import click
 from svt.api import runs as api
 from svt.api.runs import RunRequest
 from svt.api.shapes import Data
-from svt.cli.batch import batch_options, conclude
+from svt.cli.batch import conclude, run_options
 from svt.cli.matrix import print_matrix
 from svt.cli.options import FILE, implementation_option, open_ledger, pass_ledger, selection_options
 from svt.cli.output import format_option, print_json, print_result, print_rows
@@ -22,7 +22,7 @@ _REPEATS = {Reconfirmation.KIND: "reconfirmed", Reproduction.KIND: "reproduced"}
 
 
 @click.command()
-@batch_options(trial=False)
+@run_options(trial=False)
 @click.option("--as", "party", help="The party (a machine or installation) that runs it.")
 def run(request: RunRequest, party: str | None, as_json: bool) -> None:
     """Run confirmed claims on pinned tools, and record the results."""
@@ -32,14 +32,14 @@ def run(request: RunRequest, party: str | None, as_json: bool) -> None:
 
     finished = api.run_claims(open_ledger(), request, party, print_json if as_json else print_line)
     if finished.batch.count > 1:
-        for sheet in finished.batch.sheets:
-            note(f"{sheet.heading}: {tally_in_words(sheet.tally)}")
+        for column in finished.batch.columns:
+            note(f"{column.heading}: {tally_in_words(column.tally)}")
     conclude(finished)
 
 
 @click.command("try")
 @click.argument("files", nargs=-1, type=FILE, metavar="[CASE.yaml]...")
-@batch_options(trial=True)
+@run_options(trial=True)
 @click.option("--save", type=FILE, help="Also write the results to this file, for svt trial add.")
 def try_(request: RunRequest, files: tuple[Path, ...], save: Path | None, as_json: bool) -> None:
     """Run any case, confirmed or not, and record nothing in the ledger.
@@ -48,9 +48,9 @@ def try_(request: RunRequest, files: tuple[Path, ...], save: Path | None, as_jso
     """
     ledger = open_ledger(or_starter=True)
     finished = api.try_claims(ledger, request, files, save, print_json if as_json else None)
-    if finished.batch.sheets and not as_json:
+    if finished.batch.columns and not as_json:
         print_result(f"# {TRIAL_NOTICE}")
-        print_matrix(finished.batch.sheets, finished.open_cases)
+        print_matrix(finished.batch.columns, finished.open_cases)
     conclude(finished)
 
 

@@ -9,7 +9,7 @@ from svt.api import person, runs
 from svt.api import sealed as api
 from svt.api.runs import RunRequest
 from svt.api.shapes import Data
-from svt.cli.batch import batch_options, conclude
+from svt.cli.batch import conclude, run_options
 from svt.cli.options import (
     FILE,
     FOLDER,
@@ -54,7 +54,7 @@ def confirm(ledger: Ledger, folder: Path, name: str, by: str) -> None:
 
 @sealed.command()
 @_folder_option
-@batch_options(trial=False)
+@run_options(trial=False)
 def run(request: RunRequest, folder: Path, as_json: bool) -> None:
     """Run confirmed sealed cases. Only pins, outcomes and salted hashes are recorded."""
 

@@ -72,8 +72,8 @@ def licence_of(places: Iterable[Iterable[Path]]) -> str:
 
 def own_licence(path: Path, folder: Path, checkouts: Container[Path]) -> str:
     """Of a file that is no part of the corpus: the nearest in `folder`, but never a checkout's."""
-    inside = (each for each in path.parents if each.is_relative_to(folder))
-    return licence_of([takewhile(lambda each: each not in checkouts, inside)])
+    inside = (file for file in path.parents if file.is_relative_to(folder))
+    return licence_of([takewhile(lambda file: file not in checkouts, inside)])
 
 
 def _licence_in(folder: Path) -> str | None:

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from svt_adapters.model.tokens import RESERVED, Kind, Token, tokens
+from svt_adapters.model.tokens import RESERVED, Token, TokenKind, tokens
 from svt_adapters.protocol import Relation
 
 
@@ -41,7 +41,7 @@ _ANNOTATIONS = _words("comment doc language locale rep")
 
 
 @dataclass(frozen=True)
-class Reference:
+class WrittenReference:
     """A qualified name written as the target of a relationship."""
 
     relation: Relation
@@ -60,7 +60,7 @@ class Statement:
     tokens: list[Token]
     name: str | None = None
     short_name: str | None = None
-    references: list[Reference] = field(default_factory=list)
+    references: list[WrittenReference] = field(default_factory=list)
     rest: list[Token] = field(default_factory=list)
 
     @property
@@ -88,8 +88,8 @@ def statements(text: str, suffix: str) -> list[Statement]:
     owner: Statement | None = None
     pending: list[Token] = []
     for token in tokens(text):
-        ends_annotation = token.kind is Kind.COMMENT and any(
-            each.text in _ANNOTATIONS for each in pending[:2]
+        ends_annotation = token.kind is TokenKind.COMMENT and any(
+            token.text in _ANNOTATIONS for token in pending[:2]
         )
         if token.text in ("{", "}", ";") or ends_annotation:
             statement = _read(owner, pending, RESERVED[suffix])
@@ -134,7 +134,7 @@ class _Reader:
             short_name = self._name().name
             self._need(">")
         name = self._name().name
-        references: list[Reference] = []
+        references: list[WrittenReference] = []
         while self._left and self._left[0].text not in _VALUE:
             if self._take("["):
                 self._bounds()
@@ -157,7 +157,7 @@ class _Reader:
             if not self._left or self._left.popleft().name:
                 raise _NotPlain
 
-    def _targets(self, relations: dict[str, Relation]) -> Iterator[Reference]:
+    def _targets(self, relations: dict[str, Relation]) -> Iterator[WrittenReference]:
         keyword = self._need(*relations)
         if keyword in ("typed", "defined"):
             self._need("by")
@@ -167,7 +167,7 @@ class _Reader:
             segments.append(self._name().text)
             while self._take("::"):
                 segments.append(self._name().text)
-            yield Reference(relations[keyword], "::".join(segments), start)
+            yield WrittenReference(relations[keyword], "::".join(segments), start)
             if not self._take(","):
                 return
 
@@ -179,7 +179,7 @@ class _Reader:
     def _take(self, *texts: str) -> str | None:
         """The next token, if it is one of these. A keyword of the other language is a name."""
         if self._left and (token := self._left[0]).text in texts:
-            is_name = token.kind is Kind.WORD and token.text not in self._reserved
+            is_name = token.kind is TokenKind.WORD and token.text not in self._reserved
             return None if is_name else self._left.popleft().text
         return None
 

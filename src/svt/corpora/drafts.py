@@ -8,8 +8,8 @@ from svt.errors import Refusal
 from svt.methods.validation import validated
 from svt.records.base import sha256
 from svt.records.claims import ADMISSIBILITY, POSTERIOR_STATE, Case, CaseRevision, Intent
+from svt.records.inputs import CaseInput, CheckInput, IntentInput
 from svt.records.store import Store
-from svt.records.wording import CaseWording, CheckWording, IntentWording
 
 
 class Imported(NamedTuple):
@@ -24,14 +24,14 @@ def add_drafts(author: Author, corpus: Corpus, category: str) -> Imported:
     for case in corpus.cases:
         intent = _intent(corpus, case, category)
         try:
-            wording = validated(_wording(corpus, case, intent, category))
+            given = validated(_wording(corpus, case, intent, category))
         except Refusal as refusal:
             imported.skipped.append((case.origin, refusal.message))
             continue
         if not author.draft.find(Case(id=case.id).key):
             if not author.draft.find(Intent(id=intent.id).key):
                 author.intent(intent)
-            imported.added.append(author.case(wording).id)
+            imported.added.append(author.case(given).id)
         elif _was_imported(author.draft, case):
             imported.present.append(case.id)
         else:
@@ -42,21 +42,21 @@ def add_drafts(author: Author, corpus: Corpus, category: str) -> Imported:
 def _was_imported(store: Store, case: CorpusCase) -> bool:
     digests = {name: sha256(content) for name, content in case.files.items()}
     revisions = store.about(Case(id=case.id).key, CaseRevision)
-    return any(dict(each.fixtures) == digests for each in revisions)
+    return any(dict(revision.fixtures) == digests for revision in revisions)
 
 
-def _intent(corpus: Corpus, case: CorpusCase, category: str) -> IntentWording:
+def _intent(corpus: Corpus, case: CorpusCase, category: str) -> IntentInput:
     is_foreign = case.origin in corpus.foreign
     stem, name = (f"{category}-other", "imported files") if is_foreign else (category, corpus.name)
     if case.targets:
         question = f"Do names reach the elements that the {name} expect?"
-        return IntentWording(id=f"{stem}-targets", question=question, concerns=POSTERIOR_STATE)
+        return IntentInput(id=f"{stem}-targets", question=question, concerns=POSTERIOR_STATE)
     question = f"Is a model accepted or rejected as the {name} expect?"
-    return IntentWording(id=f"{stem}-verdicts", question=question, concerns=ADMISSIBILITY)
+    return IntentInput(id=f"{stem}-verdicts", question=question, concerns=ADMISSIBILITY)
 
 
-def _wording(corpus: Corpus, case: CorpusCase, intent: IntentWording, category: str) -> CaseWording:
-    return CaseWording(
+def _wording(corpus: Corpus, case: CorpusCase, intent: IntentInput, category: str) -> CaseInput:
+    return CaseInput(
         id=case.id,
         description=case.description,
         category=category,
@@ -65,7 +65,7 @@ def _wording(corpus: Corpus, case: CorpusCase, intent: IntentWording, category: 
         expected=case.expected,
         places=tuple(map(str, case.places)),
         resolves=tuple(
-            CheckWording(subject=lookup.subject, relation=lookup.relation, targets=targets)
+            CheckInput(subject=lookup.subject, relation=lookup.relation, targets=targets)
             for lookup, targets in case.targets
         ),
         authors=() if case.origin in corpus.foreign else (corpus.credit,),

@@ -82,7 +82,7 @@ def read(folder: Path) -> Corpus:
                 cases[ids[origin]] = _case(ids[origin], origin, needed)
                 if not _is_published(model.path, root):
                     foreign[origin] = checkout.own_licence(model.path, folder, releases)
-                    if any(_is_published(each.path, root) for each in needed):
+                    if any(_is_published(model.path, root) for model in needed):
                         theirs = checkout.licence_of([[root]])
                         foreign[origin] += f"; for the files by {CREDIT}: {theirs}"
     licence = checkout.licence_of([root] for root in releases)

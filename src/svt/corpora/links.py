@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from svt.corpora.corpus import Unusable
-from svt.corpora.declarations import Reference, Statement
+from svt.corpora.declarations import Statement, WrittenReference
 from svt.corpora.directives import Directive
 from svt_adapters.model import names
 from svt_adapters.protocol import Lookup, Relation
@@ -24,7 +24,9 @@ def lookups(
 ) -> tuple[dict[Lookup, tuple[str, ...]], list[tuple[Directive, str]]]:
     """The lookups with their targets, and the reason for each directive that gives none."""
     members = _Members([*model, *others])
-    stated: dict[tuple[Statement, Relation], list[tuple[Directive, Reference]]] = defaultdict(list)
+    stated: dict[tuple[Statement, Relation], list[tuple[Directive, WrittenReference]]] = (
+        defaultdict(list)
+    )
     found, left = {}, []
     for directive in directives:
         try:
@@ -34,7 +36,9 @@ def lookups(
             left.append((directive, str(reason)))
     for (statement, relation), group in stated.items():
         try:
-            written = {each for each in statement.references if each.relation is relation}
+            written = {
+                reference for reference in statement.references if reference.relation is relation
+            }
             if written != {reference for _, reference in group}:
                 raise Unusable(f"the element has another {relation} whose target is not stated")
             if len({(r, d.expectation) for d, r in group}) != len(written):
@@ -46,7 +50,9 @@ def lookups(
     return found, left
 
 
-def _reference_meant(directive: Directive, model: list[Statement]) -> tuple[Statement, Reference]:
+def _reference_meant(
+    directive: Directive, model: list[Statement]
+) -> tuple[Statement, WrittenReference]:
     """The first name after the directive that holds the text that it points at."""
     if not directive.target:
         raise Unusable("it does not say which name it means")

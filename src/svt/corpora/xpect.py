@@ -134,19 +134,21 @@ def _load(path: Path, project: Path, origin: str) -> _Test:
         for entry in wanted
     )
     models = {
-        each: statements(text, own.suffix.lower())
-        if each == path
-        else statements(decode(content), each.suffix.lower())
-        for each, content in loaded.items()
+        file: statements(text, own.suffix.lower())
+        if file == path
+        else statements(decode(content), file.suffix.lower())
+        for file, content in loaded.items()
     }
-    names = flat_names(own if each == path else each for each in loaded)
+    names = flat_names(own if file == path else file for file in loaded)
     roots = Counter(name for model in models.values() for name in root_names(model))
     if repeats_a_root := max(roots.values(), default=0) > 1:
         # Of two roots with one name, Xpect sees the first in its setup, whereas a file that is
         # loaded later hides an earlier one. So these must sort in the reverse of the setup's order.
         width = len(str(len(names)))
         names = [f"{len(names) - index:0{width}}-{name}" for index, name in enumerate(names)]
-    caveat = " It takes a root to hide those of its name in earlier files." * repeats_a_root
+    caveat = (
+        " It takes a root to hide those of its name in earlier files." if repeats_a_root else ""
+    )
     return _Test(
         origin=origin,
         source=source,

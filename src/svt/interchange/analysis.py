@@ -24,7 +24,7 @@ def mean(shares: Iterable[Fraction]) -> Fraction | None:
 
 
 def arrivals(trips: Iterable[Trip]) -> list[tuple[Trip, Arrival]]:
-    return [(each, each.result) for each in trips if isinstance(each.result, Arrival)]
+    return [(trip, trip.result) for trip in trips if isinstance(trip.result, Arrival)]
 
 
 def mean_loss(trips: Iterable[Trip]) -> Fraction | None:
@@ -34,8 +34,8 @@ def mean_loss(trips: Iterable[Trip]) -> Fraction | None:
 
 def by_cycle(trips: Iterable[Trip]) -> dict[Cycle, list[Trip]]:
     groups = defaultdict(list)
-    for each in trips:
-        groups[each.cycle].append(each)
+    for trip in trips:
+        groups[trip.cycle].append(trip)
     return groups
 
 
@@ -57,7 +57,7 @@ def traffic(trips: Iterable[Trip]) -> dict[Edge, Traffic]:
     for trip in trips:
         result = trip.result
         if isinstance(result, Arrival):
-            hops = Counter(each.hop for each in result.changes)
+            hops = Counter(change.hop for change in result.changes)
             for hop, edge in enumerate(trip.cycle, 1):
                 found[edge].tried += 1
                 found[edge].unvalidated += hop in result.unvalidated
@@ -84,14 +84,18 @@ def repairs(trips: Iterable[Trip], budget: int) -> list[Repair]:
     """Chosen greedily. A repaired edge neither loses nor gains a fact of that construct."""
     came_back = arrivals(trips)
     sizes = [(len(arrival.changes), arrival.union) for _, arrival in came_back]
-    faults: dict[tuple[Edge, str], dict[int, list[loss.Change]]] = defaultdict(dict)
+    faults: dict[tuple[Edge, str], dict[int, list[loss.FactChange]]] = defaultdict(dict)
     for number, (trip, arrival) in enumerate(came_back):
-        for each in arrival.changes:
-            faults[trip.cycle[each.hop - 1], each.construct].setdefault(number, []).append(each)
+        for change in arrival.changes:
+            faults[trip.cycle[change.hop - 1], change.construct].setdefault(number, []).append(
+                change
+            )
 
-    def mended(number: int, changes: list[loss.Change]) -> tuple[int, int]:
+    def mended(number: int, changes: list[loss.FactChange]) -> tuple[int, int]:
         differing, union = sizes[number]
-        return differing - len(changes), union - sum(not each.lost for each in changes)
+        return differing - len(changes), union - sum(
+            not fact_change.lost for fact_change in changes
+        )
 
     def worth(fault: tuple[Edge, str]) -> Fraction:
         falls = (Fraction(*sizes[n]) - Fraction(*mended(n, c)) for n, c in faults[fault].items())
@@ -119,7 +123,7 @@ def prediction(trips: Iterable[Trip], pass_rates: Mapping[str, Fraction]) -> Pre
     mean loss. If pass rates foretold loss, rho would be near -1."""
     points = []
     for cycle, group in by_cycle(trips).items():
-        tools, lost = {each.writer for each in cycle}, mean_loss(group)
+        tools, lost = {edge.writer for edge in cycle}, mean_loss(group)
         if lost is not None and tools <= pass_rates.keys():
             points.append((sum((pass_rates[e] for e in tools), Fraction()) / len(tools), lost))
     if not pass_rates:
@@ -136,18 +140,18 @@ def prediction(trips: Iterable[Trip], pass_rates: Mapping[str, Fraction]) -> Pre
 def _ranks(numbers: Sequence[Fraction]) -> list[float]:
     """Equal numbers share the mean of their ranks."""
     ordered = sorted(numbers)
-    return [ordered.index(each) + (ordered.count(each) + 1) / 2 for each in numbers]
+    return [ordered.index(score) + (ordered.count(score) + 1) / 2 for score in numbers]
 
 
 def readings(surveyed: Surveyed) -> dict[str, Facts]:
-    return {tool: each for tool, each in surveyed.readings.items() if isinstance(each, Facts)}
+    return {tool: facts for tool, facts in surveyed.readings.items() if isinstance(facts, Facts)}
 
 
 def disputed(surveyed: Surveyed) -> dict[tuple[str, ...], list[Fact]]:
     """The facts that only some tools find in the text, by those tools."""
     read = readings(surveyed)
     groups = defaultdict(list)
-    for fact in sorted(frozenset().union(*(each.all for each in read.values()))):
+    for fact in sorted(frozenset().union(*(facts.all for facts in read.values()))):
         finders = tuple(tool for tool, facts in read.items() if fact in facts.all)
         if len(finders) < len(read):
             groups[finders].append(fact)

@@ -27,7 +27,7 @@ def pass_rates(ledger: Ledger, tools: Mapping[str, StartedTool]) -> tuple[str, d
     for more of the tools. The two are never mixed."""
     found = []
     for source, scope in (("recorded", Scope(ledger)), ("trial", Scope(ledger, trial=True))):
-        single = {each.key for each in scope.live if each.method != INTERCHANGE_CYCLE}
+        single = {summary.key for summary in scope.live if summary.method != INTERCHANGE_CYCLE}
         rates = {}
         for name, tool in tools.items():
             cells = scope.cells_in(Column(tool.target.version.key))
@@ -41,66 +41,70 @@ def pass_rates(ledger: Ledger, tools: Mapping[str, StartedTool]) -> tuple[str, d
 def as_data(
     ledger: Ledger, tools: Mapping[str, StartedTool], models: Sequence[Surveyed], budget: int
 ) -> Data:
-    trips = [trip for each in models for trip in each.trips]
+    trips = [trip for surveyed in models for trip in surveyed.trips]
     source, rates = pass_rates(ledger, tools)
     traffic, foretold = analysis.traffic(trips), analysis.prediction(trips, rates)
-    edges = edges_of({name: each.abilities for name, each in tools.items()})
+    edges = edges_of({name: tool.abilities for name, tool in tools.items()})
     on_cycles = {edge for trip in trips for edge in trip.cycle}
     return {
         "format": FORMAT,
         "notice": TRIAL_NOTICE,
-        "tools": [_tool(name, each, rates.get(name)) for name, each in tools.items()],
-        "models": [each.model.name for each in models],
+        "tools": [_tool(name, tool, rates.get(name)) for name, tool in tools.items()],
+        "models": [surveyed.model.name for surveyed in models],
         **_summary(trips),
         "routes": [_route(c) | _summary(group) for c, group in analysis.by_cycle(trips).items()],
-        "cycles": [_trip(each) for each in trips],
+        "cycles": [_trip(trip) for trip in trips],
         "edges": [_traffic(edge, traffic[edge]) for edge in edges if edge in on_cycles],
         "edges_on_no_cycle": [edge._asdict() for edge in edges if edge not in on_cycles],
         "imports": [
-            _imports(edge, [each.imports[edge] for each in models])
+            _imports(edge, [surveyed.imports[edge] for surveyed in models])
             for edge in edges
-            if all(edge in each.imports for each in models)
+            if all(edge in surveyed.imports for surveyed in models)
         ],
         "imported": [
-            {"model": each.model.name, **edge._asdict(), **_import(found)}
-            for each in models
-            for edge, found in each.imports.items()
+            {"model": surveyed.model.name, **edge._asdict(), **_import(found)}
+            for surveyed in models
+            for edge, found in surveyed.imports.items()
         ],
         "repairs": [
-            each.edge._asdict()
-            | {"construct": each.construct, "facts": each.facts, "removes": float(each.removes)}
-            for each in analysis.repairs(trips, budget)
+            repair.edge._asdict()
+            | {
+                "construct": repair.construct,
+                "facts": repair.facts,
+                "removes": float(repair.removes),
+            }
+            for repair in analysis.repairs(trips, budget)
         ],
         "prediction": foretold._asdict() | {"pass_rates": source if rates else None},
         "readings": [
             {
                 "tools": pair,
-                "models": len(each.shares),
-                "differing": sum(map(bool, each.shares)),
-                "mean_distance": _number(analysis.mean(each.shares)),
-                "constructs": dict(each.constructs.most_common()),
+                "models": len(distance.shares),
+                "differing": sum(map(bool, distance.shares)),
+                "mean_distance": _number(analysis.mean(distance.shares)),
+                "constructs": dict(distance.constructs.most_common()),
             }
-            for pair, each in analysis.distances(models).items()
+            for pair, distance in analysis.distances(models).items()
         ],
         "disagreements": [
             {
-                "model": each.model.name,
+                "model": surveyed.model.name,
                 "found_by": finders,
-                "not_by": [tool for tool in analysis.readings(each) if tool not in finders],
+                "not_by": [tool for tool in analysis.readings(surveyed) if tool not in finders],
                 "facts": [str(fact) for fact in facts],
             }
-            for each in models
-            for finders, facts in analysis.disputed(each).items()
+            for surveyed in models
+            for finders, facts in analysis.disputed(surveyed).items()
         ],
         "unread": [
             {
-                "model": each.model.name,
+                "model": surveyed.model.name,
                 "tool": tool,
                 "reason": getattr(reading, "reason", ""),
-                "read_by": list(analysis.readings(each)),
+                "read_by": list(analysis.readings(surveyed)),
             }
-            for each in models
-            for tool, reading in each.readings.items()
+            for surveyed in models
+            for tool, reading in surveyed.readings.items()
             if not isinstance(reading, Facts)
         ],
     }
@@ -124,8 +128,8 @@ def _tool(name: str, tool: StartedTool, rate: Fraction | None) -> Data:
 
 
 def _route(cycle: Cycle) -> Data:
-    route = [cycle[0].writer, *(each.reader for each in cycle)]
-    return {"route": route, "formats": [each.form for each in cycle]}
+    route = [cycle[0].writer, *(edge.reader for edge in cycle)]
+    return {"route": route, "formats": [edge.form for edge in cycle]}
 
 
 def _summary(trips: Sequence[Trip]) -> Data:
@@ -163,17 +167,17 @@ def _import(found: Import) -> Data:
         "reason": getattr(found.halt.observation, "reason", "") if found.halt else None,
         "unvalidated": found.is_unvalidated,
         "loss": _number(found.loss),
-        "lost": [str(each.fact) for each in found.changes if each.lost],
-        "gained": [str(each.fact) for each in found.changes if not each.lost],
+        "lost": [str(change.fact) for change in found.changes if change.lost],
+        "gained": [str(change.fact) for change in found.changes if not change.lost],
     }
 
 
 def _imports(edge: Edge, found: Sequence[Import]) -> Data:
-    shares = [each.loss for each in found if each.loss is not None]
-    constructs = Counter(change.construct for each in found for change in each.changes)
+    shares = [import_.loss for import_ in found if import_.loss is not None]
+    constructs = Counter(change.construct for import_ in found for change in import_.changes)
     return edge._asdict() | {
         "results": dict(sorted(Counter(map(_import_result, found)).items())),
-        "unvalidated": sum(each.is_unvalidated for each in found),
+        "unvalidated": sum(import_.is_unvalidated for import_ in found),
         "measured": len(shares),
         "loss": _number(analysis.mean(shares)),
         "constructs": dict(constructs.most_common()),
@@ -188,14 +192,14 @@ def _trip(trip: Trip) -> Data:
         reason = getattr(result.observation, "reason", "")
         return data | {"loss": None, "stopped_at": result.hop, "reason": reason}
     changes = [
-        {"hop": each.hop, "construct": each.construct, "change": words}
-        for each, words in in_words(result.changes)
+        {"hop": change.hop, "construct": change.construct, "change": words}
+        for change, words in in_words(result.changes)
     ]
     return data | {
         "loss": float(result.loss),
         "facts": result.union,
-        "lost": [str(each.fact) for each in result.changes if each.lost],
-        "gained": [str(each.fact) for each in result.changes if not each.lost],
+        "lost": [str(change.fact) for change in result.changes if change.lost],
+        "gained": [str(change.fact) for change in result.changes if not change.lost],
         "changes": changes,
         "unvalidated": result.unvalidated,
     }

@@ -39,17 +39,17 @@ def fundamental_cycles(tools: Mapping[str, Abilities]) -> list[Cycle]:
     The way back prefers earlier tools, and text. A cycle starts with its new edge if it can.
     """
     edges = edges_of(tools)
-    unused = [each for each in edges if _path(edges, each.reader, [each.writer]) is not None]
+    unused = [edge for edge in edges if _path(edges, edge.reader, [edge.writer]) is not None]
     known: list[Edge] = []
     cycles = []
     while unused:
-        reached = {each.writer for each in known}
-        edge = next((each for each in unused if each.writer in reached), unused[0])
+        reached = {edge.writer for edge in known}
+        edge = next((edge for edge in unused if edge.writer in reached), unused[0])
         reached = {n for n in reached if _path(known, n, [edge.writer]) is not None}
         ear = [edge, *(_path(unused, edge.reader, reached | {edge.writer}) or ())]
-        back = _path([each for each in edges if each in known], ear[-1].reader, [edge.writer])
+        back = _path([edge for edge in edges if edge in known], ear[-1].reader, [edge.writer])
         known += ear
-        unused = [each for each in unused if each not in ear]
+        unused = [edge for edge in unused if edge not in ear]
         cycle = (*ear, *(back or ()))
         starts = [n for n, each in enumerate(cycle) if can_start(tools[each.writer])]
         cycles += [cycle[n:] + cycle[:n] for n in starts[:1]]
@@ -72,4 +72,4 @@ def _path(edges: Sequence[Edge], start: str, goals: Collection[str]) -> list[Edg
 
 
 def in_words(cycle: Cycle) -> str:
-    return cycle[0].writer + "".join(f" -{each.form}-> {each.reader}" for each in cycle)
+    return cycle[0].writer + "".join(f" -{edge.form}-> {edge.reader}" for edge in cycle)

@@ -14,8 +14,8 @@ from svt.methods.cycle.carrying import hop_of
 from svt.methods.cycle.method import INTERCHANGE_CYCLE
 from svt.methods.steps import Step
 from svt.records.claims import claim_of
+from svt.records.inputs import MAX_FILES, MAX_FIXTURE_MB
 from svt.records.judgement import VIOLATED
-from svt.records.wording import MAX_FILES, MAX_FIXTURE_MB
 from svt.text import plural, read_text
 from svt_adapters.protocol import Exported
 
@@ -33,9 +33,9 @@ def model_at(path: Path) -> Model:
     else:
         found = [path]
     files = {}
-    for number, each in enumerate(found, 1):
-        name = f"{f'{number}-' * (len(found) > 1)}{_plain(each.stem)}{each.suffix.lower()}"
-        files[name] = read_text(each, MAX_FIXTURE_MB, "the model").encode()
+    for number, file in enumerate(found, 1):
+        name = f"{f'{number}-' * (len(found) > 1)}{_plain(file.stem)}{file.suffix.lower()}"
+        files[name] = read_text(file, MAX_FIXTURE_MB, "the model").encode()
     return Model(str(path), files)
 
 
@@ -47,14 +47,16 @@ def _plain(name: str) -> str:
 def models_of_cases(ledger: Ledger, selection: Selection) -> list[Model]:
     chosen = selection.choose(ledger.store)
     if not selection:
-        chosen = [each for each in chosen if each.method == INTERCHANGE_CYCLE]
-    valid = [each for each in chosen if each.expected != VIOLATED]
+        chosen = [summary for summary in chosen if summary.method == INTERCHANGE_CYCLE]
+    valid = [summary for summary in chosen if summary.expected != VIOLATED]
     if len(valid) < len(chosen):
         note(f"skipped {plural(len(chosen) - len(valid), 'case')} whose model must be rejected")
     if not valid:
         hint = "name a model file, or choose cases with --testcase"
         raise Refusal("there is no model to carry", hint)
-    return [Model(each.id, ledger.files_of(claim_of(ledger.store, each.key))) for each in valid]
+    return [
+        Model(summary.id, ledger.files_of(claim_of(ledger.store, summary.key))) for summary in valid
+    ]
 
 
 class ExportWriter:

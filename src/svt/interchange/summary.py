@@ -16,7 +16,7 @@ def _route(entry: Mapping[str, Any]) -> str:
 
 
 def _some(lines: Sequence[str], indent: str) -> Iterator[str]:
-    yield from (indent + one_line(each)[:300] for each in lines[:_SHOWN])
+    yield from (indent + one_line(line)[:300] for line in lines[:_SHOWN])
     if len(lines) > _SHOWN:
         yield f"{indent}and {len(lines) - _SHOWN:,} more"
 
@@ -36,7 +36,7 @@ def summary_lines(data: Mapping[str, Any]) -> Iterator[str]:
         yield f"{number:>3}. {_route(route)}"
         yield f"     loss: {share(route['mean_loss'])} ({tally(route['results'])})"
         found = Counter[str]()
-        for trip in (each for each in data["cycles"] if _route(each) == _route(route)):
+        for trip in (cycle for cycle in data["cycles"] if _route(cycle) == _route(route)):
             found.update(f"hop {e['hop']} {e['change']}" for e in trip.get("changes", ()))
             if trip.get("stopped_at"):
                 found[f"hop {trip['stopped_at']} {trip['result']}: {trip['reason']}"] += 1
@@ -49,7 +49,7 @@ def summary_lines(data: Mapping[str, Any]) -> Iterator[str]:
         yield "  {writer} -{form}-> {reader}: ".format(**each) + import_in_words(each)
 
     yield from ["", "Where tools read the same text differently"]
-    differing = [each for each in data["readings"] if each["differing"]]
+    differing = [reading for reading in data["readings"] if reading["differing"]]
     for each in differing:
         most = ", ".join(list(each["constructs"])[:_SHOWN])
         models = f"{each['differing']} of {plural(each['models'], 'model')}"

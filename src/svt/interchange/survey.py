@@ -10,14 +10,14 @@ from svt.errors import Refusal
 from svt.interchange.graph import Cycle, Edge, edges_of, fundamental_cycles
 from svt.methods.cycle.carrying import can_start, carry, hop_of, notes_of, stops_of
 from svt.methods.cycle.facts import Facts
-from svt.methods.cycle.loss import Habits
+from svt.methods.cycle.loss import ToolBaseline
 from svt.methods.cycle.trips import Arrival, Halt, Import, Reader, follow, imported
 from svt.methods.steps import FIRST_ATTEMPT, MODEL, Step, input_digest
 from svt.progress import Progress
 from svt.records.base import Key
 from svt.records.runs import Setup
 from svt.results.runs import Target
-from svt.running.station import ControlFailed, Station, verifying_each_answer
+from svt.running.session import ControlFailed, ToolSession, verifying_each_answer
 from svt.toolchain.build import Build
 from svt_adapters.protocol import CONVERT, Abilities, Format, Observation, Request
 
@@ -57,10 +57,10 @@ class StartedTool(NamedTuple):
 class _Post:
     """A station that many cycles share. It is asked each question about a model only once."""
 
-    def __init__(self, station: Station) -> None:
-        self.station = station
-        self.abilities: Abilities = station.abilities
-        self.tool = StartedTool(station.target, station.setup, self.abilities)
+    def __init__(self, session: ToolSession) -> None:
+        self.session = session
+        self.abilities: Abilities = session.abilities
+        self.tool = StartedTool(session.target, session.setup, self.abilities)
         self.answers: dict[tuple[Request, str], list[Step]] = {}
         self._lock = threading.Lock()
 
@@ -68,13 +68,13 @@ class _Post:
         question = (request, input_digest(files))
         with self._lock:
             if question not in self.answers:
-                self.answers[question] = self.station.ask(role, request, files)
+                self.answers[question] = self.session.ask(role, request, files)
         *earlier, last = self.answers[question]
         return [*(replace(e, role=role + FIRST_ATTEMPT) for e in earlier), replace(last, role=role)]
 
     def forget_unverified(self) -> bool:
         """Run the controls. True if they left any answer unverified, which is then dropped."""
-        self.station.check_controls()
+        self.session.check_controls()
         before = len(self.answers)
         self.answers = {
             question: steps
@@ -85,7 +85,7 @@ class _Post:
 
     def json_answers(self) -> list[Observation]:
         last = (steps[-1] for steps in self.answers.values())
-        return [each.observation for each in last if each.request.export is Format.JSON]
+        return [step.observation for step in last if step.request.export is Format.JSON]
 
 
 class Survey:
@@ -94,7 +94,7 @@ class Survey:
 
     def __init__(self, jobs: int) -> None:
         self._pool = ThreadPoolExecutor(jobs)
-        self._stations: list[Station] = []
+        self._sessions: list[ToolSession] = []
         self._posts: dict[str, _Post] = {}
 
     def start(
@@ -104,18 +104,18 @@ class Survey:
         refuse: Callable[[Refusal], None],
     ) -> None:
         methods = frozenset({CONVERT})
-        self._stations = [
-            Station(t, builds[t.version.key], timeout, methods) for t, builds in ready
+        self._sessions = [
+            ToolSession(t, builds[t.version.key], timeout, methods) for t, builds in ready
         ]
         posts = []
-        for future in [self._pool.submit(_Post, each) for each in self._stations]:
+        for future in [self._pool.submit(_Post, session) for session in self._sessions]:
             try:
                 posts.append(future.result())
             except Refusal as error:
                 refuse(error)
         # The ways back lead through the first tool, so that is the ablest stable one.
-        posts.sort(key=lambda e: (-_reach(e.abilities), not e.station.target.version.stable))
-        self._posts = {e.station.target.version.as_word: e for e in posts if _reach(e.abilities)}
+        posts.sort(key=lambda e: (-_reach(e.abilities), not e.session.target.version.stable))
+        self._posts = {e.session.target.version.as_word: e for e in posts if _reach(e.abilities)}
 
     @property
     def tools(self) -> dict[str, Abilities]:
@@ -162,7 +162,7 @@ class Survey:
         if not any(list(self._pool.map(_Post.forget_unverified, self._posts.values()))):
             return answers
         try:
-            with verifying_each_answer(self._stations):
+            with verifying_each_answer(self._sessions):
                 return self._ask(model, routes, readers)
         except ControlFailed as error:
             raise Refusal(f"after {model.name}, {error}", error.hint) from None
@@ -173,7 +173,7 @@ class Survey:
         """The steps along each route, and each reader's answer about the text itself."""
 
         def along(route: Sequence[Edge]) -> list[Step]:
-            names = [route[0].writer, *(each.reader for each in route)]
+            names = [route[0].writer, *(edge.reader for edge in route)]
             return carry(model.files, [self._posts[e] for e in names], [e.form for e in route])
 
         carried = list(self._pool.map(along, routes))
@@ -191,9 +191,9 @@ class Survey:
         direct: Mapping[str, Observation],
     ) -> Surveyed:
         exports = {name: post.json_answers() for name, post in self._posts.items()}
-        reader = Reader([each for answers in exports.values() for each in answers])
-        habits = {
-            post.station.target.version.key: Habits(
+        reader = Reader([observation for answers in exports.values() for observation in answers])
+        tool_baseline = {
+            post.session.target.version.key: ToolBaseline(
                 reader.facts(direct.get(name)), list(filter(None, map(reader.facts, exports[name])))
             )
             for name, post in self._posts.items()
@@ -201,8 +201,10 @@ class Survey:
         done = []
         for cycle, steps in trips.items():
             notes = {hop_of(step): notes_of(step) for step in steps}
-            done.append(Trip(model.name, cycle, follow(stops_of(steps), reader, habits), notes))
-        readings = {name: reader.original(each) for name, each in direct.items()}
+            done.append(
+                Trip(model.name, cycle, follow(stops_of(steps), reader, tool_baseline), notes)
+            )
+        readings = {name: reader.original(observation) for name, observation in direct.items()}
         imports = {
             edge: imported(stops_of(steps), reader, readings[edge.reader])
             for edge, steps in hops.items()
@@ -211,11 +213,11 @@ class Survey:
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
-        for station in self._stations:
-            station.interrupt()
+        for session in self._sessions:
+            session.interrupt()
         self._pool.shutdown()
-        for station in self._stations:
-            station.close()
+        for session in self._sessions:
+            session.close()
 
 
 def _reach(abilities: Abilities) -> int:

@@ -74,13 +74,13 @@ def prediction_in_words(prediction: Mapping[str, Any]) -> str:
 
 
 def _of_cases(scope: Scope) -> list[Table]:
-    claims = [each.key for each in scope.live if each.method == INTERCHANGE_CYCLE]
+    claims = [summary.key for summary in scope.live if summary.method == INTERCHANGE_CYCLE]
     grid: dict[tuple[str, str], list[Cell]] = defaultdict(list)
     for heading in scope.tested if claims else ():
         version, words = heading.version, heading.options.split()
         name = version.as_word
         through = next((e.removeprefix(_THROUGH) for e in words if e.startswith(_THROUGH)), name)
-        row = " ".join([name, *(each for each in words if not each.startswith(_THROUGH))])
+        row = " ".join([name, *(word for word in words if not word.startswith(_THROUGH))])
         for cell in (scope.cell(case, heading.column) for case in claims):
             if cell.outcome not in (Outcome.UNTESTED, Outcome.INAPPLICABLE):
                 grid[row, through.replace(",", ", then ")].append(cell)
@@ -100,12 +100,12 @@ def _of_cases(scope: Scope) -> list[Table]:
 
 
 def _cases_cell(cells: Sequence[Cell]) -> str:
-    losses = [1 - float(each.score) for each in cells if each.score is not None]
-    passed = sum(each.outcome == Outcome.PASSED for each in cells)
+    losses = [1 - float(cell.score) for cell in cells if cell.score is not None]
+    passed = sum(cell.outcome == Outcome.PASSED for cell in cells)
     parts = [f"{passed} of {len(cells)} passed"] if cells else []
     parts += [f"loss {share(sum(losses) / len(losses))} over {len(losses)}"] if losses else []
     for word in (REFUSED, INVALID):
-        if count := sum((each.actual or "").startswith(word) for each in cells):
+        if count := sum((cell.actual or "").startswith(word) for cell in cells):
             parts.append(f"{count} {word}")
     return ", ".join(parts)
 
@@ -126,12 +126,12 @@ def _of_last_survey(scope: Scope) -> list[Table]:
 
 
 def _survey_tables(survey: Mapping[str, Any], scope: Scope) -> list[Table]:
-    names = sorted(str(each["name"]) for each in survey["tools"])
+    names = sorted(str(tool["name"]) for tool in survey["tools"])
     shown = [
-        str(each["name"])
-        for each in survey["tools"]
-        if (each["stable"] or not scope.stable_only)
-        and (scope.implementation is None or each["implementation"] == slug(scope.implementation))
+        str(tool["name"])
+        for tool in survey["tools"]
+        if (tool["stable"] or not scope.stable_only)
+        and (scope.implementation is None or tool["implementation"] == slug(scope.implementation))
     ]
     if not shown:
         return []
@@ -146,7 +146,7 @@ def _survey_tables(survey: Mapping[str, Any], scope: Scope) -> list[Table]:
             f"{prediction_in_words(survey['prediction'])}. A cell gives the mean loss that arose "
             "where the row's tool writes and the column's reads, over the trips that came back.",
             ["Writer, reader", *names],
-            [[row, *("; ".join(grid[row, each]) for each in names)] for row in sorted(shown)],
+            [[row, *("; ".join(grid[row, name]) for name in names)] for row in sorted(shown)],
         )
     ]
     if rows := [

@@ -103,7 +103,7 @@ def adopt(root: Path, progress: Progress) -> Adopted:
             progress("reading statements", done, len(blocks))
     ledger_id = sha256("\n".join(blocks))[:32]
     times = (each.time for each in old.every(Inherited))
-    time = max((each for each in times if re.fullmatch(r"[\d:T.-]{23}Z", each)), default=_EPOCH)
+    time = max((time for time in times if re.fullmatch(r"[\d:T.-]{23}Z", time)), default=_EPOCH)
 
     header = segments.Header(format=segments.INHERITED_FORMAT, ledger=ledger_id, time=time)
     written = dict(

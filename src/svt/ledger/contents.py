@@ -32,8 +32,8 @@ class Contents:
     def first_files(self, revision: CaseRevision) -> list[tuple[Path, Fixture]]:
         """Where a revision's files are if it is the case's first."""
         folder = self.folder(revision.of)
-        return [(folder / each.name, each) for each in revision.fixtures] + [
-            (folder / TWIN / each.name, each) for each in revision.twin_fixtures
+        return [(folder / fixture.name, fixture) for fixture in revision.fixtures] + [
+            (folder / TWIN / fixture.name, fixture) for fixture in revision.twin_fixtures
         ]
 
     def files(self, store: Store, case: Key, fixtures: Iterable[Fixture]) -> dict[str, bytes]:
@@ -43,7 +43,9 @@ class Contents:
             paths = self.homes(store, case, fixture.sha256)
             contents = [self.unwritten.get(fixture.sha256)]
             contents += (matching(path, fixture.sha256) for path in paths)
-            if (content := next((each for each in contents if each is not None), None)) is None:
+            if (
+                content := next((content for content in contents if content is not None), None)
+            ) is None:
                 state = "changed on disk" if paths[0].exists() else "is missing"
                 raise Refusal(
                     f"the fixture {self.relative(paths[0])} of test case {id_in(case)!r} {state}",
@@ -54,8 +56,10 @@ class Contents:
 
     def homes(self, store: Store, case: Key, digest: str) -> list[Path]:
         """Where these bytes of a case may be."""
-        firsts = [each for each in store.about(case, CaseRevision) if not each.parents]
-        paths = [p for each in firsts for p, f in self.first_files(each) if f.sha256 == digest]
+        firsts = [revision for revision in store.about(case, CaseRevision) if not revision.parents]
+        paths = [
+            p for revision in firsts for p, f in self.first_files(revision) if f.sha256 == digest
+        ]
         # Two clones that each added the case share its folder, so one of them needs a blob.
         return paths if paths and len(firsts) == 1 else [*paths, self.blob_path(digest)]
 
@@ -64,7 +68,7 @@ class Contents:
         if isinstance(record, CaseRevision):
             if not record.parents and len(store.about(record.of, CaseRevision)) == 1:
                 return [(fixture.sha256, [path]) for path, fixture in self.first_files(record)]
-            digests = [each.sha256 for each in (*record.fixtures, *record.twin_fixtures)]
+            digests = [fixture.sha256 for fixture in (*record.fixtures, *record.twin_fixtures)]
             return [(digest, self.homes(store, record.of, digest)) for digest in digests]
         blobs = record.blobs if isinstance(record, Invocation) else ()
         return [(digest, [self.blob_path(digest)]) for digest in blobs]

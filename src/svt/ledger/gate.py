@@ -53,7 +53,9 @@ def checked_manner(confirmation: Confirmation) -> str:
 
 
 def stubs_for(store: Store, records: Sequence[Record]) -> list[str]:
-    outside = {key for each in records for key in each.links()} - {each.key for each in records}
+    outside = {key for record in records for key in record.links()} - {
+        record.key for record in records
+    }
     return [shapes.stub(key, found) for key in outside if (found := linked(store, key))]
 
 

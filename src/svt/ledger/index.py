@@ -200,7 +200,7 @@ class Index:
             read = [segment.read(block) for block in segment.blocks]
         except ValueError as error:
             _refuse_if([Fault("RecordRule", segments.path_of(segment.name), str(error))])
-        blocks = {each.key: block for each, block in zip(read, segment.blocks, strict=True)}
+        blocks = {record.key: block for record, block in zip(read, segment.blocks, strict=True)}
         execute = self._open.execute
         topics = []
         for record in segments.in_order(read):

@@ -69,7 +69,11 @@ class Ledger:
         folder = self.contents.folder(summary.key)
         fixtures = list(map(Fixture.parse, summary.fixtures.split("\n")))
         # Most files are in their case's folder, where no record has to be read to find them.
-        elsewhere = [each for each in fixtures if matching(folder / each.name, each.sha256) is None]
+        elsewhere = [
+            fixture
+            for fixture in fixtures
+            if matching(folder / fixture.name, fixture.sha256) is None
+        ]
         try:
             self.contents.files(self.store, summary.key, elsewhere)
         except Refusal as refusal:
@@ -142,7 +146,7 @@ class Ledger:
             format=segments.FORMAT, ledger=ledger_id, parents=heads, time=now()
         )
         records = [header, *draft.records]
-        blocks = [turtle.write(each) for each in records]
+        blocks = [turtle.write(record) for record in records]
         faults = gate.faults_in(draft, records, blocks, self.progress)
         files = {} if faults else self._missing_files(draft, faults)
         if faults:

@@ -9,8 +9,8 @@ from svt.ledger import layout, segments, shapes
 from svt.ledger.adoption import Adopted, adopt, statements_in
 from svt.ledger.faults import VIOLATION, Violations
 from svt.ledger.ledger import Ledger
-from svt.ledger.surroundings import OldStatements
 from svt.ledger.verify import verify
+from svt.ledger.verify_files import OldStatements
 
 
 def checked_adoption(ledger: Ledger) -> Adopted:

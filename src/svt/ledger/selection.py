@@ -36,30 +36,32 @@ class Selection:
 
         `tried` are claims of case files, which take the place of the ledger's.
         """
-        wanted = self.named_keys(store, {each.key for each in tried})
+        wanted = self.named_keys(store, {summary.key for summary in tried})
         patterns = [text.lower() for text in self.cases if _is_pattern(text)]
         chosen = summaries(store, wanted if self.cases and not patterns else None)
-        chosen = sorted({each.key: each for each in (*chosen, *tried)}.values())
-        live = [each for each in chosen if each.status is not Status.RETIRED]
+        chosen = sorted({summary.key: summary for summary in (*chosen, *tried)}.values())
+        live = [summary for summary in chosen if summary.status is not Status.RETIRED]
         for pattern in patterns:
             if not (matches := {e.key for e in live if fnmatch.fnmatchcase(e.id, pattern)}):
                 raise Refusal(f"no test case matches {pattern!r}", "list them: svt testcase list")
             wanted |= matches
         if self.cases:
-            chosen = [each for each in chosen if each.key in wanted]
+            chosen = [summary for summary in chosen if summary.key in wanted]
         elif self.suite is None:
             chosen = live
         if self.intent is not None:
-            intent = _key(store, Intent, self.intent, {each.intent for each in tried})
-            chosen = [each for each in chosen if each.intent == intent]
+            intent = _key(store, Intent, self.intent, {summary.intent for summary in tried})
+            chosen = [summary for summary in chosen if summary.intent == intent]
         if self.category is not None:
-            known = sorted({each.category for each in (*summaries(store), *tried) if each.category})
+            known = sorted(
+                {summary.category for summary in (*summaries(store), *tried) if summary.category}
+            )
             if self.category.lower() not in map(str.lower, known):
                 raise Refusal(f"unknown category {self.category!r}", f"known: {', '.join(known)}")
             chosen = [e for e in chosen if (e.category or "").lower() == self.category.lower()]
         if self.suite is not None:
             digests = suite_named(store, self.suite).digests
-            chosen = [each for each in chosen if digests.get(each.key) == each.digest]
+            chosen = [summary for summary in chosen if digests.get(summary.key) == summary.digest]
         return chosen
 
     def lapsed(self, store: Index) -> list[Key]:
@@ -67,7 +69,11 @@ class Selection:
         if self.suite is None:
             return []
         digests = suite_named(store, self.suite).digests
-        return [each.key for each in summaries(store, digests) if each.digest != digests[each.key]]
+        return [
+            summary.key
+            for summary in summaries(store, digests)
+            if summary.digest != digests[summary.key]
+        ]
 
 
 def _key(store: Index, kind: type[Named], text: str, tried: Collection[Key]) -> Key:
@@ -81,7 +87,7 @@ def _is_pattern(text: str) -> bool:
 
 def suite_named(store: Index, name: str) -> SuiteRevision:
     suite, *others = tips(store, named(store, Suite, name).key, SuiteRevision)
-    if any(each.members != suite.members for each in others):
+    if any(revision.members != suite.members for revision in others):
         message = f"two clones froze different claims as the suite {name!r}"
         raise Refusal(message, "freeze it again under a new name: svt suite add")
     return suite

@@ -139,8 +139,10 @@ def with_pyshacl(batch: Batch) -> list[Fault]:
         _graph(parsed(document)), shacl_graph=shapes, inference="none", inplace=True
     )
     faults = {
-        _fault(*(report.value(each, p) for p in (SH.sourceShape, SH.focusNode, SH.resultMessage)))
-        for each in report.subjects(RDF.type, SH.ValidationResult)
+        _fault(
+            *(report.value(subject, p) for p in (SH.sourceShape, SH.focusNode, SH.resultMessage))
+        )
+        for subject in report.subjects(RDF.type, SH.ValidationResult)
     }
     assert conforms or faults, text
     return sorted(faults)

@@ -47,7 +47,7 @@ class Summary(NamedTuple):
     @classmethod
     def of(cls, standing: Standing) -> "Summary":
         claim, case = standing.claim, standing.claim.case
-        twin = (f"{each.sha256}  {TWIN}/{each.name}" for each in case.twin_fixtures)
+        twin = (f"{fixture.sha256}  {TWIN}/{fixture.name}" for fixture in case.twin_fixtures)
         return cls(
             claim.key,
             claim.digest,
@@ -187,4 +187,4 @@ class Summaries:
 
 
 def confirmed_cases(index: Tables) -> set[Key]:
-    return {each.key for each in summaries(index) if each.status is Status.CONFIRMED}
+    return {summary.key for summary in summaries(index) if summary.status is Status.CONFIRMED}

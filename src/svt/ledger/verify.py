@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from svt.ledger import gate, segments, shapes, surroundings, turtle
+from svt.ledger import gate, segments, shapes, turtle
+from svt.ledger import verify_files as surroundings
+from svt.ledger.ancestors import AncestorStore
 from svt.ledger.contents import Contents, matching
 from svt.ledger.faults import Fault
-from svt.ledger.past import Past
 from svt.progress import Progress
 from svt.records.base import ID_NAMESPACE, Record
 from svt.records.inherited import Inherited, inherited_key
@@ -24,7 +25,7 @@ def verify(
     """Every fault and warning, each with the file that it is in."""
     order, faults = segments.arrange(source, source.listing(), {}, None)
     names = [name for _, name in order]
-    past, contents = Past(), Contents(root)
+    past, contents = AncestorStore(), Contents(root)
     with ThreadPoolExecutor(1) as pool:
         validator = _Validator(engine, pool)
         inherited: list[str] = []
@@ -86,9 +87,11 @@ def _lost_blobs(contents: Contents, invocation: Invocation) -> Iterator[Fault]:
             yield Fault("BlobRule", contents.relative(path), f"{state}; {invocation.key} names it")
 
 
-def _inherited_stubs(past: Past, segment: segments.Segment) -> Iterator[str]:
-    records = [each for each in _read(segment)[0] if isinstance(each, Inherited)]
-    named = {value for each in records for values in each.values.values() for value in values}
+def _inherited_stubs(past: AncestorStore, segment: segments.Segment) -> Iterator[str]:
+    records = [inherited for inherited in _read(segment)[0] if isinstance(inherited, Inherited)]
+    named = {
+        value for inherited in records for values in inherited.values.values() for value in values
+    }
     for key in named:
         if found := past.find(inherited_key(key)):
             yield shapes.stub(key, found)
@@ -122,11 +125,11 @@ class _Validator:
         self._blocks, self._stubs, self._size = {}, set(), 0
 
     def faults(self) -> list[Fault]:
-        return [fault for each in self._pending for fault in each.result()]
+        return [fault for future in self._pending for fault in future.result()]
 
     def _check(self, blocks: dict[str, list[str]], stubs: set[str], inherited: bool) -> list[Fault]:
         try:
-            batch = shapes.Batch([b for each in blocks.values() for b in each], stubs, inherited)
+            batch = shapes.Batch([b for block in blocks.values() for b in block], stubs, inherited)
             faults = self._engine(batch)
         except SyntaxError as error:
             if len(blocks) > 1:

@@ -46,13 +46,15 @@ def controls_for(abilities: Abilities, operations: Collection[str] | None = None
 
     Raises ValueError for an operation that has none: its answers could never be verified.
     """
-    controls = [each for method in METHODS.values() for each in method.controls(abilities)]
+    controls = [control for method in METHODS.values() for control in method.controls(abilities)]
     for operation in abilities.methods.intersection(operations or ()):
         # A tool that exports nothing is never asked to convert.
-        if operation != CONVERT and all(each.request.method != operation for each in controls):
+        if operation != CONVERT and all(
+            control.request.method != operation for control in controls
+        ):
             raise ValueError(f"there is no control for {operation} requests")
     return [
-        each
-        for each in controls
-        if (operations is None or each.request.method in operations or not each.is_slow)
+        control
+        for control in controls
+        if (operations is None or control.request.method in operations or not control.is_slow)
     ]

@@ -9,8 +9,8 @@ from svt.methods.controls import CONTROL_FILE, Control
 from svt.methods.outcomes import WRONG_KIND, optional_declined, without_answer
 from svt.methods.steps import MODEL, TWIN, Asker, Step, Task
 from svt.records.claims import CaseRevision, Claim, Fixture, IntentRevision, ResolutionCheck
+from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
-from svt.records.wording import CaseWording
 from svt_adapters.model import names
 from svt_adapters.protocol import (
     Abilities,
@@ -24,7 +24,7 @@ from svt_adapters.protocol import (
 
 
 @dataclass(frozen=True)
-class Answers:
+class Observations:
     """What a tool answered about a case's model and, if it has one, its twin."""
 
     abilities: Abilities
@@ -57,7 +57,7 @@ class Method:
 
     # Authoring
 
-    def validate(self, case: CaseWording) -> CaseWording:
+    def validate(self, case: CaseInput) -> CaseInput:
         """The case in its normal form. Raises `Refusal`."""
         return case
 
@@ -79,7 +79,7 @@ class Method:
     def requests(self, claim: Claim) -> Mapping[str, Request]:
         """By role. No request may hold the expectation."""
         case = claim.case
-        files = tuple(each.name for each in case.fixtures)
+        files = tuple(fixture.name for fixture in case.fixtures)
         events = names.split_list(case.events or "")
         request = Request(
             case.method, files, case.subject, case.expression, events, arguments=case.inputs
@@ -112,7 +112,7 @@ class Method:
         claim = bare_claim(self.name, CONTROL_FILE, **stated)
 
         def fault(abilities: Abilities, answer: Observation) -> str | None:
-            judgement = self.judge_answers(claim, Answers(abilities, answer))
+            judgement = self.judge_observations(claim, Observations(abilities, answer))
             return None if judgement.outcome is Outcome.PASSED else judgement.reason
 
         return Control(name, self.requests(claim)[MODEL], {CONTROL_FILE: model.encode()}, fault)
@@ -121,18 +121,20 @@ class Method:
 
     def judge(self, claim: Claim, steps: Sequence[Step]) -> Judgement:
         seen = {step.role: step.observation for step in steps}
-        return self.judge_answers(claim, Answers(steps[-1].abilities, seen[MODEL], seen.get(TWIN)))
+        return self.judge_observations(
+            claim, Observations(steps[-1].abilities, seen[MODEL], seen.get(TWIN))
+        )
 
-    def judge_answers(self, claim: Claim, answers: Answers) -> Judgement:
+    def judge_observations(self, claim: Claim, observations: Observations) -> Judgement:
         """The rows of the outcome table that methods share. The first that applies decides."""
         case = claim.case
         operation = self.requests(claim)[MODEL].method
-        if reason := _cannot_ask(operation, case.phases, answers.abilities):
+        if reason := _cannot_ask(operation, case.phases, observations.abilities):
             return Judgement(Outcome.INAPPLICABLE, None, reason)
-        if isinstance(answers.twin, Inconclusive) and isinstance(answers.model, Checked):
-            return Judgement(Outcome.CANT_TELL, None, f"on the twin: {answers.twin.reason}")
-        judgement = without_answer(answers.model) or self.compare(claim, answers)
-        if case.optional and isinstance(answers.model, Declined):
+        if isinstance(observations.twin, Inconclusive) and isinstance(observations.model, Checked):
+            return Judgement(Outcome.CANT_TELL, None, f"on the twin: {observations.twin.reason}")
+        judgement = without_answer(observations.model) or self.compare(claim, observations)
+        if case.optional and isinstance(observations.model, Declined):
             return optional_declined(judgement)
         if not self.has_expectation(claim) and judgement.actual is not None:
             return Judgement(Outcome.CANT_TELL, judgement.actual, "the claim has no expected value")
@@ -141,7 +143,7 @@ class Method:
     def has_expectation(self, claim: Claim) -> bool:
         return bool(claim.case.expected or claim.case.expectation)
 
-    def compare(self, claim: Claim, answers: Answers) -> Judgement:
+    def compare(self, claim: Claim, observations: Observations) -> Judgement:
         """The outcome where the tool did give an answer."""
         return WRONG_KIND
 

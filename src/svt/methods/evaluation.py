@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from svt.errors import Refusal
-from svt.methods.base import Answers, Method
+from svt.methods.base import Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.outcomes import WRONG_KIND, compared
 from svt.records.claims import Claim
+from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
-from svt.records.wording import CaseWording
 from svt_adapters.model import values
 from svt_adapters.protocol import CONSTRAINT_EVAL, Abilities, Evaluated
 
@@ -23,7 +23,7 @@ class ConstraintEval(Method):
     takes = ("expected", "subject", "expression", "tolerance")
     needs = ("expression",)
 
-    def validate(self, case: CaseWording) -> CaseWording:
+    def validate(self, case: CaseInput) -> CaseInput:
         try:
             if case.tolerance and values.parse_number(case.tolerance) < 0:
                 raise ValueError("it is negative")
@@ -52,10 +52,10 @@ class ConstraintEval(Method):
             if self.name in abilities.methods:
                 yield self.control(name, control_model(), expected=expected, **asked)
 
-    def compare(self, claim: Claim, answers: Answers) -> Judgement:
-        if not isinstance(answers.model, Evaluated):
+    def compare(self, claim: Claim, observations: Observations) -> Judgement:
+        if not isinstance(observations.model, Evaluated):
             return WRONG_KIND
-        case, value = claim.case, answers.model.value
+        case, value = claim.case, observations.model.value
         actual = values.show(value)
         try:
             expected = values.parse(case.expected or "")

@@ -10,8 +10,8 @@ from svt.methods.outcomes import WRONG_KIND, optional_declined, without_answer
 from svt.methods.steps import MODEL, Asker, Step, Task
 from svt.records import scoring as answers
 from svt.records.claims import MODEL_QUERY, Claim
+from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
-from svt.records.wording import CaseWording
 from svt_adapters.model import values
 from svt_adapters.protocol import CONSTRAINT_EVAL, Declined, Evaluated, Request, Value
 
@@ -28,14 +28,14 @@ class ModelQuery(Method):
     needs = ("answer_schema",)
     takes_any_file = True
 
-    def validate(self, case: CaseWording) -> CaseWording:
+    def validate(self, case: CaseInput) -> CaseInput:
         return with_normal_schema(case)
 
     def expectation_in_words(self, claim: Claim) -> str:
         return str(claim.case.answer_schema)
 
     def requests(self, claim: Claim) -> Mapping[str, Request]:
-        files = tuple(each.name for each in claim.case.fixtures)
+        files = tuple(fixture.name for fixture in claim.case.fixtures)
         found = {
             _FIELD.format(name): Request(CONSTRAINT_EVAL, files, claim.case.subject, f.expression)
             for name, f, _ in _leaves(claim)
@@ -85,7 +85,7 @@ class ModelQuery(Method):
         )
 
 
-def with_normal_schema(case: CaseWording, *, fold_case: bool = False) -> CaseWording:
+def with_normal_schema(case: CaseInput, *, fold_case: bool = False) -> CaseInput:
     """The case with its answer schema in normal form, or a refusal."""
     try:
         schema = answers.normal_form(case.answer_schema or "{}", fold_case=fold_case)
@@ -94,11 +94,11 @@ def with_normal_schema(case: CaseWording, *, fold_case: bool = False) -> CaseWor
     return replace(case, answer_schema=schema)
 
 
-def _leaves(claim: Claim) -> list[tuple[str, answers.Field, Fraction]]:
+def _leaves(claim: Claim) -> list[tuple[str, answers.SchemaField, Fraction]]:
     return list(answers.leaves(answers.parse(claim.case.answer_schema or "")))
 
 
-def _as_answer(field: answers.Field, value: Value) -> object:
+def _as_answer(field: answers.SchemaField, value: Value) -> object:
     """A tool's values have types, so its 1 is not true and its "7" is no number."""
     items = values.flatten(value)
     if not all(isinstance(each, _VALUE_TYPES.get(field.type, str)) for each in items):

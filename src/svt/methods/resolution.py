@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from svt.errors import Refusal
-from svt.methods.base import Answers, Method
+from svt.methods.base import Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.name_fields import name_segments, qualified_name
 from svt.methods.outcomes import WRONG_KIND
 from svt.methods.steps import MODEL
 from svt.records.claims import Claim, ResolutionCheck
 from svt.records.ids import one_of
+from svt.records.inputs import CaseInput, CheckInput
 from svt.records.judgement import Judgement, Outcome
-from svt.records.wording import CaseWording, CheckWording
 from svt_adapters.model import names
 from svt_adapters.protocol import (
     REFERENCE_RESOLUTION,
@@ -34,7 +34,7 @@ class ReferenceResolution(Method):
     leaves_open = "implied relationships, and every reference that the case does not name"
     takes = ("resolves",)
 
-    def validate(self, case: CaseWording) -> CaseWording:
+    def validate(self, case: CaseInput) -> CaseInput:
         targets: dict[tuple[str, str], set[str]] = defaultdict(set)
         for check in case.resolves:
             relation = one_of(check.relation or Relation.REDEFINITION, Relation, "a relation")
@@ -46,7 +46,7 @@ class ReferenceResolution(Method):
                 raise Refusal(message)
             targets[subject, relation].update(qualified_name(e.strip()) for e in check.targets)
         checks = (
-            CheckWording(subject=subject, relation=relation, targets=tuple(sorted(found)))
+            CheckInput(subject=subject, relation=relation, targets=tuple(sorted(found)))
             for (subject, relation), found in targets.items()
         )
         return replace(case, resolves=tuple(checks))
@@ -59,7 +59,7 @@ class ReferenceResolution(Method):
             yield from (("resolves", name) for name in (check.subject, *own))
 
     def requests(self, claim: Claim) -> Mapping[str, Request]:
-        lookups = tuple(Lookup(each.subject, Relation(each.relation)) for each in claim.checks)
+        lookups = tuple(Lookup(check.subject, Relation(check.relation)) for check in claim.checks)
         return {MODEL: replace(super().requests(claim)[MODEL], lookups=lookups)}
 
     def controls(self, abilities: Abilities) -> Iterator[Control]:
@@ -78,8 +78,8 @@ class ReferenceResolution(Method):
     def has_expectation(self, claim: Claim) -> bool:
         return bool(claim.checks)
 
-    def compare(self, claim: Claim, answers: Answers) -> Judgement:
-        model = answers.model
+    def compare(self, claim: Claim, observations: Observations) -> Judgement:
+        model = observations.model
         if not isinstance(model, Resolved) or len(model.targets) != len(claim.checks):
             return WRONG_KIND
         shown, wrong, unknown = [], [], []
@@ -109,7 +109,7 @@ class ReferenceResolution(Method):
         return "\n".join(map(_in_words, claim.checks))
 
     def instructions(self, claim: Claim) -> str:
-        lookups = "; ".join(f"the {each.relation} of {each.subject}" for each in claim.checks)
+        lookups = "; ".join(f"the {check.relation} of {check.subject}" for check in claim.checks)
         return (
             f"Look up the targets of {lookups}."
             " Owner::@N is that owner's N-th explicit redefinition, from 0."

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from svt.errors import Refusal
-from svt.methods.base import Answers, Method
+from svt.methods.base import Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.name_fields import qualified_name
 from svt.methods.outcomes import WRONG_KIND, compared
 from svt.records.claims import Claim
+from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement
-from svt.records.wording import CaseWording
 from svt_adapters.model import names
 from svt_adapters.protocol import STATE_EXECUTION, Abilities, Visited
 
@@ -28,11 +28,11 @@ class StateExecution(Method):
     takes = ("expected", "subject", "events")
     needs = ("subject",)
 
-    def validate(self, case: CaseWording) -> CaseWording:
+    def validate(self, case: CaseInput) -> CaseInput:
         if case.expected is None:
             return case
         states = names.split_list(case.expected)
-        if not states or any(len(names.split(qualified_name(each))) > 1 for each in states):
+        if not states or any(len(names.split(qualified_name(state))) > 1 for state in states):
             raise Refusal(
                 f"{case.expected!r} is not an expected value that {self.name} can produce",
                 "list the states that are entered by their simple names: idle,running",
@@ -51,11 +51,11 @@ class StateExecution(Method):
             if self.name in abilities.methods:
                 yield self.control(name, control_model(_MACHINE), expected=expected, **asked)
 
-    def compare(self, claim: Claim, answers: Answers) -> Judgement:
-        if not isinstance(answers.model, Visited):
+    def compare(self, claim: Claim, observations: Observations) -> Judgement:
+        if not isinstance(observations.model, Visited):
             return WRONG_KIND
         expected = [names.canonical(name) for name in _states(claim)]
-        visited = [names.join([name]) for name in answers.model.states]
+        visited = [names.join([name]) for name in observations.model.states]
         return compared(expected == visited, claim.case.expected, ",".join(visited))
 
     def expectation_for_review(self, claim: Claim) -> str:

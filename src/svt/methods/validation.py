@@ -10,7 +10,7 @@ from svt.methods.name_fields import qualified_name
 from svt.methods.steps import TWIN
 from svt.records.claims import CONTEST_KINDS
 from svt.records.ids import one_of
-from svt.records.wording import MAX_FILES, MAX_FIXTURE_MB, CaseWording, check_total
+from svt.records.inputs import MAX_FILES, MAX_FIXTURE_MB, CaseInput, check_total
 from svt.text import prose
 
 _UNPORTABLE_NAME = re.compile(
@@ -18,7 +18,7 @@ _UNPORTABLE_NAME = re.compile(
 )
 
 
-def validated(case: CaseWording) -> CaseWording:
+def validated(case: CaseInput) -> CaseInput:
     """The case in its one normal spelling, or a refusal."""
     name = one_of(case.method, METHODS, "a method")
     case = replace(case, method=name, description=prose(case.description))
@@ -26,7 +26,7 @@ def validated(case: CaseWording) -> CaseWording:
     if not case.description:
         raise Refusal("the description is empty")
     takes = (*method.takes, *method.inputs, *method.expectation)
-    typed = sorted({name for each in METHODS.values() for name in each.takes})
+    typed = sorted({name for method in METHODS.values() for name in method.takes})
     given = {name: getattr(case, name) for name in typed} | case.own_fields
     for name in dict.fromkeys([*given, *method.needs]):
         if given.get(name) and name not in takes:

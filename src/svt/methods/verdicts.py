@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from svt.methods import method_named
-from svt.methods.file_slips import Slip
+from svt.methods.file_mistakes import Mistake
 from svt.methods.steps import Step
 from svt.records.base import sha256
 from svt.records.claims import Claim
@@ -16,7 +16,7 @@ _LONGEST = 1000
 
 
 def verdict_on(
-    claim: Claim, steps: Sequence[Step], slips: Sequence[Slip], adapters: Sequence[str] = ()
+    claim: Claim, steps: Sequence[Step], mistakes: Sequence[Mistake], adapters: Sequence[str] = ()
 ) -> Verdict:
     """A verdict that is not yet tied to an execution.
 
@@ -24,8 +24,8 @@ def verdict_on(
     """
     method = method_named(claim.case.method)
     judgement = method.judge(claim, steps)
-    if slips:
-        judgement = _in_doubt(judgement, slips[0])
+    if mistakes:
+        judgement = _in_doubt(judgement, mistakes[0])
     judgement = replace(judgement, actual=judgement.actual and _short(judgement.actual))
     readers = dict.fromkeys(adapters or [step.setup.adapter_version for step in steps])
     return Verdict(
@@ -39,9 +39,9 @@ def verdict_on(
     )
 
 
-def _in_doubt(judgement: Judgement, slip: Slip) -> Judgement:
+def _in_doubt(judgement: Judgement, mistake: Mistake) -> Judgement:
     """A case that may not say what its author meant earns a marked pass, and fails no tool."""
-    reason = f"{judgement.reason} (check the case: {slip.problem})"
+    reason = f"{judgement.reason} (check the case: {mistake.problem})"
     if judgement.outcome is Outcome.PASSED:
         return replace(
             judgement, reason=reason, unchecked=(*judgement.unchecked, "the case itself")

@@ -64,9 +64,9 @@ def counted_answers(store: Store, standing: Standing) -> list[Answer]:
     if standing.status is not Status.CONFIRMED:
         return []
     found = store.about(standing.claim.key, Answer)
-    return [each for each in found if each.digest == standing.claim.digest]
+    return [answer for answer in found if answer.digest == standing.claim.digest]
 
 
 def distinct(answers: Iterable[Answer]) -> list[Answer]:
     """An answer that two clones both imported is one answer."""
-    return list({each.said: each for each in answers}.values())
+    return list({answer.said: answer for answer in answers}.values())

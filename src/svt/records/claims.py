@@ -136,7 +136,7 @@ NOT_JUDGED = frozenset(
     | {"intent", "grounds", "checks"}
 )
 """Every other field of a case is in its claim's digest, under its name, which must never change."""
-_JUDGED = [each.name for each in fields(CaseRevision) if each.name not in NOT_JUDGED]
+_JUDGED = [field.name for field in fields(CaseRevision) if field.name not in NOT_JUDGED]
 
 
 @dataclass(frozen=True)
@@ -163,8 +163,8 @@ class Claim:
             **{name: getattr(self.case, name) for name in _JUDGED},
             "question": self.intent.question,
             "concerns": self.intent.concerns,
-            "resolves": [[each.subject, each.relation, each.targets] for each in self.checks],
-            "citations": sorted((each.wording for each in self.sources), key=_canonical),
+            "resolves": [[check.subject, check.relation, check.targets] for check in self.checks],
+            "citations": sorted((source.wording for source in self.sources), key=_canonical),
         }
         return {name: value for name, value in stated.items() if value or value == ""}
 
@@ -175,13 +175,13 @@ class Claim:
     @property
     def basis(self) -> tuple[Revision, ...]:
         """The revisions that the claim is made of."""
-        cited_ = [part for each in self.sources for part in (each.citation, each.document)]
+        cited_ = [part for source in self.sources for part in (source.citation, source.document)]
         return (self.case, self.intent, *cited_)
 
     @property
     def rules(self) -> frozenset[str]:
         """The constraints that its citations name, or quote the name of."""
-        texts = (each.citation.rule or each.citation.quote for each in self.sources)
+        texts = (source.citation.rule or source.citation.quote for source in self.sources)
         return frozenset(name for text in texts for name in _CONSTRAINT_NAME.findall(text))
 
 
@@ -218,7 +218,7 @@ def claim_from(store: Store, basis: tuple[Key, ...]) -> Claim | None:
 
 def _checks(store: Store, case: CaseRevision) -> tuple[ResolutionCheck, ...]:
     checks = (get(store, key, ResolutionCheck) for key in case.checks)
-    return tuple(sorted(checks, key=lambda each: (each.subject, each.relation, each.targets)))
+    return tuple(sorted(checks, key=lambda check: (check.subject, check.relation, check.targets)))
 
 
 def rival_parts(store: Store, claim: Claim) -> list[Key]:
@@ -228,8 +228,8 @@ def rival_parts(store: Store, claim: Claim) -> list[Key]:
 
 def cases_using(store: Store, key: Key) -> set[Key]:
     """The cases that are, or ever were, built on this case, intent, citation or document."""
-    citations = {key, *(each.of for each in store.about(key, CitationRevision))}
-    return {each.of for topic in citations for each in store.about(topic, CaseRevision)}
+    citations = {key, *(revision.of for revision in store.about(key, CitationRevision))}
+    return {revision.of for topic in citations for revision in store.about(topic, CaseRevision)}
 
 
 def differences(before: Claim, after: Claim) -> list[str]:

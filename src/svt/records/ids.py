@@ -83,7 +83,7 @@ def checked_person(name: str) -> str:
 
 def one_of(text: str, choices: Iterable[str], what: str) -> str:
     """The choice that `text` names, in any letter case."""
-    options = [str(each) for each in choices]
+    options = [str(choice) for choice in choices]
     for choice in options:
         if choice.lower() == text.strip().lower():
             return choice

@@ -88,16 +88,20 @@ Signable: TypeAlias = Confirmation | Approval | Settlement | Withdrawal | Retire
 def approvals_of(store: Store, policy: Policy) -> list[Approval]:
     """A signature covers the digest, so an approval of another digest is none of this policy."""
     digest = policy.content_digest()
-    return [each for each in store.about(policy.key, Approval) if each.policy_digest == digest]
+    return [
+        approval
+        for approval in store.about(policy.key, Approval)
+        if approval.policy_digest == digest
+    ]
 
 
 def adopted(store: Store, without: Policy | None = None) -> dict[Key, Policy]:
     """The policies that are, or once were, in force."""
     found: dict[Key, Policy] = {}
-    waiting = [each for each in store.every(Policy) if each != without and not each.flaw]
-    while ready := [each for each in waiting if _has_effect(store, each, found)]:
-        found |= {each.key: each for each in ready}
-        waiting = [each for each in waiting if each.key not in found]
+    waiting = [policy for policy in store.every(Policy) if policy != without and not policy.flaw]
+    while ready := [policy for policy in waiting if _has_effect(store, policy, found)]:
+        found |= {policy.key: policy for policy in ready}
+        waiting = [policy for policy in waiting if policy.key not in found]
     return found
 
 
@@ -111,17 +115,17 @@ def _has_effect(store: Store, policy: Policy, earlier: dict[Key, Policy]) -> boo
 
 def in_force(store: Store, without: Policy | None = None) -> list[Policy]:
     policies = adopted(store, without)
-    replaced = {parent for each in policies.values() for parent in each.parents}
-    return [each for each in policies.values() if each.key not in replaced]
+    replaced = {parent for policy in policies.values() for parent in policy.parents}
+    return [policy for policy in policies.values() if policy.key not in replaced]
 
 
 def objection(store: Store, policy: Policy) -> str | None:
     """Why a policy may not even be proposed. The store holds it, and the approvals made with it."""
     before = in_force(store, without=policy)
-    if set(policy.parents) != {each.key for each in before}:
+    if set(policy.parents) != {other.key for other in before}:
         return "it must replace exactly the policies that were in force"
-    loosened = [each for each in before if not policy.tightens(each)]
-    if loosened and not any(each.voices(approvals_of(store, policy)) for each in loosened):
+    loosened = [other for other in before if not policy.tightens(other)]
+    if loosened and not any(other.voices(approvals_of(store, policy)) for other in loosened):
         return "it loosens the policy, and has no approval that the policy accepts"
     return policy.flaw
 
@@ -139,7 +143,11 @@ def shortfall(
         if policy.not_author:
             if not case.authors and not case.model_written:
                 return "the policy needs a reviewer who is not the author, and no author is named"
-            counted = [each for each in confirmations if not is_author(case, each.person)]
+            counted = [
+                confirmation
+                for confirmation in confirmations
+                if not is_author(case, confirmation.person)
+            ]
         if not policy.accepts(counted):
             wants = f"{policy.reviewers} reviewers" if policy.reviewers > 1 else "a reviewer"
             wants += " other than the author" if policy.not_author else ""

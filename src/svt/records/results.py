@@ -131,12 +131,12 @@ def results_of(store: Store, case: Key, version: Key | None = None) -> list[Resu
     """Every result of a case, under any digest, in ledger order."""
     own = store.about(cell_topic(case, version) if version else case, Execution)
     old = [r for r in _inherited_results(store, case) if version in (None, r.column.version)]
-    return [*old, *(result_of(store, each) for each in own)]
+    return [*old, *(result_of(store, run) for run in own)]
 
 
 def _inherited_results(store: Store, case: Key) -> Iterator[Result]:
     adoptions = store.about(case, Adoption)
-    digests = {run: each.digest for each in adoptions for run in each.runs}
+    digests = {run: adoption.digest for adoption in adoptions for run in adoption.runs}
     for run in store.about(case, Inherited) if adoptions else ():
         old = inherited(store, run["earl:subject"])
         version = Version(implementation=old["svt:ofImplementation"], commit=old["svt:commitHash"])
@@ -202,18 +202,18 @@ def counted(standing: Standing, results: Sequence[Result]) -> list[Result]:
     # An inherited run may be older than any confirmation. It counts until a person objects.
     never_confirmed = standing.status in (Status.UNCONFIRMED, Status.DRAFT) and not standing.doubted
     return [
-        each
-        for each in results
-        if each.digest == standing.claim.digest
-        and (standing.status is Status.CONFIRMED or (each.is_inherited and never_confirmed))
+        result
+        for result in results
+        if result.digest == standing.claim.digest
+        and (standing.status is Status.CONFIRMED or (result.is_inherited and never_confirmed))
     ]
 
 
 def cells_of(results: Sequence[Result], method: str, is_contested: bool) -> list[Cell]:
     """One cell for each column among the results of one claim."""
     columns: dict[Column, list[Result]] = defaultdict(list)
-    for each in results:
-        columns[each.column].append(each)
+    for result in results:
+        columns[result.column].append(result)
     marks = (Mark.CONTESTED,) if is_contested else ()
     cells = map(_cell, columns.values())
     return [cell._replace(marks=(*cell.marks, *marks), method=method) for cell in cells]
@@ -224,22 +224,24 @@ def _was_asked_wrongly(result: Result) -> bool:
 
 
 def _cell(results: list[Result]) -> Cell:
-    own = [each for each in results if not each.is_inherited]
+    own = [result for result in results if not result.is_inherited]
     # Where the output is the same, only our rules can differ, and the later rules speak for it.
-    rules = {each.output_digest: each.verdict.rules for each in own or results}
-    speaking = [each for each in own or results if each.verdict.rules == rules[each.output_digest]]
+    rules = {result.output_digest: result.verdict.rules for result in own or results}
+    speaking = [
+        result for result in own or results if result.verdict.rules == rules[result.output_digest]
+    ]
     # Output that our later rules find no answer in cannot contradict a run that has one.
-    speaking = [each for each in speaking if not _was_asked_wrongly(each)] or speaking
+    speaking = [result for result in speaking if not _was_asked_wrongly(result)] or speaking
     last = speaking[-1]
     verdict = last.verdict
-    if len({answer(each.verdict) for each in speaking}) > 1:
-        told = dict.fromkeys(" ".join(filter(None, answer(each.verdict))) for each in speaking)
+    if len({answer(result.verdict) for result in speaking}) > 1:
+        told = dict.fromkeys(" ".join(filter(None, answer(result.verdict))) for result in speaking)
         reason = f"its runs disagree: {'; '.join(told)}"
-        if len({each.verdict.rules for each in speaking}) > 1:
+        if len({result.verdict.rules for result in speaking}) > 1:
             reason += " (they were judged by different rules: svt rescore)"
         return Cell(last.case, last.column, Outcome.CANT_TELL.value, None, reason, (Mark.UNSTABLE,))
     marks = {
-        Mark.REPRODUCED: any(each.kind == Reproduction.KIND for each in own or results),
+        Mark.REPRODUCED: any(result.kind == Reproduction.KIND for result in own or results),
         Mark.INHERITED: not own,
         Mark.RESCORED: any(v.outcome != verdict.outcome for r in results for v in r.verdicts),
         Mark.PARTLY_CHECKED: bool(verdict.unchecked),

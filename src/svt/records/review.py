@@ -42,7 +42,7 @@ def person_named(draft: Draft, name: str) -> Key:
     """The person, introduced to the ledger if they are new to it."""
     name = checked_person(name)
     person = Person(id=person_slug(name))
-    spellings = [each.name for each in tips(draft, person.key, PersonRevision)]
+    spellings = [revision.name for revision in tips(draft, person.key, PersonRevision)]
     if not spellings:
         draft.add(person)
         revise(draft, PersonRevision(of=person.key, name=name))

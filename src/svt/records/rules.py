@@ -114,7 +114,9 @@ class Rules:
         if current(self._store, intent, IntentRevision).concerns != POSTERIOR_STATE:
             return
         only_structural = False
-        for case in dict.fromkeys(each.of for each in self._store.about(intent, CaseRevision)):
+        for case in dict.fromkeys(
+            revision.of for revision in self._store.about(intent, CaseRevision)
+        ):
             revision = current(self._store, case, CaseRevision)
             if revision.intent == intent:
                 if revision.method != STRUCTURAL_CHECK:
@@ -134,7 +136,9 @@ class Rules:
         elif claim.case.has_expectation and not claim.sources:
             yield "TestCaseGroundingRequiredShape", "a claim with an expectation needs a citation"
         if confirmation.original:
-            adopted = [each.digest for each in self._store.about(confirmation.case, Adoption)]
+            adopted = [
+                adoption.digest for adoption in self._store.about(confirmation.case, Adoption)
+            ]
             validated = inherited(self._store, confirmation.original)["svt:validates"]
             if validated != confirmation.case or confirmation.digest not in adopted:
                 yield "AdoptionRule", "the validation that it adopts is of another claim"
@@ -174,7 +178,9 @@ class Rules:
         standing = self._standing(execution.case)
         if refusal := obstacle(store, standing):
             yield "ConfirmedClaimRule", refusal.message
-        elif all(each.key != execution.confirmation for each in standing.confirmations):
+        elif all(
+            confirmation.key != execution.confirmation for confirmation in standing.confirmations
+        ):
             yield "ConfirmedClaimRule", "its confirmation is void or withdrawn"
 
         setups = {get(store, key, Invocation).setup for key in execution.invocations}

@@ -35,11 +35,11 @@ _TRUTHS = dict.fromkeys(("yes", "true", "1", "y", "on"), True)
 _TRUTHS |= dict.fromkeys(("no", "false", "0", "n", "off"), False)
 _PLACES = 12
 
-Schema: TypeAlias = Mapping[str, "Field"]
+Schema: TypeAlias = Mapping[str, "SchemaField"]
 
 
 @dataclass(frozen=True)
-class Field:
+class SchemaField:
     """`limit` is the tolerance of a Float, or the least F1 of a ListStr."""
 
     type: str
@@ -85,7 +85,7 @@ def _normal_field(data: object, name: str, fold_case: bool) -> dict[str, Any]:
     if kind == DICT:
         return {"type": kind, keys[0]: _normal_schema(key, f"{name}.", fold_case)}
     defaults = _DEFAULTS | {"fold_case": str(fold_case)}
-    given = {each: defaults[each] for each in options if each in defaults} | given
+    given = {option: defaults[option] for option in options if option in defaults} | given
     try:
         stated = {option: _normal_option(option, value) for option, value in given.items()}
         return {"type": kind, keys[0]: _normal_key(kind, key), **stated}
@@ -135,11 +135,11 @@ def parse(text: str) -> Schema:
 
 
 def _schema(data: Mapping[str, Any]) -> Schema:
-    def one(stated: Mapping[str, Any]) -> Field:
+    def one(stated: Mapping[str, Any]) -> SchemaField:
         key = stated[_TYPES[stated["type"]][0][0]]
         if stated["type"] == DICT:
-            return Field(DICT, children=_schema(key))
-        return Field(
+            return SchemaField(DICT, children=_schema(key))
+        return SchemaField(
             stated["type"],
             tuple(key) if isinstance(key, list) else (key,),
             values.parse_number(stated.get("tolerance") or stated.get("f1_threshold") or "0"),
@@ -150,12 +150,12 @@ def _schema(data: Mapping[str, Any]) -> Schema:
     return {name: one(each) for name, each in data.items()}
 
 
-def leaves(schema: Schema) -> Iterator[tuple[str, Field, Fraction]]:
+def leaves(schema: Schema) -> Iterator[tuple[str, SchemaField, Fraction]]:
     """Each field that is no Dict: its dotted name, itself, and its share of the score."""
-    for name, each in schema.items():
-        if each.type != DICT:
-            yield name, each, Fraction(1, len(schema))
-        for below, leaf, share in leaves(each.children):
+    for name, schema_field in schema.items():
+        if schema_field.type != DICT:
+            yield name, schema_field, Fraction(1, len(schema))
+        for below, leaf, share in leaves(schema_field.children):
             yield f"{name}.{below}", leaf, share / len(schema)
 
 
@@ -174,8 +174,8 @@ def decoder() -> json.JSONDecoder:
 def score(schema: Schema, answer: object) -> tuple[Fraction, dict[str, bool]]:
     """The mean of the fields, and which of them are right."""
     total, marks = Fraction(), {}
-    for name, each, share in leaves(schema):
-        marks[name] = is_right(each, _at(answer, name))
+    for name, schema_field, share in leaves(schema):
+        marks[name] = is_right(schema_field, _at(answer, name))
         total += share * marks[name]
     return total, marks
 
@@ -189,7 +189,7 @@ def _at(answer: object, dotted: str) -> object:
     return answer
 
 
-def is_right(wanted: Field, value: object) -> bool:
+def is_right(wanted: SchemaField, value: object) -> bool:
     """An omitted value is wrong, whatever is expected."""
     if value is None or isinstance(value, dict):
         return False
@@ -244,7 +244,7 @@ def f1(given: Sequence[str], expected: Sequence[str]) -> Fraction:
                     return True
         return False
 
-    return Fraction(2 * sum(pair(each, set()) for each in answers), len(answers) + len(wanted))
+    return Fraction(2 * sum(pair(answer, set()) for answer in answers), len(answers) + len(wanted))
 
 
 def as_decimal(share: Fraction) -> str:

@@ -71,8 +71,8 @@ class Exemption(Revision):
 def exemptions(store: Store) -> dict[str, Exemption]:
     """The current exemptions, by the name of the rule."""
     found = store.every(Exemption)
-    replaced = {parent for each in found for parent in each.parents}
-    return {each.rule: each for each in found if each.key not in replaced}
+    replaced = {parent for exemption in found for parent in exemption.parents}
+    return {exemption.rule: exemption for exemption in found if exemption.key not in replaced}
 
 
 @dataclass(frozen=True)

@@ -72,11 +72,17 @@ def standing_for(
     closed = _closed(acts, policies)
     open_acts = [act for act in acts if act.key not in closed]
     confirmations = [act for act in open_acts if isinstance(act, Confirmation)]
-    holding = tuple(each for each in confirmations if each.digest == claim.digest)
-    voided = tuple(each for each in confirmations if each.digest != claim.digest)
+    holding = tuple(
+        confirmation for confirmation in confirmations if confirmation.digest == claim.digest
+    )
+    voided = tuple(
+        confirmation for confirmation in confirmations if confirmation.digest != claim.digest
+    )
     disputes = tuple(act for act in open_acts if isinstance(act, Dispute))
     rivals = tuple(rival_parts(store, claim))
-    misquoted = tuple(each.id for each in claim.sources if quotes and is_misquoted(store, each))
+    misquoted = tuple(
+        source.id for source in claim.sources if quotes and is_misquoted(store, source)
+    )
     lacks = shortfall(policies, claim.case, holding)
 
     if any(isinstance(act, Retirement) for act in acts):

@@ -41,21 +41,21 @@ class Draft:
         return list(self._added.values())
 
     def add(self, *records: Record) -> None:
-        for each in records:
-            if self.find(each.key) is None:
-                self._added[each.key] = each
-                for topic in each.topics:
-                    self._topics[topic].append(each)
+        for record in records:
+            if self.find(record.key) is None:
+                self._added[record.key] = record
+                for topic in record.topics:
+                    self._topics[topic].append(record)
 
     def find(self, key: Key) -> Record | None:
         return self._added.get(key) or (self._base.find(key) if self._base else None)
 
     def about(self, topic: str, kind: type[R]) -> Sequence[R]:
-        added = [each for each in self._topics.get(topic, ()) if isinstance(each, kind)]
+        added = [record for record in self._topics.get(topic, ()) if isinstance(record, kind)]
         return [*self._base.about(topic, kind), *added] if self._base else added
 
     def every(self, kind: type[R]) -> Sequence[R]:
-        added = [each for each in self._added.values() if isinstance(each, kind)]
+        added = [record for record in self._added.values() if isinstance(record, kind)]
         return [*self._base.every(kind), *added] if self._base else added
 
 
@@ -79,9 +79,9 @@ def named(store: Store, kind: type[N], text: str) -> N:
 
 def tips(store: Store, of: Key, kind: type[V]) -> list[V]:
     """The revisions that nothing has replaced. A merge can leave more than one."""
-    revisions = [each for each in store.about(of, kind) if each.of == of]
-    replaced = {parent for each in revisions for parent in each.parents}
-    return [each for each in revisions if each.key not in replaced]
+    revisions = [revision for revision in store.about(of, kind) if revision.of == of]
+    replaced = {parent for revision in revisions for parent in revision.parents}
+    return [revision for revision in revisions if revision.key not in replaced]
 
 
 def current(store: Store, of: Key, kind: type[V]) -> V:
@@ -95,7 +95,7 @@ def current(store: Store, of: Key, kind: type[V]) -> V:
 def rivals(store: Store, of: Key, kind: type[V]) -> list[V]:
     """The tips, if they disagree."""
     found = tips(store, of, kind)
-    return found if any(not found[0].says_the_same_as(each) for each in found[1:]) else []
+    return found if any(not found[0].says_the_same_as(revision) for revision in found[1:]) else []
 
 
 def revise(draft: Draft, revision: V) -> V:

@@ -67,7 +67,7 @@ def _answer(store: Store, answer: Answer, standing: Standing) -> Iterator[tuple[
     case = standing.claim.case
     if refusal := obstacle(store, standing):
         yield "ConfirmedClaimRule", refusal.message
-    elif all(each.key != answer.confirmation for each in standing.confirmations):
+    elif all(confirmation.key != answer.confirmation for confirmation in standing.confirmations):
         yield "ConfirmedClaimRule", "its confirmation is void or withdrawn"
     if rivals := rival_answers(store, answer):
         yield "RepetitionRule", f"{rivals[0].key} is the same repetition"

@@ -136,7 +136,7 @@ def pinned(store: Store, key: Key) -> PinnedVersion:
 def versions(store: Store, implementation: Implementation | None = None) -> list[PinnedVersion]:
     """By implementation, then oldest first as far as their labels tell."""
     found = store.about(implementation.key, Version) if implementation else store.every(Version)
-    return sorted((pinned(store, each.key) for each in found), key=version_order)
+    return sorted((pinned(store, version.key) for version in found), key=version_order)
 
 
 def version_order(version: PinnedVersion) -> tuple[str, list[tuple[str, int]], str]:
@@ -148,20 +148,20 @@ def select_version(among: list[PinnedVersion], implementation: str, text: str) -
     """The version that a commit, a unique prefix of one, a label or `stable` names."""
     wanted = text.strip().lower()
     matches = (
-        [each for each in among if each.stable and wanted == STABLE]
-        or [each for each in among if each.commit == wanted]
-        or [each for each in among if each.label and _bare(each.label) == _bare(wanted)]
-        or [each for each in among if wanted and (each.commit or "").startswith(wanted)]
+        [version for version in among if version.stable and wanted == STABLE]
+        or [version for version in among if version.commit == wanted]
+        or [version for version in among if version.label and _bare(version.label) == _bare(wanted)]
+        or [version for version in among if wanted and (version.commit or "").startswith(wanted)]
     )
     if len(matches) == 1:
         return matches[0]
     if matches:
-        commits = ", ".join(each.commit or each.short for each in matches)
+        commits = ", ".join(version.commit or version.short for version in matches)
         raise Refusal(f"{text!r} names several versions of {implementation}", f"say {commits}")
     if not among:
         hint = f"register one: svt version pin --implementation {implementation} --label LABEL"
         raise Refusal(f"{implementation} has no version in this ledger", hint)
-    known = f"known versions: {', '.join(each.short for each in among)}"
+    known = f"known versions: {', '.join(version.short for version in among)}"
     if wanted == STABLE:
         raise Refusal(f"{implementation} has no stable version", f"give --version; {known}")
     raise Refusal(f"unknown version {text!r} of {implementation}", known)

@@ -30,10 +30,10 @@ def badges(report: Report) -> Iterator[Badge]:
         stem, tool = stem_of(heading), one_line(str(heading))
         if stems[stem] > 1:
             stem += "-" + sha256(" ".join(heading.column))[:8]
-        count = plural(report.scope.census([heading])[Outcome.PASSED], "case") + " passed"
-        if apart := report.scope.census([heading]).get(contested(Outcome.PASSED)):
+        count = plural(report.scope.outcome_counts([heading])[Outcome.PASSED], "case") + " passed"
+        if apart := report.scope.outcome_counts([heading]).get(contested(Outcome.PASSED)):
             count += f", and {apart:,} contested"
-        count += f" ({TRIAL_NOTICE})" * report.scope.trial
+        count += f" ({TRIAL_NOTICE})" if report.scope.trial else ""
         yield Badge(f"{report.name}/badges/{stem}.svg", f"{tool}: {count}", _svg(tool, count))
 
 
@@ -41,7 +41,7 @@ def beside_markdown(report: Report) -> Iterator[tuple[str, bytes]]:
     """Only a report of a whole ledger or a suite has them: others are for a quick look."""
     scope = report.scope
     if scope.selection.suite or not (scope.selection or scope.implementation):
-        yield from ((each.path, each.svg) for each in badges(report))
+        yield from ((badge.path, badge.svg) for badge in badges(report))
 
 
 def _width(text: str) -> int:

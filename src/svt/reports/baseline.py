@@ -15,9 +15,9 @@ from svt.records.judgement import Outcome
 from svt.records.results import Cell, Column, results_of
 from svt.records.store import Store
 from svt.records.tools import Implementation, versions
-from svt.reports.dossier import notes_on
+from svt.reports.case_report import notes_on
+from svt.results.columns import ColumnResults, Difference, differences
 from svt.results.runs import Target
-from svt.results.sheets import Difference, Sheet, differences
 
 _NOTICE = """\
 # Known results, by implementation and case. svt writes this file, and keeps each `issue:` link
@@ -38,8 +38,8 @@ Baseline = dict[str, dict[Key, Known]]
 """By implementation, with any options after its name, and then by case."""
 
 
-def _name(sheet: Sheet) -> str:
-    return _folded(f"{sheet.heading.version.implementation} {sheet.heading.options}")
+def _name(column: ColumnResults) -> str:
+    return _folded(f"{column.heading.version.implementation} {column.heading.options}")
 
 
 def _folded(name: str) -> str:
@@ -85,8 +85,8 @@ def require_for(baseline: Baseline, path: Path, targets: Sequence[Target]) -> No
     )
 
 
-def require_sheets(baseline: Baseline, path: Path, sheets: Sequence[Sheet]) -> None:
-    _require(baseline, path, map(_name, sheets))
+def require_columns(baseline: Baseline, path: Path, columns: Sequence[ColumnResults]) -> None:
+    _require(baseline, path, map(_name, columns))
 
 
 def _require(baseline: Baseline, path: Path, names: Iterable[str]) -> None:
@@ -96,22 +96,22 @@ def _require(baseline: Baseline, path: Path, names: Iterable[str]) -> None:
             raise Refusal(f"{path} has no results of {name}", "write them with --write-baseline")
 
 
-def compare_all(baseline: Baseline, sheets: Sequence[Sheet]) -> list[Difference]:
-    return [each for sheet in sheets for each in _compare(baseline, sheet)]
+def compare_all(baseline: Baseline, columns: Sequence[ColumnResults]) -> list[Difference]:
+    return [difference for column in columns for difference in _compare(baseline, column)]
 
 
-def _compare(baseline: Baseline, sheet: Sheet) -> list[Difference]:
+def _compare(baseline: Baseline, column: ColumnResults) -> list[Difference]:
     """Only the cases that were run. A revised claim is a new one."""
-    ran = {case: cell for case, cell in sheet.cells.items() if cell.outcome != Outcome.UNTESTED}
+    ran = {case: cell for case, cell in column.cells.items() if cell.outcome != Outcome.UNTESTED}
     known = {
-        case: each
-        for case, each in baseline.get(_name(sheet), {}).items()
-        if case in ran and sheet.digests[case].startswith(each.claim or "")
+        case: known
+        for case, known in baseline.get(_name(column), {}).items()
+        if case in ran and column.digests[case].startswith(known.claim or "")
     }
     before = {case: _as_meant(each.cell, ran[case]) for case, each in known.items()}
     issues = {id_in(case): each.issue for case, each in known.items()}
-    found = differences(before, ran, sheet.heading)
-    return [each._replace(issue=issues.get(each.testcase)) for each in found]
+    found = differences(before, ran, column.heading)
+    return [difference._replace(issue=issues.get(difference.testcase)) for difference in found]
 
 
 def _as_meant(known: Cell, now: Cell) -> Cell:
@@ -123,22 +123,22 @@ def _as_meant(known: Cell, now: Cell) -> Cell:
     return known if known.actual else known._replace(rules="")
 
 
-def write(path: Path, sheets: Sequence[Sheet], store: Store) -> None:
+def write(path: Path, columns: Sequence[ColumnResults], store: Store) -> None:
     """Results that these sheets do not cover stay as they were, so shards can share one file."""
-    if len({_name(each) for each in sheets}) < len(sheets):
+    if len({_name(results) for results in columns}) < len(columns):
         hint = "choose one with --version"
         raise Refusal("a baseline holds one version of each implementation", hint)
     baseline = read(path) if path.exists() and not atomic.is_stream(path) else {}
-    for sheet in sheets:
-        known = baseline.setdefault(_name(sheet), {})
-        for case, cell in sheet.cells.items():
+    for column in columns:
+        known = baseline.setdefault(_name(column), {})
+        for case, cell in column.cells.items():
             if cell.outcome != Outcome.UNTESTED:
                 issue, note = (
                     (known[case].issue, known[case].note) if case in known else (None, None)
                 )
                 if not issue and cell.outcome != Outcome.PASSED:
-                    issue = _linked_issue(store, case, sheet.heading.version.implementation)
-                known[case] = Known(cell, sheet.digests[case][:_DIGEST_SHOWN], issue, note)
+                    issue = _linked_issue(store, case, column.heading.version.implementation)
+                known[case] = Known(cell, column.digests[case][:_DIGEST_SHOWN], issue, note)
     document = {
         name: {
             "rules": max(each.cell.rules for each in known.values()),
@@ -152,8 +152,8 @@ def write(path: Path, sheets: Sequence[Sheet], store: Store) -> None:
 
 def _linked_issue(store: Store, case: Key, implementation: str) -> str | None:
     """The last issue that a person linked to a run of this case on any version of the tool."""
-    own = {each.key for each in versions(store, Implementation(id=implementation))}
-    runs = [each.key for each in results_of(store, case) if each.column.version in own]
+    own = {version.key for version in versions(store, Implementation(id=implementation))}
+    runs = [result.key for result in results_of(store, case) if result.column.version in own]
     links = [note.url for run in runs for note in notes_on(store, run) if note.url]
     return links[-1] if links else None
 

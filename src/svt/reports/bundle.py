@@ -15,19 +15,19 @@ from svt.records.results import Result
 from svt.records.review import Confirmation
 from svt.records.runs import Execution
 from svt.records.store import get
-from svt.reports.dossier import Dossier, Evidence, evidence_of
+from svt.reports.case_report import CaseReport, Evidence, evidence_of
 from svt.reports.folder import stem_of
 from svt.reports.markdown import render
 from svt.reports.plain import result_as_data
 from svt.results.scope import TRIAL_NOTICE, Scope
-from svt.results.sources import Heading
+from svt.results.sources import ColumnLabel
 from svt.toolchain import catalogue
 
 _FACTS = "run.json"
 _LARGEST_ISSUE = 60_000  # GitHub takes 65,536 characters.
 
 
-def place_of(heading: Heading, result: Result) -> Path:
+def place_of(heading: ColumnLabel, result: Result) -> Path:
     """A folder for each build, so that its makers can be sent their own and no others."""
     return Path(stem_of(heading), f"{id_in(result.case)}-{slug(result.key)[-8:]}")
 
@@ -40,7 +40,7 @@ def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
     # Other tools' results stay out: their makers may not have seen them yet.
     tool, selection = heading.version.implementation, Selection([id_in(result.case)])
     own = scope if scope.trial else Scope(scope.ledger, selection, tool)
-    case = Dossier(own, result.case, claim=_claim_behind(scope, result))
+    case = CaseReport(own, result.case, claim=_claim_behind(scope, result))
     evidence = evidence_of(scope, result)
     is_current = case.claim.digest == case.standing.claim.digest
     values: dict[str, Any] = {
@@ -97,11 +97,11 @@ def _claim_behind(scope: Scope, result: Result) -> Claim:
     return claim
 
 
-def _package(heading: Heading, evidence: Evidence) -> str | None:
+def _package(heading: ColumnLabel, evidence: Evidence) -> str | None:
     """The published package, if the binary that ran is the one in it."""
     version = heading.version
     entry = catalogue.entries().get(version.implementation, {})
-    ran = {each.setup.tool_digest for each in evidence.exchanges if each.setup}
+    ran = {exchange.setup.tool_digest for exchange in evidence.exchanges if exchange.setup}
     for release in entry.get("releases", ()):
         if ran & {build["binary"] for build in release["builds"].values()} and "package" in entry:
             kind = {"wheel": "Python wheel", "conda": "conda package"}[entry["package"]["kind"]]
@@ -118,7 +118,9 @@ def _typed(evidence: Evidence) -> str:
     return ""
 
 
-def _facts(scope: Scope, case: Dossier, heading: Heading, evidence: Evidence) -> dict[str, Any]:
+def _facts(
+    scope: Scope, case: CaseReport, heading: ColumnLabel, evidence: Evidence
+) -> dict[str, Any]:
     revision = case.claim.case
     return {
         **result_as_data(heading, evidence.result),

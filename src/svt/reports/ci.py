@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 from svt.records.base import id_in
 from svt.records.judgement import Outcome
 from svt.reports.markdown import render
+from svt.results.columns import ColumnResults, Difference
 from svt.results.scope import TRIAL_NOTICE
-from svt.results.sheets import Difference, Sheet
 from svt.text import visible
 
 # A result that cannot be told is an error: it must never look like a pass or a skip.
@@ -27,15 +27,15 @@ _COUNTS = {
 }
 
 
-def junit(sheets: Sequence[Sheet], trial: bool, include_contested: bool) -> bytes:
+def junit(columns: Sequence[ColumnResults], trial: bool, include_contested: bool) -> bytes:
     """Contested cases have a test suite of their own, in which nothing fails unless asked."""
     root = ElementTree.Element("testsuites", name=f"svt ({TRIAL_NOTICE})" if trial else "svt")
-    for sheet in sheets:
-        name = visible(str(sheet.heading))
-        suites = {False: _suite(root, name, sheet, trial)}
-        if any(cell.is_contested for cell in sheet.cells.values()):
-            suites[True] = _suite(root, f"{name} (contested)", sheet, trial)
-        for case, cell in sheet.cells.items():
+    for column in columns:
+        name = visible(str(column.heading))
+        suites = {False: _suite(root, name, column, trial)}
+        if any(cell.is_contested for cell in column.cells.values()):
+            suites[True] = _suite(root, f"{name} (contested)", column, trial)
+        for case, cell in column.cells.items():
             names = {"name": id_in(case), "classname": name, "time": _NO_TIME}
             test = ElementTree.SubElement(suites[cell.is_contested], "testcase", names)
             if tag := _ELEMENTS.get(cell.outcome):
@@ -52,10 +52,12 @@ def junit(sheets: Sequence[Sheet], trial: bool, include_contested: bool) -> byte
     return document + b"\n"
 
 
-def _suite(root: ElementTree.Element, name: str, sheet: Sheet, trial: bool) -> ElementTree.Element:
+def _suite(
+    root: ElementTree.Element, name: str, column: ColumnResults, trial: bool
+) -> ElementTree.Element:
     suite = ElementTree.SubElement(root, "testsuite", name=name)
     properties = ElementTree.SubElement(suite, "properties")
-    stated = {"commit": sheet.heading.version.commit, "sha256": sheet.tool_digest}
+    stated = {"commit": column.heading.version.commit, "sha256": column.tool_digest}
     for key, value in (stated | {"status": TRIAL_NOTICE if trial else "recorded"}).items():
         if value:
             ElementTree.SubElement(properties, "property", name=key, value=visible(value))
@@ -63,19 +65,19 @@ def _suite(root: ElementTree.Element, name: str, sheet: Sheet, trial: bool) -> E
 
 
 def summary(
-    sheets: Sequence[Sheet], changes: Sequence[Difference] | None = None, *, trial: bool
+    columns: Sequence[ColumnResults], changes: Sequence[Difference] | None = None, *, trial: bool
 ) -> bytes:
     """With `changes` from a baseline it lists those; without, the failures."""
     failures = [
-        (sheet.heading, id_in(case), cell)
-        for sheet in sheets
-        for case, cell in sheet.cells.items()
+        (column.heading, id_in(case), cell)
+        for column in columns
+        for case, cell in column.cells.items()
         if cell.counted_as == Outcome.FAILED
     ]
-    outcomes = [each.value for each in Outcome]
+    outcomes = [outcome.value for outcome in Outcome]
     return render(
         "summary.md",
-        sheets=sheets,
+        columns=columns,
         changes=changes,
         failures=failures,
         outcomes=outcomes,

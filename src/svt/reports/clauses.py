@@ -16,14 +16,14 @@ _SHORT_NAMES = {
 }
 
 
-class Clause(NamedTuple):
+class ClauseRef(NamedTuple):
     """Sorts in the order of the documents. An uncited claim has a document of ''."""
 
     document: str
     numbers: tuple[int, ...]
 
     @classmethod
-    def of(cls, document: str, section: str) -> "Clause":
+    def of(cls, document: str, section: str) -> "ClauseRef":
         number = re.search(r"\d{1,4}(\.\d{1,4})*", section, re.ASCII)
         return cls(document, tuple(map(int, number[0].split(".")[:_DEPTH])) if number else ())
 
@@ -47,11 +47,11 @@ class Clause(NamedTuple):
         return " ".join(filter(None, [self.document_name, self.number, self.title]))
 
 
-def clause_of(claim: Claim) -> Clause:
+def clause_of(claim: Claim) -> ClauseRef:
     """A claim counts once: under its rule, else its first citation outside informative clause 7."""
     cited = [
-        (not e.citation.rule, Clause.of(id_in(e.citation.document), e.citation.section))
+        (not e.citation.rule, ClauseRef.of(id_in(e.citation.document), e.citation.section))
         for e in claim.sources
     ]
     cited.sort(key=lambda each: (each[0], each[1].numbers[:1] == (7,), each[1]))
-    return cited[0][1] if cited else Clause("", ())
+    return cited[0][1] if cited else ClauseRef("", ())

@@ -9,7 +9,7 @@ from svt.ledger.summaries import Summary
 from svt.methods import method_named
 from svt.records.sources import exemptions
 from svt.records.standing import Status
-from svt.reports.clauses import Clause, clause_of
+from svt.reports.clauses import ClauseRef, clause_of
 from svt.reports.wording import tally_as_data, tally_in_signs
 from svt.results.scope import Scope
 from svt.specs.rules import Rule, catalogue
@@ -26,7 +26,7 @@ class RuleCoverage:
 
     @property
     def state(self) -> str:
-        if any(each.status is Status.CONFIRMED for each in self.cases):
+        if any(summary.status is Status.CONFIRMED for summary in self.cases):
             return "confirmed"
         return "unconfirmed" if self.cases else "untested"
 
@@ -35,7 +35,7 @@ class RuleCoverage:
 class ClauseCoverage:
     """`cases` are all the live cases that count under the clause, whether of a rule or not."""
 
-    clause: Clause
+    clause: ClauseRef
     rules: tuple[RuleCoverage, ...]
     cases: tuple[Summary, ...]
 
@@ -45,12 +45,14 @@ class ClauseCoverage:
 
 
 def totals(rules: Sequence[RuleCoverage]) -> dict[str, int]:
-    states = Counter(each.state for each in rules)
+    states = Counter(rule_coverage.state for rule_coverage in rules)
     return {
         "rules_total": states.total(),
         "rules_with_cases": states["confirmed"] + states["unconfirmed"],
         "rules_confirmed": states["confirmed"],
-        "rules_not_expressible": sum(bool(each.exemption) and not each.cases for each in rules),
+        "rules_not_expressible": sum(
+            bool(rule_coverage.exemption) and not rule_coverage.cases for rule_coverage in rules
+        ),
         "rules_untested": states["untested"],
     }
 
@@ -63,12 +65,12 @@ def coverage(scope: Scope) -> list[ClauseCoverage]:
         of_clause[clause_of(claim)].append(summary)
         for rule in method_named(claim.case.method).rules_tested(claim):
             of_rule[rule].append(summary)
-    reasons = {name: each.reason for name, each in exemptions(store).items()}
+    reasons = {name: exemption.reason for name, exemption in exemptions(store).items()}
     rules = defaultdict(list)
     for each in catalogue():
         if each.kind == "validate":
             covered = RuleCoverage(each, tuple(of_rule[each.name]), reasons.get(each.name))
-            rules[Clause.of(each.document, each.clause)].append(covered)
+            rules[ClauseRef.of(each.document, each.clause)].append(covered)
     return [
         ClauseCoverage(clause, tuple(rules[clause]), tuple(of_clause[clause]))
         for clause in sorted({*rules, *of_clause})
@@ -78,7 +80,9 @@ def coverage(scope: Scope) -> list[ClauseCoverage]:
 def outcomes(scope: Scope, cases: Sequence[Summary]) -> dict[str, Counter[str]]:
     """How each tested column does on these cases."""
     return {
-        str(heading): Counter(scope.cell(each.key, heading.column).counted_as for each in cases)
+        str(heading): Counter(
+            scope.cell(summary.key, heading.column).counted_as for summary in cases
+        )
         for heading in scope.tested
     }
 
@@ -89,17 +93,17 @@ def _outcomes_as_data(scope: Scope, cases: Sequence[Summary]) -> dict[str, Any]:
 
 def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
     return {
-        **totals([rule for each in clauses for rule in each.rules]),
+        **totals([rule for clause_coverage in clauses for rule in clause_coverage.rules]),
         "cases": len(scope.live),
         "trial": scope.trial,
         "clauses": [
             {
-                "document": each.clause.document,
-                "clause": each.clause.number,
-                "title": each.clause.title,
-                **each.totals,
-                "cases": [case.id for case in each.cases],
-                "outcomes": _outcomes_as_data(scope, each.cases),
+                "document": clause_coverage.clause.document,
+                "clause": clause_coverage.clause.number,
+                "title": clause_coverage.clause.title,
+                **clause_coverage.totals,
+                "cases": [case.id for case in clause_coverage.cases],
+                "outcomes": _outcomes_as_data(scope, clause_coverage.cases),
                 "rules": [
                     {
                         "rule": covered.rule.name,
@@ -110,10 +114,10 @@ def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
                         "reason": covered.exemption,
                         "outcomes": _outcomes_as_data(scope, covered.cases),
                     }
-                    for covered in each.rules
+                    for covered in clause_coverage.rules
                 ],
             }
-            for each in clauses
+            for clause_coverage in clauses
         ],
     }
 

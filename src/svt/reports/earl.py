@@ -21,7 +21,7 @@ from svt.reports.folder import stem_of
 from svt.reports.report import NO_CERTIFICATION
 from svt.reports.wording import MARK_MEANINGS
 from svt.results.scope import Scope
-from svt.results.sources import Heading
+from svt.results.sources import ColumnLabel
 
 NAMESPACES = terms.NAMESPACES | {
     "dct": "http://purl.org/dc/terms/",
@@ -50,7 +50,7 @@ class Ordered(NamedTuple):
 Value: TypeAlias = str | Link | Typed | Ordered
 
 
-class Node(NamedTuple):
+class RdfNode(NamedTuple):
     link: Link
     types: Sequence[str]
     stated: Mapping[str, Sequence[Value | None]]
@@ -79,7 +79,7 @@ def files(scope: Scope) -> Iterator[tuple[str, bytes]]:
     names = _column_names(scope)
     for heading in scope.headings:
         suffix = sha256(" ".join(heading.column))[:16]
-        stem = stem_of(heading) + f"-{suffix}" * (stems[stem_of(heading)] > 1)
+        stem = stem_of(heading) + (f"-{suffix}" if stems[stem_of(heading)] > 1 else "")
         subject = _link(f"project-{suffix}")
         nodes = _project(scope, heading, subject, names[heading.column], notice)
         for claim in scope.live:
@@ -92,7 +92,7 @@ def files(scope: Scope) -> Iterator[tuple[str, bytes]]:
 
 def _column_names(scope: Scope) -> dict[Column, str]:
     """The roll-up heads a column with its project's name and nothing else."""
-    names = {each.column: f"{_tool(scope, each).name} {each.short}" for each in scope.headings}
+    names = {label.column: f"{_tool(scope, label).name} {label.short}" for label in scope.headings}
     counts = Counter(names.values())
     return {
         column: name if counts[name] == 1 else f"{name} ({sha256(' '.join(column))[:8]})"
@@ -100,7 +100,7 @@ def _column_names(scope: Scope) -> dict[Column, str]:
     }
 
 
-def _tool(scope: Scope, heading: Heading) -> ImplementationRevision:
+def _tool(scope: Scope, heading: ColumnLabel) -> ImplementationRevision:
     key = Implementation(id=heading.version.implementation).key
     return current(scope.ledger.store, key, ImplementationRevision)
 
@@ -109,19 +109,19 @@ def _link(key: Key) -> Link:
     return Link(f"svtid:{key}")
 
 
-def _manifest(claims: Sequence[Claim], notice: str) -> list[Node]:
+def _manifest(claims: Sequence[Claim], notice: str) -> list[RdfNode]:
     """Contested cases are in a manifest of their own, so that a roll-up counts them apart."""
-    groups = {_TITLE: [each for each in claims if not each.case.contested]}
-    if apart := [each for each in claims if each.case.contested]:
+    groups = {_TITLE: [claim for claim in claims if not claim.case.contested]}
+    if apart := [claim for claim in claims if claim.case.contested]:
         groups[f"Contested {_TITLE}"] = apart
     nodes = []
     for title, group in groups.items():
-        name = sha256(" ".join(f"{each.id} {each.digest}" for each in group))[:16]
-        entries = Ordered([_link(each.key) for each in group])
+        name = sha256(" ".join(f"{claim.id} {claim.digest}" for claim in group))[:16]
+        entries = Ordered([_link(claim.key) for claim in group])
         # The roll-up puts a manifest's comment in its table of contents.
         about = {"mf:name": [title], "rdfs:comment": [title], "dct:rights": [notice]}
         stated: dict[str, Sequence[Value | None]] = {**about, "mf:entries": [entries]}
-        nodes.append(Node(_link(f"manifest-{name}"), ["mf:Manifest"], stated))
+        nodes.append(RdfNode(_link(f"manifest-{name}"), ["mf:Manifest"], stated))
     for claim in claims:
         case, action = claim.case, _link(f"action-{claim.digest[:16]}")
         test: dict[str, Sequence[Value | None]] = {
@@ -129,13 +129,13 @@ def _manifest(claims: Sequence[Claim], notice: str) -> list[Node]:
             "mf:action": [action],
             "mf:result": [expectation_in_words(claim)],
             "rdfs:comment": [case.description],
-            "svt:groundedIn": [_link(each) for each in case.grounds],
+            "svt:groundedIn": [_link(ground) for ground in case.grounds],
             "svtx:claimDigest": [claim.digest],
             "svtx:contestedKind": [case.contested],
             "svtx:contestedReference": [case.contested_reference],
             "svtx:origin": [case.origin],
             "svtx:licence": [case.licence],
-            "svtx:modelWritten": [Typed("true", "xsd:boolean")] * case.model_written,
+            "svtx:modelWritten": ([Typed("true", "xsd:boolean")] if case.model_written else []),
         }
         inputs: dict[str, Sequence[Value | None]] = {
             "svt:method": [case.method],
@@ -146,9 +146,9 @@ def _manifest(claims: Sequence[Claim], notice: str) -> list[Node]:
             "svtx:fixture": case.files,
             "svtx:twinFixture": case.twin,
         }
-        nodes.append(Node(_link(claim.key), ["earl:TestCase", "earl:TestCriterion"], test))
-        nodes.append(Node(action, ["prov:Entity"], inputs))
-    for source in (each for claim in claims for each in claim.sources):
+        nodes.append(RdfNode(_link(claim.key), ["earl:TestCase", "earl:TestCriterion"], test))
+        nodes.append(RdfNode(action, ["prov:Entity"], inputs))
+    for source in (source for claim in claims for source in claim.sources):
         citation = source.citation
         cited = {
             "dct:source": [source.document.number],
@@ -156,18 +156,20 @@ def _manifest(claims: Sequence[Claim], notice: str) -> list[Node]:
             "svt:page": [citation.page],
             "svt:quote": [citation.quote],
         }
-        nodes.append(Node(_link(citation.of), ["svt:SpecCitation"], cited))
+        nodes.append(RdfNode(_link(citation.of), ["svt:SpecCitation"], cited))
     return list({node.link: node for node in nodes}.values())
 
 
-def _project(scope: Scope, heading: Heading, subject: Link, name: str, notice: str) -> list[Node]:
+def _project(
+    scope: Scope, heading: ColumnLabel, subject: Link, name: str, notice: str
+) -> list[RdfNode]:
     """Each column is a project of its own, or a roll-up of two versions would mix their results."""
     version, tool = heading.version, _tool(scope, heading)
     makers, release = _link(f"makers-{version.implementation}"), Link(f"{subject.name}-release")
     project: dict[str, Sequence[Value | None]] = {
         "doap:name": [name],
         "doap:developer": [makers],
-        "doap:homepage": [Link(tool.repository)] * _is_iri(tool.repository),
+        "doap:homepage": ([Link(tool.repository)] if _is_iri(tool.repository) else []),
         "doap:programming-language": [tool.language],
         "doap:release": [release],
         "prov:specializationOf": [_link(tool.of)],
@@ -180,11 +182,11 @@ def _project(scope: Scope, heading: Heading, subject: Link, name: str, notice: s
     }
     document: dict[str, list[Value]] = {"foaf:primaryTopic": [subject], "rdfs:comment": [notice]}
     return [
-        Node(Link(f"{subject.name}-report"), ["foaf:Document"], document),
-        Node(subject, ["doap:Project", "earl:Software", "earl:TestSubject"], project),
-        Node(release, ["doap:Version"], build),
-        Node(makers, ["foaf:Group"], {"foaf:name": [f"The makers of {tool.name}"]}),
-        Node(_link(ASSERTOR.key), ["earl:Assertor", "earl:Software"], {"foaf:name": ["svt"]}),
+        RdfNode(Link(f"{subject.name}-report"), ["foaf:Document"], document),
+        RdfNode(subject, ["doap:Project", "earl:Software", "earl:TestSubject"], project),
+        RdfNode(release, ["doap:Version"], build),
+        RdfNode(makers, ["foaf:Group"], {"foaf:name": [f"The makers of {tool.name}"]}),
+        RdfNode(_link(ASSERTOR.key), ["earl:Assertor", "earl:Software"], {"foaf:name": ["svt"]}),
     ]
 
 
@@ -198,7 +200,7 @@ def _is_iri(url: str) -> bool:
     return is_web_address(url)
 
 
-def _assertion(subject: Link, digest: str, cell: Cell, runs: Sequence[Result]) -> list[Node]:
+def _assertion(subject: Link, digest: str, cell: Cell, runs: Sequence[Result]) -> list[RdfNode]:
     name = sha256(f"{subject.name} {cell.case} {digest}")[:16]
     outcome = _link(f"outcome-{name}")
     assertion: dict[str, Sequence[Value | None]] = {
@@ -214,16 +216,16 @@ def _assertion(subject: Link, digest: str, cell: Cell, runs: Sequence[Result]) -
         "earl:outcome": [Link(f"earl:{cell.outcome}")],
         "earl:info": [cell.reason or None],
         "svt:actual": [cell.actual],
-        "dct:date": [Typed(each.time, "xsd:dateTime") for each in runs[-1:]],
+        "dct:date": [Typed(result.time, "xsd:dateTime") for result in runs[-1:]],
         "rdfs:comment": [f"{mark}: {MARK_MEANINGS[Mark(mark)]}" for mark in cell.marks],
     }
     return [
-        Node(_link(f"assertion-{name}"), ["earl:Assertion"], assertion),
-        Node(outcome, ["earl:TestResult"], result),
+        RdfNode(_link(f"assertion-{name}"), ["earl:Assertion"], assertion),
+        RdfNode(outcome, ["earl:TestResult"], result),
     ]
 
 
-def _both(stem: str, nodes: Sequence[Node]) -> Iterator[tuple[str, bytes]]:
+def _both(stem: str, nodes: Sequence[RdfNode]) -> Iterator[tuple[str, bytes]]:
     prefixes = "\n".join(f"@prefix {name}: <{iri}> ." for name, iri in sorted(NAMESPACES.items()))
     blocks = (
         turtle.block(
@@ -238,7 +240,7 @@ def _both(stem: str, nodes: Sequence[Node]) -> Iterator[tuple[str, bytes]]:
             {
                 "@id": node.link.name,
                 "@type": node.types,
-                **{p: [_as_json(each) for each in values] for p, values in node.present.items()},
+                **{p: [_as_json(value) for value in values] for p, values in node.present.items()},
             }
         )
         for node in nodes
@@ -256,7 +258,7 @@ def _as_turtle(value: Value) -> str:
         case Typed(text, datatype):
             return f"{terms.quoted(text)}^^{datatype}"
         case Ordered(links):
-            return "(" + "".join(f"\n        {_as_turtle(each)}" for each in links) + "\n    )"
+            return "(" + "".join(f"\n        {_as_turtle(link)}" for link in links) + "\n    )"
     return terms.quoted(str(value))
 
 
@@ -267,5 +269,5 @@ def _as_json(value: Value) -> object:
         case Typed(text, datatype):
             return {"@value": text, "@type": datatype}
         case Ordered(links):
-            return {"@list": [_as_json(each) for each in links]}
+            return {"@list": [_as_json(link) for link in links]}
     return value

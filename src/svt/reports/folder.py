@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from svt import atomic
-from svt.results.sources import Heading
+from svt.results.sources import ColumnLabel
 
 FRONT_PAGE = "README.md"
 TITLE = "SysML v2 test results"
 _MANIFEST = ".files"
 
 
-def stem_of(heading: Heading) -> str:
+def stem_of(heading: ColumnLabel) -> str:
     """A column's name, fit for a file."""
     return re.sub(r"[^a-z0-9.]+", "-", str(heading).lower())[:150].strip("-.")
 

@@ -15,7 +15,7 @@ from svt.reports import badges, coverage, html_data, wording
 from svt.reports.folder import TITLE
 from svt.reports.report import NO_CERTIFICATION, Report
 from svt.results.scope import TRIAL_NOTICE
-from svt.results.sources import Heading
+from svt.results.sources import ColumnLabel
 from svt.text import plural, visible
 
 _FOLDER = Path(__file__).parent / "templates" / "page"
@@ -41,12 +41,12 @@ def pages(report: Report) -> Iterator[tuple[str, bytes]]:
         data=Markup(html_data.as_script(data)),
     )
     yield f"{report.name}.html", text.encode()
-    yield from ((each.path, each.svg) for each in made)
+    yield from ((badge.path, badge.svg) for badge in made)
 
 
-def _tools(report: Report) -> dict[str, list[Heading]]:
+def _tools(report: Report) -> dict[str, list[ColumnLabel]]:
     """Each implementation's columns."""
-    groups = groupby(report.headings, key=lambda each: each.version.implementation)
+    groups = groupby(report.headings, key=lambda label: label.version.implementation)
     return {name: list(headings) for name, headings in groups}
 
 

@@ -7,10 +7,10 @@ from typing import Any
 from svt.records.judgement import Outcome, Place
 from svt.records.results import Mark, Result
 from svt.reports import wording
-from svt.reports.dossier import FINDING_WORDS, Dossier, Evidence, Note
+from svt.reports.case_report import FINDING_WORDS, CaseReport, Evidence, Note
 from svt.reports.escaping import is_web_address
 from svt.reports.report import Report
-from svt.results.sources import Heading
+from svt.results.sources import ColumnLabel
 from svt.text import visible
 
 DIFFER, SUSPECT, REMARKED = "answers differ", "suspect", "has remarks"
@@ -37,16 +37,16 @@ class Texts(dict[str, int]):
 
 def page_data(report: Report) -> dict[str, Any]:
     texts, cases = Texts(), []
-    dossiers = [each for group in report.clauses.values() for each in group]
-    for done, dossier in enumerate(dossiers, 1):
-        cases.append(_case(dossier, report.headings, texts))
-        report.scope.ledger.progress("writing the page", done, len(dossiers))
+    case_reports = [case for group in report.clauses.values() for case in group]
+    for done, case_report in enumerate(case_reports, 1):
+        cases.append(_case(case_report, report.headings, texts))
+        report.scope.ledger.progress("writing the page", done, len(case_reports))
     return {
         "trial": report.scope.trial,
-        "tools": [str(each) for each in report.headings],
+        "tools": [str(label) for label in report.headings],
         "signs": wording.SIGNS,
         "marks": {m: [MARK_LETTERS[m], meaning] for m, meaning in wording.MARK_MEANINGS.items()},
-        "clauses": {each.slug: str(each) for each in report.clauses},
+        "clauses": {ref.slug: str(ref) for ref in report.clauses},
         "cases": cases,
         "texts": list(texts),
     }
@@ -58,12 +58,12 @@ def as_script(data: object) -> str:
     return text.replace("<", "\\u003c")
 
 
-def answers_differ(dossier: Dossier) -> bool:
+def answers_differ(case_report: CaseReport) -> bool:
     """Passes all agree, whatever their digits; `cantTell` is an answer only to an open case."""
-    if not dossier.claim.case.has_expectation:
-        return dossier.needs_attention
-    failures = {cell.actual for cell in dossier.cells if cell.outcome == Outcome.FAILED}
-    return len(failures) + any(cell.outcome == Outcome.PASSED for cell in dossier.cells) > 1
+    if not case_report.claim.case.has_expectation:
+        return case_report.needs_attention
+    failures = {cell.actual for cell in case_report.cells if cell.outcome == Outcome.FAILED}
+    return len(failures) + any(cell.outcome == Outcome.PASSED for cell in case_report.cells) > 1
 
 
 def _made_visible(data: object) -> object:
@@ -79,42 +79,43 @@ def _cut(text: str, limit: int) -> str:
     return f"{text[:limit]} [{rest:,} more characters are left out here]" if rest > 0 else text
 
 
-def _case(dossier: Dossier, headings: Sequence[Heading], texts: Texts) -> dict[str, Any]:
-    claim, revision, method = dossier.claim, dossier.claim.case, dossier.method
+def _case(case_report: CaseReport, headings: Sequence[ColumnLabel], texts: Texts) -> dict[str, Any]:
+    claim, revision, method = case_report.claim, case_report.claim.case, case_report.method
     places = revision.fault_places
-    evidence = [dossier.distinct_evidence(each) for each in headings]
-    differ = answers_differ(dossier)
+    evidence = [case_report.distinct_evidence(label) for label in headings]
+    differ = answers_differ(case_report)
     tags = {
         DIFFER: differ,
-        SUSPECT: dossier.is_suspect,
-        REMARKED: bool(dossier.remarks),
+        SUSPECT: case_report.is_suspect,
+        REMARKED: bool(case_report.remarks),
     }
     return {
-        "id": dossier.id,
-        "urgency": [differ, dossier.has_failure, dossier.needs_attention, True].index(True),
+        "id": case_report.id,
+        "urgency": [differ, case_report.has_failure, case_report.needs_attention, True].index(True),
         "tags": [tag for tag, applies in tags.items() if applies],
-        "status": dossier.standing.status,
-        "obstacle": dossier.obstacle,
-        "clause": dossier.clause.slug,
-        "place": f"{dossier.clause.document_name} {dossier.clause.number}".strip(),
+        "status": case_report.standing.status,
+        "obstacle": case_report.obstacle,
+        "clause": case_report.clause.slug,
+        "place": f"{case_report.clause.document_name} {case_report.clause.number}".strip(),
         "category": revision.category,
         "method": revision.method,
         "establishes": method.establishes,
         "leavesOpen": method.leaves_open,
         "question": claim.intent.question,
         "description": revision.description,
-        "citations": dossier.citations,
-        "confirmations": dossier.confirmations,
-        "authors": ["a language model"] * revision.model_written + list(revision.authors),
+        "citations": case_report.citations,
+        "confirmations": case_report.confirmations,
+        "authors": (["a language model"] if revision.model_written else [])
+        + list(revision.authors),
         "origin": revision.origin,
         "licence": revision.licence,
         "caution": revision.caution,
-        "contested": dossier.contested,
-        "inputs": list(dossier.inputs.items()),
-        "expectation": dossier.expectation,
+        "contested": case_report.contested,
+        "inputs": list(case_report.inputs.items()),
+        "expectation": case_report.expectation,
         "digest": claim.digest,
-        "files": [_listing(name, text, places) for name, text in dossier.files.items()],
-        "twin": _cut(dossier.twin_difference, _LONGEST_TEXT),
+        "files": [_listing(name, text, places) for name, text in case_report.files.items()],
+        "twin": _cut(case_report.twin_difference, _LONGEST_TEXT),
         "cells": [
             {
                 "outcome": cell.outcome,
@@ -124,15 +125,15 @@ def _case(dossier: Dossier, headings: Sequence[Heading], texts: Texts) -> dict[s
                 "marks": cell.marks,
                 "runs": [_run(first, again, texts) for first, again in column],
             }
-            for cell, column in zip(dossier.cells, evidence, strict=True)
+            for cell, column in zip(case_report.cells, evidence, strict=True)
         ],
         "changes": [
             [str(heading), kind, *map(wording.answer_in_words, cells)]
-            for heading, kind, *cells in dossier.changes()
+            for heading, kind, *cells in case_report.changes()
         ],
         "remarks": [
             note_as_data(note) | {"tool": str(heading), "superseded": run.digest != claim.digest}
-            for heading, run, note in dossier.remarks
+            for heading, run, note in case_report.remarks
         ],
         "uncounted": [
             {
@@ -140,9 +141,9 @@ def _case(dossier: Dossier, headings: Sequence[Heading], texts: Texts) -> dict[s
                 "key": result.key,
                 "time": result.time,
                 "outcome": result.verdict.outcome,
-                "why": dossier.why_uncounted(result),
+                "why": case_report.why_uncounted(result),
             }
-            for heading, result in dossier.superseded
+            for heading, result in case_report.superseded
         ],
     }
 
@@ -152,15 +153,15 @@ def _listing(name: str, text: str, places: Sequence[Place]) -> dict[str, Any]:
     lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
     faults = [each for each in places if each.file == name]
     shown = set(range(1, _FIRST_LINES + 1))
-    for each in faults:
-        last = min(each.last, each.first + _FIRST_LINES)
-        shown.update(range(each.first - _AROUND_A_FAULT, last + _AROUND_A_FAULT + 1))
+    for place in faults:
+        last = min(place.last, place.first + _FIRST_LINES)
+        shown.update(range(place.first - _AROUND_A_FAULT, last + _AROUND_A_FAULT + 1))
     numbers = sorted(n for n in shown if 1 <= n <= len(lines))
     return {
         "name": name,
         "length": len(lines),
         "lines": [[n, _cut(lines[n - 1], _LONGEST_LINE)] for n in numbers],
-        "faults": [[each.first, each.last] for each in faults],
+        "faults": [[fault.first, fault.last] for fault in faults],
     }
 
 
@@ -168,12 +169,12 @@ def _run(evidence: Evidence, again: Sequence[Result], texts: Texts) -> dict[str,
     result = evidence.result
     return {
         "key": result.key,
-        "kind": "inherited " * result.is_inherited + result.kind,
+        "kind": ("inherited " if result.is_inherited else "") + result.kind,
         "time": result.time,
         "party": evidence.party,
-        "verdicts": [[each.outcome, each.rules] for each in result.verdicts],
+        "verdicts": [[verdict.outcome, verdict.rules] for verdict in result.verdicts],
         "unchecked": result.verdict.unchecked,
-        "setups": [texts.number(each) for each in evidence.setups],
+        "setups": [texts.number(setup) for setup in evidence.setups],
         "again": len(again),
         "last": again[-1].time if again else None,
         "steps": [

@@ -8,7 +8,7 @@ import jinja2
 from jinja2.runtime import Context
 
 from svt.reports import badges, coverage, escaping, wording
-from svt.reports.dossier import FINDING_WORDS, Dossier
+from svt.reports.case_report import FINDING_WORDS, CaseReport
 from svt.reports.escaping import Markdown
 from svt.reports.folder import FRONT_PAGE, TITLE
 from svt.reports.report import NO_CERTIFICATION, Report
@@ -78,7 +78,7 @@ def _rendered(template: str, longest: int, values: dict[str, object]) -> bytes:
 def _linked_from(folder: str | None) -> dict[str, object]:
     """What a page needs to link to cases: those under `folder`, or with None its own."""
 
-    def case_link(case: Dossier) -> Markdown:
+    def case_link(case: CaseReport) -> Markdown:
         target = f"#case-{case.id}" if folder is None else f"{folder}cases/{case.id}.md"
         return Markdown(f"[{case.id}]({target})")
 
@@ -87,9 +87,9 @@ def _linked_from(folder: str | None) -> dict[str, object]:
 
 def pages(report: Report) -> Iterator[tuple[str, bytes]]:
     """Each page by its relative path, the entry page first."""
-    name, dossiers = report.name, report.dossiers
+    name, case_reports = report.name, report.case_reports
     entry = b""
-    if len(dossiers) <= _CASES_ON_ONE_PAGE:
+    if len(case_reports) <= _CASES_ON_ONE_PAGE:
         entry = _rendered("report.md", escaping.LONGEST, {"report": report, **_linked_from(None)})
     split = not 0 < len(entry) <= LARGEST_PAGE
     if split:
@@ -101,12 +101,15 @@ def pages(report: Report) -> Iterator[tuple[str, bytes]]:
     if not split:
         return
     for clause, cases in report.clauses.items():
-        cases = sorted(cases, key=lambda each: (not each.has_failure, not each.needs_attention))
+        cases = sorted(cases, key=lambda case: (not case.has_failure, not case.needs_attention))
         parts = [cases[n : n + _ROWS_A_TABLE] for n in range(0, len(cases), _ROWS_A_TABLE)]
         for number, part in enumerate(parts, 1):
             values = {"clause": clause, "cases": part, "number": number, "pages": len(parts)}
             page = render("clause.md", LARGEST_PAGE, report=report, **values, **_linked_from(""))
             yield f"{name}/{clause.slug}{f'_{number}' * (number > 1)}.md", page
-    for done, dossier in enumerate(dossiers, 1):
-        yield f"{name}/cases/{dossier.id}.md", render("case-page.md", case=dossier, report=report)
-        report.scope.ledger.progress("writing pages", done, len(dossiers))
+    for done, case_report in enumerate(case_reports, 1):
+        yield (
+            f"{name}/cases/{case_report.id}.md",
+            render("case-page.md", case=case_report, report=report),
+        )
+        report.scope.ledger.progress("writing pages", done, len(case_reports))

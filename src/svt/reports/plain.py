@@ -4,14 +4,14 @@ from typing import Any
 
 from svt.records.base import ID_NAMESPACE, id_in
 from svt.records.results import Cell, Result
-from svt.reports.dossier import Dossier, Evidence
+from svt.reports.case_report import CaseReport, Evidence
 from svt.reports.wording import answer_in_words
+from svt.results.columns import Difference
 from svt.results.scope import TRIAL_NOTICE, Scope
-from svt.results.sheets import Difference
-from svt.results.sources import Heading
+from svt.results.sources import ColumnLabel
 
 
-def column_as_data(heading: Heading) -> dict[str, Any]:
+def column_as_data(heading: ColumnLabel) -> dict[str, Any]:
     version = heading.version
     return {
         "implementation": version.implementation,
@@ -21,7 +21,7 @@ def column_as_data(heading: Heading) -> dict[str, Any]:
     }
 
 
-def cell_as_data(heading: Heading, cell: Cell) -> dict[str, Any]:
+def cell_as_data(heading: ColumnLabel, cell: Cell) -> dict[str, Any]:
     said = {"outcome": cell.outcome, "actual": cell.actual, "reason": cell.reason}
     return {**column_as_data(heading), **said, "marks": cell.marks}
 
@@ -36,21 +36,21 @@ def difference_as_data(difference: Difference) -> dict[str, Any]:
     }
 
 
-def case_as_data(scope: Scope, dossier: Dossier) -> dict[str, Any]:
-    claim, case = dossier.claim, dossier.claim.case
+def case_as_data(scope: Scope, case_report: CaseReport) -> dict[str, Any]:
+    claim, case = case_report.claim, case_report.claim.case
     return {
         "id": claim.id,
         "iri": ID_NAMESPACE + claim.key,
-        "status": dossier.standing.status,
-        "obstacle": dossier.obstacle,
+        "status": case_report.standing.status,
+        "obstacle": case_report.obstacle,
         "digest": claim.digest,
         "description": case.description,
         "intent": id_in(case.intent),
         "question": claim.intent.question,
         "method": case.method,
-        **{name.replace(" ", "_"): value for name, value in dossier.inputs.items()},
+        **{name.replace(" ", "_"): value for name, value in case_report.inputs.items()},
         "expected": case.expected,
-        "expectation": dossier.expectation,
+        "expectation": case_report.expectation,
         "phase": case.phase,
         "places": case.places,
         "optional": case.optional,
@@ -62,15 +62,15 @@ def case_as_data(scope: Scope, dossier: Dossier) -> dict[str, Any]:
         "origin": case.origin,
         "licence": case.licence,
         "caution": case.caution,
-        "suspect": dossier.is_suspect,
-        "citations": dossier.citations,
-        "confirmations": dossier.confirmations,
-        "files": dossier.files,
-        "twin": dossier.twin_difference,
+        "suspect": case_report.is_suspect,
+        "citations": case_report.citations,
+        "confirmations": case_report.confirmations,
+        "files": case_report.files,
+        "twin": case_report.twin_difference,
         "notice": TRIAL_NOTICE if scope.trial else None,
         "results": [
             cell_as_data(heading, cell)
-            for heading, cell in zip(scope.tested, dossier.cells, strict=True)
+            for heading, cell in zip(scope.tested, case_report.cells, strict=True)
         ],
         "changes": [
             {
@@ -79,12 +79,12 @@ def case_as_data(scope: Scope, dossier: Dossier) -> dict[str, Any]:
                 "from": answer_in_words(before, as_stored=True),
                 "to": answer_in_words(after, as_stored=True),
             }
-            for heading, kind, before, after in dossier.changes()
+            for heading, kind, before, after in case_report.changes()
         ],
     }
 
 
-def result_as_data(heading: Heading, result: Result) -> dict[str, Any]:
+def result_as_data(heading: ColumnLabel, result: Result) -> dict[str, Any]:
     return {
         "id": result.key,
         "record": ID_NAMESPACE + result.key,
@@ -103,23 +103,23 @@ def result_as_data(heading: Heading, result: Result) -> dict[str, Any]:
     }
 
 
-def evidence_as_data(heading: Heading, evidence: Evidence) -> dict[str, Any]:
+def evidence_as_data(heading: ColumnLabel, evidence: Evidence) -> dict[str, Any]:
     return {
         **result_as_data(heading, evidence.result),
         "verdicts": [
-            {"outcome": each.outcome, "actual": each.actual, "rules": each.rules}
-            for each in evidence.result.verdicts
+            {"outcome": verdict.outcome, "actual": verdict.actual, "rules": verdict.rules}
+            for verdict in evidence.result.verdicts
         ],
         "setups": evidence.setups,
         "notes": [note._asdict() for note in evidence.notes],
         "steps": [
             {
-                "role": each.role,
-                "command": each.output.command,
-                "exit_code": each.output.exit_code,
-                "stdout": each.output.stdout.decode(errors="surrogateescape"),
-                "stderr": each.output.stderr.decode(errors="surrogateescape"),
+                "role": exchange.role,
+                "command": exchange.output.command,
+                "exit_code": exchange.output.exit_code,
+                "stdout": exchange.output.stdout.decode(errors="surrogateescape"),
+                "stderr": exchange.output.stderr.decode(errors="surrogateescape"),
             }
-            for each in evidence.exchanges
+            for exchange in evidence.exchanges
         ],
     }

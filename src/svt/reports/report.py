@@ -13,12 +13,12 @@ from svt.records.judgement import Outcome
 from svt.records.results import Cell
 from svt.records.standing import Status
 from svt.reports import coverage, state
-from svt.reports.clauses import Clause
-from svt.reports.dossier import Dossier
+from svt.reports.case_report import CaseReport
+from svt.reports.clauses import ClauseRef
 from svt.reports.tables import Table
 from svt.resources import shipped
 from svt.results.scope import Scope
-from svt.results.sources import Heading
+from svt.results.sources import ColumnLabel
 
 NO_CERTIFICATION = (
     "This report gives the outcomes of tests. It is no certification, and no statement that any "
@@ -35,22 +35,22 @@ class Report:
         self.tables = tables
         self.heads = scope.ledger.store.heads()
         self.headings = scope.tested
-        self.untested = [each for each in scope.headings if each not in scope.tested]
-        self.statuses = Counter(each.status.value for each in scope.claims)
+        self.untested = [label for label in scope.headings if label not in scope.tested]
+        self.statuses = Counter(summary.status.value for summary in scope.claims)
 
     @property
     def name(self) -> str:
         """The stem of its files' names: `all`, or the filters that it was made with."""
         selection, tool = self.scope.selection, self.scope.implementation
         filters = [("suite", selection.suite), ("category", selection.category)]
-        filters += [("intent", selection.intent), *(("testcase", each) for each in selection.cases)]
+        filters += [("intent", selection.intent), *(("testcase", case) for case in selection.cases)]
         parts = [f"{word}-{slug(value)}" for word, value in filters if value]
         if tool:
             parts.append(slug(tool) if selection.cases else f"implementation-{slug(tool)}")
-        return ("trial-" * self.scope.trial + ("-".join(parts) or "all"))[:200]
+        return (("trial-" if self.scope.trial else "") + ("-".join(parts) or "all"))[:200]
 
     @cached_property
-    def dossiers(self) -> list[Dossier]:
+    def case_reports(self) -> list[CaseReport]:
         graph = state.loaded(state.current_state(self.scope, with_output=False))
 
         def selected(name: str) -> list[dict[str, str]]:
@@ -61,75 +61,81 @@ class Report:
         for row in selected("view-runs.rq"):
             runs[row["case"]].add(row["run"])
         cases = [row["case"] for row in selected("view-cases.rq")]
-        return [Dossier(self.scope, case, runs[case]) for case in cases]
+        return [CaseReport(self.scope, case, runs[case]) for case in cases]
 
     @cached_property
-    def clauses(self) -> dict[Clause, list[Dossier]]:
+    def clauses(self) -> dict[ClauseRef, list[CaseReport]]:
         found = defaultdict(list)
-        for dossier in self.dossiers:
-            found[dossier.clause].append(dossier)
+        for case_report in self.case_reports:
+            found[case_report.clause].append(case_report)
         return dict(sorted(found.items()))
 
-    def tally(self, dossiers: list[Dossier]) -> list[Counter[str]]:
+    def tally(self, case_reports: list[CaseReport]) -> list[Counter[str]]:
         """For each column, the outcomes of those of these cases that are live."""
-        live = [each for each in dossiers if each.standing.status.is_live]
+        live = [case for case in case_reports if case.standing.status.is_live]
         return [
-            Counter(each.cells[n].counted_as for each in live) for n in range(len(self.headings))
+            Counter(case.cells[n].counted_as for case in live) for n in range(len(self.headings))
         ]
 
     @property
-    def matrix(self) -> list[tuple[Clause, list[Counter[str]]]]:
+    def matrix(self) -> list[tuple[ClauseRef, list[Counter[str]]]]:
         """By clause, those with a failure first."""
-        rows = [(clause, self.tally(dossiers)) for clause, dossiers in self.clauses.items()]
+        rows = [(clause, self.tally(case_reports)) for clause, case_reports in self.clauses.items()]
         return sorted(rows, key=lambda row: not any(each[Outcome.FAILED] for each in row[1]))
 
     @cached_property
-    def attention(self) -> list[Dossier]:
-        wanting = [each for each in self.dossiers if each.needs_attention and not each.contested]
-        return sorted(wanting, key=lambda each: not each.has_failure)
+    def attention(self) -> list[CaseReport]:
+        wanting = [
+            case for case in self.case_reports if case.needs_attention and not case.contested
+        ]
+        return sorted(wanting, key=lambda case: not case.has_failure)
 
     @property
-    def contested(self) -> list[Dossier]:
-        return [each for each in self.dossiers if each.contested and each.standing.status.is_live]
+    def contested(self) -> list[CaseReport]:
+        return [
+            case for case in self.case_reports if case.contested and case.standing.status.is_live
+        ]
 
     @cached_property
-    def changes(self) -> list[tuple[Dossier, Heading, Change, Cell, Cell]]:
+    def changes(self) -> list[tuple[CaseReport, ColumnLabel, Change, Cell, Cell]]:
         """From each version of a tool to its next, regressions first."""
-        found = [(each, *change) for each in self.dossiers for change in each.changes()]
+        found = [(case, *change) for case in self.case_reports for change in case.changes()]
         return sorted(found, key=lambda row: list(Change).index(row[2]))
 
     @cached_property
     def kinds(self) -> list[Counter[str]]:
         """For each column, how many results bear each mark, and how many do not count."""
         counts = {heading: Counter[str]() for heading in self.headings}
-        for dossier in self.dossiers:
-            for heading, cell in zip(self.headings, dossier.cells, strict=True):
+        for case_report in self.case_reports:
+            for heading, cell in zip(self.headings, case_report.cells, strict=True):
                 if cell.outcome != Outcome.UNTESTED:
                     counts[heading].update(cell.marks)
-                    status = dossier.standing.status
+                    status = case_report.standing.status
                     counts[heading]["trial" if self.scope.trial else status] += 1
-            for heading, kind in {(h, dossier.why_uncounted(r)) for h, r in dossier.superseded}:
+            for heading, kind in {
+                (h, case_report.why_uncounted(r)) for h, r in case_report.superseded
+            }:
                 counts.get(heading, Counter())[kind] += 1
         return list(counts.values())
 
     @cached_property
-    def failures(self) -> dict[str, list[Dossier]]:
+    def failures(self) -> dict[str, list[CaseReport]]:
         """The cases that some version of each implementation fails."""
-        found: dict[str, dict[str, Dossier]] = defaultdict(dict)
-        for dossier in self.dossiers:
-            for heading, cell in zip(self.headings, dossier.cells, strict=True):
+        found: dict[str, dict[str, CaseReport]] = defaultdict(dict)
+        for case_report in self.case_reports:
+            for heading, cell in zip(self.headings, case_report.cells, strict=True):
                 if cell.counted_as == Outcome.FAILED:
-                    found[heading.version.implementation][dossier.id] = dossier
+                    found[heading.version.implementation][case_report.id] = case_report
         return {name: list(cases.values()) for name, cases in sorted(found.items())}
 
-    def unreported(self, implementation: str) -> list[Dossier]:
+    def unreported(self, implementation: str) -> list[CaseReport]:
         """The failures of which its makers are not known to have heard."""
         return [e for e in self.failures[implementation] if not e.is_reported(implementation)]
 
     @property
-    def out_of_the_counts(self) -> list[Dossier]:
+    def out_of_the_counts(self) -> list[CaseReport]:
         held = (Status.DISPUTED, Status.MISQUOTED, Status.RIVAL_REVISIONS, Status.RETIRED)
-        return [each for each in self.dossiers if each.standing.status in held]
+        return [case for case in self.case_reports if case.standing.status in held]
 
     @cached_property
     def coverage(self) -> list[coverage.ClauseCoverage]:
@@ -138,7 +144,7 @@ class Report:
     @property
     def reviewers(self) -> list[tuple[str, str, int]]:
         """Each name and manner, with the number of claims confirmed so."""
-        acts = {(d.id, c["by"], c["manner"]) for d in self.dossiers for c in d.confirmations}
+        acts = {(d.id, c["by"], c["manner"]) for d in self.case_reports for c in d.confirmations}
         counts = Counter((str(name), str(manner)) for _, name, manner in acts)
         return sorted((name, manner, count) for (name, manner), count in counts.items())
 
@@ -153,4 +159,4 @@ class Report:
 
     @property
     def model_written(self) -> int:
-        return sum(each.claim.case.model_written for each in self.dossiers)
+        return sum(case.claim.case.model_written for case in self.case_reports)

@@ -28,7 +28,7 @@ TRIPLE = ("subject", "predicate", "object")
 Term: TypeAlias = NamedNode | BlankNode | Literal
 
 
-class Answer(NamedTuple):
+class QueryResult(NamedTuple):
     """The solutions of a SELECT, or the triples of a CONSTRUCT or DESCRIBE."""
 
     names: tuple[str, ...]
@@ -56,7 +56,7 @@ def stored_statements(ledger: Ledger) -> Store:
     return graph
 
 
-def ask(graph: Store, query: str) -> Answer | bool:
+def ask(graph: Store, query: str) -> QueryResult | bool:
     # pyoxigraph follows SERVICE, and shows no parse tree in which to look for one. So it gets
     # only what cannot spell that word, and the slower rdflib gets the rest.
     if "service" in query.casefold() or "\\u" in query.lower():
@@ -68,9 +68,9 @@ def ask(graph: Store, query: str) -> Answer | bool:
         if isinstance(found, QueryBoolean):
             return bool(found)
         if isinstance(found, QuerySolutions):
-            names = tuple(each.value for each in found.variables)
-            return Answer(names, [tuple(map(_term, row)) for row in found])
-        return Answer(TRIPLE, [tuple(map(_term, triple)) for triple in found], is_graph=True)
+            names = tuple(variable.value for variable in found.variables)
+            return QueryResult(names, [tuple(map(_term, row)) for row in found])
+        return QueryResult(TRIPLE, [tuple(map(_term, triple)) for triple in found], is_graph=True)
     except (SyntaxError, ValueError, RuntimeError) as error:
         raise _unanswerable(query, error) from None
 
@@ -90,7 +90,7 @@ def _unanswerable(query: str, error: Exception) -> Refusal:
     return Refusal(f"cannot run the query: {one_line(str(error))[:300]}", hint)
 
 
-def _ask_rdflib(graph: Store, query: str) -> Answer | bool:
+def _ask_rdflib(graph: Store, query: str) -> QueryResult | bool:
     import rdflib
     from rdflib.plugins import sparql
     from rdflib.plugins.sparql.algebra import translateQuery
@@ -111,10 +111,12 @@ def _ask_rdflib(graph: Store, query: str) -> Answer | bool:
         if found.type == "ASK":
             return bool(found.askAnswer)
         if found.graph is not None:
-            return Answer(TRIPLE, [tuple(map(_from_rdflib, t)) for t in found.graph], is_graph=True)
+            return QueryResult(
+                TRIPLE, [tuple(map(_from_rdflib, t)) for t in found.graph], is_graph=True
+            )
         names = sorted(found.vars or ()) if is_star else found.vars or []
         rows = [tuple(_from_rdflib(row.get(name)) for name in names) for row in found.bindings]
-        return Answer(tuple(map(str, names)), rows)
+        return QueryResult(tuple(map(str, names)), rows)
     except Refusal:
         raise
     except Exception as error:  # rdflib raises bare Exceptions for faults in a query.

@@ -59,17 +59,17 @@ def select(graph: pyoxigraph.Store, query: str) -> list[dict[str, str]]:
 def current_state(scope: Scope, *, with_output: bool = True) -> Iterator[str]:
     """Turtle blocks. Only the runs that count are there, and no retired case unless it is named."""
     store = scope.ledger.store
-    standings = [scope.standing(each.key) for each in scope.claims]
-    used = {part.of: part for each in standings for part in each.claim.basis}
+    standings = [scope.standing(summary.key) for summary in scope.claims]
+    used = {part.of: part for standing in standings for part in standing.claim.basis}
     for kind, revision in _REVISIONS.items():
         # The claims of a trial may have parts that the ledger lacks.
         if (scope.selection or scope.trial) and kind in _OF_CLAIMS:
             parts = [each for each in used.values() if isinstance(each, revision)]
         else:
-            parts = [current(store, each.key, revision) for each in store.every(kind)]
+            parts = [current(store, named.key, revision) for named in store.every(kind)]
         for part in parts:
             stated = turtle.statements_of(kind(id=id_in(part.of))) | described(part)
-            stated["a"] += ["prov:SoftwareAgent"] * (kind is Party)
+            stated["a"] += ["prov:SoftwareAgent"] if kind is Party else []
             yield turtle.block(reference(part.of), stated)
     yield f'svtid:{ASSERTOR.key} a earl:Software, prov:SoftwareAgent ; rdfs:label "svt" .'
     yield from _versions(scope)
@@ -79,7 +79,7 @@ def current_state(scope: Scope, *, with_output: bool = True) -> Iterator[str]:
         if standing.claim.key in scope.damaged:
             results = []
         elif scope.trial:
-            results = [each for each in results if each.digest == standing.claim.digest]
+            results = [result for result in results if result.digest == standing.claim.digest]
         else:
             results = counted(standing, results)
         for result in results:
@@ -98,7 +98,7 @@ def _text(value: str | None, form: Form = Form.TEXT) -> list[str]:
 
 def _versions(scope: Scope) -> Iterator[str]:
     store = scope.ledger.store
-    for version in {each.version.key: each.version for each in scope.headings}.values():
+    for version in {label.version.key: label.version for label in scope.headings}.values():
         implementation = reference(Implementation(id=version.implementation).key)
         stated: dict[str, Iterable[str]] = {
             "a": ["svt:Version"],
@@ -118,7 +118,7 @@ def _versions(scope: Scope) -> Iterator[str]:
 def _case(standing: Standing) -> Iterator[str]:
     claim = standing.claim
     stated = turtle.statements_of(Case(id=claim.id)) | described(claim.case)
-    stated["svt:hasInputFile"] = [quoted(each.name) for each in claim.case.fixtures]
+    stated["svt:hasInputFile"] = [quoted(fixture.name) for fixture in claim.case.fixtures]
     stated["svtx:claimDigest"] = [quoted(claim.digest)]
     stated["svtx:status"] = [quoted(standing.status)]
     yield turtle.block(reference(claim.key), stated)
@@ -185,7 +185,11 @@ def _inherited(scope: Scope, result: Result, with_output: bool) -> Iterator[str]
         return
     store = scope.ledger.store
     run = inherited(store, result.key)
-    keys: list[Key] = [result.key, run["earl:result"], *[run["svt:hasInvocation"]] * with_output]
+    keys: list[Key] = [
+        result.key,
+        run["earl:result"],
+        *([run["svt:hasInvocation"]] if with_output else []),
+    ]
     keys += [
         e.subject for e in store.about(result.key, Inherited) if not e.is_a("svt:Reproduction")
     ]

@@ -28,7 +28,7 @@ class Target:
         """What sets this target's column apart from its version's own."""
         words = [f"{name}={value}" for name, value in self.options.items()]
         stops = [e.version.as_word for e in self.through]
-        return tuple(sorted(words + [f"through={','.join(stops)}"] * bool(stops)))
+        return tuple(sorted(words + ([f"through={','.join(stops)}"] if stops else [])))
 
     @property
     def column(self) -> Column:
@@ -39,7 +39,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Performance:
+class RawRun:
     """The raw result of a task. `machine` is set where another machine did the work."""
 
     case: Key
@@ -63,16 +63,16 @@ class Performance:
 
 
 @dataclass(frozen=True)
-class Finding:
+class JudgedRun:
     """A judged performance. `result` is what it became, if it was recorded."""
 
     claim: Claim
-    performance: Performance
+    raw: RawRun
     verdict: Verdict
     result: Result | None = None
 
     def as_result(self, key: Key, kind: str) -> Result:
-        claim, run = self.claim, self.performance
+        claim, run = self.claim, self.raw
         return Result(
             key, kind, claim.key, claim.digest, run.target.column, run.time, (self.verdict,)
         )

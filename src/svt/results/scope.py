@@ -23,7 +23,7 @@ from svt.records.tools import (
     select_version,
     version_order,
 )
-from svt.results.sources import Heading, RecordedResults, ResultSource, TrialResults
+from svt.results.sources import ColumnLabel, RecordedResults, ResultSource, TrialResults
 
 TRIAL_NOTICE = "trial, unconfirmed"
 
@@ -58,8 +58,10 @@ class Scope:
     @cached_property
     def damaged(self) -> dict[Key, Refusal]:
         """The claims whose files were edited or lost. Their results are withheld."""
-        live = (each for each in self.claims if each.status.is_live)
-        return {each.key: damage for each in live if (damage := self.ledger.damage_to(each))}
+        live = (summary for summary in self.claims if summary.status.is_live)
+        return {
+            summary.key: damage for summary in live if (damage := self.ledger.damage_to(summary))
+        }
 
     def one_claim(self) -> Summary:
         if len(self.claims) > 1:
@@ -77,37 +79,37 @@ class Scope:
 
     @cached_property
     def _file_claims(self) -> dict[Key, Claim]:
-        found = self.source.file_claims({slug(each) for each in self.selection.cases})
-        for each in found.values():
-            self.ledger.contents.unwritten |= each.contents
-        return {case: each.claim for case, each in found.items()}
+        found = self.source.file_claims({slug(case) for case in self.selection.cases})
+        for claim in found.values():
+            self.ledger.contents.unwritten |= claim.contents
+        return {case: file_claim.claim for case, file_claim in found.items()}
 
     @cached_property
-    def headings(self) -> list[Heading]:
+    def headings(self) -> list[ColumnLabel]:
         """Every version of the ledger, and each other column that has a result."""
         store, found = self.ledger.store, self.source.headings()
         if self.implementation is not None:
             name = slug(self.implementation)
-            found = [each for each in found if each.version.implementation == name]
+            found = [label for label in found if label.version.implementation == name]
             if not found:
                 named(store, Implementation, self.implementation)
         if self.stable_only:
-            found = [each for each in found if each.version.stable]
-        return sorted(found, key=lambda each: (version_order(each.version), each.options))
+            found = [label for label in found if label.version.stable]
+        return sorted(found, key=lambda label: (version_order(label.version), label.options))
 
     @cached_property
-    def tested(self) -> list[Heading]:
+    def tested(self) -> list[ColumnLabel]:
         """The columns that have a result."""
         columns = {column for _, column in self.cells}
-        return [each for each in self.headings if each.column in columns]
+        return [label for label in self.headings if label.column in columns]
 
-    def heading_of(self, result: Result) -> Heading:
+    def heading_of(self, result: Result) -> ColumnLabel:
         version = next(e.version for e in self.headings if e.version.key == result.column.version)
-        return Heading(version, result.column.options)
+        return ColumnLabel(version, result.column.options)
 
     def heading(
         self, implementation: str, version: str, given: Mapping[str, str] | None = None
-    ) -> Heading:
+    ) -> ColumnLabel:
         """The column of a version, with the tool's options `given`."""
         options = " ".join(f"{key}={value}" for key, value in (given or {}).items())
         name = slug(implementation)
@@ -121,18 +123,18 @@ class Scope:
             named(self.ledger.store, Implementation, implementation)
         builds = list(among.values())
         if version == STABLE and len(builds) == 1 and not builds[0].commit:
-            return Heading(builds[0], options)
-        return Heading(select_version(builds, name, version), options)
+            return ColumnLabel(builds[0], options)
+        return ColumnLabel(select_version(builds, name, version), options)
 
     @cached_property
     def cells(self) -> dict[tuple[Key, Column], Cell]:
         """The results that count. A claim and column that are absent are untested."""
-        live = {each.key for each in self.live}
+        live = {summary.key for summary in self.live}
         if self._is_all_indexed:
             found = summaries.cells(self.ledger.store)
         else:
-            found = [cell for each in self.live for cell in self.source.cells(each)]
-        columns = {each.column for each in self.headings}
+            found = [cell for summary in self.live for cell in self.source.cells(summary)]
+        columns = {label.column for label in self.headings}
         return {(c.case, c.column): c for c in found if c.case in live and c.column in columns}
 
     def cells_in(self, column: Column) -> dict[Key, Cell]:
@@ -143,7 +145,7 @@ class Scope:
 
     def row(self, case: Key) -> list[Cell]:
         """A claim's cell in each tested column."""
-        return [self.cell(case, each.column) for each in self.tested]
+        return [self.cell(case, label.column) for label in self.tested]
 
     def cell(self, case: Key, column: Column) -> Cell:
         marks = (Mark.CONTESTED,) if case in self._contested else ()
@@ -152,24 +154,24 @@ class Scope:
 
     @cached_property
     def _contested(self) -> set[Key]:
-        return {each.key for each in self.live if each.is_contested}
+        return {summary.key for summary in self.live if summary.is_contested}
 
-    def census(self, headings: Sequence[Heading] | None = None) -> dict[str, int]:
+    def outcome_counts(self, headings: Sequence[ColumnLabel] | None = None) -> dict[str, int]:
         """One result for each live claim in each column; by default, each version's own.
 
         Contested claims, if there are any, are counted under keys of their own.
         """
         if headings is None:
-            headings = [each for each in self.headings if not each.options]
-        counts = sum((self._tallies[each.column] for each in headings), Counter[str]())
-        groups = [(len(self.live) - len(self._contested), [each.value for each in Outcome])]
+            headings = [label for label in self.headings if not label.options]
+        counts = sum((self._tallies[label.column] for label in headings), Counter[str]())
+        groups = [(len(self.live) - len(self._contested), [outcome.value for outcome in Outcome])]
         if self._contested:
-            groups.append((len(self._contested), [contested(each) for each in Outcome]))
-        census: dict[str, int] = {}
+            groups.append((len(self._contested), [contested(outcome) for outcome in Outcome]))
+        outcome_counts: dict[str, int] = {}
         for claims, (*tested, untested) in groups:
-            census |= {key: counts[key] for key in tested}
-            census[untested] = claims * len(headings) - sum(counts[key] for key in tested)
-        return census
+            outcome_counts |= {key: counts[key] for key in tested}
+            outcome_counts[untested] = claims * len(headings) - sum(counts[key] for key in tested)
+        return outcome_counts
 
     @cached_property
     def _tallies(self) -> dict[Column, Counter[str]]:
@@ -184,5 +186,5 @@ class Scope:
 
     def results(self, case: Key) -> list[Result]:
         """Under any digest, on the scope's versions."""
-        shown = {each.version.key for each in self.headings}
-        return [each for each in self.source.results(case) if each.column.version in shown]
+        shown = {label.version.key for label in self.headings}
+        return [result for result in self.source.results(case) if result.column.version in shown]

@@ -19,7 +19,7 @@ from svt.results.trials import FileClaim, Trial, Trials
 from svt_adapters.protocol import Output
 
 
-class Heading(NamedTuple):
+class ColumnLabel(NamedTuple):
     """A column, with what it is called."""
 
     version: PinnedVersion
@@ -46,7 +46,7 @@ class Exchange(NamedTuple):
 
 
 class ResultSource(Protocol):
-    def headings(self) -> list[Heading]:
+    def headings(self) -> list[ColumnLabel]:
         """The columns that a report may have."""
 
     def cells(self, claim: Summary) -> list[Cell]:
@@ -65,10 +65,10 @@ class RecordedResults:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self._store = ledger, ledger.store
 
-    def headings(self) -> list[Heading]:
-        known = {each.key: each for each in versions(self._store)}
+    def headings(self) -> list[ColumnLabel]:
+        known = {version.key: version for version in versions(self._store)}
         others = [column for column in summaries.columns(self._store) if column.options]
-        return [*map(Heading, known.values()), *(Heading(known[v], o) for v, o in others)]
+        return [*map(ColumnLabel, known.values()), *(ColumnLabel(known[v], o) for v, o in others)]
 
     def cells(self, claim: Summary) -> list[Cell]:
         return summaries.cells(self._store, case=claim.key)
@@ -96,29 +96,29 @@ class TrialResults:
         for trial in Trials(ledger.state).all():
             self._trials[trial.case].append(trial)
 
-    def headings(self) -> list[Heading]:
-        known = {each.key: each for each in versions(self._store)}
+    def headings(self) -> list[ColumnLabel]:
+        known = {version.key: version for version in versions(self._store)}
         tried = {t.column: t.version for trials in self._trials.values() for t in trials}
-        return [Heading(known.get(v.key, v), column.options) for column, v in tried.items()]
+        return [ColumnLabel(known.get(v.key, v), column.options) for column, v in tried.items()]
 
     def cells(self, claim: Summary) -> list[Cell]:
-        current = [each for each in self.results(claim.key) if each.digest == claim.digest]
+        current = [result for result in self.results(claim.key) if result.digest == claim.digest]
         return cells_of(current, claim.method, claim.is_contested)
 
     def results(self, case: Key) -> list[Result]:
-        return [each.result for each in self._trials.get(case, ())]
+        return [trial.result for trial in self._trials.get(case, ())]
 
     def exchanges(self, result: Result) -> list[Exchange]:
         trials = self._trials[result.case]
-        return _exchanges(next(each.steps for each in trials if each.result.key == result.key))
+        return _exchanges(next(trial.steps for trial in trials if trial.result.key == result.key))
 
     def file_claims(self, by_id: Collection[str]) -> dict[Key, FileClaim]:
         """A draft hides trials of the ledger's own claim only if it is asked for `by_id`."""
         found = {}
         for case, trials in self._trials.items():
-            last = max(trials, key=lambda each: each.batch)
-            held = [each.digest for each in summaries.summaries(self._store, [case])]
-            hides = any(each.digest in held for each in trials) and id_in(case) not in by_id
+            last = max(trials, key=lambda trial: trial.batch)
+            held = [summary.digest for summary in summaries.summaries(self._store, [case])]
+            hides = any(trial.digest in held for trial in trials) and id_in(case) not in by_id
             if last.source and last.digest not in held and not hides:
                 found[case] = last.source
         return found

@@ -15,20 +15,20 @@ def stored_steps(ledger: Ledger, execution: Execution) -> list[Step]:
     invocations = [get(ledger.store, key, Invocation) for key in execution.invocations]
     return [
         Step(
-            each.role,
-            get(ledger.store, each.setup, Setup),
-            wire.request_from_json(wire.loads(each.request)),
-            each.input_digest,
+            invocation.role,
+            get(ledger.store, invocation.setup, Setup),
+            wire.request_from_json(wire.loads(invocation.request)),
+            invocation.input_digest,
             Output(
-                each.command,
-                each.exit_code,
-                content(each.stdout, each.stdout_blob),
-                content(each.stderr, each.stderr_blob),
+                invocation.command,
+                invocation.exit_code,
+                content(invocation.stdout, invocation.stdout_blob),
+                content(invocation.stderr, invocation.stderr_blob),
             ),
             wire.observation_from_json(
-                wire.loads(content(each.observation, each.observation_blob))
+                wire.loads(content(invocation.observation, invocation.observation_blob))
             ),
-            each.interrupted,
+            invocation.interrupted,
         )
-        for each in sorted(invocations, key=lambda each: each.order)
+        for invocation in sorted(invocations, key=lambda each: each.order)
     ]

@@ -21,7 +21,7 @@ from svt.records.results import Column, Result
 from svt.records.runs import Setup, Verdict
 from svt.records.sources import CitationRevision, Cited, DocumentRevision
 from svt.records.tools import PinnedVersion
-from svt.results.runs import Finding
+from svt.results.runs import JudgedRun
 from svt.text import read_text
 from svt_adapters import wire
 from svt_adapters.protocol import Output
@@ -55,11 +55,11 @@ class Trial:
     """Set where the ledger did not hold the claim, so that the trial can be shown without it."""
 
     @classmethod
-    def of(cls, finding: Finding, batch: str, source: FileClaim | None = None) -> "Trial":
-        performance, claim = finding.performance, finding.claim
-        version, options = performance.target.version, performance.target.column.options
-        time, steps = performance.time, performance.steps
-        verdict = finding.verdict
+    def of(cls, run: JudgedRun, batch: str, source: FileClaim | None = None) -> "Trial":
+        raw, claim = run.raw, run.claim
+        version, options = raw.target.version, raw.target.column.options
+        time, steps = raw.time, raw.steps
+        verdict = run.verdict
         return cls(claim.key, claim.digest, version, options, batch, time, verdict, steps, source)
 
     @property
@@ -112,7 +112,7 @@ class Trials:
 
 
 def as_lines(trials: Sequence[Trial]) -> bytes:
-    return "".join(json.dumps(_to_json(each)) + "\n" for each in trials).encode()
+    return "".join(json.dumps(_to_json(trial)) + "\n" for trial in trials).encode()
 
 
 def read(path: Path) -> list[Trial]:
@@ -168,13 +168,13 @@ def _source_from_json(data: dict[str, Any], case: Key, digest: str) -> FileClaim
         CaseRevision(**data["case"]),
         IntentRevision(**data["intent"]),
         tuple(
-            Cited(CitationRevision(**each["citation"]), DocumentRevision(**each["document"]))
-            for each in data["sources"]
+            Cited(CitationRevision(**source["citation"]), DocumentRevision(**source["document"]))
+            for source in data["sources"]
         ),
-        tuple(ResolutionCheck(**each) for each in data["checks"]),
+        tuple(ResolutionCheck(**check) for check in data["checks"]),
     )
     contents = {sha256(each): each for each in map(base64.b64decode, data["contents"].values())}
-    names = [each.name for each in (*claim.case.fixtures, *claim.case.twin_fixtures)]
+    names = [fixture.name for fixture in (*claim.case.fixtures, *claim.case.twin_fixtures)]
     if (claim.key, claim.digest) != (case, digest) or any(Path(n).name != n for n in names):
         raise ValueError("its claim is not the one that was tried")
     return FileClaim(claim, contents)

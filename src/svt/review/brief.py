@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from svt.claims.shelf import Shelf, look_up
+from svt.claims.pdf_store import PdfStore, look_up
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.records.base import Key
@@ -18,14 +18,14 @@ from svt.records.standing import Standing
 from svt.records.store import current, get
 from svt.records.tools import pinned
 from svt.results.trials import Trial, Trials
-from svt.specs.quotes import QuoteCheck
+from svt.specs.quotes import QuoteMatch
 
 
 class Passage(NamedTuple):
     """`check` is None where the PDF is not here. `recorded` is what the ledger knows of it."""
 
     source: Cited
-    check: QuoteCheck | None
+    check: QuoteMatch | None
     recorded: str
 
 
@@ -62,7 +62,7 @@ class Brief:
 
     @property
     def is_suspect(self) -> bool:
-        return is_suspect([each.cell for each in self.results])
+        return is_suspect([result.cell for result in self.results])
 
 
 class Briefing:
@@ -71,7 +71,7 @@ class Briefing:
     def __init__(self, ledger: Ledger, person: Key, claims: Iterable[Claim]) -> None:
         self._ledger = ledger
         self._person = person
-        self._shelf = Shelf(ledger)
+        self._pdfs = PdfStore(ledger)
         self._unreadable: set[str] = set()
         self._trials: dict[Key, list[Trial]] = defaultdict(list)
         self.problems: list[Refusal] = []
@@ -85,7 +85,7 @@ class Briefing:
 
     def _open(self, document: DocumentRevision) -> None:
         try:
-            self._shelf.required(document)
+            self._pdfs.required(document)
         except Refusal as refusal:
             self._unreadable.add(document.sha256)
             message = f"{refusal}, so its quotes are shown without the text around them"
@@ -113,14 +113,16 @@ class Briefing:
 
     def _passage(self, source: Cited) -> Passage:
         readable = source.document.sha256 not in self._unreadable
-        spec = self._shelf.spec(source.document) if readable else None
+        spec = self._pdfs.spec(source.document) if readable else None
         check = look_up(spec, source) if spec else None
         return Passage(source, check, check_in_words(self._ledger.store, source))
 
     def _earlier(self, standing: Standing) -> Earlier | None:
         """As this person last confirmed it, else as anyone did, else before its last revision."""
         store, claim = self._ledger.store, standing.claim
-        if voided := sorted(standing.voided, key=lambda each: each.person == self._person):
+        if voided := sorted(
+            standing.voided, key=lambda confirmation: confirmation.person == self._person
+        ):
             last = voided[-1]
             who = "you" if last.person == self._person else name_of(store, last.person)
             since, before = f"since {who} confirmed it", claim_from(store, last.basis)
@@ -143,17 +145,18 @@ class Briefing:
         store = self._ledger.store
         return [
             f"{name_of(store, dispute.person)}: {dispute.reason}"
-            f"\nsettled by {name_of(store, each.person)}" + f": {each.note}" * bool(each.note)
-            for each in store.about(case, Settlement)
-            for dispute in (get(store, key, Dispute) for key in each.disputes)
+            f"\nsettled by {name_of(store, settlement.person)}"
+            + (f": {settlement.note}" if settlement.note else "")
+            for settlement in store.about(case, Settlement)
+            for dispute in (get(store, key, Dispute) for key in settlement.disputes)
         ]
 
     def _results(self, claim: Claim) -> list[ToolResult]:
         store, trials = self._ledger.store, self._trials.get(claim.key, [])
-        versions = {each.version.key: each.version for each in trials}
+        versions = {trial.version.key: trial.version for trial in trials}
 
         def named(results: list[Result], is_trial: bool) -> Iterable[ToolResult]:
-            current = [each for each in results if each.digest == claim.digest]
+            current = [result for result in results if result.digest == claim.digest]
             for cell in cells_of(current, claim.case.method, bool(claim.case.contested)):
                 key, options = cell.column
                 version = versions.get(key) or pinned(store, key)
@@ -161,8 +164,8 @@ class Briefing:
                 yield ToolResult(tool, is_trial, cell)
 
         recorded = named(results_of(store, claim.key), False)
-        found = [*recorded, *named([each.result for each in trials], True)]
-        return sorted(found, key=lambda each: (each.is_trial, each.tool))
+        found = [*recorded, *named([trial.result for trial in trials], True)]
+        return sorted(found, key=lambda result: (result.is_trial, result.tool))
 
 
 def _weight(passage: Passage) -> tuple[bool, bool]:

@@ -24,7 +24,8 @@ def _lines(content: bytes) -> list[str]:
 
 def _coloured(name: str, lines: Sequence[str]) -> Lines:
     cut = [
-        line[:_WIDEST] + f" … {len(line) - _WIDEST:,} more characters" * (len(line) > _WIDEST)
+        line[:_WIDEST]
+        + (f" … {len(line) - _WIDEST:,} more characters" if len(line) > _WIDEST else "")
         for line in lines
     ]
     return coloured(name, "\n".join(map(spelt_out, cut)))

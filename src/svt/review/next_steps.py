@@ -23,7 +23,7 @@ def next_commands(
     svt = ["svt", "--root", root] if root else ["svt"]
     filters = _filters(selection)
     sign = ["--sign", str(reviewer.key_file)] if reviewer.key_file else []
-    statuses = {each.id: each.status for each in selection.choose(reviewer.ledger.store)}
+    statuses = {summary.id: summary.status for summary in selection.choose(reviewer.ledger.store)}
     disputed = [id_ for id_, status in statuses.items() if status is Status.DISPUTED]
     commands = []
     if queue.claims:
@@ -36,4 +36,4 @@ def next_commands(
         commands.append(["run", *(_filters(replace(selection, cases=cases)) or ["--all"])])
     if disputed and not commands:
         commands.append(["testcase", "settle", "--id", disputed[0], "--by", "NAME"])
-    return [shlex.join([*svt, *each]) for each in commands or [["testcase", "list"]]]
+    return [shlex.join([*svt, *command]) for command in commands or [["testcase", "list"]]]

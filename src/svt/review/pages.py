@@ -8,12 +8,12 @@ from rich.text import Text
 
 from svt.errors import SvtError
 from svt.methods import METHODS, method_named
-from svt.methods.slips import slips_of
+from svt.methods.mistakes import mistakes_of
 from svt.methods.wording import contest_in_words, expectation_in_words, inputs_of
 from svt.records.base import id_in
 from svt.records.claims import Claim
 from svt.records.sources import FOUND
-from svt.reports.clauses import Clause
+from svt.reports.clauses import ClauseRef
 from svt.reports.wording import SIGNS, answer_in_words
 from svt.review.brief import Brief, Earlier, Passage
 from svt.review.listing import difference, listings
@@ -65,7 +65,7 @@ def claim_page(brief: Brief, width: int, rows: int, *, more_context: bool) -> Li
         model, left = _model(brief, right), width - right - _GAP
 
     def page(reach: int) -> Lines:
-        cited = [list(_passage(each, left, reach)) for each in brief.passages]
+        cited = [list(_passage(passage, left, reach)) for passage in brief.passages]
         if left == width:
             return list(chain(head, *cited[:1], model, *cited[1:]))
         columns: tuple[Lines, Lines] = ([], [Text(), *model])
@@ -85,14 +85,14 @@ def _flags(brief: Brief, width: int) -> Iterator[Text]:
     if brief.damage:
         yield from labelled("Damaged", plain(_problem(brief.damage), _FAULT), width, _FAULT)
     suspect = "every tool that could answer fails it, so the claim may be at fault"
-    slips = [] if brief.damage else slips_of(brief.claim, brief.files, brief.twin)
+    mistakes = [] if brief.damage else mistakes_of(brief.claim, brief.files, brief.twin)
     for label, text in (
-        *(("Warning", str(each)) for each in slips),
+        *(("Warning", str(mistake)) for mistake in mistakes),
         ("Suspect", brief.is_suspect and suspect),
         ("Contested", contest_in_words(brief.claim)),
         ("Caution", brief.claim.case.caution),
         ("Weak", method_named(brief.claim.case.method).caveat(brief.claim)),
-        *(("Disputed", each) for each in brief.past_disputes),
+        *(("Disputed", dispute) for dispute in brief.past_disputes),
     ):
         if text:
             yield from labelled(label, plain(text, "yellow"), width, _WARNING)
@@ -118,7 +118,7 @@ def reminder(claim: Claim) -> Text:
 
 def _passage(passage: Passage, width: int, reach: int) -> Iterator[Text]:
     citation, check = passage.source.citation, passage.check
-    title = f"{Clause(id_in(citation.document), ()).document_name} {citation.section}"
+    title = f"{ClauseRef(id_in(citation.document), ()).document_name} {citation.section}"
     if check and check.title and check.section == citation.section:
         title += f" {check.title}"
     force = None
@@ -178,7 +178,7 @@ def _before(words: str, reach: int) -> str:
     if not within and starts[-1] == len(words):
         within = [max(words.rfind(" ", 0, limit), words.rfind("\n", 0, limit)) + 1]
     cut = within[0] if within else starts[-1]
-    return "… " * (cut > 0) + words[cut:]
+    return ("… " if cut > 0 else "") + words[cut:]
 
 
 def _model(brief: Brief, width: int) -> Lines:
@@ -257,9 +257,9 @@ def help_page(brief: Brief, width: int) -> Lines:
 
 def problems_page(problems: Sequence[SvtError], width: int) -> Lines:
     lines: Lines = []
-    for each in problems:
-        lines += [Text(), *wrapped(plain(each.message, _WARNING), width)]
-        for hint in [*each.details, *(each.hint or "").splitlines()]:
+    for error in problems:
+        lines += [Text(), *wrapped(plain(error.message, _WARNING), width)]
+        for hint in [*error.details, *(error.hint or "").splitlines()]:
             lines += wrapped(plain(hint), width, Text("  "))
     return lines
 

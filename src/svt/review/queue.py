@@ -55,8 +55,14 @@ def not_for(person: Key, standing: Standing, policies: Sequence[Policy]) -> str 
     if standing.status is not Status.UNCONFIRMED:
         return _OUT_OF_REACH[standing.status]
     case, me, reason = standing.claim.case, likeness(id_in(person)), None
-    own = [each for each in standing.confirmations if likeness(id_in(each.person)) == me]
-    for policy in (each for each in policies if shortfall([each], case, standing.confirmations)):
+    own = [
+        confirmation
+        for confirmation in standing.confirmations
+        if likeness(id_in(confirmation.person)) == me
+    ]
+    for policy in (
+        policy for policy in policies if shortfall([policy], case, standing.confirmations)
+    ):
         if policy.not_author and not (case.authors or case.model_written):
             return "with no author named, which the policy needs"
         if policy.not_author and is_author(case, person):
@@ -72,10 +78,10 @@ def _place(claim: Claim) -> tuple[object, ...]:
     """By its rule, else by the last clause that it cites: the normative ones come late."""
     places = [
         (
-            bool(each.citation.rule),
-            each.citation.document,
-            tuple(map(int, re.findall(r"[0-9]{1,4}", each.citation.section))),
+            bool(source.citation.rule),
+            source.citation.document,
+            tuple(map(int, re.findall(r"[0-9]{1,4}", source.citation.section))),
         )
-        for each in claim.sources
+        for source in claim.sources
     ]
     return (not places, max(places, default=())[1:], claim.id)

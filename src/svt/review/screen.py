@@ -87,7 +87,7 @@ class Screen:
             rows = [Text("Too small: enlarge, or q")]
         else:
             body += [Text()] * (size.height - _FRAME_ROWS - len(body))
-            more = Text(f"↑ {view.above}" * bool(view.above), "dim")
+            more = Text((f"↑ {view.above}" if view.above else ""), "dim")
             if view.below:
                 more += Text(f"  ↓ {view.below} more: space", "bold yellow")
             fits = title.cell_len + tally.cell_len < width

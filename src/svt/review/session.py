@@ -34,7 +34,7 @@ _CLAIM_KEYS = (
 )
 
 
-class Answer(NamedTuple):
+class ReviewAnswer(NamedTuple):
     position: int
     word: str
     act: Confirmation | Dispute | None = None
@@ -44,11 +44,11 @@ class _Quit(Exception):
     pass
 
 
-class Session:
+class ReviewSession:
     def __init__(self, reviewer: Reviewer, claims: Sequence[Claim]) -> None:
         self._reviewer = reviewer
-        self._cases: list[Key] = [each.key for each in claims]
-        self._answers: list[Answer] = []
+        self._cases: list[Key] = [claim.key for claim in claims]
+        self._answers: list[ReviewAnswer] = []
         self._position = 0
         self._news = Text()
         self._more_context = False
@@ -59,7 +59,7 @@ class Session:
 
     @property
     def counts(self) -> Counter[str]:
-        return Counter(each.word for each in self._answers)
+        return Counter(answer.word for answer in self._answers)
 
     def run(self) -> None:
         with (
@@ -165,7 +165,9 @@ class Session:
 
     def _claim_keys(self, brief: Brief, view: View) -> Text:
         self._screen.fit(view)
-        off = "c" * (not view.end_was_shown or bool(brief.damage)) + "u" * (not self._answers)
+        off = ("c" if not view.end_was_shown or bool(brief.damage) else "") + (
+            "u" if not self._answers else ""
+        )
         return key_bar(*_CLAIM_KEYS, off=off)
 
     def _aside(self, title: str, view: View, keys: Text) -> None:
@@ -220,7 +222,7 @@ class Session:
             self._answer(CONFIRMED, self._reviewer.confirm(claim))
 
     def _answer(self, word: str, act: Confirmation | Dispute | None = None) -> None:
-        self._answers.append(Answer(self._position, word, act))
+        self._answers.append(ReviewAnswer(self._position, word, act))
         case = id_in(self._cases[self._position])
         self._tell(f"{word.capitalize()} {case}", "green" if word == CONFIRMED else "dim")
         self._position += 1

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from svt_adapters.model.tokens import RESERVED, Kind, Token, scan
+from svt_adapters.model.tokens import RESERVED, Token, TokenKind, scan
 
 
 def coloured(file_name: str, text: str) -> list[Text]:
@@ -20,7 +20,7 @@ def _style(token: Token, reserved: frozenset[str]) -> str | None:
     """The terminal's own colours, which its owner has made readable on its background."""
     if not token.is_code:
         return "green"
-    if token.kind is not Kind.OTHER:
+    if token.kind is not TokenKind.OTHER:
         return "bold blue" if token.text in reserved else None
     if token.text[0] == '"':
         return "yellow"

@@ -58,7 +58,7 @@ def contrast(before: Text, after: Text) -> None:
     """Mark in each text the words that the other lacks."""
     if max(len(before), len(after)) > _LONGEST_COMPARED:
         return
-    old, new = (re.findall(r"\w+|\s+|.", each.plain) for each in (before, after))
+    old, new = (re.findall(r"\w+|\s+|.", text.plain) for text in (before, after))
     for tag, i, j, k, m in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if tag != "equal":
             before.stylize("not dim reverse red", len("".join(old[:i])), len("".join(old[:j])))

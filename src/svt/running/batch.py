@@ -11,27 +11,27 @@ from svt.errors import Refusal, SvtError
 from svt.ledger.ledger import Ledger
 from svt.messages import note, report_error, warn
 from svt.methods import method_named
-from svt.methods.file_slips import Slip
-from svt.methods.slips import slips_of
+from svt.methods.file_mistakes import Mistake
+from svt.methods.mistakes import mistakes_of
 from svt.methods.verdicts import verdict_on
 from svt.progress import Progress
 from svt.records.base import Key, sha256
 from svt.records.claims import Claim
 from svt.records.results import Cell, Column
-from svt.results.runs import Finding, Performance, Target
-from svt.results.sheets import Sheet, sheets_of_batch
-from svt.results.sources import Heading
+from svt.results.columns import ColumnResults, columns_of_batch
+from svt.results.runs import JudgedRun, RawRun, Target
+from svt.results.sources import ColumnLabel
 from svt.running.cluster import run_on_cluster
-from svt.running.lanes import Assignment, Report, run_here
-from svt.running.station import DEFAULT_TIMEOUT, checked_digests
-from svt.running.targets import Wish, targets_for, with_builds
+from svt.running.runners import Assignment, Report, run_here
+from svt.running.session import DEFAULT_TIMEOUT, checked_digests
+from svt.running.targets import ToolSelection, targets_for, with_builds
 from svt.running.tasks import task_for
 from svt.text import plural
 from svt.toolchain.build import Build
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pace:
+class BatchOptions:
     """How a batch is spread out. `shard` counts from 1."""
 
     jobs: int | None = None
@@ -54,10 +54,10 @@ class Destination(Protocol):
     def earlier(self, column: Column) -> Iterable[Cell]:
         """The results that are already kept, which a resumed batch does not get again."""
 
-    def keep(self, findings: Sequence[Finding]) -> Iterable[Finding | Refusal]:
+    def keep(self, runs: Sequence[JudgedRun]) -> Iterable[JudgedRun | Refusal]:
         """Store them. Yields each as it was stored, or why it was not."""
 
-    def counted(self, sheet: Sheet) -> Sheet:
+    def counted(self, column: ColumnResults) -> ColumnResults:
         """A batch's results in one column, as they now count."""
 
 
@@ -65,8 +65,8 @@ class Destination(Protocol):
 class BatchResult:
     """`resumed` are the earlier results that it skipped. `refused` is set if any part was."""
 
-    sheets: list[Sheet] = field(default_factory=list)
-    resumed: list[Sheet] = field(default_factory=list)
+    columns: list[ColumnResults] = field(default_factory=list)
+    resumed: list[ColumnResults] = field(default_factory=list)
     refused: bool = False
     count: int = 0
 
@@ -74,72 +74,76 @@ class BatchResult:
 def run_batch(
     ledger: Ledger,
     claims: Sequence[Claim],
-    wish: Wish,
-    pace: Pace,
+    tool_selection: ToolSelection,
+    batch_options: BatchOptions,
     destination: Destination,
-    on_result: Callable[[Finding], None],
+    on_result: Callable[[JudgedRun], None],
     check_targets: Callable[[Sequence[Target]], None],
 ) -> BatchResult:
     """`check_targets` may refuse the batch before any tool starts."""
-    batch, targets = BatchResult(), targets_for(ledger.store, wish)
-    chosen = {claim.key: claim for claim in claims if pace.takes(claim)}
+    batch, targets = BatchResult(), targets_for(ledger.store, tool_selection)
+    chosen = {claim.key: claim for claim in claims if batch_options.takes(claim)}
     tasks = [task_for(ledger, claim) for claim in chosen.values()]
     if not tasks:
-        note(f"shard {pace.shard[0]} holds none of the {plural(len(claims), 'case')}")
+        note(f"shard {batch_options.shard[0]} holds none of the {plural(len(claims), 'case')}")
         return batch
     # A cluster's workers find their own builds.
     ready: Sequence[tuple[Target, Mapping[Key, Build]]]
-    ready = [(each, {}) for each in targets] if pace.scheduler else with_builds(targets, wish)
+    ready = (
+        [(target, {}) for target in targets]
+        if batch_options.scheduler
+        else with_builds(targets, tool_selection)
+    )
     if not ready:
         raise Refusal("no tool could be installed", "see why: svt doctor")
     check_targets([target for target, _ in ready])
 
     assignments, digests = [], {case: claim.digest for case, claim in chosen.items()}
     for target, builds in ready:
-        earlier = destination.earlier(target.column) if pace.resume else ()
+        earlier = destination.earlier(target.column) if batch_options.resume else ()
         if done := {cell.case: cell for cell in earlier if cell.case in chosen}:
             batch.resumed.append(
-                Sheet(Heading(target.version, target.column.options), done, digests)
+                ColumnResults(ColumnLabel(target.version, target.column.options), done, digests)
             )
         # A result that --through has no bearing on belongs in the tool's own column.
         fitting = (
             t for t in tasks if not target.through or method_named(t.method).goes_through_tools
         )
-        if todo := [task for task in fitting if task.case not in done] * pace.repeat:
+        if todo := [task for task in fitting if task.case not in done] * batch_options.repeat:
             assignments.append(Assignment(target, builds, todo))
     if not assignments:
         note("there is nothing left to do")
 
     kept = []
-    slips = {task.case: slips_of(chosen[task.case], task.files, task.twin) for task in tasks}
-    with contextlib.closing(_reports(assignments, pace, ledger.progress)) as reports:
+    mistakes = {task.case: mistakes_of(chosen[task.case], task.files, task.twin) for task in tasks}
+    with contextlib.closing(_reports(assignments, batch_options, ledger.progress)) as reports:
         for report in reports:
             if isinstance(report, str):
                 warn(report)
                 continue
-            outcomes: Iterable[Finding | SvtError] = (
+            outcomes: Iterable[JudgedRun | SvtError] = (
                 [report]
                 if isinstance(report, SvtError)
-                else destination.keep([judged(chosen[e.case], e, slips[e.case]) for e in report])
+                else destination.keep([judged(chosen[e.case], e, mistakes[e.case]) for e in report])
             )
-            for each in outcomes:
-                if isinstance(each, SvtError):
-                    report_error(each)
+            for outcome in outcomes:
+                if isinstance(outcome, SvtError):
+                    report_error(outcome)
                     batch.refused = True
                 else:
-                    kept.append(each)
-                    on_result(each)
+                    kept.append(outcome)
+                    on_result(outcome)
     batch.count = len(kept)
-    batch.sheets = [destination.counted(sheet) for sheet in sheets_of_batch(kept)]
+    batch.columns = [destination.counted(column) for column in columns_of_batch(kept)]
     return batch
 
 
-def judged(claim: Claim, run: Performance, slips: Sequence[Slip]) -> Finding:
-    return Finding(claim, run, verdict_on(claim, run.steps, slips))
+def judged(claim: Claim, run: RawRun, mistakes: Sequence[Mistake]) -> JudgedRun:
+    return JudgedRun(claim, run, verdict_on(claim, run.steps, mistakes))
 
 
 def _reports(
-    assignments: Sequence[Assignment], pace: Pace, progress: Progress
+    assignments: Sequence[Assignment], batch_options: BatchOptions, progress: Progress
 ) -> Generator[Report]:
     total, counter = sum(len(each.tasks) for each in assignments), itertools.count(1)
     progress("running", 0, total)
@@ -147,12 +151,14 @@ def _reports(
     def done_one() -> None:
         progress("running", next(counter), total)
 
-    if pace.scheduler:
-        address, offline = pace.scheduler, pace.offline
-        yield from run_on_cluster(address, assignments, pace.timeout, done_one, offline=offline)
+    if batch_options.scheduler:
+        address, offline = batch_options.scheduler, batch_options.offline
+        yield from run_on_cluster(
+            address, assignments, batch_options.timeout, done_one, offline=offline
+        )
     elif assignments:
         # Each tool is checked as it starts. This keeps the others from being recorded before then.
-        for each in assignments if len(assignments) > 1 else ():
-            checked_digests(each.target, each.builds[each.target.version.key])
-        jobs = pace.jobs or min(len(assignments), os.cpu_count() or 1)
-        yield from run_here(assignments, jobs, pace.timeout, done_one)
+        for assignment in assignments if len(assignments) > 1 else ():
+            checked_digests(assignment.target, assignment.builds[assignment.target.version.key])
+        jobs = batch_options.jobs or min(len(assignments), os.cpu_count() or 1)
+        yield from run_here(assignments, jobs, batch_options.timeout, done_one)

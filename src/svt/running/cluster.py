@@ -9,8 +9,8 @@ from dataclasses import replace
 from svt.errors import Refusal, SvtError
 from svt.methods.steps import Task
 from svt.results.runs import Target
-from svt.running.lanes import Assignment, Lane, Report
-from svt.running.station import wanted_for
+from svt.running.runners import Assignment, Report, TargetRunner
+from svt.running.session import build_request_for
 from svt.running.targets import as_built
 from svt.toolchain.locate import locate
 from svt_adapters.protocol import CONVERT
@@ -18,7 +18,7 @@ from svt_adapters.protocol import CONVERT
 _TASKS_A_PARCEL = 25
 _CONNECT_TIMEOUT = 15
 
-_warm: dict[int, tuple[tuple[object, ...], Lane]] = {}
+_warm: dict[int, tuple[tuple[object, ...], TargetRunner]] = {}
 """On a worker: each thread's lane, and what it was started for."""
 
 
@@ -42,10 +42,10 @@ def run_on_cluster(
     batch = uuid.uuid4().hex
     with client:
         futures = [
-            client.submit(_perform, batch, each.target, tasks, timeout, offline, pure=False)
-            for each in assignments
-            for start in range(0, len(each.tasks), _TASKS_A_PARCEL)
-            if (tasks := each.tasks[start : start + _TASKS_A_PARCEL])
+            client.submit(_perform, batch, assignment.target, tasks, timeout, offline, pure=False)
+            for assignment in assignments
+            for start in range(0, len(assignment.tasks), _TASKS_A_PARCEL)
+            if (tasks := assignment.tasks[start : start + _TASKS_A_PARCEL])
         ]
         try:
             for future in as_completed(futures, loop=client.loop):
@@ -87,13 +87,13 @@ def _perform(
             _warm.pop(thread)[1].close()
         if thread not in _warm:
             stops = (target, *target.through)
-            builds = {e.version.key: locate(wanted_for(e), offline=offline) for e in stops}
+            builds = {e.version.key: locate(build_request_for(e), offline=offline) for e in stops}
             settled = as_built(target, builds)
-            _warm[thread] = purpose, Lane(Assignment(settled, builds, tasks), timeout)
-        lane = _warm[thread][1]
-        for report in lane.verified([(task, lane.perform(task)) for task in tasks]):
+            _warm[thread] = purpose, TargetRunner(Assignment(settled, builds, tasks), timeout)
+        runner = _warm[thread][1]
+        for report in runner.verified([(task, runner.perform(task)) for task in tasks]):
             if isinstance(report, list):
-                report = [replace(each, machine=machine) for each in report]
+                report = [replace(run, machine=machine) for run in report]
             reports.append(report)
     except SvtError as error:
         reports.append(Refusal(f"on {machine}: {error.message}", error.hint))
@@ -101,7 +101,7 @@ def _perform(
 
 
 def _cool_down(batch: str) -> None:
-    for thread, (purpose, lane) in list(_warm.items()):
+    for thread, (purpose, runner) in list(_warm.items()):
         if purpose[0] == batch:
             del _warm[thread]
-            lane.interrupt()
+            runner.interrupt()

@@ -28,8 +28,8 @@ from svt.records.runs import (
 from svt.records.standing import Standing, Status, obstacle, standing_of
 from svt.records.store import Draft, revise
 from svt.records.tools import Party, PartyRevision
-from svt.results.runs import Finding
-from svt.results.sheets import Sheet
+from svt.results.columns import ColumnResults
+from svt.results.runs import JudgedRun
 from svt.text import visible
 from svt_adapters import wire
 
@@ -70,57 +70,57 @@ class Recorder:
     def earlier(self, column: Column) -> list[Cell]:
         return summaries.cells(self._ledger.store, column=column)
 
-    def keep(self, findings: Sequence[Finding]) -> list[Finding | Refusal]:
+    def keep(self, runs: Sequence[JudgedRun]) -> list[JudgedRun | Refusal]:
         """Writes one segment. A run whose claim has changed meanwhile is refused by itself."""
-        kept: list[Finding | Refusal] = []
+        kept: list[JudgedRun | Refusal] = []
         with self._ledger.writing("run") as draft:
             policies = in_force(draft)
-            for finding in findings:
-                standing = standing_of(self._ledger.store, finding.claim.key, policies)
+            for run in runs:
+                standing = standing_of(self._ledger.store, run.claim.key, policies)
                 try:
                     if refusal := obstacle(draft, standing):
                         raise refusal
-                    if standing.claim.digest != finding.claim.digest:
-                        raise Refusal(f"test case {finding.claim.id!r} was revised while it ran")
-                    execution = add_execution(draft, standing, finding, self._party, warn)
+                    if standing.claim.digest != run.claim.digest:
+                        raise Refusal(f"test case {run.claim.id!r} was revised while it ran")
+                    execution = add_execution(draft, standing, run, self._party, warn)
                 except Refusal as error:
                     kept.append(error)
                 else:
                     result = result_of(draft, execution)
-                    kept.append(replace(finding, verdict=result.verdict, result=result))
+                    kept.append(replace(run, verdict=result.verdict, result=result))
         return kept
 
-    def counted(self, sheet: Sheet) -> Sheet:
+    def counted(self, column: ColumnResults) -> ColumnResults:
         """An earlier run may make a result unstable."""
-        now_ = {cell.case: cell for cell in self.earlier(sheet.heading.column)}
-        return replace(sheet, cells={case: now_.get(case, c) for case, c in sheet.cells.items()})
+        now_ = {cell.case: cell for cell in self.earlier(column.heading.column)}
+        return replace(column, cells={case: now_.get(case, c) for case, c in column.cells.items()})
 
 
 def add_execution(
     draft: Draft,
     standing: Standing,
-    finding: Finding,
+    judged_run: JudgedRun,
     party: Key | None,
     warn: Callable[[str], None],
 ) -> Execution:
-    performance, verdict = finding.performance, finding.verdict
-    target = performance.target
-    if performance.machine:
-        party = _party_for(draft, performance.machine)
-    invocations = [_invocation(draft, *each) for each in enumerate(performance.steps)]
+    raw, verdict = judged_run.raw, judged_run.verdict
+    target = raw.target
+    if raw.machine:
+        party = _party_for(draft, raw.machine)
+    invocations = [_invocation(draft, *each) for each in enumerate(raw.steps)]
     execution: Execution = Run(
-        case=finding.claim.key,
-        digest=finding.claim.digest,
+        case=judged_run.claim.key,
+        digest=judged_run.claim.digest,
         confirmation=standing.confirmations[-1].key,
         version=target.version.key,
         through=tuple(each.version.key for each in target.through),
         options=target.option_words,
-        invocations=tuple(each.key for each in invocations),
-        output_digest=performance.output_digest,
+        invocations=tuple(invocation.key for invocation in invocations),
+        output_digest=raw.output_digest,
         party=party,
-        time=performance.time,
+        time=raw.time,
     )
-    where = f"{finding.claim.id} on {target}"
+    where = f"{judged_run.claim.id} on {target}"
     if original := repeated_run(draft, execution, verdict):
         if original.party and not party:
             raise Refusal(
@@ -142,7 +142,7 @@ def add_execution(
             f" {verdict.outcome} ({verdict.actual}), before {before.outcome} ({before.actual})"
         )
         break
-    setups = (step.setup for step in performance.steps)
+    setups = (step.setup for step in raw.steps)
     draft.add(ASSERTOR, *setups, *invocations, execution, verdict.but(execution=execution.key))
     return execution
 

@@ -16,7 +16,7 @@ from svt.records.runs import Execution, Verdict
 from svt.records.store import get
 from svt.records.tools import PinnedVersion, pinned
 from svt.results.stored import stored_steps
-from svt.running.tasks import slips_for
+from svt.running.tasks import mistakes_for
 from svt.toolchain.plugins import adapter_for
 from svt_adapters.protocol import Adapter, Crashed, Inconclusive
 
@@ -32,7 +32,7 @@ def rescored(ledger: Ledger, executions: Sequence[Execution]) -> Iterator[Rescor
     """A new verdict for each execution of which today's rules say anything new."""
     store = ledger.store
     version_of = functools.cache(functools.partial(pinned, store))
-    slips = functools.cache(functools.partial(slips_for, ledger))
+    mistakes = functools.cache(functools.partial(mistakes_for, ledger))
 
     @functools.cache
     def adapter(version: Key, route: str) -> Adapter:
@@ -43,13 +43,19 @@ def rescored(ledger: Ledger, executions: Sequence[Execution]) -> Iterator[Rescor
         assert claim, "the gate admits no confirmation without its claim"
         steps = stored_steps(ledger, execution)
         adapters = [adapter(step.setup.version, step.setup.route) for step in steps]
-        steps = [reread(step, each, steps) for step, each in zip(steps, adapters, strict=True)]
-        verdict = verdict_on(claim, steps, slips(claim), [each.version for each in adapters])
+        steps = [
+            reread(step, adapter, steps) for step, adapter in zip(steps, adapters, strict=True)
+        ]
+        verdict = verdict_on(
+            claim, steps, mistakes(claim), [adapter.version for adapter in adapters]
+        )
         verdict = verdict.but(execution=execution.key)
         verdicts = verdicts_on(store, execution.key)
         if verdict != verdicts[-1].but(supersedes=()):
-            replaced = {key for each in verdicts for key in each.supersedes}
-            verdict = verdict.but(supersedes=tuple({each.key for each in verdicts} - replaced))
+            replaced = {key for verdict in verdicts for key in verdict.supersedes}
+            verdict = verdict.but(
+                supersedes=tuple({verdict.key for verdict in verdicts} - replaced)
+            )
             yield Rescored(execution, version_of(execution.version), verdicts[-1], verdict)
 
 

@@ -20,7 +20,7 @@ from svt.records.tools import (
     versions,
 )
 from svt.results.runs import Target
-from svt.running.station import wanted_for
+from svt.running.session import build_request_for
 from svt.toolchain import catalogue
 from svt.toolchain.build import Build
 from svt.toolchain.config import declared_names
@@ -35,7 +35,7 @@ ALL = "all"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wish:
+class ToolSelection:
     """What the command line says. An implementation may be written `NAME@VERSION`.
 
     A `trial` may use a build that the ledger does not pin.
@@ -51,28 +51,39 @@ class Wish:
     trial: bool = False
 
 
-def targets_for(store: Store, wish: Wish) -> list[Target]:
-    if (wish.binary or wish.library) and len(wish.implementations) != 1:
+def targets_for(store: Store, tool_selection: ToolSelection) -> list[Target]:
+    if (tool_selection.binary or tool_selection.library) and len(
+        tool_selection.implementations
+    ) != 1:
         raise Refusal("--binary and --library need one --implementation to belong to")
     through = tuple(
         Target(version)
-        for word in wish.through
-        for version in _versions(store, word, Wish(trial=wish.trial))
+        for word in tool_selection.through
+        for version in _versions(store, word, ToolSelection(trial=tool_selection.trial))
     )
-    if wish.implementations:
-        found = [v for word in wish.implementations for v in _versions(store, word, wish)]
+    if tool_selection.implementations:
+        found = [
+            v
+            for word in tool_selection.implementations
+            for v in _versions(store, word, tool_selection)
+        ]
     else:
-        found = list(_of_any_implementation(store, wish.versions or [STABLE]))
-    targets = (Target(each, wish.options, wish.binary, wish.library, through) for each in found)
-    return list({each.version.key: each for each in targets}.values())
+        found = list(_of_any_implementation(store, tool_selection.versions or [STABLE]))
+    targets = (
+        Target(
+            version, tool_selection.options, tool_selection.binary, tool_selection.library, through
+        )
+        for version in found
+    )
+    return list({target.version.key: target for target in targets}.values())
 
 
 def _of_any_implementation(store: Store, words: Sequence[str]) -> Iterator[PinnedVersion]:
     known = versions(store)
     for word in words:
         matches = known if word == ALL else []
-        for name in dict.fromkeys(each.implementation for each in known if word != ALL):
-            own = [each for each in known if each.implementation == name]
+        for name in dict.fromkeys(version.implementation for version in known if word != ALL):
+            own = [version for version in known if version.implementation == name]
             try:
                 matches.append(select_version(own, name, word))
             except Refusal:
@@ -82,17 +93,17 @@ def _of_any_implementation(store: Store, words: Sequence[str]) -> Iterator[Pinne
         yield from matches
 
 
-def _versions(store: Store, word: str, wish: Wish) -> list[PinnedVersion]:
+def _versions(store: Store, word: str, tool_selection: ToolSelection) -> list[PinnedVersion]:
     text, version = name_and_version(word)
-    words = [version] if version else wish.versions
+    words = [version] if version else tool_selection.versions
     name = checked_id(text, Implementation.NOUN)
-    runnable = wish.trial and (name in declared_names() or entry_point_of(name))
+    runnable = tool_selection.trial and (name in declared_names() or entry_point_of(name))
     tool = Implementation(id=name) if runnable else named(store, Implementation, text)
     known = versions(store, tool)
-    if wish.trial:
+    if tool_selection.trial:
         known += _from_catalogue(tool, known)
-        if (not words and wish.binary) or (not known and set(words) <= {ALL}):
-            return [_as_found(name, wish, known)]
+        if (not words and tool_selection.binary) or (not known and set(words) <= {ALL}):
+            return [_as_found(name, tool_selection, known)]
     if ALL in words and known:
         return known
     return [select_version(known, name, each) for each in words or [STABLE]]
@@ -100,31 +111,33 @@ def _versions(store: Store, word: str, wish: Wish) -> list[PinnedVersion]:
 
 def _from_catalogue(tool: Implementation, known: list[PinnedVersion]) -> list[PinnedVersion]:
     """A trial may use a release that svt knows and this ledger does not."""
-    releases = [r for each in catalogue.implementations() for r in each.releases]
+    releases = [r for known_tool in catalogue.implementations() for r in known_tool.releases]
     return [
         PinnedVersion(
-            Version(implementation=tool.key, commit=each.commit).key,
+            Version(implementation=tool.key, commit=release.commit).key,
             tool.id,
-            each.commit,
-            each.label,
-            each.source_url,
-            each.artifact_digests,
-            each.library_digests,
-            stable=not known and each.label == catalogue.labels(tool.id)[-1],
+            release.commit,
+            release.label,
+            release.source_url,
+            release.artifact_digests,
+            release.library_digests,
+            stable=not known and release.label == catalogue.labels(tool.id)[-1],
         )
-        for each in releases
-        if each.implementation == tool.id and all(each.commit != k.commit for k in known)
+        for release in releases
+        if release.implementation == tool.id and all(release.commit != k.commit for k in known)
     ]
 
 
-def _as_found(name: str, wish: Wish, known: list[PinnedVersion]) -> PinnedVersion:
+def _as_found(
+    name: str, tool_selection: ToolSelection, known: list[PinnedVersion]
+) -> PinnedVersion:
     """A build that goes by its hash, unless it turns out to be a pinned one."""
-    wanted = BuildRequest(name, binary=wish.binary, library=wish.library)
-    digests = locate(wanted, offline=wish.offline).measure()
+    request = BuildRequest(name, binary=tool_selection.binary, library=tool_selection.library)
+    digests = locate(request, offline=tool_selection.offline).measure()
     note(f"{name}: the binary's sha256 is {digests.tool}")
-    for each in known:
-        if digests.tool in each.artifacts and digests.library in (each.libraries or [None]):
-            return each
+    for version in known:
+        if digests.tool in version.artifacts and digests.library in (version.libraries or [None]):
+            return version
     label = f"build-{digests.tool[:12]}"
     key = f"{label}-{name}-{(digests.library or '')[:12]}"
     return PinnedVersion(key, name, None, label, artifacts=(digests.tool,))
@@ -132,18 +145,18 @@ def _as_found(name: str, wish: Wish, known: list[PinnedVersion]) -> PinnedVersio
 
 def with_builds(
     targets: Sequence[Target],
-    wish: Wish,
+    tool_selection: ToolSelection,
 ) -> list[tuple[Target, dict[Key, Build]]]:
     """Install what is missing. A tool that cannot be had is skipped, unless it was named."""
     found = []
     for target in targets:
         try:
             builds = {
-                each.version.key: locate(wanted_for(each), offline=wish.offline)
+                each.version.key: locate(build_request_for(each), offline=tool_selection.offline)
                 for each in (*target.through, target)
             }
         except Unobtainable as error:
-            if wish.implementations:
+            if tool_selection.implementations:
                 raise
             report_error(Refusal(f"{target.version}: {error.message}", error.hint), "skipped")
         else:
@@ -156,26 +169,26 @@ def as_built(target: Target, builds: Mapping[Key, Build]) -> Target:
     return replace(target, options=dict(builds[target.version.key].tool.options))
 
 
-def measured(wanted: BuildRequest) -> catalogue.Release:
+def measured(request: BuildRequest) -> catalogue.Release:
     """The digests of a published release, or of a build that is on this machine."""
-    name, label = wanted.implementation, wanted.label or ""
+    name, label = request.implementation, request.label or ""
     own = (
-        wanted.binary
+        request.binary
         or name not in catalogue.entries()
         or os.environ.get(plugin_for(name).binary_variable)
     )
     if own:
-        digests = locate(wanted).measure()
+        digests = locate(request).measure()
         libraries = (digests.library,) if digests.library else ()
         release = catalogue.Release(name, label, "", "", (digests.tool,), libraries)
     else:
         release = measure_release(name, label)
-    if wanted.commit and release.commit and not release.commit.startswith(wanted.commit):
-        raise Refusal(f"{name} {label} is built from {release.commit}, not from {wanted.commit}")
-    if not (release.commit or wanted.commit):
+    if request.commit and release.commit and not release.commit.startswith(request.commit):
+        raise Refusal(f"{name} {label} is built from {release.commit}, not from {request.commit}")
+    if not (release.commit or request.commit):
         note("no commit is known, so the start of the binary's digest stands for one")
     return replace(
-        release, commit=release.commit or wanted.commit or release.artifact_digests[0][:40]
+        release, commit=release.commit or request.commit or release.artifact_digests[0][:40]
     )
 
 

@@ -2,8 +2,8 @@
 
 from svt.ledger.ledger import Ledger
 from svt.methods import method_named
-from svt.methods.file_slips import Slip
-from svt.methods.slips import slips_of
+from svt.methods.file_mistakes import Mistake
+from svt.methods.mistakes import mistakes_of
 from svt.methods.steps import Task
 from svt.records.claims import Claim
 
@@ -13,5 +13,5 @@ def task_for(ledger: Ledger, claim: Claim) -> Task:
     return method_named(claim.case.method).task(claim, files, twin)
 
 
-def slips_for(ledger: Ledger, claim: Claim) -> list[Slip]:
-    return slips_of(claim, ledger.files_of(claim), ledger.files_of(claim, twin=True))
+def mistakes_for(ledger: Ledger, claim: Claim) -> list[Mistake]:
+    return mistakes_of(claim, ledger.files_of(claim), ledger.files_of(claim, twin=True))

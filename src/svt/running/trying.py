@@ -14,12 +14,12 @@ from svt.records.policy import in_force
 from svt.records.results import Cell, Column, cells_of
 from svt.records.standing import Status, obstacle, standing_for
 from svt.records.store import Store
-from svt.results.runs import Finding
-from svt.results.sheets import Sheet
+from svt.results.columns import ColumnResults
+from svt.results.runs import JudgedRun
 from svt.results.trials import FileClaim, Trial, Trials
 
 
-class TrialKeeper:
+class TrialWriter:
     """The destination of `svt try`. `store` holds the claims, which the ledger may not."""
 
     def __init__(self, ledger: Ledger, store: Store, claims: Sequence[Claim]) -> None:
@@ -36,9 +36,9 @@ class TrialKeeper:
                 self.withheld[claim.key] = f"withheld: {obstacle(store, standing)}"
                 warn(f"{obstacle(store, standing)}, so its results are not counted")
             held = summaries.summaries(ledger.store, [claim.key])
-            if claim.digest not in [each.digest for each in held]:
+            if claim.digest not in [summary.digest for summary in held]:
                 parts = (ledger.files_of(claim), ledger.files_of(claim, twin=True))
-                contents = {sha256(each): each for files in parts for each in files.values()}
+                contents = {sha256(file): file for files in parts for file in files.values()}
                 self._sources[claim.key] = FileClaim(claim, contents)
 
     def earlier(self, column: Column) -> Iterator[Cell]:
@@ -53,16 +53,14 @@ class TrialKeeper:
                 self._counted, cells_of(found, claim.case.method, bool(claim.case.contested))
             )
 
-    def keep(self, findings: Sequence[Finding]) -> Sequence[Finding]:
-        new = [
-            Trial.of(each, self._started, self._sources.get(each.claim.key)) for each in findings
-        ]
+    def keep(self, runs: Sequence[JudgedRun]) -> Sequence[JudgedRun]:
+        new = [Trial.of(run, self._started, self._sources.get(run.claim.key)) for run in runs]
         self._kept.add(new)
         self.trials += new
-        return findings
+        return runs
 
-    def counted(self, sheet: Sheet) -> Sheet:
-        return replace(sheet, cells={case: self._counted(c) for case, c in sheet.cells.items()})
+    def counted(self, column: ColumnResults) -> ColumnResults:
+        return replace(column, cells={case: self._counted(c) for case, c in column.cells.items()})
 
     def _counted(self, cell: Cell) -> Cell:
         if reason := self.withheld.get(cell.case):

@@ -24,7 +24,7 @@ _CLAUSES = re.compile(
 
 
 @dataclass(frozen=True)
-class Cited:
+class CitedPlace:
     """Where a quote is said to be. What was not said is "", and holds anywhere."""
 
     page: str
@@ -33,7 +33,7 @@ class Cited:
     sections: frozenset[str]
 
     @classmethod
-    def read(cls, spec: Spec, page: str | None, section: str | None) -> "Cited":
+    def read(cls, spec: Spec, page: str | None, section: str | None) -> "CitedPlace":
         page, section = one_line(page or ""), one_line(section or "")
         return cls(page, section, frozenset(_pages(spec, page)), frozenset(_clauses(spec, section)))
 

@@ -10,7 +10,7 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from svt.specs import pasted
-from svt.specs.cited import Cited
+from svt.specs.cited import CitedPlace
 from svt.specs.context import AROUND, cautions, pieces
 from svt.specs.folding import Span, fold
 from svt.specs.nearest import nearest
@@ -30,7 +30,7 @@ Match: TypeAlias = tuple[Span, ...]
 """Where each part of a passage stands. Elisions lie between the parts."""
 
 
-class Status(StrEnum):
+class QuoteStatus(StrEnum):
     FOUND = "found"
     NOT_FOUND = "not-found"
     MISPLACED = "misplaced"
@@ -38,7 +38,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class QuoteCheck:
+class QuoteMatch:
     """The result of a check. `page` to `normative` say where the words are, if anywhere.
 
     For several passages, pages, sections and titles are joined by "; ", the quote is normative
@@ -46,7 +46,7 @@ class QuoteCheck:
     tag ("around", "quoted" or "elided") and then a text.
     """
 
-    status: Status
+    status: QuoteStatus
     page: str | None = None
     section: str | None = None
     title: str | None = None
@@ -59,15 +59,15 @@ class QuoteCheck:
 
 def check_quote(
     spec: Spec, quote: str, page: str | None = None, section: str | None = None
-) -> QuoteCheck:
+) -> QuoteMatch:
     """Look for the quote by exact match in normal form (see `svt.specs.folding`).
 
     `[...]` marks an elision within one clause. Labels such as "(7.20.1, p.126)" divide a quote
     into passages, each held to its own label as well as to `page` and `section`.
     """
-    cited = Cited.read(spec, page, section)
+    cited = CitedPlace.read(spec, page, section)
     checks = [
-        _check_passage(spec, words, [Cited.read(spec, *label), cited] if label else [cited])
+        _check_passage(spec, words, [CitedPlace.read(spec, *label), cited] if label else [cited])
         for words, label in _passages(quote)
     ]
     check = checks[0] if len(checks) == 1 else _combine(checks)
@@ -100,10 +100,10 @@ def _parts(passage: str) -> list[str]:
     return [part for part in _ELISION.split(passage) if fold(part)]
 
 
-def _check_passage(spec: Spec, passage: str, cited: Sequence[Cited]) -> QuoteCheck:
+def _check_passage(spec: Spec, passage: str, cited: Sequence[CitedPlace]) -> QuoteMatch:
     parts = _parts(passage)
     if not any(char.isalnum() for part in parts for char in part):
-        return QuoteCheck(Status.NOT_FOUND, explanation="the quote has no words")
+        return QuoteMatch(QuoteStatus.NOT_FOUND, explanation="the quote has no words")
     matches = list(_matches(spec, parts))
     if not matches:
         return _refuse(spec, parts, cited)
@@ -116,13 +116,15 @@ def _check_passage(spec: Spec, passage: str, cited: Sequence[Cited]) -> QuoteChe
     if faults:
         others = [match for match in distinct if match[-1] != best[-1]]
         places = list(dict.fromkeys(_where(spec, _whole(match)) for match in [best, *others]))
-        more = [f"in {len(places) - _MOST_PLACES} more places"] * (len(places) > _MOST_PLACES)
+        more = (
+            [f"in {len(places) - _MOST_PLACES} more places"] if len(places) > _MOST_PLACES else []
+        )
         explanation = (
             f"the words are not {' or '.join(faults)}: they are "
             f"{', and '.join(places[:_MOST_PLACES] + more)}"
         )
-    return QuoteCheck(
-        status=Status.MISPLACED if faults else Status.FOUND,
+    return QuoteMatch(
+        status=QuoteStatus.MISPLACED if faults else QuoteStatus.FOUND,
         page=spec.page_label(_whole(best)),
         section=clause.number if clause else None,
         title=clause.title if clause else None,
@@ -146,7 +148,7 @@ def _matches(spec: Spec, parts: Sequence[str]) -> Iterator[Match]:
             yield tuple(spans)
 
 
-def _faults(spec: Spec, match: Match, cited: Iterable[Cited]) -> list[str]:
+def _faults(spec: Spec, match: Match, cited: Iterable[CitedPlace]) -> list[str]:
     faults = []
     for place in cited:
         if not place.has_page(spec, match):
@@ -157,15 +159,15 @@ def _faults(spec: Spec, match: Match, cited: Iterable[Cited]) -> list[str]:
     return faults
 
 
-def _refuse(spec: Spec, parts: Sequence[str], cited: Sequence[Cited]) -> QuoteCheck:
+def _refuse(spec: Spec, parts: Sequence[str], cited: Sequence[CitedPlace]) -> QuoteMatch:
     for place in cited:
         if place.pages and all(spec.pages[i].start == spec.pages[i].end for i in place.pages):
             explanation = f'page "{place.page}" has no text: it is blank, or only an image'
-            return QuoteCheck(Status.UNREADABLE, explanation=explanation)
-    return QuoteCheck(Status.NOT_FOUND, explanation=_why_not(spec, parts, cited))
+            return QuoteMatch(QuoteStatus.UNREADABLE, explanation=explanation)
+    return QuoteMatch(QuoteStatus.NOT_FOUND, explanation=_why_not(spec, parts, cited))
 
 
-def _why_not(spec: Spec, parts: Sequence[str], cited: Sequence[Cited]) -> str:
+def _why_not(spec: Spec, parts: Sequence[str], cited: Sequence[CitedPlace]) -> str:
     absent = parts[0]
     if len(parts) > 1:
         absent = next((part for part in parts if not any(pasted.find(spec, part))), "")
@@ -202,20 +204,25 @@ def _where(spec: Spec, span: Span) -> str:
     return f"on page {spec.page_label(span)}{inside}"
 
 
-def _combine(checks: Sequence[QuoteCheck]) -> QuoteCheck:
-    gravest = (Status.NOT_FOUND, Status.MISPLACED, Status.UNREADABLE, Status.FOUND)
+def _combine(checks: Sequence[QuoteMatch]) -> QuoteMatch:
+    gravest = (
+        QuoteStatus.NOT_FOUND,
+        QuoteStatus.MISPLACED,
+        QuoteStatus.UNREADABLE,
+        QuoteStatus.FOUND,
+    )
     status = min((check.status for check in checks), key=gravest.index)
     explanation = "\n".join(
         f"passage {number}: {check.explanation}"
         for number, check in enumerate(checks, 1)
-        if status is Status.FOUND or check.status is not Status.FOUND
+        if status is QuoteStatus.FOUND or check.status is not QuoteStatus.FOUND
     )
     if not all(check.occurrences for check in checks):
-        return QuoteCheck(status, explanation=explanation)
+        return QuoteMatch(status, explanation=explanation)
     forces = {check.normative for check in checks}
     clauses = dict.fromkeys((check.section, check.title) for check in checks if check.section)
     context = [piece for check in checks for piece in ((AROUND, "\n\n"), *check.context)]
-    return QuoteCheck(
+    return QuoteMatch(
         status=status,
         page=_joined(dict.fromkeys(check.page for check in checks)),
         section=_joined(section for section, _ in clauses),

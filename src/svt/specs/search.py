@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from svt.specs.folding import BULLETS, Span, fold
 from svt.specs.pdf import Spec
-from svt.specs.quotes import Status, check_quote
+from svt.specs.quotes import QuoteStatus, check_quote
 
 _BREAK = re.compile(rf"(?<=[a-z)\]\d ]\.)(?<!e\.g\.)(?<!i\.e\.) +(?=[A-Z])|\n[{BULLETS} ]*")
 _WORD = re.compile(r"[^\W_]+")
@@ -21,7 +21,7 @@ _RERANKED = 300
 
 
 @dataclass(frozen=True)
-class Passage:
+class SearchHit:
     text: str
     page: str
     section: str | None
@@ -36,7 +36,7 @@ class _Index:
     holders: dict[str, list[int]]
 
 
-def search(spec: Spec, words: str, limit: int) -> list[Passage]:
+def search(spec: Spec, words: str, limit: int) -> list[SearchHit]:
     """Passages that hold the words, best first. Letter case, plurals and camelCase are ignored."""
     index = _index(spec)
     scores: defaultdict[int, float] = defaultdict(float)
@@ -48,7 +48,7 @@ def search(spec: Spec, words: str, limit: int) -> list[Passage]:
     best = sorted(scores, key=lambda number: -scores[number])[: max(_RERANKED, 2 * limit)]
     phrase = fold(words).lower()
     best.sort(key=lambda number: -scores[number] * _bonus(spec, index.spans[number], phrase))
-    passages: list[Passage] = []
+    passages: list[SearchHit] = []
     for number in best:
         if len(passages) >= limit:
             break
@@ -66,12 +66,12 @@ def _bonus(spec: Spec, span: Span, phrase: str) -> float:
     )
 
 
-def _passage(spec: Spec, span: Span) -> Passage | None:
+def _passage(spec: Spec, span: Span) -> SearchHit | None:
     text, clause = " ".join(spec.readable(span).split()), spec.clause_at(span.start)
     check = check_quote(spec, text, spec.page_label(span), clause.number if clause else None)
-    if check.status is not Status.FOUND or check.page is None:
+    if check.status is not QuoteStatus.FOUND or check.page is None:
         return None
-    return Passage(text, check.page, check.section, check.title, check.normative)
+    return SearchHit(text, check.page, check.section, check.title, check.normative)
 
 
 @lru_cache(maxsize=4)

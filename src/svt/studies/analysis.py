@@ -11,7 +11,7 @@ from svt.ledger.ledger import Ledger
 from svt.records.base import Key, id_in
 from svt.records.studies import Plan
 from svt.studies import paired, plans
-from svt.studies.evidence import Evidence
+from svt.studies.evidence import StudyEvidence
 from svt.studies.plans import CONTROL, TREATMENT
 
 CONFIRMATORY, EXPLORATORY = "confirmatory", "exploratory"
@@ -23,12 +23,12 @@ LIMITS = (
 
 
 def analyse(ledger: Ledger, history: list[Plan]) -> dict[str, Any]:
-    store, evidence = ledger.store, Evidence(ledger, history)
+    store, evidence = ledger.store, StudyEvidence(ledger, history)
     plan = evidence.plan
     means: dict[str, dict[Key, Fraction]] = {TREATMENT: {}, CONTROL: {}}
     for role, cells in evidence.attempts.items():
         for case, attempts in cells.items():
-            if scores := [each.score for each in attempts if each.score is not None]:
+            if scores := [attempt.score for attempt in attempts if attempt.score is not None]:
                 means[role][case] = mean(scores)
     pairs = sorted(means[TREATMENT].keys() & means[CONTROL].keys())
 
@@ -61,7 +61,9 @@ def analyse(ledger: Ledger, history: list[Plan]) -> dict[str, Any]:
             for name in categories
         ],
         "missing": {
-            role: dict(Counter(each.lack for cell in cells.values() for each in cell if each.lack))
+            role: dict(
+                Counter(attempt.lack for cell in cells.values() for attempt in cell if attempt.lack)
+            )
             for role, cells in evidence.attempts.items()
         },
         "unpaired": [id_in(case) for case in sorted(evidence.categories.keys() - set(pairs))],
@@ -77,7 +79,9 @@ def analyse(ledger: Ledger, history: list[Plan]) -> dict[str, Any]:
 
 def groups(analysis: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
     """The whole suite and then each category, by name."""
-    named = [(each["category"] or "no category", each) for each in analysis["categories"]]
+    named = [
+        (category["category"] or "no category", category) for category in analysis["categories"]
+    ]
     return [("all cases", analysis["overall"]), *named]
 
 

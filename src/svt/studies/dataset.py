@@ -17,11 +17,11 @@ from svt.records.results import Cell, Mark, counted
 from svt.records.seals import Reveal, Seal
 from svt.records.standing import Standing, Status, obstacle, standing_of
 from svt.records.store import get, rivals
-from svt.reports.dossier import FINDING_WORDS, notes_on
+from svt.reports.case_report import FINDING_WORDS, notes_on
 from svt.reports.escaping import inline
 from svt.reports.report import NO_CERTIFICATION
 from svt.results.scope import Scope
-from svt.results.sources import Heading
+from svt.results.sources import ColumnLabel
 from svt.studies import tables
 from svt.studies.evidence import score_in
 from svt.studies.tables import CASES, COLUMNS, DEFECTS, RESULTS, Row
@@ -48,14 +48,14 @@ class Dataset:
         defects: list[tuple[str | None, str, str]] = []
         for done, summary in enumerate(scope.claims, 1):
             standing = standing_of(self._store, summary.key)
-            defects += ((summary.id, *each) for each in dict.fromkeys(self._add(standing)))
+            defects += ((summary.id, *fromkey) for fromkey in dict.fromkeys(self._add(standing)))
             scope.ledger.progress("reading cases", done, len(scope.claims))
         if hidden := [e for e in self._store.every(Seal) if not self._store.about(e.key, Reveal)]:
             defects.append((None, "left out", f"{plural(len(hidden), 'case')} under seal"))
         self.tables[DEFECTS] = [
-            {"id": f"defect-{sha256(_json(each))[:16]}"}
-            | dict(zip(("case", "kind", "detail"), each, strict=True))
-            for each in defects
+            {"id": f"defect-{sha256(_json(defect))[:16]}"}
+            | dict(zip(("case", "kind", "detail"), defect, strict=True))
+            for defect in defects
         ]
 
     def _add(self, standing: Standing) -> Iterator[tuple[str, str]]:
@@ -212,13 +212,18 @@ class Dataset:
             "The answer keys are public, so a subject may have been tuned to them.",
         ]
         for name, columns in COLUMNS.items():
-            size = plural(len(self.tables[name]), "row") + ", so no file" * (not self.tables[name])
+            size = plural(len(self.tables[name]), "row") + (
+                ", so no file" if not self.tables[name] else ""
+            )
             lines += ["", f"## {name}.jsonl ({size})", "", "| Column | Meaning |", "|---|---|"]
-            lines += (f"| `{column}` | {each.meaning} |" for column, each in columns.items())
+            lines += (
+                f"| `{column}` | {table_column.meaning} |"
+                for column, table_column in columns.items()
+            )
         return "\n".join([*lines, ""])
 
 
-def _tool_result(claim: Claim, heading: Heading, cell: Cell) -> Row:
+def _tool_result(claim: Claim, heading: ColumnLabel, cell: Cell) -> Row:
     score = score_in(cell)
     return {
         "id": "/".join(filter(None, [claim.id, heading.version.key, heading.options])),

@@ -44,15 +44,15 @@ class Attempt(NamedTuple):
     result: Result | None = None
 
 
-class Evidence:
+class StudyEvidence:
     """`plans` are a study's registration and its deviations."""
 
     def __init__(self, ledger: Ledger, plans: Sequence[Plan]) -> None:
         store = self._store = ledger.store
         self._plans = plans
         self.plan = plans[-1]
-        self._deviations = [each for each in plans if isinstance(each, Deviation)]
-        self._excluded = {case for each in self._deviations for case in each.excluded}
+        self._deviations = [deviation for deviation in plans if isinstance(deviation, Deviation)]
+        self._excluded = {case for deviation in self._deviations for case in deviation.excluded}
         self.left_out: dict[Key, str] = {}
         self.categories: dict[Key, str | None] = {}
         self.attempts: dict[str, dict[Key, list[Attempt]]] = {r: {} for r in arms_of(self.plan)}
@@ -74,7 +74,7 @@ class Evidence:
                 for role, arm in arms_of(self.plan).items():
                     self.attempts[role][case] = list(self._attempts(standing, arm))
         cells = [cell for arm in self.attempts.values() for cell in arm.values()]
-        self._everything = [each for cell in cells for each in cell]
+        self._everything = [attempt for cell in cells for attempt in cell]
 
     def _attempts(self, standing: Standing, arm: Arm) -> Iterator[Attempt]:
         store = self._store
@@ -83,13 +83,13 @@ class Evidence:
             if answer.condition == arm.subject:
                 alike[answer.said].append(answer)
         for copies in alike.values():
-            segments = tuple(store.segment_of(each.key) for each in copies)
+            segments = tuple(store.segment_of(answer.key) for answer in copies)
             yield Attempt(score_of(copies[0]), copies[0].error and "harness error", segments)
         for result in counted(standing, results_of(store, standing.claim.key, arm.subject)):
             if result.column == Column.of(arm.subject, arm.options):
                 score = score_in(result.verdict)
                 # A revealed run was made when it was attested, long before it was written out.
-                keys = [each.sealed_run for each in store.about(result.key, Opening)]
+                keys = [opening.sealed_run for opening in store.about(result.key, Opening)]
                 homes = (
                     [None] if result.is_inherited else map(store.segment_of, keys or [result.key])
                 )
@@ -99,7 +99,7 @@ class Evidence:
     def not_after(self, plan: Plan) -> int:
         """How many results were not written with this plan in sight."""
         later = self._store.descendants(self._store.segment_of(plan.key))
-        return sum(not later.issuperset(each.segments) for each in self._everything)
+        return sum(not later.issuperset(attempt.segments) for attempt in self._everything)
 
     def objections(self) -> list[str]:
         """Why the analysis is exploratory. With none, it is confirmatory."""
@@ -114,7 +114,7 @@ class Evidence:
             found.append(
                 f"claims of the suite do not count ({cases}); no deviation says so (--exclude)"
             )
-        accepted = {word for each in self._deviations for word in each.accepted}
+        accepted = {word for deviation in self._deviations for word in deviation.accepted}
         for word, what, cases_ in (
             (REPETITIONS, f"not repeated {self.plan.repetitions} times", self._miscounted()),
             (PINS, "run on a build that was pinned later", self._repinned()),
@@ -133,21 +133,21 @@ class Evidence:
         if early := self.not_after(self._plans[0]):
             total = plural(len(self._everything), "result")
             yield f"the registration is not an ancestor of {early:,} of its {total}"
-        replaced = {key for each in self._plans for key in each.parents}
-        if sum(each.key not in replaced for each in self._plans) > 1:
+        replaced = {key for plan in self._plans for key in plan.parents}
+        if sum(plan.key not in replaced for plan in self._plans) > 1:
             yield "two clones deviated from the plan; one more deviation must say which holds"
-        for each in self._deviations:
-            before = [get(self._store, key, Plan).frozen for key in each.parents]
-            changed = [n for n in _THE_QUESTION if any(b[n] != each.frozen[n] for b in before)]
-            if changed and self.not_after(each):
+        for deviation in self._deviations:
+            before = [get(self._store, key, Plan).frozen for key in deviation.parents]
+            changed = [n for n in _THE_QUESTION if any(b[n] != deviation.frozen[n] for b in before)]
+            if changed and self.not_after(deviation):
                 yield f"a deviation changed the {changed[0].replace('_', ' ')} after scores existed"
 
     def _cells(self) -> Iterator[tuple[Key, list[Attempt]]]:
         return (cell for arm in self.attempts.values() for cell in arm.items())
 
     def _results(self) -> Iterator[Result]:
-        found = (each.result for each in self._everything)
-        return (each for each in found if each and not each.is_inherited)
+        found = (attempt.result for attempt in self._everything)
+        return (result for result in found if result and not result.is_inherited)
 
     def _miscounted(self) -> set[Key]:
         """A missing answer may be made up for, and a tool that cannot be asked is asked once."""
@@ -157,7 +157,7 @@ class Evidence:
             if not sum(a.score is not None for a in attempts)
             <= self.plan.repetitions
             <= len(attempts)
-            and {each.lack for each in attempts} != {Outcome.INAPPLICABLE}
+            and {attempt.lack for attempt in attempts} != {Outcome.INAPPLICABLE}
         }
 
     def _repinned(self) -> set[Key]:
@@ -175,14 +175,18 @@ class Evidence:
 
         def is_new(invocation: Key) -> bool:
             setup = get(store, get(store, invocation, Invocation).setup, Setup)
-            used = {setup.tool_digest, *[setup.library_digest] * setup.library_pinned}
+            used = {setup.tool_digest, *([setup.library_digest] if setup.library_pinned else [])}
             return setup.version in frozen and not used <= known
 
-        runs = (get(store, each.key, Execution) for each in self._results())
+        runs = (get(store, result.key, Execution) for result in self._results())
         return {run.case for run in runs if any(map(is_new, run.invocations))}
 
     def _rescored(self) -> set[Key]:
-        return {each.case for each in self._results() if len(set(map(score_in, each.verdicts))) > 1}
+        return {
+            result.case
+            for result in self._results()
+            if len(set(map(score_in, result.verdicts))) > 1
+        }
 
 
 def score_in(verdict: Verdict | Cell) -> Fraction | None:

@@ -16,9 +16,9 @@ from svt.records.answers import Answer, Condition, ConditionPin, rival_answers
 from svt.records.base import now
 from svt.records.claims import MODEL_QUERY, Case
 from svt.records.ids import slug
+from svt.records.inputs import CaseInput
 from svt.records.standing import Standing, obstacle, standing_of
 from svt.records.store import Draft, Store, current, named, rivals
-from svt.records.wording import CaseWording
 from svt.studies.answer_files import Row
 
 
@@ -65,7 +65,7 @@ def score_of(answer: Answer) -> Fraction | None:
 def against_file(tasks: Path, rows: Sequence[Row]) -> list[Scored]:
     """`tasks` is a task file, or a case file with questions in it."""
     schemas = {}
-    for case, node in CaseFiles([tasks], lambda _case, _digest: b"").of_kind(CaseWording):
+    for case, node in CaseFiles([tasks], lambda _case, _digest: b"").of_kind(CaseInput):
         try:
             if case.answer_schema:
                 schemas[slug(case.id)] = answers.parse(case.answer_schema)

@@ -40,9 +40,9 @@ def compare(
     if not count:
         return Comparison(0, notes=("no case has a score under both conditions",))
     # Whole numbers add up exactly, so sums that tie are seen to tie.
-    grid = min(math.lcm(*(each.denominator for each in differences)), _FINEST_GRID)
-    steps = sorted(round(each * grid) for each in differences)
-    unequal = [each for each in steps if each]
+    grid = min(math.lcm(*(score.denominator for score in differences)), _FINEST_GRID)
+    steps = sorted(round(score * grid) for score in differences)
+    unequal = [step for step in steps if step]
     if not unequal:
         same = "the two conditions score the same on every case"
         return Comparison(count, 0.0, 1.0, True, notes=(same,))

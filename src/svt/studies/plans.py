@@ -49,7 +49,7 @@ def _arm(store: Store, text: str) -> Arm:
     """A condition's id, or `NAME[@VERSION] [OPTION=VALUE]...`."""
     first, *options = text.split() or [""]
     name, version = name_and_version(first)
-    if not all("=" in each.strip("=") for each in options):
+    if not all("=" in option.strip("=") for option in options):
         raise Refusal(f"{text!r} names no condition", "write NAME@VERSION, then any OPTION=VALUE")
     is_tool = store.find(Implementation(id=slug(name)).key)
     if (
@@ -126,8 +126,12 @@ def described(store: Store, plans: list[Plan]) -> dict[str, Any]:
         "registered": plans[0].time,
         **in_words(store, plans[-1]),
         "deviations": [
-            {"changes": changes(store, each), "reason": each.reason, "time": each.time}
-            for each in plans
-            if isinstance(each, Deviation)
+            {
+                "changes": changes(store, deviation),
+                "reason": deviation.reason,
+                "time": deviation.time,
+            }
+            for deviation in plans
+            if isinstance(deviation, Deviation)
         ],
     }

@@ -24,7 +24,7 @@ def _line(x1: float, y1: float, x2: float, y2: float, colour: str, width: int = 
 def forest(analysis: dict[str, Any]) -> bytes:
     rows = groups(analysis)
     drawn = [abs(v) for _, row in rows for v in (row["difference"] or 0, *(row["interval"] or ()))]
-    reach = next((each for each in _REACHES if max(drawn) <= each), 1.0)
+    reach = next((reach for reach in _REACHES if max(drawn) <= reach), 1.0)
     bottom = _TOP + _ROW * len(rows)
 
     def x(value: float) -> float:

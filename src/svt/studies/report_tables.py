@@ -15,7 +15,7 @@ from svt.records.tools import pinned, version_order
 from svt.reports.tables import Table
 from svt.reports.wording import tally_in_words
 from svt.results.scope import Scope
-from svt.results.sources import Heading
+from svt.results.sources import ColumnLabel
 from svt.studies.importing import Tally, score_of
 
 
@@ -25,8 +25,8 @@ def tables(scope: Scope) -> list[Table]:
     return [table for table in (*_sealed(scope), _imported(scope)) if table.rows]
 
 
-def heading_of(store: Store, run: SealedRun) -> Heading:
-    return Heading(pinned(store, run.version), " ".join(run.options))
+def heading_of(store: Store, run: SealedRun) -> ColumnLabel:
+    return ColumnLabel(pinned(store, run.version), " ".join(run.options))
 
 
 def scored_again(store: Store, run: SealedRun) -> str | None:
@@ -40,7 +40,7 @@ def _sealed(scope: Scope) -> Iterator[Table]:
     # A filter on claims cannot tell which sealed ones it would take.
     if scope.selection or not (seals := store.every(Seal)):
         return
-    shown = {each.version.key: each.version for each in scope.headings}
+    shown = {label.version.key: label.version for label in scope.headings}
     hidden: dict[Key, list[Sequence[SealedRun]]] = defaultdict(list)
     contradicted = []
     for seal in seals:
@@ -59,9 +59,11 @@ def _sealed(scope: Scope) -> Iterator[Table]:
         name = name_of(store, keeper)
         columns = {_column(run) for runs in cases for run in runs if run.version in shown}
         for column in sorted(columns, key=lambda c: (version_order(shown[c.version]), c.options)):
-            heading = Heading(shown[column.version], column.options)
+            heading = ColumnLabel(shown[column.version], column.options)
             attested = tally_in_words(Counter(_outcome(runs, column) for runs in cases))
-            rows.append((str(heading), name, attested, tally_in_words(scope.census([heading]))))
+            rows.append(
+                (str(heading), name, attested, tally_in_words(scope.outcome_counts([heading])))
+            )
         if not columns:
             rows.append(("not run", name, f"{len(cases)} {Outcome.UNTESTED}", ""))
     yield Table(
@@ -93,9 +95,9 @@ def _imported(scope: Scope) -> Table:
     if scope.implementation is None and (answers := store.every(Answer)):
         confirmed = {(e.key, e.digest): e for e in scope.live if e.status is Status.CONFIRMED}
         by_pin = defaultdict(list)
-        for each in distinct(answers):
-            if claim := confirmed.get((each.case, each.digest)):
-                by_pin[each.condition, claim.is_contested].append((each.case, score_of(each)))
+        for answer in distinct(answers):
+            if claim := confirmed.get((answer.case, answer.digest)):
+                by_pin[answer.condition, claim.is_contested].append((answer.case, score_of(answer)))
         for (key, is_contested), scores in by_pin.items():
             pin, tally = get(store, key, ConditionPin), Tally.of(scores)
             name = f"{id_in(pin.of)}, contested cases" if is_contested else id_in(pin.of)

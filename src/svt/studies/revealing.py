@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from svt.claims import judging
+from svt.claims import confirmations
 from svt.claims.authoring import Author
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
-from svt.methods.file_slips import Slip
+from svt.methods.file_mistakes import Mistake
 from svt.methods.verdicts import verdict_on
 from svt.records.base import Key, now
 from svt.records.claims import Claim
@@ -19,11 +19,11 @@ from svt.records.standing import Status, obstacle, standing_of
 from svt.records.store import Draft, Store, get
 from svt.records.tools import pinned
 from svt.results import trials
-from svt.results.runs import Finding, Performance, Target
+from svt.results.runs import JudgedRun, RawRun, Target
 from svt.running.recording import add_execution
 from svt.running.rescoring import reread
-from svt.running.tasks import slips_for
-from svt.studies.keeping import Kept
+from svt.running.tasks import mistakes_for
+from svt.studies.sealed import SealedCase
 from svt.toolchain.plugins import adapter_for
 
 
@@ -37,14 +37,16 @@ class _AsRecorded(Target):
 
 
 def reveal(
-    ledger: Ledger, author: Author, kept: Kept, party: Key | None, warn: Callable[[str], None]
+    ledger: Ledger, author: Author, kept: SealedCase, party: Key | None, warn: Callable[[str], None]
 ) -> Claim:
     """Runs wait until the claim is confirmed as the policy asks; then reveal it once more."""
     draft, seal = author.draft, kept.seal.key
     # An altered case is told as that, and not as a clash with what the ledger holds.
     claim = kept.private_claim(ledger)
     runs = [run for run in draft.about(seal, SealedRun) if not draft.about(run.key, Opening)]
-    findings = [_scored_again(draft, kept, claim, slips_for(ledger, claim), run) for run in runs]
+    judged_runs = [
+        _scored_again(draft, kept, claim, mistakes_for(ledger, claim), run) for run in runs
+    ]
     try:
         kept.claim(ledger, author)
     except Refusal as refusal:
@@ -59,13 +61,13 @@ def reveal(
         if runs:
             warn(f"{hindrance.message}; once it is confirmed, reveal it again to count its runs")
         return claim
-    for run, finding in zip(runs, findings, strict=True):
-        execution = add_execution(draft, standing, finding, party, warn)
+    for run, judged_run in zip(runs, judged_runs, strict=True):
+        execution = add_execution(draft, standing, judged_run, party, warn)
         draft.add(Opening(sealed_run=run.key, execution=execution.key))
-        if finding.verdict.outcome != run.outcome:
+        if judged_run.verdict.outcome != run.outcome:
             warn(
-                f"{claim.id} on {finding.performance.target} was attested as {run.outcome},"
-                f" and its output scores as {finding.verdict.outcome}"
+                f"{claim.id} on {judged_run.raw.target} was attested as {run.outcome},"
+                f" and its output scores as {judged_run.verdict.outcome}"
             )
     return claim
 
@@ -77,12 +79,12 @@ def _carry_confirmation(draft: Draft, seal: Key, claim: Claim) -> None:
     if acts and unconfirmed and not any(policy.signers for policy in in_force(draft)):
         note = f"confirmed under {seal} at {acts[0].time}"
         keeper = name_of(draft, acts[0].person)
-        judging.confirm(draft, claim, keeper, manner=Manner(acts[0].manner), note=note)
+        confirmations.confirm(draft, claim, keeper, manner=Manner(acts[0].manner), note=note)
 
 
 def _scored_again(
-    store: Store, kept: Kept, claim: Claim, slips: Sequence[Slip], run: SealedRun
-) -> Finding:
+    store: Store, kept: SealedCase, claim: Claim, mistakes: Sequence[Mistake], run: SealedRun
+) -> JudgedRun:
     path = kept.output_path(run)
     steps = tuple(step for trial in trials.read(path) for step in trial.steps)
     others = {get(store, key, Setup).version for key in run.setups} - {run.version}
@@ -91,7 +93,7 @@ def _scored_again(
         dict(word.split("=", 1) for word in run.options),
         through=tuple(Target(pinned(store, key)) for key in sorted(others)),
     )
-    digest = Performance(claim.key, target, run.time, steps).output_digest
+    digest = RawRun(claim.key, target, run.time, steps).output_digest
     setups = {step.setup.key for step in steps}
     if (output_hash(kept.salt, run.time, digest), setups) != (run.output_hash, set(run.setups)):
         raise Refusal(
@@ -102,6 +104,8 @@ def _scored_again(
         adapter_for(pinned(store, step.setup.version).implementation, step.setup.route)
         for step in steps
     ]
-    steps = tuple(reread(step, each, steps) for step, each in zip(steps, adapters, strict=True))
-    verdict = verdict_on(claim, steps, slips, [each.version for each in adapters])
-    return Finding(claim, Performance(claim.key, target, run.time, steps), verdict)
+    steps = tuple(
+        reread(step, adapter, steps) for step, adapter in zip(steps, adapters, strict=True)
+    )
+    verdict = verdict_on(claim, steps, mistakes, [adapter.version for adapter in adapters])
+    return JudgedRun(claim, RawRun(claim.key, target, run.time, steps), verdict)

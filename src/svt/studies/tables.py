@@ -13,64 +13,70 @@ Row: TypeAlias = dict[str, Any]
 CASES, RESULTS, DEFECTS = "cases", "results", "defects"
 
 
-class Column(NamedTuple):
+class TableColumn(NamedTuple):
     """`type` is a Python type, or the columns of the objects in a list."""
 
-    type: "type | Mapping[str, Column]"
+    type: "type | Mapping[str, TableColumn]"
     meaning: str
     optional: bool = False
 
 
-COLUMNS: dict[str, dict[str, Column]] = {
+COLUMNS: dict[str, dict[str, TableColumn]] = {
     CASES: {
-        "id": Column(str, "The case's id."),
-        "digest": Column(str, "The SHA-256 of all that a reviewer judges."),
-        "status": Column(str, "confirmed if a person confirmed this very claim."),
-        "contested": Column(bool, "Whether the claim is contested, and to be counted apart."),
-        "method": Column(str, "How it is tested."),
-        "category": Column(str, "A word to group it by.", True),
-        "description": Column(str, "The question, or what must happen."),
-        "inputs": Column(str, "What the method takes besides the files, as a JSON object."),
-        "answer_key": Column(str, "What is expected, as a JSON object."),
-        "files": Column(
+        "id": TableColumn(str, "The case's id."),
+        "digest": TableColumn(str, "The SHA-256 of all that a reviewer judges."),
+        "status": TableColumn(str, "confirmed if a person confirmed this very claim."),
+        "contested": TableColumn(bool, "Whether the claim is contested, and to be counted apart."),
+        "method": TableColumn(str, "How it is tested."),
+        "category": TableColumn(str, "A word to group it by.", True),
+        "description": TableColumn(str, "The question, or what must happen."),
+        "inputs": TableColumn(str, "What the method takes besides the files, as a JSON object."),
+        "answer_key": TableColumn(str, "What is expected, as a JSON object."),
+        "files": TableColumn(
             {
-                "name": Column(str, "Its name."),
-                "twin": Column(bool, "Whether it belongs to the valid twin."),
-                "sha256": Column(str, "The digest of its bytes."),
-                "text": Column(str, "Its text; if null, its bytes are in files/SHA256.", True),
+                "name": TableColumn(str, "Its name."),
+                "twin": TableColumn(bool, "Whether it belongs to the valid twin."),
+                "sha256": TableColumn(str, "The digest of its bytes."),
+                "text": TableColumn(str, "Its text; if null, its bytes are in files/SHA256.", True),
             },
             "The model.",
         ),
-        "citations": Column(str, "Document, section, page and quote of each, as a JSON array."),
-        "model_written": Column(bool, "Whether a language model wrote it."),
-        "origin": Column(str, "Where it comes from.", True),
-        "licence": Column(str, "The licence that it came with.", True),
+        "citations": TableColumn(
+            str, "Document, section, page and quote of each, as a JSON array."
+        ),
+        "model_written": TableColumn(bool, "Whether a language model wrote it."),
+        "origin": TableColumn(str, "Where it comes from.", True),
+        "licence": TableColumn(str, "The licence that it came with.", True),
     },
     RESULTS: {
-        "id": Column(str, "Unique in this table."),
-        "case": Column(str, "The id of its case."),
-        "contested": Column(bool, "Whether the claim is contested, and to be counted apart."),
-        "imported": Column(bool, "Whether the answer was made elsewhere, or svt ran the tool."),
-        "condition": Column(str, "The tool's version and options, or the condition's id."),
-        "pin": Column(str, "The tool's commit, or the condition's subject and tools."),
-        "repetition": Column(int, "Of an imported answer. A tool's repeats make one row.", True),
-        "outcome": Column(str, "A tool's EARL outcome.", True),
-        "score": Column(float, "From 0 to 1. Null is missing data, and never 0.", True),
-        "answer": Column(str, "What it answered; if imported, as a JSON object.", True),
-        "error": Column(str, "Why there is no score.", True),
+        "id": TableColumn(str, "Unique in this table."),
+        "case": TableColumn(str, "The id of its case."),
+        "contested": TableColumn(bool, "Whether the claim is contested, and to be counted apart."),
+        "imported": TableColumn(
+            bool, "Whether the answer was made elsewhere, or svt ran the tool."
+        ),
+        "condition": TableColumn(str, "The tool's version and options, or the condition's id."),
+        "pin": TableColumn(str, "The tool's commit, or the condition's subject and tools."),
+        "repetition": TableColumn(
+            int, "Of an imported answer. A tool's repeats make one row.", True
+        ),
+        "outcome": TableColumn(str, "A tool's EARL outcome.", True),
+        "score": TableColumn(float, "From 0 to 1. Null is missing data, and never 0.", True),
+        "answer": TableColumn(str, "What it answered; if imported, as a JSON object.", True),
+        "error": TableColumn(str, "Why there is no score.", True),
     },
     DEFECTS: {
-        "id": Column(str, "Unique in this table."),
-        "case": Column(str, "The case that it concerns.", True),
-        "kind": Column(str, "What sort of defect it is."),
-        "detail": Column(str, "What is known of it."),
+        "id": TableColumn(str, "Unique in this table."),
+        "case": TableColumn(str, "The case that it concerns.", True),
+        "kind": TableColumn(str, "What sort of defect it is."),
+        "detail": TableColumn(str, "What is known of it."),
     },
 }
 _JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number"}
 
 
-def json_schema(columns: Mapping[str, Column]) -> dict[str, Any]:
-    def one(column: Column) -> dict[str, Any]:
+def json_schema(columns: Mapping[str, TableColumn]) -> dict[str, Any]:
+    def one(column: TableColumn) -> dict[str, Any]:
         if not isinstance(column.type, type):
             return {"type": "array", "items": json_schema(column.type)}
         name = _JSON_TYPES[column.type]
@@ -103,7 +109,7 @@ def faults_in(tables: Mapping[str, Sequence[Row]]) -> Iterator[Fault]:
             seen.setdefault(text, row.get("id"))
 
 
-def _mistyped(columns: Mapping[str, Column], row: Row) -> Iterator[str]:
+def _mistyped(columns: Mapping[str, TableColumn], row: Row) -> Iterator[str]:
     for name in sorted(row.keys() ^ columns.keys()):
         yield f"the column {name} is not in both the row and the schema"
     for name, column in columns.items():

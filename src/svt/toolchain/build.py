@@ -18,7 +18,7 @@ class Digests:
 
 
 @dataclass(frozen=True)
-class Allowance:
+class SandboxGrants:
     """What the user's configuration lets into the sandbox."""
 
     variables: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -36,14 +36,14 @@ class Build:
     adapter: Adapter
     tool: Tool
     installations: tuple[Installation, ...] = ()
-    allowance: Allowance = field(default_factory=Allowance)
+    grants: SandboxGrants = field(default_factory=SandboxGrants)
     remedy: str = ""
 
     @property
     def passed(self) -> tuple[str, ...]:
         """The names of the variables and files that are let through."""
-        files = (f"~/{place}" for place in self.allowance.files)
-        return (*sorted(self.allowance.variables), *sorted(files))
+        files = (f"~/{place}" for place in self.grants.files)
+        return (*sorted(self.grants.variables), *sorted(files))
 
     def measure(self) -> Digests:
         """Hash what is on disk now.
@@ -62,7 +62,7 @@ class Build:
             raise Refusal(error.message, self.remedy or None) from error
 
     def sandbox(self) -> Sandbox:
-        allowed = self.allowance
+        allowed = self.grants
         return Sandbox(
             allow_network=allowed.network, variables=allowed.variables, files=allowed.files
         )

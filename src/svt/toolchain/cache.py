@@ -83,12 +83,12 @@ class Installation:
     def is_intact(self) -> bool:
         try:
             return self.package.sha256 in (None, self._receipt().get("package")) and not (
-                self.change() or self.departure_from_pins()
+                self.change() or self.pin_mismatch()
             )
         except Refusal:
             return False
 
-    def departure_from_pins(self) -> str | None:
+    def pin_mismatch(self) -> str | None:
         for place, pin in (
             (self.package.binary, self.package.binary_digest),
             (self.package.library, self.package.library_digest),
@@ -116,7 +116,7 @@ def provide(package: Package, *, offline: bool = False) -> Installation:
             f"{package.title} is not installed, and svt is offline",
             f"svt toolchain install {package.title} (with --from DIR on a closed network)",
         )
-    with _workshop(installation) as scratch:
+    with _scratch_folder(installation) as scratch:
         if not installation.exists:
             note(f"installing {package.title}")
             _build(installation, obtain(package, scratch), scratch)
@@ -131,7 +131,7 @@ def install(
 ) -> str:
     """Make the installation intact, from `archive` if one is given. Says what that took."""
     installation = Installation.of(package)
-    with _workshop(installation) as scratch:
+    with _scratch_folder(installation) as scratch:
         existed = installation.exists
         if existed and installation.is_intact():
             return "present"
@@ -166,7 +166,7 @@ def _build(installation: Installation, archive: Path, scratch: Path) -> None:
         unpack(archive, new.files)
     except Refusal as error:
         raise Unobtainable(f"{new.package.title}: {error.message}") from error
-    if departure := new.departure_from_pins():
+    if departure := new.pin_mismatch():
         raise Unobtainable(f"{new.package.title} was not installed: {departure}")
     new.binary.chmod(0o755)
     # With a file in the place of its folder, Python neither writes bytecode nor loads any.
@@ -187,7 +187,7 @@ def _build(installation: Installation, archive: Path, scratch: Path) -> None:
 
 
 @contextlib.contextmanager
-def _workshop(installation: Installation) -> Iterator[Path]:
+def _scratch_folder(installation: Installation) -> Iterator[Path]:
     """The sole right to change an installation, and an empty folder on the same disk."""
     from filelock import FileLock
 

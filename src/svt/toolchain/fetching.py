@@ -96,7 +96,10 @@ def _conda(package: Package, folder: Path) -> Path:
             return None
         record = max(
             records,
-            key=lambda each: ((each.sha256 or b"").hex() == package.sha256, each.build_number),
+            key=lambda record: (
+                (record.sha256 or b"").hex() == package.sha256,
+                record.build_number,
+            ),
         )
         target = folder / Path(record.file_name).name
         await download_to_path(client, record.url, target)

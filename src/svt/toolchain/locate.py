@@ -7,22 +7,22 @@ from pathlib import Path
 from svt.errors import Refusal
 from svt.messages import note
 from svt.toolchain import config
-from svt.toolchain.build import Allowance, Build
+from svt.toolchain.build import Build, SandboxGrants
 from svt.toolchain.commands import command_and_pin
 from svt.toolchain.config import Declaration
 from svt.toolchain.errors import Unobtainable, asking_plugin
 from svt.toolchain.host import ToolHost
 from svt.toolchain.plugins import adapter_for, plugin_for
-from svt.toolchain.secrecy import Discreet, Secrets
+from svt.toolchain.redaction import RedactingAdapter, Secrets
 from svt_adapters.external import ExternalAdapter
 from svt_adapters.plugin import BuildRequest, Found, Plugin
 from svt_adapters.protocol import Adapter, Tool
 from svt_adapters.tools import BUILT_IN
 
 
-def locate(wanted: BuildRequest, *, offline: bool = False) -> Build:
+def locate(request: BuildRequest, *, offline: bool = False) -> Build:
     """Find the build, installing what is missing. It starts no tool and repairs nothing."""
-    name = wanted.implementation
+    name = request.implementation
     declaration = config.declaration(name)
     declared = declaration or Declaration()
     if declared.command and name in BUILT_IN:
@@ -31,51 +31,53 @@ def locate(wanted: BuildRequest, *, offline: bool = False) -> Build:
     host = ToolHost(name, offline)
     plugin = Plugin(host) if declared.command else plugin_for(name, host)
     with asking_plugin():
-        wanted, sources = _with_own_build(wanted, declared, plugin)
+        request, sources = _with_own_build(request, declared, plugin)
         if type(plugin) is Plugin:
-            adapter, found = _configured(wanted, declaration)
+            adapter, found = _configured(request, declaration)
         else:
-            found = plugin.find(wanted)
+            found = plugin.find(request)
             adapter = adapter_for(name, found.route)
 
-    options = _changed_options(wanted, adapter)
+    options = _changed_options(request, adapter)
     variables = _variables(name, declared)
     for file in declared.files.values():
         if not file.is_file():
             raise Unobtainable(f"{name} is to be given {file}, which is not a file")
     roots = [Path.home(), found.binary, found.library or found.binary]
     if secrets := Secrets(variables, declared.files, roots):
-        adapter = Discreet(adapter, secrets)
-    remedies = [each.remedy for each in host.provided if each.binary == found.binary]
+        adapter = RedactingAdapter(adapter, secrets)
+    remedies = [
+        installation.remedy for installation in host.provided if installation.binary == found.binary
+    ]
     return Build(
         adapter,
         Tool(found.binary, found.library, found.label, found.support, options),
         tuple(host.provided),
-        Allowance({**declared.environment, **variables}, declared.files, declared.network),
+        SandboxGrants({**declared.environment, **variables}, declared.files, declared.network),
         "; ".join([*sources, *remedies]) or f"the binary is {found.binary}",
     )
 
 
-def remember(wanted: BuildRequest) -> None:
+def remember(request: BuildRequest) -> None:
     """Have `locate` find this own build again, by its commit or else by its label."""
-    if (version := wanted.commit or wanted.label) and (wanted.binary or wanted.library):
-        config.remember(wanted.implementation, version, wanted.binary, wanted.library)
+    if (version := request.commit or request.label) and (request.binary or request.library):
+        config.remember(request.implementation, version, request.binary, request.library)
 
 
 def _with_own_build(
-    wanted: BuildRequest, declared: Declaration, plugin: Plugin
+    request: BuildRequest, declared: Declaration, plugin: Plugin
 ) -> tuple[BuildRequest, list[str]]:
     """Each of binary and library comes from the first place that names it."""
-    name = wanted.implementation
+    name = request.implementation
     offers = [
-        (("the command line",) * 2, (wanted.binary, wanted.library)),
+        (("the command line",) * 2, (request.binary, request.library)),
         (
             (plugin.binary_variable, plugin.library_variable),
-            (None, None) if wanted.binary and wanted.library else _from_variables(plugin),
+            (None, None) if request.binary and request.library else _from_variables(plugin),
         ),
         *(
             (("svt version pin",) * 2, config.remembered(name, version))
-            for version in (wanted.commit, wanted.label)
+            for version in (request.commit, request.label)
             if version
         ),
         ((str(config.config_file()),) * 2, (declared.pin, declared.library)),
@@ -92,7 +94,7 @@ def _with_own_build(
                     raise Unobtainable(message)
                 sources.append(f"the {part} is {path}, named by {names[index]}")
                 break
-    return replace(wanted, binary=paths[0], library=paths[1]), sources
+    return replace(request, binary=paths[0], library=paths[1]), sources
 
 
 def _from_variables(plugin: Plugin) -> tuple[Path | None, Path | None]:
@@ -100,34 +102,36 @@ def _from_variables(plugin: Plugin) -> tuple[Path | None, Path | None]:
     return Path(plugin.binary_in(binary)) if binary else None, Path(library) if library else None
 
 
-def _configured(wanted: BuildRequest, declared: Declaration | None) -> tuple[Adapter, Found]:
+def _configured(request: BuildRequest, declared: Declaration | None) -> tuple[Adapter, Found]:
     """A program that speaks the JSON-lines protocol."""
-    name = wanted.implementation
+    name = request.implementation
     if declared is None:
         hint = f"give its command under {config.section_of(name)}; docs/adapters.md has an example"
         raise Unobtainable(f"{name} is not configured on this machine", hint)
-    command, pin = command_and_pin(name, declared.command, wanted.binary, wanted.library)
+    command, pin = command_and_pin(name, declared.command, request.binary, request.library)
     adapter = ExternalAdapter(command)
-    return adapter, Found(adapter.route, pin, wanted.library, wanted.label or "")
+    return adapter, Found(adapter.route, pin, request.library, request.label or "")
 
 
 def _variables(name: str, declared: Declaration) -> dict[str, str]:
     for variable in declared.variables:
         if variable not in os.environ:
             note(f"{variable} is not set, so {name} runs without it")
-    return {each: os.environ[each] for each in declared.variables if each in os.environ}
+    return {
+        variable: os.environ[variable] for variable in declared.variables if variable in os.environ
+    }
 
 
-def _changed_options(wanted: BuildRequest, adapter: Adapter) -> dict[str, str]:
-    for key, value in wanted.options.items():
+def _changed_options(request: BuildRequest, adapter: Adapter) -> dict[str, str]:
+    for key, value in request.options.items():
         if value not in adapter.options.get(key, ()):
             offer = ", ".join(f"{name}={'|'.join(each)}" for name, each in adapter.options.items())
             raise Refusal(
-                f"{wanted.implementation} has no option {key}={value}",
+                f"{request.implementation} has no option {key}={value}",
                 f"it takes {offer or 'no options'}",
             )
     return {
         key: value
-        for key, value in sorted(wanted.options.items())
+        for key, value in sorted(request.options.items())
         if value != adapter.options[key][0]
     }

@@ -33,7 +33,7 @@ def entries(folder: Path) -> list[Entry]:
     if not manifest.is_file():
         raise Refusal(f"{folder} holds no {MANIFEST}", "make it with: svt toolchain pack --out DIR")
     try:
-        found = [Entry(**each) for each in json.loads(read_text(manifest, 1, "the manifest"))]
+        found = [Entry(**load) for load in json.loads(read_text(manifest, 1, "the manifest"))]
         for entry in found:
             if not re.fullmatch(r"\w[\w.+-]*", entry.file):
                 raise ValueError(f"{entry.file!r} is not a plain file name")

@@ -68,7 +68,7 @@ def _measure(plugin: Plugin, package: Package) -> tuple[str, str | None, str | N
             note(f"measuring {package.title} for {package.platform}")
             build = Installation(package, Path(scratch))
             unpack(cache.obtain(package, Path(scratch)), build.files)
-            if departure := build.departure_from_pins():
+            if departure := build.pin_mismatch():
                 raise Refusal(f"cannot measure {package.title} for {package.platform}: {departure}")
         library = digest_of(build.library) if build.library else None
         return digest_of(build.binary), library, plugin.commit_of(build.binary)

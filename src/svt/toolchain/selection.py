@@ -37,7 +37,7 @@ def targets_on(platform: str) -> set[str]:
 
 def choose(words: Sequence[str], *, every_version: bool = False) -> list[Choice]:
     """With no words, every tool that has pins; with no version, the newest."""
-    pinned = [each.name for each in catalogue.implementations() if each.releases]
+    pinned = [tool.name for tool in catalogue.implementations() if tool.releases]
     choices = [choice for word in words or pinned for choice in _parse(word, every_version)]
     return list(dict.fromkeys(choices))
 

@@ -63,7 +63,9 @@ class _Pending:
         result = self.result or {}
         status = OK if result.get("status") == OK else str(result.get("ename") or "error")
         error = str(result.get("evalue") or "")
-        return Reply(self.command, "".join(self.printed), error, "", status * self.complete)
+        return Reply(
+            self.command, "".join(self.printed), error, "", (status if self.complete else "")
+        )
 
 
 class Channel:
@@ -131,7 +133,7 @@ class Channel:
                     raise Flooded
         except Broken as broken:
             replies = [each.reply() for each in pending.values()]
-            stuck = next((n for n, each in enumerate(replies) if not each.status), len(replies))
+            stuck = next((n for n, reply in enumerate(replies) if not reply.status), len(replies))
             broken.replies = replies[: stuck + 1]
             raise
         return [each.reply() for each in pending.values()]

@@ -75,7 +75,7 @@ def evaluate(kernel: Kernel, request: Request) -> Observation:
 
 def _look_up(kernel: Kernel, path: Sequence[str], expression: str) -> dict[str, Element]:
     """The elements that the expression names. Ends the conversation if a name is unknown."""
-    read = [each.text for each in notation.references(expression)]
+    read = [token.text for token in notation.references(expression)]
     commands = {name: _meta(path, name) for name in [*read, *notation.types_and_calls(expression)]}
     commands = {name: each for name, each in commands.items() if name in read or kernel.has(each)}
     replies = dict(zip(commands, kernel.say(*commands.values()), strict=True))
@@ -141,7 +141,7 @@ def _unvalued(
     suspects: list[Element | None] = list(found.values())
     if missing[1]:
         name = notation.simple_name(missing[1])
-        suspects = [each for key, each in found.items() if notation.simple_name(key) == name]
+        suspects = [element for key, element in found.items() if notation.simple_name(key) == name]
         if not suspects and kernel.has(command := _meta(path, notation.quoted([name]))):
             suspects = [reflection.element(kernel.say(command)[0])]
     for element in suspects:

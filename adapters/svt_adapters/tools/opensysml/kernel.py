@@ -64,7 +64,7 @@ class KernelAdapter:
     def observe(self, request: Request, output: Output) -> Observation:
         try:
             replay = Replay(output.stdout)
-            if [(each.command, each.ok) for each in replay.replies[-1:]] != [(_CLEAR, True)]:
+            if [(reply.command, reply.ok) for reply in replay.replies[-1:]] != [(_CLEAR, True)]:
                 return Inconclusive("the transcript stops before the end of the request")
             return _converse(replay, request)
         except Concluded as concluded:
@@ -106,7 +106,7 @@ class KernelWorker:
                 f"the OpenSysML kernel did not start ({how}){': ' if last else ''}{last}",
                 "check that the binary is a sysml-jupyter-kernel built for this machine",
             ) from None
-        if [each.lines for each in replies] != [[f"{k}: {v}"] for k, v in chosen.items()]:
+        if [reply.lines for reply in replies] != [[f"{k}: {v}"] for k, v in chosen.items()]:
             self.close()
             raise ToolUnavailable(f"the kernel did not accept {' and '.join(self._settings)}")
         settings = ", ".join(f"{name} {value}" for name, value in chosen.items())

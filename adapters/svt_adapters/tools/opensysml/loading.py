@@ -48,9 +48,9 @@ def check(kernel: Conversation, request: Request) -> Observation:
 def load_valid(kernel: Conversation, request: Request) -> Loaded:
     """Commands still run on a model with errors, and their answers would mean nothing."""
     loaded = _load(kernel, request.files)
-    for each in loaded.diagnostics:
-        if each.is_error:
-            raise Concluded(Declined(f"{each.file}:{each.line}: {each.message}"))
+    for diagnostic in loaded.diagnostics:
+        if diagnostic.is_error:
+            raise Concluded(Declined(f"{diagnostic.file}:{diagnostic.line}: {diagnostic.message}"))
     return loaded
 
 

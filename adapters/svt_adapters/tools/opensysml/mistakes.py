@@ -62,7 +62,7 @@ def in_expression(expression: str, error: str, found: Mapping[str, str]) -> Inco
     member = _NO_MEMBER.search(error)
     name = unresolved(error) or (member[member.lastindex or 0] if member else "")
     written = set(notation.simple_names(expression))
-    known = {each for reference in found for each in notation.simple_names(reference)}
+    known = {name for reference in found for name in notation.simple_names(reference)}
     if notation.simple_name(name) in written - known:
         return unanswerable.unknown(name, "expression")
     return None

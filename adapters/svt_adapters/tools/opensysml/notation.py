@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from svt_adapters.model import names
-from svt_adapters.model.tokens import Kind, Token, scan
+from svt_adapters.model.tokens import Token, TokenKind, scan
 
 _QUOTED = r"'(?:[^'\\]|\\.)*'"
 _STRING = r'"(?:[^"\\]|\\.)*"'
@@ -57,21 +57,21 @@ def _scanned(text: str) -> list[Token]:
     found: list[Token] = []
     for token in (token for token in scan(text) if token.is_code):
         if token.name is not None:
-            token = token._replace(kind=Kind.WORD)
+            token = token._replace(kind=TokenKind.WORD)
             if (
                 len(found) > 1
                 and found[-1].text in ("::", ".")
-                and (found[-2].kind is Kind.WORD or found[-2].text == "$")
+                and (found[-2].kind is TokenKind.WORD or found[-2].text == "$")
             ):
                 start = found[-2].start
-                token = Token(Kind.WORD, text[start : token.end], start)
+                token = Token(TokenKind.WORD, text[start : token.end], start)
                 del found[-2:]
         found.append(token)
     return found
 
 
 def _paths(text: str) -> list[Token]:
-    return [token for token in _scanned(text) if token.kind is Kind.WORD]
+    return [token for token in _scanned(text) if token.kind is TokenKind.WORD]
 
 
 def references(expression: str) -> list[Token]:

@@ -157,7 +157,7 @@ def lineage(kernel: Conversation, path: Sequence[str]) -> list[Element]:
     found = locate(kernel, *(path[:length] for length in range(1, len(path) + 1)))
     if not all(found):
         raise Concluded(unanswerable.unknown("::".join(path), "subject"))
-    return [each.element for each in found if each]
+    return [located.element for located in found if located]
 
 
 def instantiate(path: Sequence[str], line: Sequence[Element]) -> str:

@@ -40,7 +40,7 @@ def resolve(kernel: Conversation, request: Request) -> Observation:
     loaded = load_valid(kernel, request)
     has_kerml = any(name.endswith(".kerml") for name in request.files)
     standalone = _standalone(kernel, loaded.roots) if has_kerml else []
-    return Resolved(tuple(_targets(kernel, each, standalone) for each in request.lookups))
+    return Resolved(tuple(_targets(kernel, lookup, standalone) for lookup in request.lookups))
 
 
 def _targets(
@@ -64,7 +64,7 @@ def _targets(
         return None
 
     relationships = [
-        (f"{owned}#({number})", each.kind) for number, each in enumerate(elements(listed), 1)
+        (f"{owned}#({number})", element.kind) for number, element in enumerate(elements(listed), 1)
     ]
     if position is None:
         relationships += [(r.expression, r.kind) for r in standalone if r.source == subject.element]
@@ -108,13 +108,13 @@ def _standalone(kernel: Conversation, roots: Sequence[str]) -> list[_Standalone]
         level += ".ownedMember"
         members = elements(kernel.say(f"%eval {level}")[0])
         places += [
-            (f"{level}#({number})", each.kind)
-            for number, each in enumerate(members, 1)
-            if each.kind in _RELATIONS
+            (f"{level}#({number})", element.kind)
+            for number, element in enumerate(members, 1)
+            if element.kind in _RELATIONS
         ]
         if not members:
             break
-        if not all(each.is_namespace for each in members):
+        if not all(element.is_namespace for element in members):
             level += ".?{in n; n istype $::KerML::Namespace}"
     found = []
     replies = kernel.say(*(f"%eval {expression}.specific" for expression, _ in places))

@@ -71,7 +71,7 @@ def converse(server: Conversation, request: Request) -> Observation:
         model, diagnostics = _parse(server, request.files)
         if request.method == STRUCTURAL_CHECK:
             return Checked(diagnostics)
-        if error := next((each for each in diagnostics if each.is_error), None):
+        if error := next((diagnostic for diagnostic in diagnostics if diagnostic.is_error), None):
             return Declined(f"{error.file}:{error.line}: {error.message}")
         return (_evaluate if request.method == CONSTRAINT_EVAL else _run)(model, request)
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
@@ -121,7 +121,7 @@ def _parse(server: Conversation, files: Sequence[str]) -> tuple[_Model, tuple[Di
         if each["severity"] not in ("info", "hint", "note")
     )
     # An empty response is what a server that did nothing would send.
-    accepted = not any(each.is_error for each in diagnostics)
+    accepted = not any(diagnostic.is_error for diagnostic in diagnostics)
     if accepted and not (response.get("modelHash") and roots == len(files)):
         raise inconclusive("the server did not show that it checked every file")
     return _Model(server, capabilities, response.get("modelHash", "")), diagnostics
@@ -176,7 +176,7 @@ def _where(model: _Model, path: Sequence[str], expression: str) -> dict[str, str
 def _kinds(model: _Model, where: dict[str, str], expression: str) -> dict[str, str]:
     """The metaclass of each name that is read. Ends the conversation if a name is unknown."""
     kinds = {}
-    for name in dict.fromkeys(each.text for each in notation.references(expression)):
+    for name in dict.fromkeys(token.text for token in notation.references(expression)):
         qualified = "::".join(notation.chain(name))
         response = model.call("Evaluate", expression=f"{qualified} meta KerML::Element", **where)
         mistakes.require_known(expression, {name: str(response.get("error", ""))})

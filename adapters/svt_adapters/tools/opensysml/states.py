@@ -30,7 +30,7 @@ def run(kernel: Kernel, request: Request) -> Observation:
         return Unsupported("there is no state machine to run")
     path = reflection.subject_segments(request.subject)
     try:
-        events = [notation.event(each) for each in request.events]
+        events = [notation.event(event) for event in request.events]
     except ValueError as error:
         return Inconclusive(f"{error}; check the case's events")
     load_valid(kernel, request)

@@ -74,7 +74,7 @@ def in_evaluation(
     assigned = _names(_ASSIGNED, trace) - declarations
     for name in sorted(_names(_READ, trace) | set(map(notation.simple_name, named))):
         behaviors = {write.behavior for write in writes if write.target == name}
-        performed = len(behaviors) == 1 and all("perform" in each for each in behaviors)
+        performed = len(behaviors) == 1 and all("perform" in behavior for behavior in behaviors)
         if behaviors and not (performed and finished and name in assigned):
             return unanswerable.not_run(name)
     return None

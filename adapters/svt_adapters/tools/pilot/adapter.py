@@ -183,7 +183,7 @@ def _question(request: Request) -> wire.Json:
         "files": request.files,
         "subject": names.split(request.subject) if request.subject else (),
         "expression": request.expression,
-        "lookups": [_lookup(each) for each in request.lookups],
+        "lookups": [_lookup(lookup) for lookup in request.lookups],
     }
 
 

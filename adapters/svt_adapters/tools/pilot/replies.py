@@ -76,12 +76,14 @@ def _observation(request: Request, reply: Json) -> Observation:
         for issue in _list(reply["issues"])
         if issue["severity"] != "INFO"
     )
-    if any(each.message == _VALIDATOR_THREW for each in diagnostics):
+    if any(diagnostic.message == _VALIDATOR_THREW for diagnostic in diagnostics):
         return Crashed(_VALIDATOR_THREW)
     diagnostics = _without_echoes(diagnostics)
     if request.method == STRUCTURAL_CHECK:
         return Checked(diagnostics)
-    if error := next((each for each in diagnostics if each.is_error and each.phase), None):
+    if error := next(
+        (diagnostic for diagnostic in diagnostics if diagnostic.is_error and diagnostic.phase), None
+    ):
         return Declined(f"{error.file}:{error.line}: {error.message}")
     if request.method == CONSTRAINT_EVAL:
         return evaluation.read(reply["evaluation"])
@@ -140,16 +142,25 @@ def _diagnostic(issue: Json, request: Request) -> Diagnostic:
 def _without_echoes(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
     """The Pilot goes on to check what it could not parse or link, and finds faults that are not
     there. Those get no phase, so that they cannot pass for the fault that a case is about."""
-    errors = [each for each in diagnostics if each.is_error]
-    unparsed = {each.file for each in errors if each.phase is Phase.SYNTAX}
-    unlinked = {(each.file, each.line) for each in errors if each.phase is Phase.RESOLUTION}
+    errors = [diagnostic for diagnostic in diagnostics if diagnostic.is_error]
+    unparsed = {diagnostic.file for diagnostic in errors if diagnostic.phase is Phase.SYNTAX}
+    unlinked = {
+        (diagnostic.file, diagnostic.line)
+        for diagnostic in errors
+        if diagnostic.phase is Phase.RESOLUTION
+    }
 
-    def is_echo(each: Diagnostic) -> bool:
-        if each.file in unparsed:
-            return each.phase is not Phase.SYNTAX
-        return each.phase is Phase.VALIDATION and (each.file, each.line) in unlinked
+    def is_echo(diagnostic: Diagnostic) -> bool:
+        if diagnostic.file in unparsed:
+            return diagnostic.phase is not Phase.SYNTAX
+        return (
+            diagnostic.phase is Phase.VALIDATION and (diagnostic.file, diagnostic.line) in unlinked
+        )
 
-    return tuple(replace(each, phase=None) if is_echo(each) else each for each in diagnostics)
+    return tuple(
+        replace(diagnostic, phase=None) if is_echo(diagnostic) else diagnostic
+        for diagnostic in diagnostics
+    )
 
 
 def _targets(answer: Json) -> tuple[str, ...] | None:

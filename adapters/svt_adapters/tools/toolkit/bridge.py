@@ -93,7 +93,7 @@ def _answer(sdk: Any, library: str, question: Json, reply: Json) -> None:
         reply["checked"] = question["files"]
         if not reply["unresolved"]:
             if "lookups" in question:
-                reply["lookups"] = [session.lookup(**each) for each in question["lookups"]]
+                reply["lookups"] = [session.lookup(**lookup) for lookup in question["lookups"]]
             if question.get("export"):
                 reply["elements"] = session.export()
     finally:

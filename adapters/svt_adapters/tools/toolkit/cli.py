@@ -122,7 +122,7 @@ class CliWorker:
         if request.method == STRUCTURAL_CHECK:
             for name in findings.files_in_doubt(found, steps[0]):
                 run("parse", f"./{name}")
-        elif not any(each.is_error for each in found):
+        elif not any(diagnostic.is_error for diagnostic in found):
             run("convert", *library, "--to", "compact-json", *files)
             steps.append(self._naming(steps[-1]))
         return _joined(steps)
@@ -132,7 +132,9 @@ class CliWorker:
 
     def _run(self, arguments: Sequence[str], folder: Path, timeout: float) -> Output:
         places = {folder: ".", self._library: "library", self._sandbox.folder: "."}
-        shown = ["library" if each == str(self._library) else each for each in arguments]
+        shown = [
+            "library" if argument == str(self._library) else argument for argument in arguments
+        ]
         command = shlex.join(["sysmlv2", *shown]).replace("\n", "\\n")
         cache = {"SYSMLV2_CACHE_DIR": str(self._sandbox.home / "cache")}
         try:
@@ -171,7 +173,7 @@ def _steps(output: Output) -> list[Output]:
     stdout, stderr = _END_OF_STEP.split(output.stdout), _END_OF_STEP.split(output.stderr)
     codes = [*map(int, stdout[1::2]), output.exit_code]
     parts = zip(output.command.split("\n"), codes, stdout[::2], stderr[::2], strict=True)
-    return [Output(*each) for each in parts]
+    return [Output(*part) for part in parts]
 
 
 def _read(request: Request, steps: Sequence[Output]) -> Observation:
@@ -183,7 +185,7 @@ def _read(request: Request, steps: Sequence[Output]) -> Observation:
     if request.method == STRUCTURAL_CHECK:
         parses = zip(findings.files_in_doubt(found, check), rest, strict=True)
         return Checked(findings.with_phases(found, dict(parses)))
-    if error := next((each for each in found if each.is_error), None):
+    if error := next((diagnostic for diagnostic in found if diagnostic.is_error), None):
         return Declined(f"{error.file}:{error.line}: {error.message}")
     export, naming = rest
     if export.exit_code:

@@ -28,13 +28,17 @@ class CompactModel:
         except Unreadable as error:
             raise Undecided(f"the export is not an array of elements: {error}") from None
         self._elements, self._library = self._tree.by_id, library
-        self._roots = [each for each in self._elements.values() if not self._tree.owner(each)]
+        self._roots = [
+            element for element in self._elements.values() if not self._tree.owner(element)
+        ]
         if not self._elements:
             raise Undecided("the export is not an array of elements")
 
     def outside_targets(self) -> list[str]:
         """The ids that specializations reach and the export does not hold."""
-        ends = (_end(each, 1) for each in self._elements.values() if each["@type"] in _ENDS)
+        ends = (
+            _end(element, 1) for element in self._elements.values() if element["@type"] in _ENDS
+        )
         return sorted({end["@id"] for end in ends if "@id" in end} - self._elements.keys())
 
     def targets(self, lookup: Lookup) -> tuple[str, ...] | None:
@@ -56,11 +60,11 @@ class CompactModel:
             subject = self._owner(redefinitions[position])
         kinds = METACLASSES[lookup.relation]
         standalone = [
-            each
-            for each in self._elements.values()
-            if each["@type"] in kinds
-            and _is_membership(self._tree.owner(each))
-            and _end(each, 0).get("@id") == subject["@id"]
+            element
+            for element in self._elements.values()
+            if element["@type"] in kinds
+            and _is_membership(self._tree.owner(element))
+            and _end(element, 0).get("@id") == subject["@id"]
         ]
         return tuple(map(self._target, [*self._written(subject, kinds), *standalone]))
 
@@ -100,7 +104,9 @@ class CompactModel:
 
     def _members(self, scope: Json) -> list[Json]:
         memberships = filter(_is_membership, self._owned(scope, "ownedRelationship"))
-        return [m for each in memberships for m in self._owned(each, "ownedRelatedElement")]
+        return [
+            m for membership in memberships for m in self._owned(membership, "ownedRelatedElement")
+        ]
 
     def _written(self, element: Json, kinds: Sequence[str]) -> list[Json]:
         owned = self._owned(element, "ownedRelationship")
@@ -135,7 +141,7 @@ class CompactModel:
             name = self._name(element)
             if name is None and self._written(element, ("Redefinition", "ReferenceSubsetting")):
                 raise Undecided("the export does not show the name that a target takes")
-            namesakes = (each for each in self._members(owner) if self._name(each) == name)
+            namesakes = (member for member in self._members(owner) if self._name(member) == name)
             if name is None or next(namesakes, None) is not element:
                 return unnamed(target["@type"])
             if len(segments) > len(self._elements):

@@ -32,7 +32,7 @@ class _Finding(NamedTuple):
 def read(files: Sequence[str], check: Output) -> tuple[Diagnostic, ...]:
     """The findings in `files`. Raises `Undecided` unless the check plainly ran to its end."""
     found = list(_from_json(check) if _is_json(check) else _from_text(check))
-    if check.exit_code != any(each.is_error for each in found):
+    if check.exit_code != any(finding.is_error for finding in found):
         raise Undecided(
             f"the findings do not explain exit code {check.exit_code}: {first_words(check)}"
         )
@@ -61,7 +61,13 @@ def files_in_doubt(found: Sequence[Diagnostic], check: Output) -> list[str]:
     """The text form names no stage, so `sysmlv2 parse` must say whether these files parse."""
     if _is_json(check):
         return []
-    return sorted({each.file for each in found if each.file and each.is_error and not each.phase})
+    return sorted(
+        {
+            diagnostic.file
+            for diagnostic in found
+            if diagnostic.file and diagnostic.is_error and not diagnostic.phase
+        }
+    )
 
 
 def with_phases(
@@ -78,7 +84,7 @@ def with_phases(
         repeated = diagnostic.message in parse.stderr.decode(errors="replace")
         return Phase.SYNTAX if repeated else None
 
-    return tuple(replace(each, phase=phase(each)) for each in found)
+    return tuple(replace(diagnostic, phase=phase(diagnostic)) for diagnostic in found)
 
 
 def first_words(output: Output) -> str:

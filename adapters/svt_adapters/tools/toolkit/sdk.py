@@ -105,7 +105,7 @@ class SdkWorker:
             return Output(f"(not sent) {command}")
         question: wire.Json = {"folder": str(folder), "files": request.files}
         if request.method == REFERENCE_RESOLUTION:
-            question["lookups"] = [_lookup(each) for each in request.lookups]
+            question["lookups"] = [_lookup(lookup) for lookup in request.lookups]
         question["export"] = request.method == CONVERT
         return self._exchange(question, timeout, command, {folder: ".", **self._places})
 
@@ -150,7 +150,7 @@ def _read(request: Request, reply: wire.Json) -> Observation:
         answers = zip(request.lookups, reply["lookups"], strict=True)
         return Resolved(tuple(_targets(answer) for _, answer in answers))
     elements = reply["elements"]
-    if not isinstance(elements, list) or not all(isinstance(each, dict) for each in elements):
+    if not isinstance(elements, list) or not all(isinstance(element, dict) for element in elements):
         return Inconclusive("the toolkit's export is not an array of elements")
     return Exported(json.dumps(elements, ensure_ascii=False, separators=(",", ":")))
 

@@ -87,7 +87,9 @@ def _packed(export: str, form: Format, given: _Parcel) -> _Parcel:
     content = export.encode(errors="replace")
     echoed = b"".join(content.split()) == b"".join(b"".join(given.files.values()).split())
     is_kerml = all(name.endswith(".kerml") for name in given.files)
-    return _Parcel({"model.kerml" if is_kerml else "model.sysml": content}, (ECHOED,) * echoed)
+    return _Parcel(
+        {"model.kerml" if is_kerml else "model.sysml": content}, ((ECHOED,) if echoed else ())
+    )
 
 
 # One export is handed to many readers, and a large one takes as long to strip as to read.
@@ -97,8 +99,8 @@ _stripped = functools.lru_cache(maxsize=8)(strip)
 def _as_json(export: str, stripped: Stripped) -> _Parcel:
     # A key is the tool's own text, and must not pass for a note of ours.
     keys = (re.sub(r"[^\w:@. -]", "?", key[:80], flags=re.ASCII) for key in stripped.removed)
-    notes = [f"removed: {', '.join(keys)}"] * bool(stripped.removed)
-    notes += [RENAMED] * bool(stripped.renamed)
+    notes = [f"removed: {', '.join(keys)}"] if stripped.removed else []
+    notes += [RENAMED] if stripped.renamed else []
     return _Parcel({"model.json": stripped.content.encode()}, tuple(notes), export)
 
 

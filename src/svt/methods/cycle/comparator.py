@@ -24,7 +24,7 @@ def judge_trip(
 ) -> Judgement:
     """`required` facts must be in the first export and in the last. Only a model that came back
     has a score, which is 1 less its loss."""
-    reader = Reader([each.json for each in stops], required)
+    reader = Reader([stop.json for stop in stops], required)
     result = follow(stops, reader)
     score = _decimal(1 - result.loss) if isinstance(result, Arrival) else None
     if judgement := _lacking(required, reader.facts(stops[0].json), "first", score):
@@ -46,7 +46,7 @@ def judge_trip(
 def _lacking(
     required: Sequence[str], facts: Facts | None, which: str, score: str | None
 ) -> Judgement | None:
-    missing = [each for each in map(Fact.parse, required) if facts and each not in facts.all]
+    missing = [fact for fact in map(Fact.parse, required) if facts and fact not in facts.all]
     if not facts or not missing:
         return None
     reasons = []

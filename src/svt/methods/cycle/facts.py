@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from svt.methods.cycle import metamodel
-from svt.methods.cycle.outline import Node, Phrase, Reference
+from svt.methods.cycle.outline import OutlineNode, Phrase, Reference
 from svt.methods.cycle.reading import outline
 from svt_adapters.model import library, names
 from svt_adapters.model.elements import Element, Tree, Unreadable, ids, text
@@ -57,13 +57,13 @@ class _Namer:
     """An unnamed element is called after its kind and what it refers to. Siblings that this leaves
     alike are told apart by a hash of all that is said of them; true twins share a name."""
 
-    def __init__(self, tree: Tree, top: Node, glossary: library.Glossary) -> None:
+    def __init__(self, tree: Tree, top: OutlineNode, glossary: library.Glossary) -> None:
         self._tree = tree
         self._top = top
         self._glossary = glossary
         self._names: dict[str, str] = {"": GLOBAL}
-        self._hashes: dict[Node, str] = {}
-        self._hollow: set[Node] = set()
+        self._hashes: dict[OutlineNode, str] = {}
+        self._hollow: set[OutlineNode] = set()
 
     def facts(self) -> Facts:
         self._find_hollow(self._top)
@@ -77,27 +77,27 @@ class _Namer:
         lineage = {self._name_of(e): (self._name_of(e.owner or e), e.kind) for e in nodes}
         return Facts(frozenset(found), lineage)
 
-    def _find_hollow(self, node: Node) -> bool:
-        below = [self._find_hollow(each) for each in node.children]
+    def _find_hollow(self, node: OutlineNode) -> bool:
+        below = [self._find_hollow(outline_node) for outline_node in node.children]
         said = _declared(node.element) or any(aspect != "flag" for aspect, _ in node.statements)
         if node.kind in metamodel.PLACEHOLDERS and not said and all(below):
             self._hollow.add(node)
         return node in self._hollow
 
-    def _children(self, node: Node) -> list[Node]:
-        return [each for each in node.children if each not in self._hollow]
+    def _children(self, node: OutlineNode) -> list[OutlineNode]:
+        return [outline_node for outline_node in node.children if outline_node not in self._hollow]
 
-    def _nodes(self, node: Node) -> Iterator[Node]:
+    def _nodes(self, node: OutlineNode) -> Iterator[OutlineNode]:
         for child in self._children(node):
             yield child
             yield from self._nodes(child)
 
-    def _name_of(self, node: Node) -> str:
+    def _name_of(self, node: OutlineNode) -> str:
         return self._names[node.element["@id"]]
 
-    def _name(self, node: Node) -> None:
-        labels = {each: self._label(each) for each in node.children}
-        alike = Counter(labels[each] for each in self._children(node))
+    def _name(self, node: OutlineNode) -> None:
+        labels = {outline_node: self._label(outline_node) for outline_node in node.children}
+        alike = Counter(labels[outline_node] for outline_node in self._children(node))
         prefix = f"{self._name_of(node)}::" if node.owner else ""
         for child, label in labels.items():
             tied = alike[label] > 1 and child in self._hashes
@@ -105,14 +105,14 @@ class _Namer:
             self._names[child.element["@id"]] = prefix + label + suffix
             self._name(child)
 
-    def _label(self, node: Node) -> str:
+    def _label(self, node: OutlineNode) -> str:
         if name := _declared(node.element):
             return name
         if node.kind == "ConjugatedPortDefinition" and node.owner:
             return names.join([f"~{text(node.owner.element, 'declaredName')}"])
         if node.position:
             return f"@{node.position}"
-        marks = [self._last_word(each) for each in node.marks]
+        marks = [self._last_word(mark) for mark in node.marks]
         ordered = marks if node.kind in metamodel.CONNECTORS else sorted(marks)
         role = node.membership.partition(" ")[2]
         inside = ",".join(filter(None, [role and names.join([role]), *ordered]))
@@ -127,13 +127,13 @@ class _Namer:
             return names.join(names.split(known)[-1:])
         return (element and _declared(element)) or ""
 
-    def _hash(self, node: Node) -> str:
-        below = sorted(self._hash(each) for each in self._children(node))
+    def _hash(self, node: OutlineNode) -> str:
+        below = sorted(self._hash(outline_node) for outline_node in self._children(node))
         said = repr((sorted(set(self._facts(node))), below))
         self._hashes[node] = hashlib.sha256(said.encode(errors="replace")).hexdigest()
         return self._hashes[node]
 
-    def _facts(self, node: Node) -> Iterator[Fact]:
+    def _facts(self, node: OutlineNode) -> Iterator[Fact]:
         name = self._name_of(node)
         if node.owner:
             yield Fact(name, "kind", node.kind)

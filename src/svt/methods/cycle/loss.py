@@ -8,7 +8,7 @@ from svt.methods.cycle.facts import Fact, Facts
 from svt_adapters.protocol import Format
 
 
-class Change(NamedTuple):
+class FactChange(NamedTuple):
     """A fact that was `lost`, or else gained. Hops count from 1."""
 
     fact: Fact
@@ -17,7 +17,7 @@ class Change(NamedTuple):
     hop: int
 
 
-class Sight(NamedTuple):
+class HopExport(NamedTuple):
     """What a tool's JSON showed, if it gave any, and the form in which it passed the model on."""
 
     tool: str
@@ -40,7 +40,7 @@ def construct(fact: Fact, having: Facts, lacking: Facts) -> str:
     return f"flag {fact.value}" if fact.aspect == "flag" else fact.aspect.rstrip("0123456789")
 
 
-class Habits(NamedTuple):
+class ToolBaseline(NamedTuple):
     """What else is known of a tool and this model: its reading of the original text, and every
     export that it gave."""
 
@@ -48,37 +48,45 @@ class Habits(NamedTuple):
     exports: Sequence[Facts]
 
 
-def changes(sights: Sequence[Sight], habits: Mapping[str, Habits] | None = None) -> list[Change]:
+def changes(
+    hop_exports: Sequence[HopExport], tool_baseline: Mapping[str, ToolBaseline] | None = None
+) -> list[FactChange]:
     """What differs between the first sight and the last, both of which show facts."""
-    before, after = sights[0].facts, sights[-1].facts
+    before, after = hop_exports[0].facts, hop_exports[-1].facts
     assert before and after
-    known = [(habits or {}).get(each.tool) for each in sights]
-    harm = [_harm(e.facts, k.reading if k else None) for e, k in zip(sights, known, strict=True)]
+    known = [(tool_baseline or {}).get(export.tool) for export in hop_exports]
+    harm = [
+        _harm(e.facts, k.reading if k else None) for e, k in zip(hop_exports, known, strict=True)
+    ]
 
     def hop_of(fact: Fact, had: bool, kind: str) -> int:
         """The first hop after which the fact is never again seen as it was."""
-        right = max(n for n, e in enumerate(sights) if e.facts and (fact in e.facts.all) == had)
+        right = max(
+            n for n, e in enumerate(hop_exports) if e.facts and (fact in e.facts.all) == had
+        )
         # That a tool does not show a gained fact says nothing if it never would.
-        usual, wrote_text = known[right], sights[right].passed_as is Format.TEXT
-        is_blind = usual and not any(fact in each.all for each in usual.exports)
+        usual, wrote_text = known[right], hop_exports[right].passed_as is Format.TEXT
+        is_blind = usual and not any(fact in facts.all for facts in usual.exports)
         if right and is_blind and wrote_text and harm[right] & {fact.subject, kind}:
             return right
-        for hop in range(right + 1, len(sights) - 1):
-            sight, usual = sights[hop], known[hop]
-            if sight.facts and (not usual or any((fact in e.all) == had for e in usual.exports)):
+        for hop in range(right + 1, len(hop_exports) - 1):
+            hop_export, usual = hop_exports[hop], known[hop]
+            if hop_export.facts and (
+                not usual or any((fact in e.all) == had for e in usual.exports)
+            ):
                 return hop
             # This tool's JSON never gets the fact right. If JSON goes on, that alone loses it.
-            if sight.passed_as is Format.JSON:
+            if hop_export.passed_as is Format.JSON:
                 return hop + 1
             # The tool may show the same harm in terms of its own.
             if harm[hop] & {fact.subject, kind}:
                 return hop
-        return len(sights) - 1
+        return len(hop_exports) - 1
 
     found = []
     for fact, kind in sorted(differences(before, after)):
         lost = fact in before.all
-        found.append(Change(fact, lost, kind, hop_of(fact, lost, kind)))
+        found.append(FactChange(fact, lost, kind, hop_of(fact, lost, kind)))
     return found
 
 
@@ -95,16 +103,22 @@ def _harm(seen: Facts | None, reading: Facts | None) -> set[str]:
     return {word for fact, kind in found for word in (fact.subject, kind)}
 
 
-def in_words(found: Sequence[Change]) -> list[tuple[Change, str]]:
+def in_words(found: Sequence[FactChange]) -> list[tuple[FactChange, str]]:
     """A line for each change. One fact lost and one gained, of one aspect, are one line."""
-    groups: dict[tuple[str, str], list[Change]] = {}
-    for each in found:
-        groups.setdefault(each.fact[:2], []).append(each)
+    groups: dict[tuple[str, str], list[FactChange]] = {}
+    for change in found:
+        groups.setdefault(change.fact[:2], []).append(change)
     lines = []
     for group in groups.values():
-        if sorted(each.lost for each in group) == [False, True] and group[0].fact.aspect != "flag":
-            new, old = sorted(group, key=lambda each: each.lost)
+        if (
+            sorted(fact_change.lost for fact_change in group) == [False, True]
+            and group[0].fact.aspect != "flag"
+        ):
+            new, old = sorted(group, key=lambda fact_change: fact_change.lost)
             lines.append((old, f"changed {old.fact} -> {new.fact.value}"))
         else:
-            lines += [(each, f"{'lost' if each.lost else 'gained'} {each.fact}") for each in group]
+            lines += [
+                (fact_change, f"{'lost' if fact_change.lost else 'gained'} {fact_change.fact}")
+                for fact_change in group
+            ]
     return lines

@@ -14,8 +14,8 @@ from svt.methods.outcomes import optional_declined
 from svt.methods.steps import MODEL, Asker, Step, Task
 from svt.records.claims import Claim
 from svt.records.ids import one_of
+from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
-from svt.records.wording import CaseWording
 from svt_adapters.protocol import (
     CONVERT,
     Abilities,
@@ -43,7 +43,7 @@ class InterchangeCycle(Method):
     takes = ("expected", "via", "facts")
     goes_through_tools = True
 
-    def validate(self, case: CaseWording) -> CaseWording:
+    def validate(self, case: CaseInput) -> CaseInput:
         for name in case.files:
             if not name.endswith((".sysml", ".kerml")):
                 raise Refusal(f"a cycle starts from .sysml or .kerml files, and {name} is neither")
@@ -52,7 +52,7 @@ class InterchangeCycle(Method):
             case,
             via=one_of(case.via or Format.JSON, Format, "a form in which tools exchange a model"),
             expected=case.expected and one_of(case.expected, [LOSSLESS], what),
-            facts=tuple(sorted({_fact(each) for each in case.facts})),
+            facts=tuple(sorted({_fact(fact) for fact in case.facts})),
         )
 
     def controls(self, abilities: Abilities) -> Iterator[Control]:
@@ -65,7 +65,7 @@ class InterchangeCycle(Method):
         return ", ".join(filter(None, [claim.case.expected, *claim.case.facts]))
 
     def requests(self, claim: Claim) -> Mapping[str, Request]:
-        files = tuple(each.name for each in claim.case.fixtures)
+        files = tuple(fixture.name for fixture in claim.case.fixtures)
         return {MODEL: Request(CONVERT, files, export=Format(claim.case.via or Format.JSON))}
 
     def perform(self, task: Task, tools: Sequence[Asker]) -> list[Step]:
@@ -98,7 +98,7 @@ def _forms(tools: Sequence[Asker], via: Format) -> list[Format] | str:
     for writer, reader in zip(tools, [*tools[1:], tools[0]], strict=True):
         shared = writer.abilities.exports & reader.abilities.imports
         if via not in shared and not (forms and shared):
-            ends = (each.name for each in (writer, reader))
+            ends = (asker.name for asker in (writer, reader))
             return "no {} goes from {} to {}".format("model" if forms else via, *ends)
         forms.append(via if via in shared else min(shared))
     return forms

@@ -15,17 +15,17 @@ Phrase: TypeAlias = tuple[str | Reference, ...]
 
 
 @dataclass(eq=False)
-class Node:
+class OutlineNode:
     """`position` is set where order is meaning: `parameter2`, `end1`. `marks` are the references
     that tell an unnamed element from its siblings."""
 
     element: Element
-    owner: "Node | None"
+    owner: "OutlineNode | None"
     membership: str = ""
     position: str | None = None
     marks: list[Phrase] = field(default_factory=list)
     statements: list[tuple[str, Phrase]] = field(default_factory=list)
-    children: list["Node"] = field(default_factory=list)
+    children: list["OutlineNode"] = field(default_factory=list)
 
     @property
     def kind(self) -> str:
@@ -36,4 +36,4 @@ class Node:
 
 
 def joined(separator: str, phrases: list[Phrase]) -> Phrase:
-    return tuple(part for each in phrases for part in (separator, *each))[1:]
+    return tuple(part for phrase in phrases for part in (separator, *phrase))[1:]

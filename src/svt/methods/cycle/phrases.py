@@ -29,7 +29,9 @@ class Phrases:
 
     def chain(self, feature: Element) -> Phrase:
         links = self._tree.relationships(feature, "FeatureChaining")
-        return joined(".", [self.to(ids(each, "chainingFeature", "target")) for each in links])
+        return joined(
+            ".", [self.to(ids(element, "chainingFeature", "target")) for element in links]
+        )
 
     def is_chain(self, element: Element) -> bool:
         """A chain that only stands for a target, and is no declared feature."""
@@ -46,7 +48,9 @@ class Phrases:
         return self.to(ids(relationship, key, *TARGETS, "ownedRelatedElement"))
 
     def targets(self, element: Element, kind: str) -> list[Phrase]:
-        return [self.target(each) for each in self._tree.relationships(element, kind)]
+        return [
+            self.target(relationship) for relationship in self._tree.relationships(element, kind)
+        ]
 
     def named_by(self, element: Element) -> list[Phrase]:
         """What it refers to through a membership: another element, or a chain of its own."""
@@ -58,7 +62,7 @@ class Phrases:
         if feature["@type"] in EXPRESSIONS:
             return self.expression(feature)
         bound = self._tree.members(feature, "FeatureValue")
-        return joined(", ", [self.expression(each) for each in bound]) or None
+        return joined(", ", [self.expression(element) for element in bound]) or None
 
     def expression(self, element: Element) -> Phrase:
         kind, tree = element["@type"], self._tree
@@ -95,8 +99,10 @@ class Phrases:
     def _result(self, result: Element, kind: str) -> list[Phrase]:
         if kind == "FeatureReferenceExpression":
             return []
-        features = (e for each in self._tree.owned(result) for e in self._tree.owned(each))
-        bound = (each for each in features if self._tree.relationships(each, "FeatureValue"))
+        features = (e for element in self._tree.owned(result) for e in self._tree.owned(element))
+        bound = (
+            feature for feature in features if self._tree.relationships(feature, "FeatureValue")
+        )
         return [*self.targets(result, "FeatureTyping"), *map(self._argument, bound)]
 
     def _argument(self, argument: Element) -> Phrase:
@@ -104,19 +110,21 @@ class Phrases:
             return self.expression(argument)
         value = self.value(argument) or joined(", ", self.targets(argument, "FeatureTyping"))
         parameter = joined(", ", self.targets(argument, "Redefinition"))
-        return (*parameter, *(" = ",) * bool(parameter), *(value or NOTHING))
+        return (*parameter, *((" = ",) if parameter else ()), *(value or NOTHING))
 
     def multiplicity(self, range_: Element) -> Phrase:
         members = self._tree.members(range_, "OwningMembership")
-        bounds = [self.expression(each) for each in members if each["@type"] in EXPRESSIONS]
+        bounds = [
+            self.expression(element) for element in members if element["@type"] in EXPRESSIONS
+        ]
         return joined("..", bounds) or NOTHING
 
     def assignment(self, action: Element) -> tuple[Phrase, Phrase]:
         """Its target and its value. No two tools put them in the same places."""
-        arguments = [self.value(each) for each in self._tree.members(action, _PARAMETER)]
+        arguments = [self.value(element) for element in self._tree.members(action, _PARAMETER)]
         prefix, value = [*arguments, None, None][:2]
         owned = self._tree.members(action, "OwningMembership")
-        written = [self.expression(each) for each in owned if each["@type"] in EXPRESSIONS]
+        written = [self.expression(element) for element in owned if element["@type"] in EXPRESSIONS]
         target = [*filter(None, [prefix]), *self.named_by(action), *written]
         return joined(".", target) or NOTHING, value or self.value(action) or NOTHING
 
@@ -125,8 +133,8 @@ class Phrases:
         tree, kind = self._tree, connector["@type"]
         ends: list[Phrase | None]
         if kind == TRANSITION:
-            links = (e for each in tree.owned(connector) for e in tree.owned(each))
-            arrivals = [self._written(each)[1:] for each in links if each["@type"] in SUCCESSIONS]
+            links = (e for element in tree.owned(connector) for e in tree.owned(element))
+            arrivals = [self._written(link)[1:] for link in links if link["@type"] in SUCCESSIONS]
             ends = [next(iter(self.named_by(connector)), None), *(arrivals[0] if arrivals else [])]
         else:
             ends = self._written(connector) if kind in CONNECTORS else []
@@ -140,8 +148,8 @@ class Phrases:
 
     def _written(self, connector: Element) -> list[Phrase | None]:
         return [
-            joined(", ", self.targets(each, "ReferenceSubsetting")) or None
-            for each in self._tree.members(connector, "EndFeatureMembership")
+            joined(", ", self.targets(element, "ReferenceSubsetting")) or None
+            for element in self._tree.members(connector, "EndFeatureMembership")
         ]
 
     def _stated(self, connector: Element, *keys: str) -> Phrase | None:
@@ -153,11 +161,11 @@ class Phrases:
         owner = membership and self._tree.owner(membership)
         siblings = self._tree.owned(owner)[::step] if owner else []
         at = next((n for n, each in enumerate(siblings) if each is membership), len(siblings))
-        for each in siblings[at + 1 :]:
-            if each["@type"] == "Membership":
-                return self.target(each)
-            if each["@type"] in ("FeatureMembership", "StateSubactionMembership"):
-                member = next(iter(self._tree.owned(each)), each)
+        for element in siblings[at + 1 :]:
+            if element["@type"] == "Membership":
+                return self.target(element)
+            if element["@type"] in ("FeatureMembership", "StateSubactionMembership"):
+                member = next(iter(self._tree.owned(element)), element)
                 found = (Reference(member["@id"]),)
                 if member["@type"] not in (*CONNECTORS, TRANSITION) and found != but:
                     return found

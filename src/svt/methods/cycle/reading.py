@@ -5,7 +5,7 @@ from collections import Counter
 
 from svt.methods.cycle import metamodel
 from svt.methods.cycle.metamodel import ASSIGNMENT, EXPRESSIONS, RELATIONS, TRANSITION
-from svt.methods.cycle.outline import Node, Phrase
+from svt.methods.cycle.outline import OutlineNode, Phrase
 from svt.methods.cycle.phrases import Phrases
 from svt_adapters.model import names
 from svt_adapters.model.elements import Element, Tree, ids, text
@@ -14,9 +14,9 @@ _POSITIONS = {"ParameterMembership": "parameter", "EndFeatureMembership": "end"}
 _MARKING = ("redefinition", "reference", "typing", "supplier")
 
 
-def outline(tree: Tree) -> Node:
+def outline(tree: Tree) -> OutlineNode:
     """The global namespace. A root namespace stands for a file, and is no element."""
-    top = Node({"@id": "", "@type": "Namespace"}, None)
+    top = OutlineNode({"@id": "", "@type": "Namespace"}, None)
     for root in tree.roots():
         if root["@type"] == "Namespace" and not text(root, "declaredName"):
             _Reader(tree, top).relationships(root)
@@ -28,14 +28,14 @@ def outline(tree: Tree) -> Node:
 class _Reader:
     """Fills in one node."""
 
-    def __init__(self, tree: Tree, node: Node) -> None:
+    def __init__(self, tree: Tree, node: OutlineNode) -> None:
         self._tree = tree
         self._node = node
         self._phrases = Phrases(tree, self.keep)
 
     def keep(self, element: Element, membership: Element, position: str | None = None) -> None:
         how = " ".join(filter(None, [membership["@type"], text(membership, "kind")]))
-        child = Node(element, self._node, how, position)
+        child = OutlineNode(element, self._node, how, position)
         self._node.children.append(child)
         if text(membership, "visibility") not in (None, "public"):
             child.state("visibility", membership["visibility"])
@@ -82,10 +82,16 @@ class _Reader:
     def _attributes(self) -> None:
         node, element = self._node, self._node.element
         flags = [word for key, word in metamodel.FLAGS.items() if element.get(key) is True]
-        flags += ["nonunique"] * (element.get("isUnique") is False)
+        flags += ["nonunique"] if element.get("isUnique") is False else []
         # Each of these is derived where the other property is there.
-        flags += ["variable"] * (element.get("isVariable") is True and "mayTimeVary" not in element)
-        flags += ["ref"] * (element.get("isReference") is True and "isComposite" not in element)
+        flags += (
+            ["variable"]
+            if element.get("isVariable") is True and "mayTimeVary" not in element
+            else []
+        )
+        flags += (
+            ["ref"] if element.get("isReference") is True and "isComposite" not in element else []
+        )
         for flag in flags:
             if not (flag == "end" and node.membership == "EndFeatureMembership"):
                 node.state("flag", flag)
@@ -110,8 +116,12 @@ class _Reader:
             elif kind != "FeatureChaining" and not self._is_told(relationship):
                 self._relation(relationship, owned)
         # Arguments are matched to `in` and `out` features by position.
-        plain = (each for each in node.children if each.membership == "FeatureMembership")
-        directed = (each for each in plain if "direction" in dict(each.statements))
+        plain = (
+            outline_node
+            for outline_node in node.children
+            if outline_node.membership == "FeatureMembership"
+        )
+        directed = (node for node in plain if "direction" in dict(node.statements))
         for number, each in enumerate(directed, 1) if node.owner else ():
             each.state("position", str(number))
 
@@ -127,8 +137,8 @@ class _Reader:
         if self._node.kind == ASSIGNMENT:
             return
         words = [w for w in ("default", "initial") if relationship.get(f"is{w.title()}") is True]
-        for each in owned:
-            self._node.state("value", *(f"{w} " for w in words), *self._phrases.expression(each))
+        for element in owned:
+            self._node.state("value", *(f"{w} " for w in words), *self._phrases.expression(element))
 
     def _member(self, member: Element, membership: Element, position: str | None) -> None:
         node, kind, phrases = self._node, member["@type"], self._phrases
@@ -147,18 +157,20 @@ class _Reader:
 
     def _relation(self, relationship: Element, owned: list[Element]) -> None:
         node, kind = self._node, relationship["@type"]
-        for each in owned:
-            if each["@type"] == "Annotation":
-                self._relation(each, self._tree.owned(each))
-            elif not self._phrases.is_chain(each):
-                self.keep(each, relationship)
+        for element in owned:
+            if element["@type"] == "Annotation":
+                self._relation(element, self._tree.owned(element))
+            elif not self._phrases.is_chain(element):
+                self.keep(element, relationship)
         target = self._phrases.target(relationship)
         aspect, _ = RELATIONS.get(kind, ("relationship", ""))
         visibility = text(relationship, "visibility") or "public"
         if aspect in ("import", "expose"):
-            everything = "all " * (relationship.get("isImportAll") is True and aspect == "import")
+            everything = (
+                "all " if relationship.get("isImportAll") is True and aspect == "import" else ""
+            )
             star = "::*" * kind.startswith("Namespace")
-            stars = "::**" * (relationship.get("isRecursive") is True)
+            stars = "::**" if relationship.get("isRecursive") is True else ""
             node.state(aspect, f"{visibility} {everything}", *target, star + stars)
         elif aspect == "member" and (alias := self._alias(relationship)):
             node.state("alias", f"{visibility} {alias} for ", *target)

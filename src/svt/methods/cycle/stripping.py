@@ -29,14 +29,16 @@ class Stripped(NamedTuple):
 def strip(content: str, *, uuids: bool = False) -> Stripped:
     """Keep only the specifications' properties. Raises `Unreadable`."""
     elements = parse(content)
-    dropped = {each["@id"] for each in elements if is_own_notation(each)}
+    dropped = {element["@id"] for element in elements if is_own_notation(element)}
     removed = {OWN_NOTATION} if dropped else set()
     for each in elements if dropped else ():
         if each["@id"] in dropped:
             dropped.update(ids(each, "owningRelationship"), ids(each, "ownedRelationship"))
         elif dropped.intersection(ids(each, "ownedRelatedElement")):
             dropped.add(each["@id"])
-    foreign = [each["@id"] for each in elements if uuids and uuid_version(each["@id"]) is None]
+    foreign = [
+        element["@id"] for element in elements if uuids and uuid_version(element["@id"]) is None
+    ]
     # Version 5 is the library's, and a tool would look for such an id there.
     renamed = {id_: str(uuid.uuid3(uuid.NAMESPACE_OID, ascii(id_))) for id_ in foreign}
 
@@ -54,7 +56,7 @@ def strip(content: str, *, uuids: bool = False) -> Stripped:
             return None if is_dropped(value) else clean(value)
         return renamed.get(value, value) if key in _ID_KEYS and isinstance(value, str) else value
 
-    lines = [_written(clean(each)) for each in elements if not is_dropped(each)]
+    lines = [_written(clean(element)) for element in elements if not is_dropped(element)]
     return Stripped("[\n" + ",\n".join(lines) + "\n]\n", tuple(sorted(removed)), len(renamed))
 
 

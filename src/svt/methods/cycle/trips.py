@@ -28,11 +28,11 @@ class Stop(NamedTuple):
 
     @property
     def exports(self) -> list[Exported]:
-        return [each for each in (self.json, self.text) if isinstance(each, Exported)]
+        return [exported for exported in (self.json, self.text) if isinstance(exported, Exported)]
 
     @property
     def is_unvalidated(self) -> bool:
-        return any(each.errors is None for each in self.exports)
+        return any(exported.errors is None for exported in self.exports)
 
 
 class Invalid(NamedTuple):
@@ -61,7 +61,7 @@ class Arrival(NamedTuple):
 
     loss: Fraction
     union: int
-    changes: list[loss.Change]
+    changes: list[loss.FactChange]
     unvalidated: tuple[int, ...] = ()
 
 
@@ -69,7 +69,7 @@ class Reader:
     """The facts of one model's exports, all under one glossary."""
 
     def __init__(self, exports: Sequence[Observation | None], mentions: Sequence[str] = ()) -> None:
-        contents = {each.content for each in exports if isinstance(each, Exported)}
+        contents = {exported.content for exported in exports if isinstance(exported, Exported)}
         parsed = {content: _attempt(parse, content) for content in contents}
         words = glossary((each for each in parsed.values() if isinstance(each, list)), mentions)
 
@@ -77,8 +77,10 @@ class Reader:
             return extract(elements, words)
 
         self._read = {
-            content: each if isinstance(each, Inconclusive) else _attempt(facts, each)
-            for content, each in parsed.items()
+            content: inconclusive
+            if isinstance(inconclusive, Inconclusive)
+            else _attempt(facts, inconclusive)
+            for content, inconclusive in parsed.items()
         }
 
     def read(self, answer: Observation | None) -> Facts | Observation:
@@ -132,17 +134,23 @@ def halt_of(stops: Sequence[Stop], reader: Reader) -> Halt | None:
 
 
 def follow(
-    stops: Sequence[Stop], reader: Reader, habits: Mapping[str, loss.Habits] | None = None
+    stops: Sequence[Stop],
+    reader: Reader,
+    tool_baseline: Mapping[str, loss.ToolBaseline] | None = None,
 ) -> Halt | Arrival:
     if halt := halt_of(stops, reader):
         return halt
     first, last = reader.facts(stops[0].json), reader.facts(stops[-1].json)
     assert first and last
-    sights = [loss.Sight(each.tool, reader.facts(each.json), each.passes) for each in stops]
+    hop_exports = [
+        loss.HopExport(stop.tool, reader.facts(stop.json), stop.passes) for stop in stops
+    ]
     share = loss.loss(first.all, last.all)
     assert share is not None
     unvalidated = tuple(hop for hop, stop in enumerate(stops) if hop and stop.is_unvalidated)
-    return Arrival(share, len(first.all | last.all), loss.changes(sights, habits), unvalidated)
+    return Arrival(
+        share, len(first.all | last.all), loss.changes(hop_exports, tool_baseline), unvalidated
+    )
 
 
 class Import(NamedTuple):
@@ -155,7 +163,7 @@ class Import(NamedTuple):
     halt: Halt | None
     is_unvalidated: bool
     loss: Fraction | None
-    changes: list[loss.Change]
+    changes: list[loss.FactChange]
 
 
 def imported(stops: Sequence[Stop], reader: Reader, reading: Facts | Observation) -> Import:
@@ -165,7 +173,7 @@ def imported(stops: Sequence[Stop], reader: Reader, reading: Facts | Observation
     if not after or not isinstance(reading, Facts):
         return Import(halt, is_unvalidated, None, [])
     changes = [
-        loss.Change(fact, fact in reading.all, construct, 1)
+        loss.FactChange(fact, fact in reading.all, construct, 1)
         for fact, construct in sorted(loss.differences(reading, after))
     ]
     return Import(halt, is_unvalidated, loss.loss(reading.all, after.all), changes)

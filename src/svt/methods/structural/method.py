@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from svt.errors import Refusal
-from svt.methods.base import Answers, Method
+from svt.methods.base import Method, Observations
 from svt.methods.controls import CONTROL_FILE, EXTRA_LINE, Control, control_model
-from svt.methods.file_slips import slips_in
+from svt.methods.file_mistakes import mistakes_in
 from svt.methods.outcomes import WRONG_KIND, compared, optional_declined
 from svt.methods.steps import MODEL, TWIN
 from svt.methods.structural.rejections import judge_rejection
 from svt.records.claims import EITHER, Claim
 from svt.records.ids import one_of
+from svt.records.inputs import CaseInput
 from svt.records.judgement import CLEAN, VIOLATED, Judgement, Outcome, Place
-from svt.records.wording import CaseWording
 from svt_adapters.protocol import STRUCTURAL_CHECK, Abilities, Checked, Phase, Request
 
 _SPELLINGS = {CLEAN: "accepted", VIOLATED: "rejected"}
@@ -33,7 +33,7 @@ class StructuralCheck(Method):
     leaves_open = "what an accepted model means to the tool: what its names refer to, or its values"
     takes = ("expected", "phase", "places", "twin", "warning_suffices")
 
-    def validate(self, case: CaseWording) -> CaseWording:
+    def validate(self, case: CaseInput) -> CaseInput:
         if case.expected is not None:
             stored = {shown: word for word, shown in _SPELLINGS.items()}
             what = f"an expected value that {self.name} can produce"
@@ -60,7 +60,7 @@ class StructuralCheck(Method):
     def caveat(self, claim: Claim) -> str | None:
         if claim.case.expected != VIOLATED or not claim.sources:
             return None
-        rules = [replace(claim, sources=(each,)).rules for each in claim.sources]
+        rules = [replace(claim, sources=(source,)).rules for source in claim.sources]
         if all(found and all(name.startswith("check") for name in found) for found in rules):
             return f"it rests only on {min(rules[0])}, and a tool may ignore a check rule"
         return None
@@ -77,26 +77,28 @@ class StructuralCheck(Method):
         name = "accepts a valid model that uses the library"
         yield self.control(name, control_model(), expected=CLEAN)
         places = (f"{CONTROL_FILE}:{EXTRA_LINE}",)
-        for phase in (each for each in Phase if each in abilities.phases):
+        for phase in (phase for phase in Phase if phase in abilities.phases):
             name, model = f"rejects a {phase} fault", control_model(_FAULTS[phase])
             yield self.control(name, model, expected=VIOLATED, phase=phase, places=places)
 
-    def compare(self, claim: Claim, answers: Answers) -> Judgement:
-        case, model = claim.case, answers.model
+    def compare(self, claim: Claim, observations: Observations) -> Judgement:
+        case, model = claim.case, observations.model
         if not isinstance(model, Checked):
             return WRONG_KIND
         if case.expected == VIOLATED:
-            return judge_rejection(claim, answers.abilities, model, answers.twin)
-        if error := next((each for each in model.diagnostics if each.is_error), None):
+            return judge_rejection(claim, observations.abilities, model, observations.twin)
+        if error := next(
+            (diagnostic for diagnostic in model.diagnostics if diagnostic.is_error), None
+        ):
             failure = Judgement(Outcome.FAILED, VIOLATED, f"it rejected the model: {error.message}")
             return optional_declined(failure) if case.optional else failure
         if case.expected != CLEAN:
             return compared(False, case.expected, CLEAN)
-        unseen = tuple(str(phase) for phase in Phase if phase not in answers.abilities.phases)
+        unseen = tuple(str(phase) for phase in Phase if phase not in observations.abilities.phases)
         return Judgement(Outcome.PASSED, CLEAN, "it accepted the model", unseen)
 
     def rules_tested(self, claim: Claim) -> Collection[str]:
-        cited = {each.citation.rule for each in claim.sources if each.citation.rule}
+        cited = {source.citation.rule for source in claim.sources if source.citation.rule}
         return cited if claim.case.expected == VIOLATED else ()
 
     def expectation_in_words(self, claim: Claim) -> str:
@@ -136,7 +138,7 @@ def _place(text: str, files: Mapping[str, bytes]) -> Place:
     if place.file not in files:
         raise Refusal(f"the place {place} is not in one of the case's files")
     if place.last > files[place.file].count(b"\n") + 1:
-        causes = slips_in({place.file: files[place.file]}, {})
+        causes = mistakes_in({place.file: files[place.file]}, {})
         hint = str(causes[0]) if causes else None
         raise Refusal(f"the place {place} is past the end of the file", hint)
     return place

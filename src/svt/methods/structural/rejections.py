@@ -45,7 +45,7 @@ def judge_rejection(
             return replace(accepted, reason=reason)
         return accepted
 
-    actual = VIOLATED if any(each.is_error for each in raised) else WARNED
+    actual = VIOLATED if any(diagnostic.is_error for diagnostic in raised) else WARNED
     phases = case.phases
     located = [d for d in raised if is_placed(d) and (not phases or d.phase in phases)]
     if not located:
@@ -53,22 +53,24 @@ def judge_rejection(
         where = f" at {', '.join(map(str, places))}" if places else ""
         reason = f"it rejected the model, but with {wanted}{where}: {raised[0].message}"
         return Judgement(Outcome.CANT_TELL, actual, reason)
-    candidates = [each for each in located if not is_about_another_rule(each)]
+    candidates = [diagnostic for diagnostic in located if not is_about_another_rule(diagnostic)]
     if not candidates:
         other = located[0]
         reason = f"it rejected the model for another rule ({other.rules[0]}): {other.message}"
         return Judgement(Outcome.CANT_TELL, actual, reason)
-    report = max(candidates, key=lambda each: (is_cited(each), each.is_error))
+    report = max(candidates, key=lambda diagnostic: (is_cited(diagnostic), diagnostic.is_error))
 
     if case.twin:
         if not isinstance(twin, Checked):
             return Judgement(Outcome.CANT_TELL, actual, "it could not check the valid twin")
         unshared = _without_shared_warnings(on_twin, model.diagnostics)
-        for each in objections(on_twin):
+        for objection in objections(on_twin):
             # A warning matters if it is about the rule, or could be the one that is relied on.
-            is_alike = not report.is_error and (each in unshared or each.message == report.message)
-            if each.is_error or is_cited(each) or is_alike:
-                reason = f"it also rejected the valid twin: {each.message}"
+            is_alike = not report.is_error and (
+                objection in unshared or objection.message == report.message
+            )
+            if objection.is_error or is_cited(objection) or is_alike:
+                reason = f"it also rejected the valid twin: {objection.message}"
                 return Judgement(Outcome.CANT_TELL, actual, reason)
 
     needs_rule = bool(rules) or report.phase not in (Phase.SYNTAX, Phase.RESOLUTION)
@@ -83,7 +85,7 @@ def judge_rejection(
 
 
 def _accepted(case: CaseRevision, abilities: Abilities) -> Judgement:
-    if unseen := [each for each in case.phases or Phase if each not in abilities.phases]:
+    if unseen := [phase for phase in case.phases or Phase if phase not in abilities.phases]:
         reason = f"it accepted the model, but cannot observe {' or '.join(unseen)}"
         return Judgement(Outcome.CANT_TELL, CLEAN, reason)
     if case.optional:
@@ -97,14 +99,17 @@ def _without_shared_warnings(
     """Each warning of `others` cancels one like it. The twin's lines may have moved, so the
     nearest is taken."""
     left = list(found)
-    exact_first = sorted(others, key=lambda each: each not in found)
-    for other in (each for each in exact_first if not each.is_error):
+    exact_first = sorted(others, key=lambda diagnostic: diagnostic not in found)
+    for other in (diagnostic for diagnostic in exact_first if not diagnostic.is_error):
         alike = [
-            each
-            for each in left
-            if not each.is_error and (each.file, each.message) == (other.file, other.message)
+            diagnostic
+            for diagnostic in left
+            if not diagnostic.is_error
+            and (diagnostic.file, diagnostic.message) == (other.file, other.message)
         ]
         if alike:
-            distances = {each: abs((each.line or 0) - (other.line or 0)) for each in alike}
+            distances = {
+                diagnostic: abs((diagnostic.line or 0) - (other.line or 0)) for diagnostic in alike
+            }
             left.remove(min(alike, key=distances.__getitem__))
     return left

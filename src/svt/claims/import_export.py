@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from svt import plainyaml
-from svt.claims.authoring import Author, citation_wording, wording_of
+from svt.claims.authoring import Author, case_input_of, citation_input_of
 from svt.claims.casefile import CaseFiles
 from svt.claims.task_files import ABSENT_MODELS
 from svt.errors import Refusal, SvtError
 from svt.ledger.ledger import Ledger
-from svt.methods.file_slips import Slip
+from svt.methods.file_mistakes import Mistake
 from svt.plainyaml import Node
 from svt.records.base import Key, id_in, sha256
 from svt.records.claims import Case, Claim, Fixture
 from svt.records.ids import checked_id
+from svt.records.inputs import CaseInput, CitationInput, ExemptionInput, IntentInput
 from svt.records.sources import Exemption
-from svt.records.wording import CaseWording, CitationWording, ExemptionWording, IntentWording
 
 _LARGEST_INLINE = 2**20
 _MOST_ERRORS = 50
@@ -48,11 +48,13 @@ class _Errors:
             how_many = f"at least {count}" if count == _MOST_ERRORS else count
             summary = SvtError(f"the case files have {how_many} errors, so no case was loaded")
             summary.exit_code = error.exit_code
-            for each in self._errors:
-                summary.details += [*each.details, f"error: {each.message}"]
-                summary.details += (f"hint:  {line}" for line in (each.hint or "").splitlines())
+            for svt_error in self._errors:
+                summary.details += [*svt_error.details, f"error: {svt_error.message}"]
+                summary.details += (
+                    f"hint:  {line}" for line in (svt_error.hint or "").splitlines()
+                )
             error = summary
-        error.details[:0] = (f"warning: {each}" for each in self._author.warnings)
+        error.details[:0] = (f"warning: {warning}" for warning in self._author.warnings)
         raise error
 
 
@@ -66,9 +68,9 @@ def import_cases(ledger: Ledger, author: Author, paths: Iterable[Path]) -> list[
 
     def put_all(kind: type[Any], name: str, put: Callable[[Any, Node], object]) -> bool:
         found, before = files.of_kind(kind), len(errors)
-        for done, (wording, node) in enumerate(found, 1):
+        for done, (given, node) in enumerate(found, 1):
             try:
-                put(wording, node)
+                put(given, node)
             except SvtError as error:
                 error.message = f"{node.where}: {error.message}"
                 errors.add(error)
@@ -76,8 +78,8 @@ def import_cases(ledger: Ledger, author: Author, paths: Iterable[Path]) -> list[
                 ledger.progress(f"reading {name}", done, len(found))
         return len(errors) == before
 
-    def put_case(wording: CaseWording, node: Node) -> None:
-        cases.append(author.case(wording, partial(_line_of, node)))
+    def put_case(given: CaseInput, node: Node) -> None:
+        cases.append(author.case(given, partial(_line_of, node)))
 
     cases: list[Case] = []
     errors = _Errors(author)
@@ -86,24 +88,24 @@ def import_cases(ledger: Ledger, author: Author, paths: Iterable[Path]) -> list[
     except Refusal as refusal:
         errors.add(refusal)
         errors.fail()
-    has_intents = put_all(IntentWording, "intents", lambda each, _: author.intent(each))
-    has_citations = put_all(CitationWording, "citations", lambda each, _: author.citation(each))
-    put_all(ExemptionWording, "exemptions", lambda each, _: author.exemption(each))
+    has_intents = put_all(IntentInput, "intents", lambda each, _: author.intent(each))
+    has_citations = put_all(CitationInput, "citations", lambda each, _: author.citation(each))
+    put_all(ExemptionInput, "exemptions", lambda each, _: author.exemption(each))
     # Otherwise each case would only repeat that its intent or citation is missing.
     if has_intents and has_citations:
-        put_all(CaseWording, "cases", put_case)
+        put_all(CaseInput, "cases", put_case)
     if errors:
         errors.fail()
-    for case, _ in files.of_kind(CaseWording):
+    for case, _ in files.of_kind(CaseInput):
         if (case.caution or "").startswith(ABSENT_MODELS):
             author.warn(f"test case {case.id}: {case.caution}")
     return cases
 
 
-def _line_of(case: Node, slip: Slip) -> str:
-    field = case.child(slip.field)
+def _line_of(case: Node, mistake: Mistake) -> str:
+    field = case.child(mistake.field)
     files = field.value if isinstance(field.value, dict) else {}
-    return files.get(slip.file, field).where
+    return files.get(mistake.file, field).where
 
 
 def export_cases(
@@ -111,27 +113,27 @@ def export_cases(
 ) -> str:
     """A case file that imports to these very claims."""
     intents = {claim.intent.of: claim.intent for claim in claims}
-    citations = {each.id: each.citation for claim in claims for each in claim.sources}
+    citations = {source.id: source.citation for claim in claims for source in claim.sources}
     document = {
         "intents": [
-            {"id": id_in(key), "question": each.question, "concerns": each.concerns}
-            for key, each in sorted(intents.items())
+            {"id": id_in(key), "question": revision.question, "concerns": revision.concerns}
+            for key, revision in sorted(intents.items())
         ],
-        "citations": [_given(citation_wording(citations[id_])) for id_ in sorted(citations)],
-        "cases": [_case(wording_of(ledger, claim)) for claim in claims],
+        "citations": [_given(citation_input_of(citations[id_])) for id_ in sorted(citations)],
+        "cases": [_case(case_input_of(ledger, claim)) for claim in claims],
         "not_expressible": [
-            _given(ExemptionWording(rule=e.rule, reason=e.reason, model_written=e.model_written))
+            _given(ExemptionInput(rule=e.rule, reason=e.reason, model_written=e.model_written))
             for e in exemptions
         ],
     }
     return plainyaml.dump({key: value for key, value in document.items() if value})
 
 
-def _given(wording: Any) -> dict[str, Any]:
+def _given(written: Any) -> dict[str, Any]:
     """The fields that have values, under their names in a case file."""
     given: dict[str, Any] = {}
-    for field in dataclasses.fields(wording):
-        if value := getattr(wording, field.name):
+    for field in dataclasses.fields(written):
+        if value := getattr(written, field.name):
             if field.name == "model_written":
                 given["written_by"] = "model"
             else:
@@ -139,17 +141,17 @@ def _given(wording: Any) -> dict[str, Any]:
     return given
 
 
-def _case(wording: CaseWording) -> dict[str, Any]:
-    case = _given(dataclasses.replace(wording, inputs=None, expectation=None)) | wording.own_fields
+def _case(given: CaseInput) -> dict[str, Any]:
+    case = _given(dataclasses.replace(given, inputs=None, expectation=None)) | given.own_fields
     for name in case.keys() & {"files", "twin"}:
         case[name] = {file: _file(content) for file, content in case[name].items()}
-    if wording.contested:
-        case["contested"] = {"kind": wording.contested, "reference": wording.contested_reference}
+    if given.contested:
+        case["contested"] = {"kind": given.contested, "reference": given.contested_reference}
         del case["contested_reference"]
-    if wording.resolves:
-        case["resolves"] = [_given(c) | {"targets": list(c.targets)} for c in wording.resolves]
-    if wording.answer_schema:
-        case["answer_schema"] = json.loads(wording.answer_schema)
+    if given.resolves:
+        case["resolves"] = [_given(c) | {"targets": list(c.targets)} for c in given.resolves]
+    if given.answer_schema:
+        case["answer_schema"] = json.loads(given.answer_schema)
     return case
 
 

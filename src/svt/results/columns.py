@@ -10,16 +10,16 @@ from svt.records.changes import Change, change
 from svt.records.results import Cell, Result, cells_of
 from svt.records.runs import Setup
 from svt.records.tools import version_order
-from svt.results.runs import Finding
+from svt.results.runs import JudgedRun
 from svt.results.scope import Scope
-from svt.results.sources import Heading
+from svt.results.sources import ColumnLabel
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ColumnResults:
     """`digests` are the claims', by case."""
 
-    heading: Heading
+    heading: ColumnLabel
     cells: Mapping[Key, Cell]
     digests: Mapping[Key, str]
     tool_digest: str | None = None
@@ -29,65 +29,69 @@ class Sheet:
         return Counter(cell.counted_as for cell in self.cells.values())
 
 
-def sheets_of_scope(scope: Scope) -> list[Sheet]:
+def columns_of_scope(scope: Scope) -> list[ColumnResults]:
     """Every live claim is on every sheet, if only as untested."""
-    digests = {each.key: each.digest for each in scope.live}
+    digests = {summary.key: summary.digest for summary in scope.live}
     return [
-        Sheet(heading, {case: scope.cell(case, heading.column) for case in digests}, digests)
+        ColumnResults(
+            heading, {case: scope.cell(case, heading.column) for case in digests}, digests
+        )
         for heading in scope.tested
     ]
 
 
-def with_binaries(scope: Scope, sheets: Iterable[Sheet]) -> list[Sheet]:
+def with_binaries(scope: Scope, columns: Iterable[ColumnResults]) -> list[ColumnResults]:
     """Adds the digests of the binaries that ran: one for each platform and route."""
     seen: dict[Key, set[str]] = defaultdict(set)
     if scope.trial:
         results = (r for e in scope.live for r in scope.results(e.key) if r.digest == e.digest)
-        setups = [each.setup for result in results for each in scope.source.exchanges(result)]
+        setups = [
+            exchange.setup for result in results for exchange in scope.source.exchanges(result)
+        ]
     else:
         setups = [*scope.ledger.store.every(Setup)]
     for setup in filter(None, setups):
         seen[setup.version].add(setup.tool_digest)
-    return [replace(s, tool_digest=" ".join(sorted(seen[s.heading.version.key]))) for s in sheets]
+    return [replace(s, tool_digest=" ".join(sorted(seen[s.heading.version.key]))) for s in columns]
 
 
-def sheets_of_batch(findings: Iterable[Finding]) -> list[Sheet]:
+def columns_of_batch(runs: Iterable[JudgedRun]) -> list[ColumnResults]:
     """What one batch found. Repeats of a claim make one cell, as they do in the ledger."""
-    results: dict[Heading, dict[Key, list[Result]]] = defaultdict(lambda: defaultdict(list))
+    results: dict[ColumnLabel, dict[Key, list[Result]]] = defaultdict(lambda: defaultdict(list))
     claims, binaries = {}, {}
-    for each in findings:
-        claim, performance = each.claim, each.performance
-        heading = Heading(performance.target.version, performance.target.column.options)
-        results[heading][claim.key].append(each.as_result("", ""))
+    for run in runs:
+        claim, raw = run.claim, run.raw
+        heading = ColumnLabel(raw.target.version, raw.target.column.options)
+        results[heading][claim.key].append(run.as_result("", ""))
         claims[claim.key] = claim
-        binaries[heading] = performance.steps[0].setup.tool_digest
+        binaries[heading] = raw.steps[0].setup.tool_digest
 
-    def cell(heading: Heading, case: Key) -> Cell:
+    def cell(heading: ColumnLabel, case: Key) -> Cell:
         stated = claims[case].case
         return cells_of(results[heading][case], stated.method, bool(stated.contested))[0]
 
     digests = {case: claim.digest for case, claim in claims.items()}
     return [
-        Sheet(h, {k: cell(h, k) for k in sorted(results[h])}, digests, binaries[h])
-        for h in sorted(results, key=lambda each: (version_order(each.version), each.options))
+        ColumnResults(h, {k: cell(h, k) for k in sorted(results[h])}, digests, binaries[h])
+        for h in sorted(results, key=lambda label: (version_order(label.version), label.options))
     ]
 
 
-def joined(sheets: Iterable[Sheet]) -> list[Sheet]:
+def joined(columns: Iterable[ColumnResults]) -> list[ColumnResults]:
     """One sheet for each column."""
-    whole: dict[Heading, Sheet] = {}
-    for sheet in sheets:
-        before = whole.get(sheet.heading, sheet)
-        cells = dict(sorted({**before.cells, **sheet.cells}.items()))
-        digests = {**before.digests, **sheet.digests}
-        whole[sheet.heading] = replace(sheet, cells=cells, digests=digests)
+    whole: dict[ColumnLabel, ColumnResults] = {}
+    for column in columns:
+        before = whole.get(column.heading, column)
+        cells = dict(sorted({**before.cells, **column.cells}.items()))
+        digests = {**before.digests, **column.digests}
+        whole[column.heading] = replace(column, cells=cells, digests=digests)
     return list(whole.values())
 
 
 class Difference(NamedTuple):
     kind: Change
     testcase: str
-    heading: Heading
+    heading: ColumnLabel
     before: Cell | None
     after: Cell | None
     issue: str | None = None
@@ -102,7 +106,7 @@ class Difference(NamedTuple):
 
 
 def differences(
-    before: Mapping[Key, Cell], after: Mapping[Key, Cell], heading: Heading
+    before: Mapping[Key, Cell], after: Mapping[Key, Cell], heading: ColumnLabel
 ) -> list[Difference]:
     """Regressions first."""
     found = [
@@ -110,4 +114,4 @@ def differences(
         for case in sorted({*before, *after})
         if (kind := change(before.get(case), after.get(case)))
     ]
-    return sorted(found, key=lambda each: list(Change).index(each.kind))
+    return sorted(found, key=lambda difference: list(Change).index(difference.kind))

@@ -23,9 +23,9 @@ from svt.records.sources import check_in_words
 from svt.records.standing import Standing, Status, obstacle
 from svt.records.store import Store, current
 from svt.records.tools import PartyRevision
-from svt.reports.clauses import Clause, clause_of
+from svt.reports.clauses import ClauseRef, clause_of
 from svt.results.scope import Scope
-from svt.results.sources import Exchange, Heading
+from svt.results.sources import ColumnLabel, Exchange
 
 FINDING_WORDS = {
     "tool": "the tool is at fault",
@@ -48,12 +48,18 @@ class Note(NamedTuple):
 
 def notes_on(store: Store, run: Key) -> list[Note]:
     notes = [
-        Note(name_of(store, each.person), each.time, each.comment, each.finding, each.reply)
-        for each in store.about(run, Annotation)
+        Note(
+            name_of(store, annotation.person),
+            annotation.time,
+            annotation.comment,
+            annotation.finding,
+            annotation.reply,
+        )
+        for annotation in store.about(run, Annotation)
     ]
     notes += (
-        Note(name_of(store, each.person), each.time, each.label or each.url, url=each.url)
-        for each in store.about(run, IssueLink)
+        Note(name_of(store, link.person), link.time, link.label or link.url, url=link.url)
+        for link in store.about(run, IssueLink)
     )
     for old in store.about(run, Inherited):
         if who := old.one("prov:wasAssociatedWith"):
@@ -75,7 +81,7 @@ def setup_in_words(setup: Setup) -> str:
         setup.platform,
     ]
     words.append("had the network" if setup.had_network else "no network")
-    words += [f"given {', '.join(setup.passed)}"] * bool(setup.passed)
+    words += [f"given {', '.join(setup.passed)}"] if setup.passed else []
     return "; ".join(words)
 
 
@@ -111,7 +117,7 @@ def evidence_of(scope: Scope, result: Result) -> Evidence:
     return Evidence(result, party, scope.source.exchanges(result), notes)
 
 
-class Dossier:
+class CaseReport:
     """`shown` are the keys of the runs to show as evidence; repeats come with their runs.
 
     `claim` is an earlier wording, to show in place of the present one.
@@ -126,7 +132,7 @@ class Dossier:
         self.standing: Standing = scope.standing(case)
         self.claim = claim or self.standing.claim
         self.id = self.claim.id
-        self.clause: Clause = clause_of(self.claim)
+        self.clause: ClauseRef = clause_of(self.claim)
         self.cells: list[Cell] = scope.row(case)
         self.method = method_named(self.claim.case.method)
         self.expectation = expectation_in_words(self.claim)
@@ -161,17 +167,17 @@ class Dossier:
     def citations(self) -> list[dict[str, str | None]]:
         return [
             {
-                "id": each.id,
-                "document": each.document.title or each.document.number,
-                "number": each.document.number,
-                "section": each.citation.section,
-                "page": each.citation.page,
-                "rule": each.citation.rule,
-                "quote": each.citation.quote,
-                "rationale": each.citation.rationale,
-                "check": check_in_words(self._store, each),
+                "id": source.id,
+                "document": source.document.title or source.document.number,
+                "number": source.document.number,
+                "section": source.citation.section,
+                "page": source.citation.page,
+                "rule": source.citation.rule,
+                "quote": source.citation.quote,
+                "rationale": source.citation.rationale,
+                "check": check_in_words(self._store, source),
             }
-            for each in self.claim.sources
+            for source in self.claim.sources
         ]
 
     @cached_property
@@ -203,23 +209,23 @@ class Dossier:
     def _is_shown(self, result: Result) -> bool:
         return result.key in self._shown or result.repeats in self._shown
 
-    def evidence(self, heading: Heading) -> list[Evidence]:
-        own = [each for each in self._results if each.column == heading.column]
-        return [evidence_of(self._scope, each) for each in own if self._is_shown(each)]
+    def evidence(self, heading: ColumnLabel) -> list[Evidence]:
+        own = [result for result in self._results if result.column == heading.column]
+        return [evidence_of(self._scope, result) for result in own if self._is_shown(result)]
 
-    def distinct_evidence(self, heading: Heading) -> list[tuple[Evidence, list[Result]]]:
+    def distinct_evidence(self, heading: ColumnLabel) -> list[tuple[Evidence, list[Result]]]:
         """Each party's first run to give an answer, with the later ones that gave it again."""
         groups: dict[object, list[Result]] = defaultdict(list)
-        for each in self._results:
-            if each.column == heading.column and self._is_shown(each):
-                same = answer(each.verdict) if self._scope.trial else each.repeats or each.key
-                groups[same, each.party].append(each)
+        for result in self._results:
+            if result.column == heading.column and self._is_shown(result):
+                same = answer(result.verdict) if self._scope.trial else result.repeats or result.key
+                groups[same, result.party].append(result)
         return [(evidence_of(self._scope, first), again) for first, *again in groups.values()]
 
     @cached_property
-    def remarks(self) -> list[tuple[Heading, Result, Note]]:
+    def remarks(self) -> list[tuple[ColumnLabel, Result, Note]]:
         """What people added to any run, whether it still counts or not."""
-        runs = [each for each in self._results if not each.repeats and not self._scope.trial]
+        runs = [result for result in self._results if not result.repeats and not self._scope.trial]
         notes = ((run, note) for run in runs for note in notes_on(self._store, run.key))
         return [(self._scope.heading_of(run), run, note) for run, note in notes]
 
@@ -229,7 +235,7 @@ class Dossier:
         return any(note.url or note.reply for note in own)
 
     @property
-    def superseded(self) -> list[tuple[Heading, Result]]:
+    def superseded(self) -> list[tuple[ColumnLabel, Result]]:
         """The results that no longer count: of another wording, or of a claim in doubt."""
         return [(self._scope.heading_of(r), r) for r in self._results if not self._is_shown(r)]
 
@@ -251,11 +257,11 @@ class Dossier:
             return len({cell.actual for cell in self.cells if cell.actual}) > 1
         return any(cell.outcome in (Outcome.FAILED, Outcome.CANT_TELL) for cell in self.cells)
 
-    def changes(self) -> Iterator[tuple[Heading, Change, Cell, Cell]]:
+    def changes(self) -> Iterator[tuple[ColumnLabel, Change, Cell, Cell]]:
         """Each version at which an implementation's answer first differs from the one before."""
         last: dict[tuple[str, str], Cell] = {}
         # The hashes that name unregistered builds have no order, so those go by when they ran.
-        times = {each.column: each.time for each in self._results if self._scope.trial}
+        times = {result.column: result.time for result in self._results if self._scope.trial}
         pairs = sorted(
             zip(self._scope.tested, self.cells, strict=True),
             key=lambda pair: "" if pair[0].version.commit else times.get(pair[1].column, ""),

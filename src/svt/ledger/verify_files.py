@@ -19,7 +19,7 @@ def faults_around(
     root: Path, source: segments.Source, inherited: Sequence[str], store: Store
 ) -> Iterator[Fault]:
     revisions = store.every(Revision)
-    cases = [each for each in revisions if isinstance(each, CaseRevision)]
+    cases = [revision for revision in revisions if isinstance(revision, CaseRevision)]
     yield from _fixtures(root, store, cases)
     yield from _strays(root)
     yield from _rivals(store, revisions)
@@ -92,8 +92,12 @@ def _statements(root: Path, path: Path) -> set[Any] | Fault:
 def _register(
     root: Path, store: Store, revisions: Sequence[Revision], old: OldStatements
 ) -> Iterator[Fault]:
-    sources = [each for each in revisions if isinstance(each, CitationRevision | DocumentRevision)]
-    kinds: dict[Key, type[Revision]] = {each.of: type(each) for each in sources}
+    sources = [
+        revision
+        for revision in revisions
+        if isinstance(revision, CitationRevision | DocumentRevision)
+    ]
+    kinds: dict[Key, type[Revision]] = {source.of: type(source) for source in sources}
     expected = register.text_of(register.entry(current(store, k, kinds[k])) for k in sorted(kinds))
     path = root / register.PATH
     if path.read_bytes() == expected.encode() if path.is_file() else not sources:

@@ -40,7 +40,7 @@ def _digest_if_usable(path: Path) -> str | None:
         return None
 
 
-class Shelf:
+class PdfStore:
     """Finds a document by its hash: at its own path, in `sources/local/`, or in SVT_SPEC_DIR."""
 
     def __init__(self, ledger: Ledger) -> None:
@@ -97,11 +97,11 @@ class Shelf:
         folders = [self._ledger.root / LOCAL]
         if elsewhere := os.environ.get("SVT_SPEC_DIR"):
             folders.append(Path(elsewhere).expanduser())
-        paths = [path for each in folders for path in sorted(each.glob("*.[pP][dD][fF]"))]
+        paths = [path for file in folders for path in sorted(file.glob("*.[pP][dD][fF]"))]
         return {digest: path for path in reversed(paths) if (digest := _digest_if_usable(path))}
 
 
-def look_up(spec: Spec, source: Cited) -> quotes.QuoteCheck:
+def look_up(spec: Spec, source: Cited) -> quotes.QuoteMatch:
     citation = source.citation
     # Another edition has other pages, but mostly the same clauses.
     page = citation.page if spec.sha256 == source.document.sha256 else None
@@ -110,19 +110,19 @@ def look_up(spec: Spec, source: Cited) -> quotes.QuoteCheck:
 
 def record_false_quotes(ledger: Ledger, claim: Claim) -> None:
     """Where the PDF is here, look for the claim's unchecked quotes, and record those it lacks."""
-    shelf, checks = Shelf(ledger), []
+    pdfs, checks = PdfStore(ledger), []
     for source in claim.sources:
         known = latest_check(ledger.store, source)
         if not known or known.against != source.document.sha256:
             with contextlib.suppress(Refusal):
-                spec = shelf.required(source.document)
+                spec = pdfs.required(source.document)
                 checks.append(as_record(source, spec, look_up(spec, source)))
-    if false := [each for each in checks if each.status == NOT_FOUND]:
+    if false := [check for check in checks if check.status == NOT_FOUND]:
         with ledger.writing("quotecheck") as draft:
             draft.add(*false)
 
 
-def as_record(source: Cited, spec: Spec, found: quotes.QuoteCheck) -> QuoteCheck:
+def as_record(source: Cited, spec: Spec, found: quotes.QuoteMatch) -> QuoteCheck:
     return QuoteCheck(
         citation=source.citation.of,
         wording=source.wording_digest,

@@ -10,7 +10,7 @@ from svt.records.policy import Policy
 from svt.records.runs import Execution, Invocation, Setup, Verdict
 
 
-class Past:
+class AncestorStore:
     """A `Store` that takes segments in ledger order, and shows the last one and its ancestors.
 
     Sets of segments are integers, a bit for each.
@@ -51,7 +51,7 @@ class Past:
             else:
                 self._held_by[key] |= own
             new.append(record)
-        if not all(isinstance(each, Execution | Invocation | Verdict | Setup) for each in new):
+        if not all(isinstance(record, Execution | Invocation | Verdict | Setup) for record in new):
             self._about_claims |= own
         return new
 
@@ -84,5 +84,5 @@ class Past:
         return self._chosen(self._policies if kind is Policy else self._records.values(), kind)
 
     def _chosen(self, records: Iterable[Record], kind: type[R]) -> list[R]:
-        found = [each for each in records if isinstance(each, kind)]
-        return found if self._sees_all else [each for each in found if self._shows(each.key)]
+        found = [record for record in records if isinstance(record, kind)]
+        return found if self._sees_all else [record for record in found if self._shows(record.key)]

@@ -13,7 +13,7 @@ from svt.ledger import segments
 from svt.ledger.adoption import statements_in
 from svt.ledger.contents import BLOBS, FIXTURES, Contents, matching
 from svt.ledger.faults import Fault
-from svt.ledger.surroundings import OldStatements
+from svt.ledger.verify_files import OldStatements
 from svt.records.base import sha256
 from svt.text import one_line
 

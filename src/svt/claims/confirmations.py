@@ -136,19 +136,19 @@ def retire(
 
 def rivals_in(store: Store, claim: Claim) -> list[Revision]:
     parts = {part.of: type(part) for part in claim.basis}
-    return [each for of, kind in parts.items() for each in rivals(store, of, kind)]
+    return [revision for of, kind in parts.items() for revision in rivals(store, of, kind)]
 
 
 def choose(draft: Draft, claim: Claim, text: str) -> Revision:
     """End a rivalry with a revision that says what the chosen one says, and replaces them all."""
     among = rivals_in(draft, claim)
-    chosen = [each for each in among if text in (each.key, each.iri)]
+    chosen = [revision for revision in among if text in (revision.key, revision.iri)]
     if not chosen:
         hint = f"list them: svt testcase choose --id {claim.id}"
         raise Refusal(f"{text!r} is no rival revision of {claim.id!r}", hint)
-    siblings = [each for each in among if each.of == chosen[0].of]
-    revision = chosen[0].but(parents=tuple(each.key for each in siblings))
-    if authors := tuple(name for each in siblings for name in getattr(each, "authors", ())):
+    siblings = [revision for revision in among if revision.of == chosen[0].of]
+    revision = chosen[0].but(parents=tuple(revision.key for revision in siblings))
+    if authors := tuple(name for revision in siblings for name in getattr(revision, "authors", ())):
         revision = revision.but(authors=authors)
     draft.add(revision)
     return revision

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from svt.errors import Refusal
 from svt.methods import controls_for
 from svt.results.runs import Target
-from svt.running.station import Station, checked_digests, wanted_for
+from svt.running.session import ToolSession, build_request_for, checked_digests
 from svt.toolchain.locate import locate
 
 
 @dataclass
-class Examination:
+class ToolCheck:
     implementation: str
     version: str
     facts: dict[str, str] = field(default_factory=dict)
@@ -20,12 +20,12 @@ class Examination:
     """Each with its `problem` and its `remedy`."""
 
 
-def examine(target: Target) -> Examination:
+def examine(target: Target) -> ToolCheck:
     version = target.version
-    found = Examination(version.implementation, version.short)
+    found = ToolCheck(version.implementation, version.short)
     reinstall = f"svt toolchain install {version.implementation}@{version.short}"
     try:
-        build = locate(wanted_for(target), offline=True)
+        build = locate(build_request_for(target), offline=True)
         digests = checked_digests(target, build)
         found.facts["binary"] = (
             f"sha256 {digests.tool}, {'pinned' if version.commit else 'unregistered'}"
@@ -33,22 +33,22 @@ def examine(target: Target) -> Examination:
         if digests.library:
             pinned = "pinned" if version.libraries else "library unpinned"
             found.facts["library"] = f"sha256 {digests.library}, {pinned}"
-        with contextlib.closing(Station(target, build)) as station:
-            _examine_started(station, found, build.remedy or reinstall)
+        with contextlib.closing(ToolSession(target, build)) as session:
+            _examine_started(session, found, build.remedy or reinstall)
     except Refusal as refusal:
         found.problems.append({"problem": refusal.message, "remedy": refusal.hint or reinstall})
     return found
 
 
-def _examine_started(station: Station, found: Examination, remedy: str) -> None:
-    abilities, setup = station.start().abilities, station.setup
+def _examine_started(session: ToolSession, found: ToolCheck, remedy: str) -> None:
+    abilities, setup = session.start().abilities, session.setup
     edges = [f"writes {e}" for e in sorted(abilities.exports)]
     edges += [f"reads {e}" for e in sorted(abilities.imports)]
     found.facts |= {
         "runtime": f"{setup.runtime} (route {setup.route}, adapter {setup.adapter_version})",
         "methods": ", ".join(sorted(abilities.methods)),
         "phases": ", ".join(sorted(abilities.phases))
-        + "; no positions" * (not abilities.positions),
+        + ("; no positions" if not abilities.positions else ""),
         "exchange": ", ".join(edges) or "none",
         "network": "reachable" if setup.had_network else "none",
     }
@@ -60,7 +60,7 @@ def _examine_started(station: Station, found: Examination, remedy: str) -> None:
     except ValueError as error:
         raise Refusal(str(error), "correct the abilities that its adapter declares") from None
     for control in controls:
-        fault = station.fault_in(control)
+        fault = session.fault_in(control)
         found.controls[control.name] = fault is None
         if fault:
             problem = f"the control '{control.name}' failed: {fault}"

@@ -15,8 +15,8 @@ from svt.errors import Refusal, SvtError
 from svt.methods import method_named
 from svt.methods.steps import Step, Task
 from svt.records.base import Key, id_in, now
-from svt.results.runs import Performance, Target
-from svt.running.station import ControlFailed, Station, Stopped, verifying_each_answer
+from svt.results.runs import RawRun, Target
+from svt.running.session import ControlFailed, Stopped, ToolSession, verifying_each_answer
 from svt.toolchain.build import Build
 from svt_adapters.protocol import Crashed
 
@@ -24,7 +24,7 @@ SEGMENT_RUNS = 1000
 # Controls run before each hand-over, so slow ones run more rarely: about a tenth of the time.
 _SECONDS_BETWEEN_CHECKS = (3.0, 20.0)
 
-Report: TypeAlias = list[Performance] | SvtError | str
+Report: TypeAlias = list[RawRun] | SvtError | str
 """Verified results, why some results are missing, or a warning."""
 
 
@@ -37,34 +37,36 @@ class Assignment:
     tasks: Sequence[Task]
 
 
-class Lane:
+class TargetRunner:
     """The stations for one target."""
 
     def __init__(self, assignment: Assignment, timeout: float) -> None:
         self._target = target = assignment.target
-        methods = frozenset(r.method for task in assignment.tasks for r in task.requests.values())
-        self._stations = [
-            Station(each, assignment.builds[each.version.key], timeout, methods)
+        operations = frozenset(
+            r.method for task in assignment.tasks for r in task.requests.values()
+        )
+        self._sessions = [
+            ToolSession(each, assignment.builds[each.version.key], timeout, operations)
             for each in (target, *target.through)
         ]
 
-    def perform(self, task: Task) -> Performance:
+    def perform(self, task: Task) -> RawRun:
         """The result does not count until it has been through `verified`."""
         started = now()
-        steps = method_named(task.method).perform(task, self._stations)
-        return Performance(task.case, self._target, started, tuple(steps))
+        steps = method_named(task.method).perform(task, self._sessions)
+        return RawRun(task.case, self._target, started, tuple(steps))
 
-    def verified(self, done: Sequence[tuple[Task, Performance]]) -> list[Report]:
+    def verified(self, done: Sequence[tuple[Task, RawRun]]) -> list[Report]:
         """Run the controls, and ask again whatever they do not verify. Results keep their order."""
-        results: dict[int, Performance] = {}
+        results: dict[int, RawRun] = {}
         notes = list(self._verify(dict(enumerate(done)), results))
         return [*notes, [results[number] for number in sorted(results)]] if results else [*notes]
 
     def _verify(
-        self, done: Mapping[int, tuple[Task, Performance]], results: dict[int, Performance]
+        self, done: Mapping[int, tuple[Task, RawRun]], results: dict[int, RawRun]
     ) -> Iterator[SvtError | str]:
         """Tasks are asked in ever smaller groups, until the one that spoils the tool is alone."""
-        failures = [each for station in self._stations if (each := station.check_controls())]
+        failures = [each for session in self._sessions if (each := session.check_controls())]
         again, alone = [], []
         for number, (task, result) in done.items():
             if all(step.is_verified for step in result.steps):
@@ -80,19 +82,19 @@ class Lane:
             yield from self._verify({n: (task, self.perform(task)) for n, task in group}, results)
         for number, task in alone:
             try:
-                with verifying_each_answer(self._stations):
+                with verifying_each_answer(self._sessions):
                     results[number] = self.perform(task)
             except ControlFailed as error:
                 case = f"after test case {id_in(task.case)!r}"
                 yield Refusal(f"{case}, {error}; that answer is discarded", error.hint)
 
     def interrupt(self) -> None:
-        for station in self._stations:
-            station.interrupt()
+        for session in self._sessions:
+            session.interrupt()
 
     def close(self) -> None:
-        for station in self._stations:
-            station.close()
+        for session in self._sessions:
+            session.close()
 
 
 def _ended_its_process(step: Step) -> bool:
@@ -105,17 +107,17 @@ def run_here(
     """Reports as they come. However the caller stops reading, every tool is ended."""
     reports: queue.SimpleQueue[Report | BaseException | None] = queue.SimpleQueue()
     stop = threading.Event()
-    backlogs = [deque(each.tasks) for each in assignments]
-    lanes = [
-        (Lane(assignment, timeout), backlog)
+    backlogs = [deque(assignment.tasks) for assignment in assignments]
+    runners = [
+        (TargetRunner(assignment, timeout), backlog)
         for turn in range(math.ceil(jobs / len(assignments)))
         for assignment, backlog in zip(assignments, backlogs, strict=True)
         if turn < len(backlog)
     ]
 
-    def work(lane: Lane, backlog: deque[Task]) -> None:
+    def work(runner: TargetRunner, backlog: deque[Task]) -> None:
         try:
-            for results in _vouched_for(lane, backlog, stop, done_one):
+            for results in _verified_reports(runner, backlog, stop, done_one):
                 reports.put(results)
         except Stopped:
             pass
@@ -124,13 +126,13 @@ def run_here(
             reports.put(error)
         finally:
             reports.put(None)
-            lane.close()
+            runner.close()
 
     with ThreadPoolExecutor(jobs) as pool:
         try:
-            for each in lanes:
+            for each in runners:
                 pool.submit(work, *each)
-            working = len(lanes)
+            working = len(runners)
             while working:
                 # Waking now and then lets Ctrl-C through on Windows.
                 with contextlib.suppress(queue.Empty):
@@ -143,14 +145,14 @@ def run_here(
                         raise report
         finally:
             stop.set()
-            for lane, _ in lanes:
-                lane.interrupt()
+            for runner, _ in runners:
+                runner.interrupt()
 
 
-def _vouched_for(
-    lane: Lane, backlog: deque[Task], stop: threading.Event, done_one: Callable[[], None]
+def _verified_reports(
+    runner: TargetRunner, backlog: deque[Task], stop: threading.Event, done_one: Callable[[], None]
 ) -> Iterator[Report]:
-    pending: list[tuple[Task, Performance]] = []
+    pending: list[tuple[Task, RawRun]] = []
     least, most = _SECONDS_BETWEEN_CHECKS
     pause, due = least, math.inf
     while not stop.is_set():
@@ -159,12 +161,12 @@ def _vouched_for(
         except IndexError:
             task = None
         if task:
-            pending.append((task, lane.perform(task)))
+            pending.append((task, runner.perform(task)))
             due = min(due, time.monotonic() + pause)
             done_one()
         if pending and (not task or len(pending) == SEGMENT_RUNS or time.monotonic() >= due):
             before = time.monotonic()
-            yield from lane.verified(pending)
+            yield from runner.verified(pending)
             pause = min(most, max(least, 10 * (time.monotonic() - before)))
             pending, due = [], math.inf
         if not task:

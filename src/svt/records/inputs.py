@@ -12,14 +12,14 @@ MAX_FIXTURE_MB, MAX_CASE_MB, MAX_FILES = 20, 100, 1000
 
 
 @dataclass(frozen=True, kw_only=True)
-class IntentWording:
+class IntentInput:
     id: str
     question: str
     concerns: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class CitationWording:
+class CitationInput:
     """With the PDF at hand, a rule gives all the rest, and a quote gives section and page."""
 
     id: str | None = None
@@ -32,14 +32,14 @@ class CitationWording:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CheckWording:
+class CheckInput:
     subject: str
     relation: str | None = None
     targets: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
-class CaseWording:
+class CaseInput:
     """The fields of a case file, which `docs/cases.md` describes."""
 
     id: str
@@ -58,7 +58,7 @@ class CaseWording:
     phase: str | None = None
     places: tuple[str, ...] = ()
     warning_suffices: bool = False
-    resolves: tuple[CheckWording, ...] = ()
+    resolves: tuple[CheckInput, ...] = ()
     facts: tuple[str, ...] = ()
     answer_schema: str | None = None
     inputs: str | None = None
@@ -86,7 +86,7 @@ def as_field(values: Mapping[str, object]) -> str | None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExemptionWording:
+class ExemptionInput:
     rule: str
     reason: str
     model_written: bool = False

@@ -98,7 +98,7 @@ def _spellings(character: str) -> bytes:
     return b"(?i:%b)" % b"|".join(map(re.escape, [*sorted(escaped), plain]))
 
 
-class Discreet:
+class RedactingAdapter:
     """An adapter whose workers never repeat a secret."""
 
     def __init__(self, adapter: Adapter, secrets: Secrets) -> None:
@@ -143,5 +143,7 @@ class _DiscreetWorker:
 def _answer(observation: Observation) -> object:
     """The part of an observation that decides an outcome."""
     if isinstance(observation, Checked):
-        return [replace(each, message="", code=None) for each in observation.diagnostics]
+        return [
+            replace(diagnostic, message="", code=None) for diagnostic in observation.diagnostics
+        ]
     return type(observation) if hasattr(observation, "reason") else observation

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from svt.claims.judging import signed
+from svt.claims.confirmations import signed
 from svt.errors import Refusal
 from svt.ledger import signatures
 from svt.records.base import ID_NAMESPACE, id_in, now
@@ -20,7 +20,7 @@ _NONE = Policy(time="")
 """What holds in a ledger that has no policy."""
 
 
-class State(StrEnum):
+class PolicyState(StrEnum):
     IN_FORCE = "in force"
     WAITING = "waiting"
     REPLACED = "replaced"
@@ -28,7 +28,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Change:
+class PolicyChange:
     """What is None, or not named, stays as it is."""
 
     reviewers: int | None = None
@@ -40,18 +40,22 @@ class Change:
     unsigned: bool = False
 
 
-def state_of(store: Store, policy: Policy) -> State:
+def state_of(store: Store, policy: Policy) -> PolicyState:
     """A proposal lapses when a policy that it would replace is replaced by another."""
-    ruling = {each.key for each in in_force(store)}
+    ruling = {other.key for other in in_force(store)}
     if policy.key in adopted(store):
-        return State.IN_FORCE if policy.key in ruling else State.REPLACED
-    return State.WAITING if ruling >= set(policy.parents) and not policy.flaw else State.LAPSED
+        return PolicyState.IN_FORCE if policy.key in ruling else PolicyState.REPLACED
+    return (
+        PolicyState.WAITING
+        if ruling >= set(policy.parents) and not policy.flaw
+        else PolicyState.LAPSED
+    )
 
 
 def loosened_by(store: Store, policy: Policy) -> list[Policy]:
     """The policies whose approvals it needs."""
     parents = (store.find(key) for key in policy.parents)
-    return [each for each in parents if isinstance(each, Policy) and not policy.tightens(each)]
+    return [other for other in parents if isinstance(other, Policy) and not policy.tightens(other)]
 
 
 def approvals_lacking(store: Store, policy: Policy) -> int:
@@ -73,15 +77,15 @@ def signer_name(store: Store, signer: str) -> str:
     return name_of(store, person.key) if store.find(person.key) else person.id
 
 
-def propose(draft: Draft, change: Change, by: str | None, key_file: Path | None) -> Policy:
+def propose(draft: Draft, change: PolicyChange, by: str | None, key_file: Path | None) -> Policy:
     """A tightening is in force at once. A loosening starts with the approval of its proposer."""
     ruling = in_force(draft)
     before = ruling or [_NONE]
     policy = Policy(
-        parents=tuple(each.key for each in ruling),
-        reviewers=change.reviewers or max(each.reviewers for each in before),
+        parents=tuple(policy.key for policy in ruling),
+        reviewers=change.reviewers or max(policy.reviewers for policy in before),
         not_author=(
-            any(each.not_author for each in before)
+            any(policy.not_author for policy in before)
             if change.not_author is None
             else change.not_author
         ),
@@ -98,7 +102,7 @@ def propose(draft: Draft, change: Change, by: str | None, key_file: Path | None)
     draft.add(policy)
     if loosened := loosened_by(draft, policy):
         if by is None:
-            sign = " --sign KEY_FILE" * any(each.signers for each in loosened)
+            sign = " --sign KEY_FILE" if any(policy.signers for policy in loosened) else ""
             raise Refusal(
                 "this loosens the policy, so it needs the approvals that a claim would",
                 f"give the first with: --by NAME{sign}",
@@ -109,14 +113,14 @@ def propose(draft: Draft, change: Change, by: str | None, key_file: Path | None)
     return policy
 
 
-def _signers(draft: Draft, before: Sequence[Policy], change: Change) -> tuple[str, ...]:
+def _signers(draft: Draft, before: Sequence[Policy], change: PolicyChange) -> tuple[str, ...]:
     if change.unsigned:
         if change.signers:
             raise Refusal("--no-signers contradicts --signer")
         return ()
-    listed = {signer for each in before for signer in each.signers}
+    listed = {signer for policy in before for signer in policy.signers}
     # Of merged policies only the shared keys are kept, so a join brings back no dropped key.
-    signers = listed.intersection(*(each.signers for each in before if each.signers))
+    signers = listed.intersection(*(policy.signers for policy in before if policy.signers))
     for text in change.dropped:
         gone = {s for s in listed if s.split()[0] == person_slug(text) or fingerprint(s) == text}
         if not gone:
@@ -136,20 +140,20 @@ def _signers(draft: Draft, before: Sequence[Policy], change: Change) -> tuple[st
 
 
 def approve(draft: Draft, policy: Policy, by: str, key_file: Path | None) -> Approval:
-    if (state := state_of(draft, policy)) is not State.WAITING:
+    if (state := state_of(draft, policy)) is not PolicyState.WAITING:
         hint = "the policy has changed since; propose it again: svt policy set"
         raise Refusal(
             f"{policy.key} waits for no approval: it is {state}",
-            hint if state is State.LAPSED else None,
+            hint if state is PolicyState.LAPSED else None,
         )
     approval, earlier = _approval(draft, policy, by, key_file), approvals_of(draft, policy)
-    asking = [each for each in loosened_by(draft, policy) if each.lists(approval)]
+    asking = [other for other in loosened_by(draft, policy) if other.lists(approval)]
     if not asking:
         raise Refusal(
             f"loosening the policy needs a signature by a key that it lists for {by}",
             "sign with: --sign KEY_FILE\nsee the keys: svt policy show",
         )
-    if all(each.voices([*earlier, approval]) == each.voices(earlier) for each in asking):
+    if all(other.voices([*earlier, approval]) == other.voices(earlier) for other in asking):
         same = next(e for e in earlier if likeness(id_in(e.person)) == likeness(by))
         raise Refusal(f"{name_of(draft, same.person)} has already approved {policy.key}")
     draft.add(approval)
@@ -165,7 +169,9 @@ def _approval(draft: Draft, policy: Policy, by: str, key_file: Path | None) -> A
 def policy_named(store: Store, text: str) -> Policy:
     """By its IRI, its id, or the start of the hash in its id."""
     start = text.strip().removeprefix(ID_NAMESPACE).lower().removeprefix(f"{Policy.KIND}-")
-    found = [each for each in store.every(Policy) if start and id_in(each.key).startswith(start)]
+    found = [
+        policy for policy in store.every(Policy) if start and id_in(policy.key).startswith(start)
+    ]
     if len(found) != 1:
         problem = f"{text!r} fits several policies" if found else f"unknown policy {text!r}"
         raise Refusal(problem, "list them: svt policy list")

@@ -46,7 +46,7 @@ class ControlFailed(Refusal):
     """A process answered a control wrongly straight after a request, and so did a fresh one."""
 
 
-def wanted_for(target: Target) -> BuildRequest:
+def build_request_for(target: Target) -> BuildRequest:
     version = target.version
     label = version.label if version.commit else None
     return BuildRequest(
@@ -84,20 +84,20 @@ class _Failure(NamedTuple):
         return f"'{self.control}': {self.fault or 'its process ended'}"
 
 
-class Station:
-    """One thread asks; any thread may close. `methods` are the requests that will be made."""
+class ToolSession:
+    """One thread asks; any thread may close. `operations` are the requests that will be made."""
 
     def __init__(
         self,
         target: Target,
         build: Build,
         timeout: float = DEFAULT_TIMEOUT,
-        methods: frozenset[str] | None = None,
+        operations: frozenset[str] | None = None,
     ) -> None:
         self.target = target
         self._build = build
         self._timeout = timeout
-        self._methods = methods
+        self._operations = operations
         self.verifies_each_answer = False
         self._lock = threading.Lock()
         self._closed = False
@@ -126,9 +126,9 @@ class Station:
 
         With `verifies_each_answer` that is done at once, and may raise `ControlFailed`.
         """
-        if self._methods is not None and request.method not in self._methods:
+        if self._operations is not None and request.method not in self._operations:
             # A slow control runs only once its operation is needed.
-            self._methods |= {request.method}
+            self._operations |= {request.method}
             self._run_controls()
         if not self.verifies_each_answer:
             return self._ask(role, request, files)
@@ -175,7 +175,7 @@ class Station:
             return None
         verification = self._verification
         try:
-            controls = controls_for(self._worker.abilities, self._methods)
+            controls = controls_for(self._worker.abilities, self._operations)
         except ValueError as error:
             raise Refusal(f"the answers of {self.target} cannot be verified: {error}") from None
         for control in controls:
@@ -294,11 +294,11 @@ class Station:
 
 
 @contextlib.contextmanager
-def verifying_each_answer(stations: Sequence[Station]) -> Iterator[None]:
+def verifying_each_answer(sessions: Sequence[ToolSession]) -> Iterator[None]:
     try:
-        for station in stations:
-            station.verifies_each_answer = True
+        for session in sessions:
+            session.verifies_each_answer = True
         yield
     finally:
-        for station in stations:
-            station.verifies_each_answer = False
+        for session in sessions:
+            session.verifies_each_answer = False

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from svt.methods.file_slips import slips_in
+from svt.methods.file_mistakes import mistakes_in
 from svt.plainyaml import Comment, Node, field_name
 from svt_adapters.model import values
 from svt_adapters.model.tokens import RESERVED, scan
@@ -26,33 +26,33 @@ _SENTENCE_END = re.compile(r"[.?!:][\"')]?\Z")
 _CLOSED = re.compile(r"""(?:[^"']|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')*+""")
 
 
-class YamlSlip(NamedTuple):
+class YamlMistake(NamedTuple):
     where: str
     problem: str
     cure: str
     is_certain: bool
 
 
-def slips_in_yaml(node: Node, field: str = "") -> Iterator[YamlSlip]:
+def mistakes_in_yaml(node: Node, field: str = "") -> Iterator[YamlMistake]:
     """The slips in a node that is the value of `field`, and in all below it."""
     if isinstance(node.value, list):
         for item in node.value:
-            yield from slips_in_yaml(item, field)
+            yield from mistakes_in_yaml(item, field)
     elif isinstance(node.value, dict):
         for key, child in node.value.items():
             inner = field if field == "answer_schema" else field_name(key)
             if field in ("files", "twin"):
                 is_text = not isinstance(child.value, dict)
                 inner = (_MODEL if key.endswith(tuple(RESERVED)) else "name") if is_text else ""
-            yield from slips_in_yaml(child, inner)
+            yield from mistakes_in_yaml(child, inner)
         if field == "cases":
             yield from _in_lists(node)
             yield from _folded_models(node)
     else:
-        yield from filter(None, (_cut(node, each, field) for each in node.comments))
+        yield from filter(None, (_cut(node, comment, field) for comment in node.comments))
 
 
-def _cut(node: Node, comment: Comment, field: str) -> YamlSlip | None:
+def _cut(node: Node, comment: Comment, field: str) -> YamlMistake | None:
     kept = node.value if isinstance(node.value, str) else ""
     where = f"{node.path}:{comment.line}"
     lost = comment.text if len(comment.text) <= 60 else f"{comment.text[:60]}..."
@@ -60,10 +60,10 @@ def _cut(node: Node, comment: Comment, field: str) -> YamlSlip | None:
     cure = "put the text in quotes, or indent all of it below a `|`"
     if _is_text(kept, comment, field):
         hint = f"{cure}; if it is a comment, move it to its own line, above the field"
-        return YamlSlip(where, problem, hint, is_certain=True)
+        return YamlMistake(where, problem, hint, is_certain=True)
     if field in _PROSE and _interrupts(kept, comment):
         hint = f"{cure}; if it is a comment, put two spaces before it"
-        return YamlSlip(where, problem, hint, is_certain=False)
+        return YamlMistake(where, problem, hint, is_certain=False)
     return None
 
 
@@ -92,19 +92,19 @@ def _items(case: Node, field: str) -> list[Node]:
     return value if isinstance(value, list) else []
 
 
-def _in_lists(case: Node) -> Iterator[YamlSlip]:
+def _in_lists(case: Node) -> Iterator[YamlMistake]:
     for field in ("expected", "events"):
         for item in _items(case, field):
             if item.value is None:
                 problem = f"an item of {field} is empty or `~`, and would be left out"
-                yield YamlSlip(item.where, problem, "remove it, or write its value", True)
+                yield YamlMistake(item.where, problem, "remove it, or write its value", True)
     if str(case.child("method").value).strip().lower() != CONSTRAINT_EVAL:
         return
     for item in _items(case, "expected"):
         if item.style == '"' and isinstance(item.value, str) and _is_no_string(item.value):
             problem = f'YAML removes the quotes of "{item.value}", so it is not a string'
             cure = f"""write '"{item.value}"' for a string, and otherwise no quotes"""
-            yield YamlSlip(item.where, problem, cure, is_certain=False)
+            yield YamlMistake(item.where, problem, cure, is_certain=False)
 
 
 def _is_no_string(text: str) -> bool:
@@ -114,7 +114,7 @@ def _is_no_string(text: str) -> bool:
         return True
 
 
-def _folded_models(case: Node) -> Iterator[YamlSlip]:
+def _folded_models(case: Node) -> Iterator[YamlMistake]:
     has_places = case.child("places") is not case and bool(case.child("places").value)
     for field in ("files", "twin"):
         files = case.child(field)
@@ -124,13 +124,15 @@ def _folded_models(case: Node) -> Iterator[YamlSlip]:
             if not (node.unfolded and isinstance(node.value, str)):
                 continue
             # What the text itself shows is reported with the case, whose passes are marked.
-            if not name.endswith(tuple(RESERVED)) or slips_in({name: node.value.encode()}, {}):
+            if not name.endswith(tuple(RESERVED)) or mistakes_in({name: node.value.encode()}, {}):
                 continue
             joins, cure = f"YAML joins the lines of {name}", f"write `{name}: |` to keep them"
             if _code(node.value) < _code(node.unfolded):
-                yield YamlSlip(node.where, f"{joins}, so a // comment hides code", cure, True)
+                yield YamlMistake(node.where, f"{joins}, so a // comment hides code", cure, True)
             elif has_places and field == "files":
-                yield YamlSlip(node.where, f"{joins}, so its places count other lines", cure, False)
+                yield YamlMistake(
+                    node.where, f"{joins}, so its places count other lines", cure, False
+                )
 
 
 def _code(text: str) -> int:

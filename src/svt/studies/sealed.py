@@ -13,7 +13,7 @@ from pathlib import Path
 
 from svt import atomic
 from svt.claims.authoring import Author
-from svt.claims.exchange import export_cases, import_cases
+from svt.claims.import_export import export_cases, import_cases
 from svt.errors import Refusal
 from svt.ledger import gate, turtle
 from svt.ledger.faults import Violations
@@ -22,21 +22,21 @@ from svt.ledger.summaries import summaries
 from svt.messages import note
 from svt.records.base import Key, sha256
 from svt.records.claims import Claim, claim_of
+from svt.records.inputs import MAX_FIXTURE_MB
 from svt.records.results import Cell, Column
 from svt.records.review import person_named
 from svt.records.seals import Reveal, Seal, SealConfirmation, SealedRun, commitment_to, output_hash
 from svt.records.store import Draft, Store
-from svt.records.wording import MAX_FIXTURE_MB
 from svt.results import trials
-from svt.results.runs import Finding
-from svt.results.sheets import Sheet
+from svt.results.columns import ColumnResults
+from svt.results.runs import JudgedRun
 from svt.text import read_bytes, read_text
 
 _CASE, _SECRET, _FILES, _OUTPUTS = "case.yaml", "seal.json", "files", "outputs"
 
 
 @dataclass(frozen=True)
-class Kept:
+class SealedCase:
     """One sealed case, as its keeper has it."""
 
     folder: Path
@@ -44,7 +44,7 @@ class Kept:
     seal: Seal
 
     @classmethod
-    def read(cls, folder: Path) -> "Kept":
+    def read(cls, folder: Path) -> "SealedCase":
         path = folder / _SECRET
         try:
             data = json.loads(read_text(path, 1, "the seal"))
@@ -68,7 +68,7 @@ class Kept:
         _lend(ledger, [read_bytes(path, MAX_FIXTURE_MB, "the input file") for path in paths])
         cases = import_cases(ledger, author, [self.folder / _CASE])
         claims = [claim_of(author.draft, case.key) for case in cases]
-        if [commitment_to(self.salt, each.digest) for each in claims] != [self.seal.commitment]:
+        if [commitment_to(self.salt, claim.digest) for claim in claims] != [self.seal.commitment]:
             raise Refusal(
                 f"the sealed case {self.name!r} was altered: it does not match its commitment",
                 f"restore {self.folder}; a case that must change is sealed anew, under a new id",
@@ -87,34 +87,38 @@ def _lend(ledger: Ledger, files: Sequence[bytes]) -> None:
     ledger.contents.unwritten = {**ledger.contents.unwritten, **{sha256(f): f for f in files}}
 
 
-def kept_in(store: Store, folder: Path) -> list[Kept]:
-    found = [Kept.read(path.parent) for path in sorted(folder.glob(f"*/{_SECRET}"))]
+def kept_in(store: Store, folder: Path) -> list[SealedCase]:
+    found = [SealedCase.read(path.parent) for path in sorted(folder.glob(f"*/{_SECRET}"))]
     if not found:
         raise Refusal(f"{folder} holds no sealed case", "seal one: svt sealed add")
-    for each in found:
-        if not store.find(each.seal.key):
+    for case in found:
+        if not store.find(case.seal.key):
             raise Refusal(
-                f"this ledger has no seal of {each.folder}",
-                f"if it belongs here, seal it again: svt sealed add {each.folder / _CASE}",
+                f"this ledger has no seal of {case.folder}",
+                f"if it belongs here, seal it again: svt sealed add {case.folder / _CASE}",
             )
     return found
 
 
-def chosen_in(store: Store, folder: Path, patterns: Sequence[str], everything: bool) -> list[Kept]:
+def chosen_in(
+    store: Store, folder: Path, patterns: Sequence[str], everything: bool
+) -> list[SealedCase]:
     if not (patterns or everything):
         raise Refusal("say which cases: --testcase or --all")
     kept = kept_in(store, folder)
-    names, wanted = [each.name for each in kept], set()
+    names, wanted = [case.name for case in kept], set()
     for pattern in patterns or ["*"]:
         if not (matches := fnmatch.filter(names, pattern.lower())):
             raise Refusal(
                 f"{folder} holds no sealed case {pattern!r}", f"it has: {', '.join(names)}"
             )
         wanted.update(matches)
-    return [each for each in kept if each.name in wanted]
+    return [case for case in kept if case.name in wanted]
 
 
-def runnable(store: Store, chosen: Sequence[Kept], by_name: Sequence[str]) -> list[Kept]:
+def runnable(
+    store: Store, chosen: Sequence[SealedCase], by_name: Sequence[str]
+) -> list[SealedCase]:
     confirm_it = "its keeper reads it and runs: svt sealed confirm"
     ready = []
     for kept in chosen:
@@ -135,7 +139,7 @@ def runnable(store: Store, chosen: Sequence[Kept], by_name: Sequence[str]) -> li
 
 def seal(
     ledger: Ledger, draft: Draft, author: Author, files: Sequence[Path], folder: Path, by: str
-) -> list[Kept]:
+) -> list[SealedCase]:
     """`author` has a draft of its own, which is never written. `draft` gets only the seals."""
     if folder.resolve().is_relative_to(ledger.root.resolve()):
         raise Refusal(
@@ -160,31 +164,33 @@ def _require_revealable(ledger: Ledger, private: Draft, claims: Sequence[Claim])
     """A sealed case cannot be mended, so what would stop its reveal stops its sealing."""
     if not claims:
         raise Refusal("the files hold no case to seal")
-    public = {each.digest for each in summaries(ledger.store)}
+    public = {summary.digest for summary in summaries(ledger.store)}
     for claim in claims:
         if ledger.store.find(claim.key) or claim.digest in public:
             raise Refusal(f"test case {claim.id!r} is already public, so it cannot be sealed")
         if claim.case.has_expectation and not claim.sources:
             raise Refusal(f"test case {claim.id!r} needs a citation before it is sealed")
-    blocks = [turtle.write(each) for each in private.records]
+    blocks = [turtle.write(record) for record in private.records]
     if faults := gate.faults_in(private, private.records, blocks, ledger.progress):
         raise Violations("it could never be revealed, so nothing was sealed", faults)
 
 
-def _sealed(folder: Path, claim: Claim, keeper: Key) -> Kept:
+def _sealed(folder: Path, claim: Claim, keeper: Key) -> SealedCase:
     if not (folder / _SECRET).exists():
         if (folder / _CASE).exists():
             raise Refusal(f"{folder / _CASE} is in the way", "choose another --folder")
         salt = os.urandom(32).hex()
-        return Kept(folder, salt, Seal(commitment=commitment_to(salt, claim.digest), keeper=keeper))
-    kept = Kept.read(folder)
+        return SealedCase(
+            folder, salt, Seal(commitment=commitment_to(salt, claim.digest), keeper=keeper)
+        )
+    kept = SealedCase.read(folder)
     if kept.seal != Seal(commitment=commitment_to(kept.salt, claim.digest), keeper=keeper):
         message = f"{folder} already holds another claim of this id, or another keeper's"
         raise Refusal(message, "a sealed case cannot change: give this one a new id")
     return kept
 
 
-def _write(ledger: Ledger, kept: Kept, claim: Claim) -> None:
+def _write(ledger: Ledger, kept: SealedCase, claim: Claim) -> None:
     """The case file spells out its intent and citations, whatever becomes of the ledger's."""
     text = export_cases(ledger, [claim])
     for fixture in (*claim.case.fixtures, *claim.case.twin_fixtures):
@@ -196,44 +202,42 @@ def _write(ledger: Ledger, kept: Kept, claim: Claim) -> None:
     atomic.write(kept.folder / _SECRET, f"{json.dumps(secret, indent=2)}\n".encode())
 
 
-class Attestor:
+class SealedRunWriter:
     """The destination of `svt sealed run`. `kept` are the sealed cases, by their claims' keys."""
 
-    def __init__(self, ledger: Ledger, kept: Mapping[Key, Kept]) -> None:
+    def __init__(self, ledger: Ledger, kept: Mapping[Key, SealedCase]) -> None:
         self._ledger, self._kept = ledger, kept
 
     def earlier(self, column: Column) -> list[Cell]:
         return [
             Cell(case, column, run.outcome)
-            for case, each in self._kept.items()
-            for run in self._ledger.store.about(each.seal.key, SealedRun)
+            for case, sealed_case in self._kept.items()
+            for run in self._ledger.store.about(sealed_case.seal.key, SealedRun)
             if Column.of(run.version, run.options) == column
         ]
 
-    def keep(self, findings: Sequence[Finding]) -> list[Finding]:
+    def keep(self, judged_runs: Sequence[JudgedRun]) -> list[JudgedRun]:
         with self._ledger.writing("sealed") as draft:
-            runs = [(each, _attest(draft, self._kept[each.claim.key], each)) for each in findings]
+            runs = [(run, _attest(draft, self._kept[run.claim.key], run)) for run in judged_runs]
         return [replace(each, result=each.as_result(run.key, run.KIND)) for each, run in runs]
 
-    def counted(self, sheet: Sheet) -> Sheet:
-        return sheet
+    def counted(self, column: ColumnResults) -> ColumnResults:
+        return column
 
 
-def _attest(draft: Draft, kept: Kept, finding: Finding) -> SealedRun:
+def _attest(draft: Draft, kept: SealedCase, judged_run: JudgedRun) -> SealedRun:
     """The output stays with the keeper."""
-    performance = finding.performance
-    setups = [step.setup for step in performance.steps]
+    raw = judged_run.raw
+    setups = [step.setup for step in raw.steps]
     run = SealedRun(
         seal=kept.seal.key,
-        version=performance.target.version.key,
-        options=performance.target.option_words,
-        setups=tuple(each.key for each in setups),
-        outcome=finding.verdict.outcome,
-        output_hash=output_hash(kept.salt, performance.time, performance.output_digest),
-        time=performance.time,
+        version=raw.target.version.key,
+        options=raw.target.option_words,
+        setups=tuple(setup.key for setup in setups),
+        outcome=judged_run.verdict.outcome,
+        output_hash=output_hash(kept.salt, raw.time, raw.output_digest),
+        time=raw.time,
     )
-    atomic.write(
-        kept.output_path(run), trials.as_lines([trials.Trial.of(finding, performance.time)])
-    )
+    atomic.write(kept.output_path(run), trials.as_lines([trials.Trial.of(judged_run, raw.time)]))
     draft.add(*setups, run)
     return run

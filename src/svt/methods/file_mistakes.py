@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from svt_adapters.model.tokens import RESERVED, Kind, decode, scan
+from svt_adapters.model.tokens import RESERVED, TokenKind, decode, scan
 
 KEYWORDS = frozenset[str]().union(*RESERVED.values())
 
@@ -22,7 +22,7 @@ _WORD = re.compile(r"\w+")
 _ONE_NAME_IN = 4
 
 
-class Slip(NamedTuple):
+class Mistake(NamedTuple):
     """`field` is the case's field that holds the slip; `file` is empty unless it is in a file."""
 
     kind: str
@@ -35,9 +35,9 @@ class Slip(NamedTuple):
         return f"{self.problem}; {self.cure}"
 
 
-def slips_in(
+def mistakes_in(
     files: Mapping[str, bytes], twin: Mapping[str, bytes], *, any_file: bool = False
-) -> list[Slip]:
+) -> list[Mistake]:
     """At most one slip for each file. `twin` holds the files that differ from the model's."""
     found = []
     for name, content in files.items():
@@ -46,51 +46,57 @@ def slips_in(
         elif not any_file:
             problem = f"tools do not read {name} as a model"
             cure = "end its name with .sysml or .kerml, in lower case"
-            found.append(Slip("extension", name, problem, cure))
+            found.append(Mistake("extension", name, problem, cure))
     for name, content in twin.items():
         found.append(_in_twin(name, decode(files.get(name, b"")), decode(content)))
-    return [slip for slip in found if slip]
+    return [mistake for mistake in found if mistake]
 
 
-def _in_model(name: str, text: str, what: str = "the model") -> Slip | None:
+def _in_model(name: str, text: str, what: str = "the model") -> Mistake | None:
     text = text.lstrip("\ufeff").strip()
     block = f"write `{name}: |` in the case file, with the text indented below it"
     if not text:
-        return Slip("empty", name, f"{what} {name} is empty", f"to give it text, {block}")
+        return Mistake("empty", name, f"{what} {name} is empty", f"to give it text, {block}")
     if _is_folded(text):
         problem = f"{what} {name} is all on one line, so a // comment hides code"
-        return Slip("folded", name, problem, f"to keep its lines, {block}")
+        return Mistake("folded", name, problem, f"to keep its lines, {block}")
     # An unclosed comment is a syntax error, which a case may well be about.
-    if not any(t.is_code or (t.kind is Kind.COMMENT and t.text[-2:] != "*/") for t in scan(text)):
+    if not any(
+        t.is_code or (t.kind is TokenKind.COMMENT and t.text[-2:] != "*/") for t in scan(text)
+    ):
         problem = f"{what} {name} holds nothing but comments"
-        return Slip("only-comments", name, problem, f"if code was to follow them, {block}")
+        return Mistake("only-comments", name, problem, f"if code was to follow them, {block}")
     if len(text) <= _LONGEST_PATH and _PATH.fullmatch(text):
         problem = f"the text of {what} {name} is just the path {text!r}"
-        return Slip("path", name, problem, f"to read that file, write `{name}: {{path: ...}}`")
+        return Mistake("path", name, problem, f"to read that file, write `{name}: {{path: ...}}`")
     return None
 
 
 def _is_folded(text: str) -> bool:
     if "\n" in text or "\r" in text or "//" not in text:
         return False
-    notes = (token.text for token in scan(text[:_SCANNED]) if token.kind is Kind.NOTE)
+    notes = (token.text for token in scan(text[:_SCANNED]) if token.kind is TokenKind.NOTE)
     return any(not note.startswith("//*") and _CODE.search(note) for note in notes)
 
 
-def _in_twin(name: str, model: str, twin: str) -> Slip | None:
+def _in_twin(name: str, model: str, twin: str) -> Mistake | None:
     cure = "a twin is a copy of the model with only the fault mended"
-    if slip := _in_model(name, twin, "the twin of"):
-        cure = f"{cure}, below `{name}: |`" if slip.kind == "empty" else slip.cure
-        return slip._replace(kind=f"{slip.kind}-twin", cure=cure, field="twin")
+    if mistake := _in_model(name, twin, "the twin of"):
+        cure = f"{cure}, below `{name}: |`" if mistake.kind == "empty" else mistake.cure
+        return mistake._replace(kind=f"{mistake.kind}-twin", cure=cure, field="twin")
     names = set(_names(model))
     kept = names.intersection(_names(twin))
     # With a single name, that name may be the fault.
     if len(names) > 1 and len(kept) * _ONE_NAME_IN < len(names):
         problem = f"the twin of {name} has {len(kept)} of the model's {len(names)} names"
-        return Slip("unrelated-twin", name, problem, cure, "twin")
+        return Mistake("unrelated-twin", name, problem, cure, "twin")
     return None
 
 
 def _names(text: str) -> Iterator[str]:
-    code = (token.text for token in scan(text[:_SCANNED]) if token.kind in (Kind.WORD, Kind.QUOTED))
+    code = (
+        token.text
+        for token in scan(text[:_SCANNED])
+        if token.kind in (TokenKind.WORD, TokenKind.QUOTED)
+    )
     return (word for each in code if each not in KEYWORDS for word in _WORD.findall(each))

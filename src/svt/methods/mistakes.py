@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from svt.methods import method_named
-from svt.methods.file_slips import KEYWORDS, Slip, slips_in
+from svt.methods.file_mistakes import KEYWORDS, Mistake, mistakes_in
 from svt.methods.name_fields import name_segments
 from svt.records.claims import Claim
 from svt_adapters.model import names
-from svt_adapters.model.tokens import Kind, Token, decode, scan
+from svt_adapters.model.tokens import Token, TokenKind, decode, scan
 
 _WORD = re.compile(r"\w+")
 # Library features that an element commonly has without the model's text naming them.
@@ -18,25 +18,27 @@ _IMPLICIT = frozenset(
 _WILDCARD_IMPORT = re.compile(r"(?<!ScalarValues)::\s*\*")
 
 
-def slips_of(claim: Claim, files: Mapping[str, bytes], twin: Mapping[str, bytes]) -> list[Slip]:
+def mistakes_of(
+    claim: Claim, files: Mapping[str, bytes], twin: Mapping[str, bytes]
+) -> list[Mistake]:
     case = claim.case
     method = method_named(case.method)
-    found = slips_in(files, twin, any_file=method.takes_any_file)
+    found = mistakes_in(files, twin, any_file=method.takes_any_file)
     if case.expression and _is_several(case.expression):
         problem = f"{case.expression!r} is not one expression"
         cure = "give one, and write a sequence as (1, 2)"
-        found.append(Slip("not-one-expression", "", problem, cure, "expression"))
+        found.append(Mistake("not-one-expression", "", problem, cure, "expression"))
     if not method.takes_any_file and (case.subject or case.expression or claim.checks):
         found += _unknown_names(claim, "\n".join(map(decode, files.values())))
     return found
 
 
-def _unknown_names(claim: Claim, model: str) -> Iterator[Slip]:
+def _unknown_names(claim: Claim, model: str) -> Iterator[Mistake]:
     known = {match[0] for match in _WORD.finditer(model)} | _IMPLICIT
     for field, name in dict.fromkeys(_names_asked(claim, model)):
         if not known.issuperset(_WORD.findall(name)):
             problem = f"the name {name!r}, in its {field}, occurs nowhere in the model"
-            yield Slip("unknown-name", "", problem, "check its spelling", field)
+            yield Mistake("unknown-name", "", problem, "check its spelling", field)
 
 
 def _names_asked(claim: Claim, model: str) -> Iterator[tuple[str, str]]:
@@ -79,5 +81,5 @@ def _is_several(expression: str) -> bool:
 
 
 def _is_literal(token: Token) -> bool:
-    is_number_or_string = token.kind is Kind.OTHER and token.text[0] in '0123456789"'
+    is_number_or_string = token.kind is TokenKind.OTHER and token.text[0] in '0123456789"'
     return is_number_or_string or token.text in ("true", "false", "null")
