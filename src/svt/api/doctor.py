@@ -12,7 +12,5 @@ def examine_tools(
     ledger: Ledger, implementations: Sequence[str], which: Sequence[str]
 ) -> Iterator[Data]:
     """What `svt doctor` finds of each."""
-    tool_selection = ToolSelection(
-        implementations=implementations, versions=which, offline=True, trial=True
-    )
-    return (vars(examine(target)) for target in targets_for(ledger.store, tool_selection))
+    tools = ToolSelection(implementations=implementations, versions=which, offline=True, trial=True)
+    return (vars(examine(target)) for target in targets_for(ledger.store, tools))

@@ -23,8 +23,8 @@ def survey_models(
     ledger: Ledger,
     paths: Sequence[Path],
     selection: Selection,
-    tool_selection: ToolSelection,
-    batch_options: BatchOptions,
+    tools: ToolSelection,
+    options: BatchOptions,
     budget: int,
     out: Path | None,
 ) -> tuple[Data, bool, BaseException | None]:
@@ -32,12 +32,12 @@ def survey_models(
     models = [model_at(path) for path in dict.fromkeys(paths)]
     if selection or not paths:
         models += models_of_cases(ledger, selection)
-    ready = with_builds(targets_for(ledger.store, tool_selection), tool_selection)
+    ready = with_builds(targets_for(ledger.store, tools), tools)
     refusals: list[Refusal] = []
     done: list[Surveyed] = []
     stop: BaseException | None = None
-    with contextlib.closing(Survey(batch_options.jobs or max(2, os.cpu_count() or 1))) as survey:
-        survey.start(ready, batch_options.timeout, refusals.append)
+    with contextlib.closing(Survey(options.jobs or max(2, os.cpu_count() or 1))) as survey:
+        survey.start(ready, options.timeout, refusals.append)
         for refusal in refusals:
             report_error(refusal)
         if not fundamental_cycles(survey.tools):

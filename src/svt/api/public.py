@@ -54,10 +54,10 @@ def try_cases(
     root: PathLike | None = None,
 ) -> list[CaseResult]:
     """As `svt try`: the cases of `files`, and those that `cases` name; with neither, every case."""
-    tool_selection = _tool_selection(implementations, binary, library, options)
+    tools = _tool_selection(implementations, binary, library, options)
     selection = Selection(_listed(cases))
     request = RunRequest(
-        selection, not (files or cases), tool_selection, BatchOptions(timeout=timeout), CiOptions()
+        selection, not (files or cases), tools, BatchOptions(timeout=timeout), CiOptions()
     )
     with open_ledger(os.fspath(root) if root else None, or_starter=True) as ledger:
         finished = try_claims(ledger, request, [Path(file) for file in files])
@@ -112,8 +112,8 @@ def start_tool(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Iterator[RunningTool]:
     """Install `NAME[@VERSION]` if need be, and keep it running. It needs no ledger."""
-    tool_selection = _tool_selection([implementation], binary, library, options)
-    (target, builds), *others = with_builds(targets_for(Draft(), tool_selection), tool_selection)
+    tools = _tool_selection([implementation], binary, library, options)
+    (target, builds), *others = with_builds(targets_for(Draft(), tools), tools)
     if others:
         raise Refusal(f"{implementation!r} names several builds", "give one version")
     with contextlib.closing(TargetRunner(Assignment(target, builds, ()), timeout)) as runner:

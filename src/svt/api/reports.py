@@ -1,27 +1,19 @@
-"""Use cases that compile results: counts, pages, differences, exports and queries."""
+"""Use cases that compile results: counts, the matrix and differences."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-from svt import atomic
 from svt.api.shapes import Data
 from svt.errors import Refusal
-from svt.interchange import tables as interchange_tables
-from svt.ledger.gate import BAD_SIGNATURE
 from svt.ledger.ledger import Ledger
 from svt.messages import note, warn
 from svt.records.base import Key, id_in
 from svt.records.standing import Status, obstacle
 from svt.records.tools import STABLE, name_and_version
-from svt.reports import baseline as baselines
-from svt.reports.folder import write_files
 from svt.reports.plain import cell_as_data
 from svt.reports.wording import tally_as_data
-from svt.results.columns import Difference, columns_of_scope, differences, with_binaries
+from svt.results.columns import Difference, columns_of_scope, differences
 from svt.results.scope import TRIAL_NOTICE, Scope
-from svt.studies import report_tables
-from svt.text import plural
 
 
 def open_scope(ledger: Ledger, **filters: Any) -> Scope:
@@ -52,24 +44,6 @@ def open_cases(scope: Scope) -> set[Key]:
     return {claim.key for claim in claims if not claim.case.has_expectation}
 
 
-def write_report(scope: Scope, form: str, out: Path | None) -> Path:
-    """Returns its entry page."""
-    from svt.reports import html, markdown
-    from svt.reports.report import Report
-
-    report = Report(scope, [*interchange_tables.tables(scope), *report_tables.tables(scope)])
-    pages = html.pages(report) if form == "html" else markdown.pages(report)
-    entry = write_files(out or scope.ledger.state.parent / "reports", report.name, pages)
-    for case in report.case_reports:
-        if any(confirmation["manner"] == BAD_SIGNATURE for confirmation in case.confirmations):
-            warn(f"a confirmation of test case {case.id!r} has a bad signature; run: svt verify")
-    for name in report.failures if report.suite and not scope.trial else ():
-        if unreported := len(report.unreported(name)):
-            bundles = f"svt testrun failures --implementation {name} --unreported --bundles DIR"
-            warn(f"send the makers of {name} {plural(unreported, 'failure')} first: {bundles}")
-    return entry
-
-
 def diff(
     scope: Scope, implementation: str | None, before: str, after: str, options: Mapping[str, str]
 ) -> list[Difference]:
@@ -92,45 +66,3 @@ def diff(
     summary = f"{old} -> {new}: {len(found) - one_sided} differ, {one_sided} ran on one side only"
     note(f"{summary}; {apart} of these are contested" if apart else summary)
     return found
-
-
-def export_earl(scope: Scope, out: Path) -> list[Path]:
-    from svt.reports.earl import files
-
-    return _write(out, dict(files(scope)))
-
-
-def export_junit(
-    scope: Scope, out: Path, baseline: Path | None, include_contested: bool
-) -> list[Path]:
-    from svt.reports import ci
-
-    if not (columns := with_binaries(scope, columns_of_scope(scope))):
-        # A CI system would show an empty file as a success.
-        hint = f"get some with: svt {'try' if scope.trial else 'run'} --all"
-        raise Refusal("there are no results to export", hint)
-    changes = None
-    if baseline:
-        known = baselines.read(baseline)
-        baselines.require_columns(known, baseline, columns)
-        changes = baselines.compare_all(known, columns)
-    files = {
-        "junit.xml": ci.junit(columns, scope.trial, include_contested),
-        "summary.md": ci.summary(columns, changes, trial=scope.trial),
-    }
-    for name in files:
-        atomic.require_distinct({"--out": out / name}, [("--baseline", baseline)])
-    return _write(out, files)
-
-
-def export_dataset(scope: Scope, out: Path) -> list[Path]:
-    from svt.studies.dataset import Dataset
-
-    return Dataset(scope).write(out)
-
-
-def _write(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
-    atomic.require_inside(folder, files)
-    for name, content in files.items():
-        atomic.write(folder / name, content, lasting=False)
-    return [folder / name for name in files]

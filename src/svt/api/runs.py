@@ -53,8 +53,8 @@ class CiOptions:
 class RunRequest(NamedTuple):
     selection: Selection
     everything: bool
-    tool_selection: ToolSelection
-    batch_options: BatchOptions
+    tools: ToolSelection
+    batch: BatchOptions
     ci: CiOptions
 
 
@@ -81,17 +81,15 @@ class FinishedBatch:
             if on_result:
                 on_result(_as_data(run))
 
-        tool_selection, batch_options = request.tool_selection, request.batch_options
-        self.batch = run_batch(
-            ledger, claims, tool_selection, batch_options, destination, report, check_targets
-        )
+        tools, options = request.tools, request.batch
+        self.batch = run_batch(ledger, claims, tools, options, destination, report, check_targets)
         self.open_cases = {claim.key for claim in claims if not claim.case.has_expectation}
         self.columns = joined([*self.batch.resumed, *self.batch.columns])
         self.changes = None if known is None else baselines.compare_all(known, self.columns)
 
     def conclude(self) -> int:
         """Write the files that were asked for. Returns the exit code."""
-        options, trial = self._request.ci, self._request.tool_selection.trial
+        options, trial = self._request.ci, self._request.tools.trial
         if options.junit or options.summary:
             from svt.reports import ci
 
@@ -188,11 +186,11 @@ def _check_options(
     request: RunRequest, files: Sequence[Path] = (), save: Path | None = None
 ) -> list[Path]:
     """Returns the output paths, none of which may overwrite an input or another output."""
-    options, tool_selection = request.ci, request.tool_selection
+    options, tools = request.ci, request.tools
     if Change.REGRESSION in options.fail_on and not options.baseline:
         hint = "write one with --write-baseline FILE"
         raise Refusal("--fail-on regression needs a --baseline to compare with", hint)
-    inputs = [("--binary", tool_selection.binary), ("--library", tool_selection.library)]
+    inputs = [("--binary", tools.binary), ("--library", tools.library)]
     inputs += [("the configuration", config_file()), *(("the case file", path) for path in files)]
     outputs = {"--junit": options.junit, "--summary": options.summary, "--save": save}
     atomic.require_distinct(outputs, [*inputs, ("--baseline", options.baseline)])

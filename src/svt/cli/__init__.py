@@ -23,7 +23,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "review": ("review", "Confirm or dispute claims, one screen each."),
         "run": ("run", "Run confirmed claims on pinned tools, and record the results."),
         "report": ("report", "Count the outcomes, or print them as a matrix."),
-        "view": ("report", "Write the conformance report, as Markdown or HTML."),
+        "view": ("export", "Write the conformance report, as Markdown or HTML."),
         "diff": ("report", "List what changed between two versions or tools."),
         "verify": ("ledger", "Check the whole ledger."),
     },

@@ -101,11 +101,9 @@ def run_options(*, trial: bool) -> Callable[[Command], Command]:
             def take(kind: Any) -> dict[str, Any]:
                 return {f.name: options.pop(f.name) for f in fields(kind) if f.name in options}
 
-            tool_selection = ToolSelection(trial=trial, **take(ToolSelection))
-            batch_options = BatchOptions(offline=tool_selection.offline, **take(BatchOptions))
-            request = RunRequest(
-                selection, everything, tool_selection, batch_options, CiOptions(**take(CiOptions))
-            )
+            tools = ToolSelection(trial=trial, **take(ToolSelection))
+            batch = BatchOptions(offline=tools.offline, **take(BatchOptions))
+            request = RunRequest(selection, everything, tools, batch, CiOptions(**take(CiOptions)))
             return command(request, **options)
 
         return with_request

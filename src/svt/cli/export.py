@@ -1,11 +1,11 @@
-"""Commands that write results in standard formats."""
+"""Commands that write results to files: view and export."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from svt.api import reports as api
+from svt.api import exports as api
 from svt.cli.options import (
     FILE,
     FOLDER,
@@ -19,6 +19,7 @@ from svt.cli.options import (
     trial_option,
 )
 from svt.cli.output import print_result
+from svt.cli.report import open_scope
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
 from svt.results.scope import Scope
@@ -45,7 +46,7 @@ def dataset(ledger: Ledger, out: Path, selection: Selection) -> None:
 @_options
 def earl(out: Path, **filters: Any) -> None:
     """Write a manifest and each version's recorded results, in Turtle and JSON-LD."""
-    print_result(*api.export_earl(api.open_scope(open_ledger(), **filters), out))
+    print_result(*api.export_earl(open_scope(filters), out))
 
 
 @export.command()
@@ -57,5 +58,20 @@ def earl(out: Path, **filters: Any) -> None:
 )
 def junit(out: Path, include_contested: bool, baseline: Path | None, **filters: Any) -> None:
     """Write junit.xml, and a short job summary as summary.md."""
-    scope = api.open_scope(open_ledger(or_starter=filters["trial"]), **filters)
-    print_result(*api.export_junit(scope, out, baseline, include_contested))
+    print_result(*api.export_junit(open_scope(filters), out, baseline, include_contested))
+
+
+@click.command()
+@combined(selection_options, implementation_option, trial_option)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["markdown", "html"], case_sensitive=False),
+    default="markdown",
+    help="Markdown pages, or one HTML page.",
+)
+@click.option("--out", type=FOLDER, help="The folder to write into. Default: reports/.")
+def view(form: str, out: Path | None, **filters: Any) -> None:
+    """Write the conformance report, and print the path of its first page."""
+    scope = Scope(open_ledger(or_starter=filters["trial"]), **filters)
+    print_result(api.write_report(scope, form, out))

@@ -56,11 +56,9 @@ def interchange(
     models are those of the chosen cases, by default the interchange cases. Nothing is recorded;
     svt view --trial shows the results again.
     """
-    ledger, batch_options = open_ledger(or_starter=True), BatchOptions(jobs=jobs, timeout=timeout)
-    tool_selection = ToolSelection(versions=tools.pop("versions") or [ALL], trial=True, **tools)
-    data, refused, stop = api.survey_models(
-        ledger, paths, selection, tool_selection, batch_options, budget, out
-    )
+    ledger, options = open_ledger(or_starter=True), BatchOptions(jobs=jobs, timeout=timeout)
+    chosen = ToolSelection(versions=tools.pop("versions") or [ALL], trial=True, **tools)
+    data, refused, stop = api.survey_models(ledger, paths, selection, chosen, options, budget, out)
     if as_json:
         print_json(data)
     else:

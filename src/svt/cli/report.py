@@ -1,7 +1,6 @@
-"""Commands that compile results: report, view, diff and coverage."""
+"""Commands that compile results: report, diff and coverage."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import click
@@ -9,7 +8,6 @@ import click
 from svt.api import reports as api
 from svt.cli.matrix import difference_line, print_matrix
 from svt.cli.options import (
-    FOLDER,
     combined,
     implementation_option,
     open_ledger,
@@ -28,8 +26,10 @@ from svt.results.columns import columns_of_scope
 from svt.results.scope import TRIAL_NOTICE, Scope
 
 
-def _open_scope(filters: Mapping[str, Any], *, or_starter: bool = False) -> Scope:
-    return api.open_scope(open_ledger(or_starter=or_starter or filters["trial"]), **filters)
+def open_scope(filters: Mapping[str, Any], *, or_starter: bool = False) -> Scope:
+    return api.open_scope(
+        open_ledger(or_starter=or_starter or filters.get("trial", False)), **filters
+    )
 
 
 def _print_trial_notice(scope: Scope) -> None:
@@ -44,7 +44,7 @@ def _print_trial_notice(scope: Scope) -> None:
 @format_option
 def report(matrix: bool, as_json: bool, **filters: Any) -> None:
     """Count the outcomes: one for each current claim and version."""
-    scope = _open_scope(filters)
+    scope = open_scope(filters)
     if as_json:
         print_json(api.matrix_as_data(scope) if matrix else api.counts_as_data(scope))
     elif matrix and not scope.tested:
@@ -57,22 +57,6 @@ def report(matrix: bool, as_json: bool, **filters: Any) -> None:
     else:
         _print_trial_notice(scope)
         print_result(*(f"{outcome}\t{count}" for outcome, count in scope.outcome_counts().items()))
-
-
-@click.command()
-@combined(selection_options, implementation_option, trial_option)
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["markdown", "html"], case_sensitive=False),
-    default="markdown",
-    help="Markdown pages, or one HTML page.",
-)
-@click.option("--out", type=FOLDER, help="The folder to write into. Default: reports/.")
-def view(form: str, out: Path | None, **filters: Any) -> None:
-    """Write the conformance report, and print the path of its first page."""
-    scope = Scope(open_ledger(or_starter=filters["trial"]), **filters)
-    print_result(api.write_report(scope, form, out))
 
 
 @click.command()
@@ -90,7 +74,7 @@ def view(form: str, out: Path | None, **filters: Any) -> None:
 @combined(tool_options_option, selection_options, trial_option, format_option)
 def diff(selection: Selection, trial: bool, as_json: bool, **sides: Any) -> None:
     """List regressions, fixes and changed answers between two versions, or two tools."""
-    scope = _open_scope({"selection": selection, "trial": trial})
+    scope = open_scope({"selection": selection, "trial": trial})
     found = api.diff(scope, **sides)
     if as_json:
         print_json([difference_as_data(change) | {"trial": trial} for change in found])
@@ -104,7 +88,7 @@ def diff(selection: Selection, trial: bool, as_json: bool, **sides: Any) -> None
 @combined(implementation_option, selection_options, trial_option, format_option)
 def coverage(by_rule: bool, as_json: bool, **filters: Any) -> None:
     """Show, by clause, which validation rules have cases, and how each tool does on them."""
-    scope = _open_scope(filters, or_starter=True)
+    scope = open_scope(filters, or_starter=True)
     clauses = covering.coverage(scope)
     if as_json:
         print_json(covering.as_json(scope, clauses))

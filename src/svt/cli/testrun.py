@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from svt.api import person, reports
+from svt.api import person
 from svt.api import testruns as api
 from svt.cli.options import (
     FOLDER,
@@ -21,6 +21,7 @@ from svt.cli.options import (
     trial_option,
 )
 from svt.cli.output import format_option, print_fields, print_result, print_rows
+from svt.cli.report import open_scope
 from svt.records.results import Result
 from svt.records.runs import FINDINGS
 from svt.results.scope import Scope
@@ -112,7 +113,7 @@ def failures(
     unreported: bool, bundles: Path | None, include_contested: bool, as_json: bool, **filters: Any
 ) -> None:
     """List the failures that count, to send to each tool's maintainers before publishing."""
-    scope = reports.open_scope(open_ledger(or_starter=filters["trial"]), **filters)
+    scope = open_scope(filters)
     columns = ["testcase", "implementation", "version", "reported"] + (
         ["bundle"] if bundles else []
     )

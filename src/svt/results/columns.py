@@ -1,4 +1,4 @@
-"""One column's results as a flat sheet: what a matrix, a baseline and a CI report are made from."""
+"""The results in one column: what a matrix, a baseline and a CI report are made from."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -17,7 +17,7 @@ from svt.results.sources import ColumnLabel
 
 @dataclass(frozen=True)
 class ColumnResults:
-    """`digests` are the claims', by case."""
+    """`digests` holds each case's claim digest."""
 
     heading: ColumnLabel
     cells: Mapping[Key, Cell]
@@ -30,7 +30,7 @@ class ColumnResults:
 
 
 def columns_of_scope(scope: Scope) -> list[ColumnResults]:
-    """Every live claim is on every sheet, if only as untested."""
+    """Every live claim is in every column, if only as untested."""
     digests = {summary.key: summary.digest for summary in scope.live}
     return [
         ColumnResults(
@@ -78,7 +78,7 @@ def columns_of_batch(runs: Iterable[JudgedRun]) -> list[ColumnResults]:
 
 
 def joined(columns: Iterable[ColumnResults]) -> list[ColumnResults]:
-    """One sheet for each column."""
+    """Merges the results that belong to the same column."""
     whole: dict[ColumnLabel, ColumnResults] = {}
     for column in columns:
         before = whole.get(column.heading, column)

@@ -64,7 +64,7 @@ class RawRun:
 
 @dataclass(frozen=True)
 class JudgedRun:
-    """A judged performance. `result` is what it became, if it was recorded."""
+    """A run with its verdict. `result` is what it became, if it was recorded."""
 
     claim: Claim
     raw: RawRun

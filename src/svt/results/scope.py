@@ -17,12 +17,7 @@ from svt.records.judgement import Outcome
 from svt.records.results import Cell, Column, Mark, Result, contested
 from svt.records.standing import Standing, standing_for
 from svt.records.store import named
-from svt.records.tools import (
-    STABLE,
-    Implementation,
-    select_version,
-    version_order,
-)
+from svt.records.tools import STABLE, Implementation, select_version, version_order
 from svt.results.sources import ColumnLabel, RecordedResults, ResultSource, TrialResults
 
 TRIAL_NOTICE = "trial, unconfirmed"
@@ -47,7 +42,7 @@ class Scope:
 
     @cached_property
     def claims(self) -> list[Summary]:
-        """All that are chosen, those that are out of the counts included."""
+        """All selected claims, including those that are not counted."""
         tried = [Summary.of(self.standing(case)) for case in self._file_claims]
         return self.selection.choose(self.ledger.store, tried)
 
@@ -167,11 +162,11 @@ class Scope:
         groups = [(len(self.live) - len(self._contested), [outcome.value for outcome in Outcome])]
         if self._contested:
             groups.append((len(self._contested), [contested(outcome) for outcome in Outcome]))
-        outcome_counts: dict[str, int] = {}
+        totals: dict[str, int] = {}
         for claims, (*tested, untested) in groups:
-            outcome_counts |= {key: counts[key] for key in tested}
-            outcome_counts[untested] = claims * len(headings) - sum(counts[key] for key in tested)
-        return outcome_counts
+            totals |= {key: counts[key] for key in tested}
+            totals[untested] = claims * len(headings) - sum(counts[key] for key in tested)
+        return totals
 
     @cached_property
     def _tallies(self) -> dict[Column, Counter[str]]:

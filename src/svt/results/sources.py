@@ -20,7 +20,7 @@ from svt_adapters.protocol import Output
 
 
 class ColumnLabel(NamedTuple):
-    """A column, with what it is called."""
+    """A column of results, and its name in reports."""
 
     version: PinnedVersion
     options: str = ""

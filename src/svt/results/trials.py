@@ -124,7 +124,7 @@ def read(path: Path) -> list[Trial]:
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise Refusal(
                 f"{path}:{number}: this is not a saved trial result ({error!r})",
-                "svt try --save FILE writes them; svt trial clear forgets those that are kept",
+                "svt try --save FILE writes them; svt trial clear deletes the saved ones",
             ) from None
     return trials
 

@@ -32,7 +32,7 @@ from svt.toolchain.build import Build
 
 @dataclass(frozen=True, kw_only=True)
 class BatchOptions:
-    """How a batch is spread out. `shard` counts from 1."""
+    """How a batch is run. `shard` counts from 1."""
 
     jobs: int | None = None
     shard: tuple[int, int] = (1, 1)
@@ -74,25 +74,23 @@ class BatchResult:
 def run_batch(
     ledger: Ledger,
     claims: Sequence[Claim],
-    tool_selection: ToolSelection,
-    batch_options: BatchOptions,
+    tools: ToolSelection,
+    options: BatchOptions,
     destination: Destination,
     on_result: Callable[[JudgedRun], None],
     check_targets: Callable[[Sequence[Target]], None],
 ) -> BatchResult:
     """`check_targets` may refuse the batch before any tool starts."""
-    batch, targets = BatchResult(), targets_for(ledger.store, tool_selection)
-    chosen = {claim.key: claim for claim in claims if batch_options.takes(claim)}
+    batch, targets = BatchResult(), targets_for(ledger.store, tools)
+    chosen = {claim.key: claim for claim in claims if options.takes(claim)}
     tasks = [task_for(ledger, claim) for claim in chosen.values()]
     if not tasks:
-        note(f"shard {batch_options.shard[0]} holds none of the {plural(len(claims), 'case')}")
+        note(f"shard {options.shard[0]} holds none of the {plural(len(claims), 'case')}")
         return batch
     # A cluster's workers find their own builds.
     ready: Sequence[tuple[Target, Mapping[Key, Build]]]
     ready = (
-        [(target, {}) for target in targets]
-        if batch_options.scheduler
-        else with_builds(targets, tool_selection)
+        [(target, {}) for target in targets] if options.scheduler else with_builds(targets, tools)
     )
     if not ready:
         raise Refusal("no tool could be installed", "see why: svt doctor")
@@ -100,7 +98,7 @@ def run_batch(
 
     assignments, digests = [], {case: claim.digest for case, claim in chosen.items()}
     for target, builds in ready:
-        earlier = destination.earlier(target.column) if batch_options.resume else ()
+        earlier = destination.earlier(target.column) if options.resume else ()
         if done := {cell.case: cell for cell in earlier if cell.case in chosen}:
             batch.resumed.append(
                 ColumnResults(ColumnLabel(target.version, target.column.options), done, digests)
@@ -109,14 +107,14 @@ def run_batch(
         fitting = (
             t for t in tasks if not target.through or method_named(t.method).goes_through_tools
         )
-        if todo := [task for task in fitting if task.case not in done] * batch_options.repeat:
+        if todo := [task for task in fitting if task.case not in done] * options.repeat:
             assignments.append(Assignment(target, builds, todo))
     if not assignments:
         note("there is nothing left to do")
 
     kept = []
     mistakes = {task.case: mistakes_of(chosen[task.case], task.files, task.twin) for task in tasks}
-    with contextlib.closing(_reports(assignments, batch_options, ledger.progress)) as reports:
+    with contextlib.closing(_reports(assignments, options, ledger.progress)) as reports:
         for report in reports:
             if isinstance(report, str):
                 warn(report)
@@ -143,7 +141,7 @@ def judged(claim: Claim, run: RawRun, mistakes: Sequence[Mistake]) -> JudgedRun:
 
 
 def _reports(
-    assignments: Sequence[Assignment], batch_options: BatchOptions, progress: Progress
+    assignments: Sequence[Assignment], options: BatchOptions, progress: Progress
 ) -> Generator[Report]:
     total, counter = sum(len(each.tasks) for each in assignments), itertools.count(1)
     progress("running", 0, total)
@@ -151,14 +149,12 @@ def _reports(
     def done_one() -> None:
         progress("running", next(counter), total)
 
-    if batch_options.scheduler:
-        address, offline = batch_options.scheduler, batch_options.offline
-        yield from run_on_cluster(
-            address, assignments, batch_options.timeout, done_one, offline=offline
-        )
+    if options.scheduler:
+        address, offline = options.scheduler, options.offline
+        yield from run_on_cluster(address, assignments, options.timeout, done_one, offline=offline)
     elif assignments:
         # Each tool is checked as it starts. This keeps the others from being recorded before then.
         for assignment in assignments if len(assignments) > 1 else ():
             checked_digests(assignment.target, assignment.builds[assignment.target.version.key])
-        jobs = batch_options.jobs or min(len(assignments), os.cpu_count() or 1)
-        yield from run_here(assignments, jobs, batch_options.timeout, done_one)
+        jobs = options.jobs or min(len(assignments), os.cpu_count() or 1)
+        yield from run_here(assignments, jobs, options.timeout, done_one)

@@ -15,11 +15,11 @@ from svt.running.targets import as_built
 from svt.toolchain.locate import locate
 from svt_adapters.protocol import CONVERT
 
-_TASKS_A_PARCEL = 25
+_TASKS_PER_CHUNK = 25
 _CONNECT_TIMEOUT = 15
 
 _warm: dict[int, tuple[tuple[object, ...], TargetRunner]] = {}
-"""On a worker: each thread's lane, and what it was started for."""
+"""On a worker: each thread's runner, and what it was started for."""
 
 
 def run_on_cluster(
@@ -30,7 +30,7 @@ def run_on_cluster(
     *,
     offline: bool,
 ) -> Iterator[Report]:
-    """Dask runs a lost worker's parcels again elsewhere, and each parcel is handed over once."""
+    """Dask runs a lost worker's chunks again elsewhere, and each chunk is handed over once."""
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
@@ -44,8 +44,8 @@ def run_on_cluster(
         futures = [
             client.submit(_perform, batch, assignment.target, tasks, timeout, offline, pure=False)
             for assignment in assignments
-            for start in range(0, len(assignment.tasks), _TASKS_A_PARCEL)
-            if (tasks := assignment.tasks[start : start + _TASKS_A_PARCEL])
+            for start in range(0, len(assignment.tasks), _TASKS_PER_CHUNK)
+            if (tasks := assignment.tasks[start : start + _TASKS_PER_CHUNK])
         ]
         try:
             for future in as_completed(futures, loop=client.loop):
@@ -66,7 +66,7 @@ def run_on_cluster(
         finally:
             if client.status == "running":
                 client.cancel(futures)
-                client.run(_cool_down, batch, on_error="ignore")
+                client.run(_stop_tools, batch, on_error="ignore")
 
 
 def _perform(
@@ -79,8 +79,8 @@ def _perform(
     # A worker with no name goes by its address, which changes every time that it starts.
     machine = platform.node() if "://" in name else f"{platform.node()} worker {name}"
     thread = threading.get_ident()
-    methods = {request.method for task in tasks for request in task.requests.values()}
-    purpose = (batch, target, CONVERT in methods)
+    operations = {request.method for task in tasks for request in task.requests.values()}
+    purpose = (batch, target, CONVERT in operations)
     reports: list[Report] = []
     try:
         if thread in _warm and _warm[thread][0] != purpose:
@@ -100,7 +100,7 @@ def _perform(
     return reports
 
 
-def _cool_down(batch: str) -> None:
+def _stop_tools(batch: str) -> None:
     for thread, (purpose, runner) in list(_warm.items()):
         if purpose[0] == batch:
             del _warm[thread]

@@ -48,7 +48,7 @@ def _examine_started(session: ToolSession, found: ToolCheck, remedy: str) -> Non
         "runtime": f"{setup.runtime} (route {setup.route}, adapter {setup.adapter_version})",
         "methods": ", ".join(sorted(abilities.methods)),
         "phases": ", ".join(sorted(abilities.phases))
-        + ("; no positions" if not abilities.positions else ""),
+        + ("" if abilities.positions else "; no positions"),
         "exchange": ", ".join(edges) or "none",
         "network": "reachable" if setup.had_network else "none",
     }

@@ -17,14 +17,7 @@ from svt.records.ids import slug
 from svt.records.policy import Approval, Signable, in_force
 from svt.records.results import Cell, Column, earlier_runs, repeated_run, result_of, verdicts_on
 from svt.records.review import Settlement, Withdrawal
-from svt.records.runs import (
-    ASSERTOR,
-    Execution,
-    Invocation,
-    Reconfirmation,
-    Reproduction,
-    Run,
-)
+from svt.records.runs import ASSERTOR, Execution, Invocation, Reconfirmation, Reproduction, Run
 from svt.records.standing import Standing, Status, obstacle, standing_of
 from svt.records.store import Draft, revise
 from svt.records.tools import Party, PartyRevision
@@ -125,7 +118,7 @@ def add_execution(
         if original.party and not party:
             raise Refusal(
                 f"{where} repeats the result that {original.party} recorded",
-                "say who you are with --as PARTY; add one with: svt party add",
+                "name this machine with --as PARTY; add one with: svt party add",
             )
         kind = Reconfirmation if original.party == party else Reproduction
         fields = {field.name: getattr(execution, field.name) for field in Run.FIELDS}

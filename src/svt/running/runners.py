@@ -1,4 +1,4 @@
-"""Running tasks on this machine: each lane is a thread with a warm tool of its own."""
+"""Running tasks on this machine: each runner is a thread with its own running tool."""
 
 import contextlib
 import math
@@ -38,7 +38,7 @@ class Assignment:
 
 
 class TargetRunner:
-    """The stations for one target."""
+    """Runs tasks on one target, and verifies their results."""
 
     def __init__(self, assignment: Assignment, timeout: float) -> None:
         self._target = target = assignment.target

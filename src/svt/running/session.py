@@ -39,7 +39,7 @@ _LEAST_CONTROL_TIMEOUT = 20.0
 
 
 class Stopped(Exception):
-    """The station was closed under a request, whose answer therefore means nothing."""
+    """The session was closed during a request, so its answer must be discarded."""
 
 
 class ControlFailed(Refusal):
@@ -85,7 +85,7 @@ class _Failure(NamedTuple):
 
 
 class ToolSession:
-    """One thread asks; any thread may close. `operations` are the requests that will be made."""
+    """One thread asks; any thread may close. `operations` are those that will be requested."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""From the user's words to the builds that a batch runs on."""
+"""Resolve `--implementation` and `--version` to builds."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -51,29 +51,20 @@ class ToolSelection:
     trial: bool = False
 
 
-def targets_for(store: Store, tool_selection: ToolSelection) -> list[Target]:
-    if (tool_selection.binary or tool_selection.library) and len(
-        tool_selection.implementations
-    ) != 1:
+def targets_for(store: Store, tools: ToolSelection) -> list[Target]:
+    if (tools.binary or tools.library) and len(tools.implementations) != 1:
         raise Refusal("--binary and --library need one --implementation to belong to")
     through = tuple(
         Target(version)
-        for word in tool_selection.through
-        for version in _versions(store, word, ToolSelection(trial=tool_selection.trial))
+        for word in tools.through
+        for version in _versions(store, word, ToolSelection(trial=tools.trial))
     )
-    if tool_selection.implementations:
-        found = [
-            v
-            for word in tool_selection.implementations
-            for v in _versions(store, word, tool_selection)
-        ]
+    if tools.implementations:
+        found = [v for word in tools.implementations for v in _versions(store, word, tools)]
     else:
-        found = list(_of_any_implementation(store, tool_selection.versions or [STABLE]))
+        found = list(_of_any_implementation(store, tools.versions or [STABLE]))
     targets = (
-        Target(
-            version, tool_selection.options, tool_selection.binary, tool_selection.library, through
-        )
-        for version in found
+        Target(version, tools.options, tools.binary, tools.library, through) for version in found
     )
     return list({target.version.key: target for target in targets}.values())
 
@@ -93,17 +84,17 @@ def _of_any_implementation(store: Store, words: Sequence[str]) -> Iterator[Pinne
         yield from matches
 
 
-def _versions(store: Store, word: str, tool_selection: ToolSelection) -> list[PinnedVersion]:
+def _versions(store: Store, word: str, tools: ToolSelection) -> list[PinnedVersion]:
     text, version = name_and_version(word)
-    words = [version] if version else tool_selection.versions
+    words = [version] if version else tools.versions
     name = checked_id(text, Implementation.NOUN)
-    runnable = tool_selection.trial and (name in declared_names() or entry_point_of(name))
+    runnable = tools.trial and (name in declared_names() or entry_point_of(name))
     tool = Implementation(id=name) if runnable else named(store, Implementation, text)
     known = versions(store, tool)
-    if tool_selection.trial:
+    if tools.trial:
         known += _from_catalogue(tool, known)
-        if (not words and tool_selection.binary) or (not known and set(words) <= {ALL}):
-            return [_as_found(name, tool_selection, known)]
+        if (not words and tools.binary) or (not known and set(words) <= {ALL}):
+            return [_as_found(name, tools, known)]
     if ALL in words and known:
         return known
     return [select_version(known, name, each) for each in words or [STABLE]]
@@ -128,12 +119,10 @@ def _from_catalogue(tool: Implementation, known: list[PinnedVersion]) -> list[Pi
     ]
 
 
-def _as_found(
-    name: str, tool_selection: ToolSelection, known: list[PinnedVersion]
-) -> PinnedVersion:
-    """A build that goes by its hash, unless it turns out to be a pinned one."""
-    request = BuildRequest(name, binary=tool_selection.binary, library=tool_selection.library)
-    digests = locate(request, offline=tool_selection.offline).measure()
+def _as_found(name: str, tools: ToolSelection, known: list[PinnedVersion]) -> PinnedVersion:
+    """A local build, identified by its hash unless it matches a pinned version."""
+    request = BuildRequest(name, binary=tools.binary, library=tools.library)
+    digests = locate(request, offline=tools.offline).measure()
     note(f"{name}: the binary's sha256 is {digests.tool}")
     for version in known:
         if digests.tool in version.artifacts and digests.library in (version.libraries or [None]):
@@ -144,19 +133,18 @@ def _as_found(
 
 
 def with_builds(
-    targets: Sequence[Target],
-    tool_selection: ToolSelection,
+    targets: Sequence[Target], tools: ToolSelection
 ) -> list[tuple[Target, dict[Key, Build]]]:
-    """Install what is missing. A tool that cannot be had is skipped, unless it was named."""
+    """Install what is missing. A tool that cannot be installed is skipped, unless it was named."""
     found = []
     for target in targets:
         try:
             builds = {
-                each.version.key: locate(build_request_for(each), offline=tool_selection.offline)
+                each.version.key: locate(build_request_for(each), offline=tools.offline)
                 for each in (*target.through, target)
             }
         except Unobtainable as error:
-            if tool_selection.implementations:
+            if tools.implementations:
                 raise
             report_error(Refusal(f"{target.version}: {error.message}", error.hint), "skipped")
         else:
@@ -165,7 +153,7 @@ def with_builds(
 
 
 def as_built(target: Target, builds: Mapping[Key, Build]) -> Target:
-    """Naming an option's default is no departure, so it makes no column of its own."""
+    """Options that are set to their defaults are dropped, so they get no separate column."""
     return replace(target, options=dict(builds[target.version.key].tool.options))
 
 

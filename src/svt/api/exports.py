@@ -1,0 +1,76 @@
+"""Use cases that write results to files: the report, EARL, JUnit XML and the data set."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from svt import atomic
+from svt.errors import Refusal
+from svt.interchange import tables as interchange_tables
+from svt.ledger.gate import BAD_SIGNATURE
+from svt.messages import warn
+from svt.reports import baseline as baselines
+from svt.reports.folder import write_files
+from svt.results.columns import columns_of_scope, with_binaries
+from svt.results.scope import Scope
+from svt.studies import report_tables
+from svt.text import plural
+
+
+def write_report(scope: Scope, form: str, out: Path | None) -> Path:
+    """Returns its entry page."""
+    from svt.reports import html, markdown
+    from svt.reports.report import Report
+
+    report = Report(scope, [*interchange_tables.tables(scope), *report_tables.tables(scope)])
+    pages = html.pages(report) if form == "html" else markdown.pages(report)
+    entry = write_files(out or scope.ledger.state.parent / "reports", report.name, pages)
+    for case in report.case_reports:
+        if any(confirmation["manner"] == BAD_SIGNATURE for confirmation in case.confirmations):
+            warn(f"a confirmation of test case {case.id!r} has a bad signature; run: svt verify")
+    for name in report.failures if report.suite and not scope.trial else ():
+        if unreported := len(report.unreported(name)):
+            bundles = f"svt testrun failures --implementation {name} --unreported --bundles DIR"
+            warn(f"send the makers of {name} {plural(unreported, 'failure')} first: {bundles}")
+    return entry
+
+
+def export_earl(scope: Scope, out: Path) -> list[Path]:
+    from svt.reports.earl import files
+
+    return _write(out, dict(files(scope)))
+
+
+def export_junit(
+    scope: Scope, out: Path, baseline: Path | None, include_contested: bool
+) -> list[Path]:
+    from svt.reports import ci
+
+    if not (columns := with_binaries(scope, columns_of_scope(scope))):
+        # A CI system would show an empty file as a success.
+        hint = f"get some with: svt {'try' if scope.trial else 'run'} --all"
+        raise Refusal("there are no results to export", hint)
+    changes = None
+    if baseline:
+        known = baselines.read(baseline)
+        baselines.require_columns(known, baseline, columns)
+        changes = baselines.compare_all(known, columns)
+    files = {
+        "junit.xml": ci.junit(columns, scope.trial, include_contested),
+        "summary.md": ci.summary(columns, changes, trial=scope.trial),
+    }
+    for name in files:
+        atomic.require_distinct({"--out": out / name}, [("--baseline", baseline)])
+    return _write(out, files)
+
+
+def export_dataset(scope: Scope, out: Path) -> list[Path]:
+    from svt.studies.dataset import Dataset
+
+    return Dataset(scope).write(out)
+
+
+def _write(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    atomic.require_inside(folder, files)
+    for name, content in files.items():
+        atomic.write(folder / name, content, lasting=False)
+    return [folder / name for name in files]
