@@ -63,15 +63,13 @@ def replayed(page, desk, home):
     return re.sub(r"^```(console|yaml)\n(.*?)^```", block, page, flags=re.MULTILINE | re.DOTALL)
 
 
-def test_the_walkthrough_and_its_snapshots_are_what_really_happens(
-    real_build, tmp_path, monkeypatch
-):
+def test_the_tutorial_and_its_snapshots_are_what_really_happens(real_build, tmp_path, monkeypatch):
     for label in ("0.10.1", "0.11.0"):
         real_build("opensysml", label)
     desk = Desk(tmp_path, tmp_path / "absent.toml")
     desk.env["SVT_ROOT"] = None
     monkeypatch.chdir(tmp_path)
-    path, snapshots = DOCS / "walkthrough.md", DOCS / "walkthrough-reports"
+    path, snapshots = DOCS / "tutorial.md", DOCS / "tutorial-reports"
     page = replayed(path.read_text(encoding="utf-8"), desk, tmp_path.resolve())
     reports = tmp_path / "demo" / "reports"
     if RENEW:
@@ -85,9 +83,9 @@ def test_the_walkthrough_and_its_snapshots_are_what_really_happens(
 
     assert masked(path.read_text(encoding="utf-8")) == masked(page), STALE
     assert texts(snapshots) == texts(reports), STALE
-    # The prose tells this story, and renewing cannot mend prose.
+    # The prose tells this story, and renewing cannot fix prose.
     assert re.search(r"(?m)^two-individual-definitions +failed +failed$", page)
-    assert (page.count("\nerror: "), page.count("VERDICT: PASS")) == (1, 2)
+    assert (page.count("\nerror: "), page.count("VERDICT: PASS")) == (1, 1)
 
 
 def reference():
@@ -122,13 +120,13 @@ def test_the_command_reference_is_that_of_the_commands():
     assert path.read_text(encoding="utf-8") == page, STALE
 
 
-@pytest.mark.parametrize("page", ["reports.md", "ci.md", "walkthrough.md", "commands.md"])
-def test_the_links_of_a_page_resolve(page):
-    assert broken_links(DOCS, page) == []
+@pytest.mark.parametrize("pages", ["README.md", "docs/**/*.md"])
+def test_every_link_resolves(pages):
+    assert broken_links(DOCS.parent, pages) == []
 
 
 def test_every_shipped_query_is_in_the_manual():
-    page = (DOCS / "reports.md").read_text(encoding="utf-8")
+    page = (DOCS / "formats.md").read_text(encoding="utf-8")
     assert [name for name in shipped_queries() if f"`{name}`" not in page] == []
 
 
