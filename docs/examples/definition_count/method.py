@@ -3,13 +3,12 @@
 import json
 from collections.abc import Iterator
 
-from svt.records.wording import CaseInput
-
 from svt.errors import Refusal
 from svt.methods.base import Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.outcomes import WRONG_KIND, compared
 from svt.records.claims import Claim
+from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement
 from svt_adapters.protocol import Abilities, Evaluated
 
