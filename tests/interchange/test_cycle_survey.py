@@ -216,7 +216,7 @@ def test_what_cannot_be_surveyed_is_refused_with_its_cause(desk, ferries, quay, 
     (tmp_path / "bad.sysml").write_text("part hull : Missing;\n")
     (tmp_path / "void").mkdir()
     for arguments, words in [
-        (tools, "no model to carry"),
+        (tools, "no model to send"),
         ([tmp_path / "absent.sysml", *tools], "cannot read the model"),
         ([tmp_path / "void", *tools], "has 0"),
         ([desk.config, *tools], "not a .sysml or .kerml file"),

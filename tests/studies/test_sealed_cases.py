@@ -111,7 +111,7 @@ def test_a_reveal_survives_a_revised_citation_and_waits_for_the_policy(desk, kee
     door = {"id": "door", "document": "kiln", "section": "2", "page": "2", "quote": "Two doors."}
     desk("testcase", "import", "--update", desk.case_file(citations=[door]))
     forge(desk, Policy(reviewers=2, time=now()))
-    assert "give what clashes a new id" in keeper("reveal", "--all", exits=2).stderr
+    assert "change the clashing id" in keeper("reveal", "--all", exits=2).stderr
     path = keeper.folder / "case.yaml"
     path.write_text(path.read_text().replace(" door\n", " old-door\n"))
     assert "reveal it again" in keeper("reveal", "--all").stderr

@@ -1,1 +1,1 @@
-"""Public corpora, read from a user's own checkout as cases whose expectations are theirs."""
+"""Import cases from a local checkout of a public corpus, with the corpus's own expectations."""

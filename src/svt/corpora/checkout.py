@@ -32,7 +32,7 @@ def checked_folder(folder: Path) -> Path:
 
 
 def files_under(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
-    """In a fixed order. Hidden files, such as git's and the "._" twins of macOS, are passed by."""
+    """In sorted order. Skips hidden files, such as .git and the "._" files of macOS."""
 
     def refuse(error: OSError) -> None:
         raise Refusal(f"cannot read the folder {error.filename}: {error.strerror}") from error
@@ -67,13 +67,13 @@ def origin_of(path: Path, root: Path) -> str:
 def licence_of(places: Iterable[Iterable[Path]]) -> str:
     """What the licence files say. Each place is the folders to look in, nearest first."""
     stated = (next(filter(None, map(_licence_in, folders)), None) for folders in places)
-    return "; ".join(sorted({each or "not stated in the checkout" for each in stated}))
+    return "; ".join(sorted({name or "not stated in the checkout" for name in stated}))
 
 
 def own_licence(path: Path, folder: Path, checkouts: Container[Path]) -> str:
-    """Of a file that is no part of the corpus: the nearest in `folder`, but never a checkout's."""
-    inside = (file for file in path.parents if file.is_relative_to(folder))
-    return licence_of([takewhile(lambda file: file not in checkouts, inside)])
+    """The licence of a file outside the corpus: the nearest in `folder`, never a checkout's."""
+    inside = (parent for parent in path.parents if parent.is_relative_to(folder))
+    return licence_of([takewhile(lambda parent: parent not in checkouts, inside)])
 
 
 def _licence_in(folder: Path) -> str | None:

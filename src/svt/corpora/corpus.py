@@ -1,4 +1,4 @@
-"""What reading a public corpus gives."""
+"""The result of reading a public corpus."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

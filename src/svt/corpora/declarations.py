@@ -84,7 +84,7 @@ class Statement:
 
 def statements(text: str, suffix: str) -> list[Statement]:
     """The model's statements in order. `suffix`, ".kerml" or ".sysml", names the language."""
-    found: list[Statement] = []
+    result: list[Statement] = []
     owner: Statement | None = None
     pending: list[Token] = []
     for token in tokens(text):
@@ -94,7 +94,7 @@ def statements(text: str, suffix: str) -> list[Statement]:
         if token.text in ("{", "}", ";") or ends_annotation:
             statement = _read(owner, pending, RESERVED[suffix])
             if pending:
-                found.append(statement)
+                result.append(statement)
             pending = []
             if token.text == "{":
                 owner = statement
@@ -102,7 +102,7 @@ def statements(text: str, suffix: str) -> list[Statement]:
                 owner = owner.owner
         elif token.is_code:
             pending.append(token)
-    return [*found, Statement(owner, pending, rest=pending)] if pending else found
+    return [*result, Statement(owner, pending, rest=pending)] if pending else result
 
 
 def root_names(model: list[Statement]) -> set[str]:
@@ -111,7 +111,7 @@ def root_names(model: list[Statement]) -> set[str]:
 
 
 class _NotPlain(Exception):
-    pass
+    """The statement is not a plain declaration."""
 
 
 def _read(owner: Statement | None, written: list[Token], reserved: frozenset[str]) -> Statement:

@@ -35,10 +35,10 @@ class XpectTest:
     """`model` is the text with the setup and directives blanked, line for line."""
 
     def __init__(self, text: str) -> None:
-        self._line_starts = [0, *(found.end() for found in LINE_BREAK.finditer(text))]
-        every = tokens(text)
-        self._code = [token for token in every if token.is_code]
-        marked = [token for token in every if not token.is_code and _MARK.search(token.text)]
+        self._line_starts = [0, *(match.end() for match in LINE_BREAK.finditer(text))]
+        all_tokens = tokens(text)
+        self._code = [token for token in all_tokens if token.is_code]
+        marked = [token for token in all_tokens if not token.is_code and _MARK.search(token.text)]
         self._setups = [token.text for token in marked if "XPECT_SETUP" in token.text]
         self.directives = [d for comment in marked for d in self._directives(comment)]
         self.model = _blank(text, marked)
@@ -99,9 +99,9 @@ class XpectTest:
 
 
 def _blank(text: str, comments: list[Token]) -> str:
-    kept, position = [], 0
+    parts, position = [], 0
     for comment in comments:
-        # A space keeps apart what the comment kept apart: two tokens, or a CR and an LF.
-        kept += [text[position : comment.start], re.sub(r"[^\r\n]+", " ", comment.text)]
+        # Leave a space, so that two tokens, or a CR and an LF, are not joined.
+        parts += [text[position : comment.start], re.sub(r"[^\r\n]+", " ", comment.text)]
         position = comment.end
-    return "".join(kept) + text[position:]
+    return "".join(parts) + text[position:]

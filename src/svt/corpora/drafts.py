@@ -1,4 +1,4 @@
-"""A corpus's cases as drafts in a ledger."""
+"""Add a corpus's cases to a ledger as drafts."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ def add_drafts(author: Author, corpus: Corpus, category: str) -> Imported:
     for case in corpus.cases:
         intent = _intent(corpus, case, category)
         try:
-            given = validated(_wording(corpus, case, intent, category))
+            given = validated(_case_input(corpus, case, intent, category))
         except Refusal as refusal:
             imported.skipped.append((case.origin, refusal.message))
             continue
@@ -55,7 +55,7 @@ def _intent(corpus: Corpus, case: CorpusCase, category: str) -> IntentInput:
     return IntentInput(id=f"{stem}-verdicts", question=question, concerns=ADMISSIBILITY)
 
 
-def _wording(corpus: Corpus, case: CorpusCase, intent: IntentInput, category: str) -> CaseInput:
+def _case_input(corpus: Corpus, case: CorpusCase, intent: IntentInput, category: str) -> CaseInput:
     return CaseInput(
         id=case.id,
         description=case.description,

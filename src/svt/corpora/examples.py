@@ -52,16 +52,14 @@ def read(folder: Path) -> Corpus:
             "name a checkout of Systems-Modeling/SysML-v2-Release",
         )
     cases: dict[str, CorpusCase] = {}
-    # Ids and dependencies are settled in the whole tree, so that they do not depend on `folder`.
+    # Ids and dependencies are computed over the whole tree, so that they do not depend on `folder`.
     paths = {tree: _models_in(tree) for tree in trees}
-    ids = case_ids(
-        "example",
-        {
-            checkout.origin_of(p, root): _words(p, root)
-            for t, root in trees.items()
-            for p in paths[t]
-        },
-    )
+    words = {
+        checkout.origin_of(path, root): _words(path, root)
+        for tree, root in trees.items()
+        for path in paths[tree]
+    }
+    ids = case_ids("example", words)
     releases = {r for t, r in trees.items() if any(_is_published(p, r) for p in paths[t])}
     foreign = {}
     for tree, root in trees.items():
@@ -162,21 +160,21 @@ def _closure(model: _Model, declarers: dict[str, list[_Model]]) -> list[_Model]:
     for user in needed:
         for name in sorted((user.heads | user.bare) - user.declared):
             # A name that stands alone is mostly an imported one, so only a neighbour may supply it.
-            offers = [
+            candidates = [
                 other
                 for other in declarers.get(name, ())
                 if name in user.heads or other.path.parent == user.path.parent
             ]
-            if offers and name not in roots:
-                needed.append(_likeliest(user, offers))
+            if candidates and name not in roots:
+                needed.append(_likeliest(user, candidates))
                 roots |= needed[-1].roots
     return needed
 
 
-def _likeliest(user: _Model, offers: list[_Model]) -> _Model:
-    """The nearest; of those, the one that declares most of what the user mentions."""
+def _likeliest(user: _Model, candidates: list[_Model]) -> _Model:
+    """The nearest candidate. Ties go to the one that declares most names that `user` mentions."""
     return max(
-        offers,
+        candidates,
         key=lambda other: (
             len(set(user.path.parents) & set(other.path.parents)),
             len((user.mentioned - user.declared) & other.declared),
@@ -187,9 +185,8 @@ def _likeliest(user: _Model, offers: list[_Model]) -> _Model:
 def _case(id_: str, origin: str, models: list[_Model]) -> CorpusCase:
     names = flat_names(model.path for model in models)
     files = dict(sorted(zip(names, (model.content for model in models), strict=True)))
-    needs = (
-        f", with the {plural(len(models) - 1, 'other file')} that it needs," if models[1:] else ""
-    )
+    others = len(models) - 1
+    needs = f", with the {plural(others, 'other file')} that it needs," if others else ""
     title = one_line(origin.rpartition("/")[2])
     kind = "published example" if _PUBLISHED.match(origin) else "model"
     description = f"The {kind} {title}{needs} is expected to have no error."

@@ -1,8 +1,8 @@
-"""Turns Xpect's linkedName directives into lookups, wherever that is sound.
+"""Turn Xpect's linkedName directives into lookups, where that is sound.
 
 A directive says what one written name resolves to. A lookup asks for every target of one
-element's relationships of one kind. So the element needs a qualified name that is its alone, and
-each of those targets needs a directive.
+element's relationships of one kind. So the element needs a unique qualified name, and each of
+those targets needs a directive.
 """
 
 import re
@@ -13,7 +13,7 @@ from svt.corpora.corpus import Unusable
 from svt.corpora.declarations import Statement, WrittenReference
 from svt.corpora.directives import Directive
 from svt_adapters.model import names
-from svt_adapters.protocol import Lookup, Relation
+from svt_adapters.protocol import Lookup
 
 _DOTTED = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+", re.ASCII)
 _STANDALONE = {"specialization", "subclassifier", "subtype", "subset", "typing", "redefinition"}
@@ -24,30 +24,26 @@ def lookups(
 ) -> tuple[dict[Lookup, tuple[str, ...]], list[tuple[Directive, str]]]:
     """The lookups with their targets, and the reason for each directive that gives none."""
     members = _Members([*model, *others])
-    stated: dict[tuple[Statement, Relation], list[tuple[Directive, WrittenReference]]] = (
-        defaultdict(list)
-    )
-    found, left = {}, []
+    stated = defaultdict(list)
+    targets_of, skipped = {}, []
     for directive in directives:
         try:
             statement, reference = _reference_meant(directive, model)
             stated[statement, reference.relation].append((directive, reference))
         except Unusable as reason:
-            left.append((directive, str(reason)))
+            skipped.append((directive, str(reason)))
     for (statement, relation), group in stated.items():
         try:
-            written = {
-                reference for reference in statement.references if reference.relation is relation
-            }
+            written = {ref for ref in statement.references if ref.relation is relation}
             if written != {reference for _, reference in group}:
                 raise Unusable(f"the element has another {relation} whose target is not stated")
             if len({(r, d.expectation) for d, r in group}) != len(written):
                 raise Unusable("two directives give one name different targets")
             targets = sorted({members.target(directive.expectation) for directive, _ in group})
-            found[Lookup(members.subject(statement), relation)] = tuple(targets)
+            targets_of[Lookup(members.subject(statement), relation)] = tuple(targets)
         except Unusable as reason:
-            left += [(directive, str(reason)) for directive, _ in group]
-    return found, left
+            skipped += [(directive, str(reason)) for directive, _ in group]
+    return targets_of, skipped
 
 
 def _reference_meant(
@@ -71,11 +67,11 @@ def _reference_meant(
 class _Members:
     """The qualified names that the case's files declare."""
 
-    def __init__(self, every: list[Statement]) -> None:
-        self._uses = Counter((s.owner, name) for s in every for name in s.possible_names)
-        self._has_standalone = any(_STANDALONE & {t.text for t in s.rest[:2]} for s in every)
+    def __init__(self, statements: list[Statement]) -> None:
+        self._uses = Counter((s.owner, name) for s in statements for name in s.possible_names)
+        self._has_standalone = any(_STANDALONE & {t.text for t in s.rest[:2]} for s in statements)
         self._by_last_word: dict[str, list[Statement]] = defaultdict(list)
-        for statement in every:
+        for statement in statements:
             if statement.name:
                 self._by_last_word[statement.name.rpartition(".")[2]].append(statement)
 
@@ -103,10 +99,10 @@ class _Members:
 
     def _path(self, statement: Statement) -> list[str] | None:
         path = []
-        for each in statement.lineage():
+        for part in statement.lineage():
             # The braces after a value may be those of an expression, not of the element's body.
-            in_value = each is not statement and each.rest
-            if not each.name or in_value or self._uses[each.owner, each.name] > 1:
+            in_value = part is not statement and part.rest
+            if not part.name or in_value or self._uses[part.owner, part.name] > 1:
                 return None
-            path.append(each.name)
+            path.append(part.name)
         return path[::-1]

@@ -14,7 +14,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)\d)(\.|$)", re.IGNORECA
 
 
 def case_ids(prefix: str, words: Mapping[str, str]) -> dict[str, str]:
-    """An id for each origin, made of its words. Those that would be equal all gain a hash."""
+    """An id for each origin, made from its words. Colliding ids all get a hash suffix."""
     plain = {origin: _readable(f"{prefix} {text}") for origin, text in words.items()}
     uses = Counter(plain.values())
     return {
@@ -26,7 +26,7 @@ def case_ids(prefix: str, words: Mapping[str, str]) -> dict[str, str]:
 
 
 def flat_names(paths: Iterable[PurePath]) -> list[str]:
-    """A base name for each model that every system can hold, and that no other has in any case."""
+    """A portable base name for each model, unique even on case-insensitive file systems."""
     names: dict[str, str] = {}
     for path in paths:
         stem = re.sub(r"[^\w.-]+", "-", _ascii(path.stem)).strip("-.")[:_LONGEST_STEM] or "model"

@@ -49,7 +49,7 @@ def read(folder: Path) -> Corpus:
             "name a checkout of Systems-Modeling/SysML-v2-Pilot-Implementation",
         )
     projects = list(dict.fromkeys(tests.values()))
-    # Ids are settled among all of a project's tests, so that they do not depend on `folder`.
+    # Ids are computed over all of a project's tests, so that they do not depend on `folder`.
     words = {
         checkout.origin_of(path, project.parent): _words(path, project)
         for project in projects
@@ -77,7 +77,8 @@ def read(folder: Path) -> Corpus:
             continue
         if not _PUBLISHED.match(origin):
             foreign[origin] = checkout.own_licence(path, folder, checkouts)
-        for result in (*_verdict(test, ids[origin]), *_links(test, link_ids[origin]), *_left(test)):
+        results = (*_verdict(test, ids[origin]), *_links(test, link_ids[origin]), *_skips(test))
+        for result in results:
             if isinstance(result, str):
                 skipped.append((origin, result))
             elif cases.setdefault(result.id, result) is not result:
@@ -139,16 +140,15 @@ def _load(path: Path, project: Path, origin: str) -> _Test:
         else statements(decode(content), file.suffix.lower())
         for file, content in loaded.items()
     }
+    caveat = ""
     names = flat_names(own if file == path else file for file in loaded)
     roots = Counter(name for model in models.values() for name in root_names(model))
-    if repeats_a_root := max(roots.values(), default=0) > 1:
+    if max(roots.values(), default=0) > 1:
         # Of two roots with one name, Xpect sees the first in its setup, whereas a file that is
         # loaded later hides an earlier one. So these must sort in the reverse of the setup's order.
         width = len(str(len(names)))
         names = [f"{len(names) - index:0{width}}-{name}" for index, name in enumerate(names)]
-    caveat = (
-        " It takes a root to hide those of its name in earlier files." if repeats_a_root else ""
-    )
+        caveat = " It takes a root to hide those of its name in earlier files."
     return _Test(
         origin=origin,
         source=source,
@@ -172,10 +172,6 @@ def _support(entry: str, test: Path, project: Path) -> tuple[Path, bytes]:
     return path.parent.resolve() / path.name, content
 
 
-def _messages(test: _Test) -> list[str]:
-    return [m for d in _errors(test) for m in _MESSAGE.findall(d.expectation) or [d.expectation]]
-
-
 def _errors(test: _Test) -> list[Directive]:
     """An empty expectation says that its line has no error."""
     return [d for d in _in_force(test, "errors") if d.expectation.strip('" ')]
@@ -186,34 +182,33 @@ def _in_force(test: _Test, kind: str) -> list[Directive]:
 
 
 def _doubts_validity(test: _Test) -> bool:
-    """Whether it speaks of errors in a directive that is switched off or cannot be read."""
-    unknown = [d for d in test.source.directives if d.kind not in (*_PORTABLE, *_WHY_UNPORTABLE)]
-    switched_off = [d for d in test.source.directives if not d.in_force]
-    return any("errors" in d.expectation for d in unknown) or any(
-        d.kind == "errors" for d in switched_off
-    )
+    """Whether it mentions errors in a directive that is switched off or cannot be read."""
+    directives = test.source.directives
+    unknown = [d for d in directives if d.kind not in (*_PORTABLE, *_WHY_UNPORTABLE)]
+    switched_off = [d.kind for d in directives if not d.in_force]
+    return "errors" in switched_off or any("errors" in d.expectation for d in unknown)
 
 
 def _verdict(test: _Test, id_: str) -> Iterator[CorpusCase | str]:
+    origin, files = test.origin, test.files
     if errors := _errors(test):
         try:
             lines = {lines for directive in errors for lines in test.source.lines_meant(directive)}
         except Unusable as reason:
             yield str(reason)
             return
-        first, *more = _messages(test)
+        texts = (directive.expectation for directive in errors)
+        first, *more = (message for text in texts for message in _MESSAGE.findall(text) or [text])
         description = f'{_title(test)} expects the error "{one_line(first)[:200].rstrip(".")}"'
         description += f" and {len(more)} more." if more else "."
         description += test.caveat
         if not test.loads_library:
             description += " The test itself loads no standard library."
-        places = tuple(Place(test.name, *each) for each in sorted(dict(sorted(lines)).items()))
-        yield CorpusCase(
-            id_, description, test.origin, STRUCTURAL_CHECK, test.files, VIOLATED, places
-        )
+        places = tuple(Place(test.name, *span) for span in sorted(dict(sorted(lines)).items()))
+        yield CorpusCase(id_, description, origin, STRUCTURAL_CHECK, files, VIOLATED, places)
     elif _in_force(test, "noErrors") and not _doubts_validity(test):
         description = f"{_title(test)} expects no error.{test.caveat}"
-        yield CorpusCase(id_, description, test.origin, STRUCTURAL_CHECK, test.files, CLEAN)
+        yield CorpusCase(id_, description, origin, STRUCTURAL_CHECK, files, CLEAN)
     else:
         yield "no accept-or-reject case: it does not say whether the model has errors"
 
@@ -225,23 +220,22 @@ def _links(test: _Test, id_: str) -> Iterator[CorpusCase | str]:
         count = plural(len(directives), "linkedName directive")
         yield f"{count}: a tool need not resolve the names of a model that has errors"
         return
-    found, left = links.lookups(directives, test.model, test.others)
-    if found:
-        description = f"{_title(test)} states the targets of {plural(len(found), 'lookup')}."
+    targets_of, skipped = links.lookups(directives, test.model, test.others)
+    if targets_of:
+        description = f"{_title(test)} states the targets of {plural(len(targets_of), 'lookup')}."
         description += test.caveat
-        targets = tuple(found.items())
+        targets = tuple(targets_of.items())
         yield CorpusCase(
             id_, description, test.origin, REFERENCE_RESOLUTION, test.files, None, (), targets
         )
-    for directive, reason in left:
+    for directive, reason in skipped:
         yield f"the linkedName directive on line {directive.line}: {reason}"
 
 
-def _left(test: _Test) -> Iterator[str]:
+def _skips(test: _Test) -> Iterator[str]:
     directives = test.source.directives
-    kinds = Counter(
-        d.kind or "unnamed" for d in directives if d.in_force and d.kind not in _PORTABLE
-    )
+    unportable = [d for d in directives if d.in_force and d.kind not in _PORTABLE]
+    kinds = Counter(directive.kind or "unnamed" for directive in unportable)
     for kind, count in kinds.items():
         reason = _WHY_UNPORTABLE.get(kind, "svt does not know this kind")
         yield f"{plural(count, f'{kind} directive')}: {reason}"

@@ -1,1 +1,1 @@
-"""The survey of what models lose on their way between tools."""
+"""`svt interchange`: measure what models lose when they pass between tools."""

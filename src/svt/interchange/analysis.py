@@ -1,4 +1,4 @@
-"""What a survey's trips say about edges, repairs and tools. Nothing here does I/O."""
+"""Statistics on a survey's trips, by edge, repair and tool. No I/O."""
 
 import itertools
 import statistics
@@ -28,7 +28,7 @@ def arrivals(trips: Iterable[Trip]) -> list[tuple[Trip, Arrival]]:
 
 
 def mean_loss(trips: Iterable[Trip]) -> Fraction | None:
-    """Over the trips that came back. A refusal is no loss of 0, and no loss of 1."""
+    """Over completed trips only. A refusal counts as neither 0 nor 1."""
     return mean(arrival.loss for _, arrival in arrivals(trips))
 
 
@@ -41,8 +41,7 @@ def by_cycle(trips: Iterable[Trip]) -> dict[Cycle, list[Trip]]:
 
 @dataclass
 class Traffic:
-    """What happened on one edge. `shares` has, for each trip over it that came back, the part of
-    the loss that arose here."""
+    """Counts for one edge. `shares` has the loss that arose here on each completed trip."""
 
     tried: int = 0
     refused: int = 0
@@ -53,22 +52,22 @@ class Traffic:
 
 
 def traffic(trips: Iterable[Trip]) -> dict[Edge, Traffic]:
-    found: dict[Edge, Traffic] = defaultdict(Traffic)
+    edges: dict[Edge, Traffic] = defaultdict(Traffic)
     for trip in trips:
         result = trip.result
         if isinstance(result, Arrival):
             hops = Counter(change.hop for change in result.changes)
             for hop, edge in enumerate(trip.cycle, 1):
-                found[edge].tried += 1
-                found[edge].unvalidated += hop in result.unvalidated
-                found[edge].shares.append(Fraction(hops[hop], result.union))
+                edges[edge].tried += 1
+                edges[edge].unvalidated += hop in result.unvalidated
+                edges[edge].shares.append(Fraction(hops[hop], result.union))
         elif reached := trip.cycle[: result.hop]:
             for edge in reached:
-                found[edge].tried += 1
-            found[reached[-1]].refused += isinstance(result.observation, Declined)
-            found[reached[-1]].invalid += isinstance(result.observation, Invalid)
-            found[reached[-1]].crashed += isinstance(result.observation, Crashed)
-    return found
+                edges[edge].tried += 1
+            edges[reached[-1]].refused += isinstance(result.observation, Declined)
+            edges[reached[-1]].invalid += isinstance(result.observation, Invalid)
+            edges[reached[-1]].crashed += isinstance(result.observation, Crashed)
+    return edges
 
 
 class Repair(NamedTuple):
@@ -82,31 +81,28 @@ class Repair(NamedTuple):
 
 def repairs(trips: Iterable[Trip], budget: int) -> list[Repair]:
     """Chosen greedily. A repaired edge neither loses nor gains a fact of that construct."""
-    came_back = arrivals(trips)
-    sizes = [(len(arrival.changes), arrival.union) for _, arrival in came_back]
+    completed = arrivals(trips)
+    sizes = [(len(arrival.changes), arrival.union) for _, arrival in completed]
     faults: dict[tuple[Edge, str], dict[int, list[loss.FactChange]]] = defaultdict(dict)
-    for number, (trip, arrival) in enumerate(came_back):
+    for number, (trip, arrival) in enumerate(completed):
         for change in arrival.changes:
-            faults[trip.cycle[change.hop - 1], change.construct].setdefault(number, []).append(
-                change
-            )
+            edge = trip.cycle[change.hop - 1]
+            faults[edge, change.construct].setdefault(number, []).append(change)
 
-    def mended(number: int, changes: list[loss.FactChange]) -> tuple[int, int]:
+    def repaired(number: int, changes: list[loss.FactChange]) -> tuple[int, int]:
         differing, union = sizes[number]
-        return differing - len(changes), union - sum(
-            not fact_change.lost for fact_change in changes
-        )
+        return differing - len(changes), union - sum(not change.lost for change in changes)
 
-    def worth(fault: tuple[Edge, str]) -> Fraction:
-        falls = (Fraction(*sizes[n]) - Fraction(*mended(n, c)) for n, c in faults[fault].items())
-        return sum(falls, Fraction()) / len(came_back)
+    def gain(fault: tuple[Edge, str]) -> Fraction:
+        falls = (Fraction(*sizes[n]) - Fraction(*repaired(n, c)) for n, c in faults[fault].items())
+        return sum(falls, Fraction()) / len(completed)
 
     chosen: list[Repair] = []
     while faults and len(chosen) < budget:
-        best = max(sorted(faults), key=worth)
-        chosen.append(Repair(*best, sum(map(len, faults[best].values())), worth(best)))
+        best = max(sorted(faults), key=gain)
+        chosen.append(Repair(*best, sum(map(len, faults[best].values())), gain(best)))
         for number, changes in faults.pop(best).items():
-            sizes[number] = mended(number, changes)
+            sizes[number] = repaired(number, changes)
     return chosen
 
 
@@ -119,8 +115,11 @@ class Prediction(NamedTuple):
 
 
 def prediction(trips: Iterable[Trip], pass_rates: Mapping[str, Fraction]) -> Prediction:
-    """A point is a cycle that some model came back from: the mean pass rate of its tools, and its
-    mean loss. If pass rates foretold loss, rho would be near -1."""
+    """Spearman correlation between the mean pass rate of a cycle's tools and its mean loss.
+
+    Each cycle with a completed trip is one point. If pass rates predicted loss, rho would be
+    near -1.
+    """
     points = []
     for cycle, group in by_cycle(trips).items():
         tools, lost = {edge.writer for edge in cycle}, mean_loss(group)
@@ -159,17 +158,17 @@ def disputed(surveyed: Surveyed) -> dict[tuple[str, ...], list[Fact]]:
 
 
 class Distance(NamedTuple):
-    """How two tools' readings of the same texts differ: the measure is that of loss."""
+    """How two tools' readings of the same texts differ, measured in the same way as loss."""
 
     shares: list[Fraction]
     constructs: Counter[str]
 
 
 def distances(models: Iterable[Surveyed]) -> dict[tuple[str, str], Distance]:
-    found: dict[tuple[str, str], Distance] = defaultdict(lambda: Distance([], Counter()))
+    pairs: dict[tuple[str, str], Distance] = defaultdict(lambda: Distance([], Counter()))
     for surveyed in models:
         for (a, one), (b, other) in itertools.combinations(readings(surveyed).items(), 2):
             if (share := loss.loss(one.all, other.all)) is not None:
-                found[a, b].shares.append(share)
-                found[a, b].constructs.update(kind for _, kind in loss.differences(one, other))
-    return found
+                pairs[a, b].shares.append(share)
+                pairs[a, b].constructs.update(kind for _, kind in loss.differences(one, other))
+    return pairs

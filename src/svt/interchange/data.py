@@ -1,4 +1,4 @@
-"""A survey of interchange cycles as plain data, which is printed, and kept among the trials."""
+"""A survey's results as plain data, to print and to save with the trials."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from svt.interchange.survey import StartedTool, Surveyed, Trip
 from svt.interchange.tables import FORMAT
 from svt.ledger.ledger import Ledger
 from svt.methods.cycle.facts import Facts
-from svt.methods.cycle.loss import in_words
+from svt.methods.cycle.loss import FactChange, in_words
 from svt.methods.cycle.method import INTERCHANGE_CYCLE
 from svt.methods.cycle.trips import Arrival, Halt, Import, Invalid
 from svt.records.judgement import Outcome
@@ -23,9 +23,11 @@ Data = dict[str, Any]
 
 
 def pass_rates(ledger: Ledger, tools: Mapping[str, StartedTool]) -> tuple[str, dict[str, Fraction]]:
-    """Of the single-tool claims that apply, from the ledger or from trials, whichever has results
-    for more of the tools. The two are never mixed."""
-    found = []
+    """Each tool's pass rate on the applicable single-tool cases.
+
+    Uses recorded results or trials, whichever covers more tools, and never mixes them.
+    """
+    candidates = []
     for source, scope in (("recorded", Scope(ledger)), ("trial", Scope(ledger, trial=True))):
         single = {summary.key for summary in scope.live if summary.method != INTERCHANGE_CYCLE}
         rates = {}
@@ -34,8 +36,8 @@ def pass_rates(ledger: Ledger, tools: Mapping[str, StartedTool]) -> tuple[str, d
             counts = Counter(cell.outcome for case, cell in cells.items() if case in single)
             if asked := counts.total() - counts[Outcome.INAPPLICABLE]:
                 rates[name] = Fraction(counts[Outcome.PASSED], asked)
-        found.append((source, rates))
-    return max(found, key=lambda each: len(each[1]))
+        candidates.append((source, rates))
+    return max(candidates, key=lambda candidate: len(candidate[1]))
 
 
 def as_data(
@@ -43,7 +45,7 @@ def as_data(
 ) -> Data:
     trips = [trip for surveyed in models for trip in surveyed.trips]
     source, rates = pass_rates(ledger, tools)
-    traffic, foretold = analysis.traffic(trips), analysis.prediction(trips, rates)
+    traffic, prediction = analysis.traffic(trips), analysis.prediction(trips, rates)
     edges = edges_of({name: tool.abilities for name, tool in tools.items()})
     on_cycles = {edge for trip in trips for edge in trip.cycle}
     return {
@@ -62,20 +64,15 @@ def as_data(
             if all(edge in surveyed.imports for surveyed in models)
         ],
         "imported": [
-            {"model": surveyed.model.name, **edge._asdict(), **_import(found)}
+            {"model": surveyed.model.name, **edge._asdict(), **_import(import_)}
             for surveyed in models
-            for edge, found in surveyed.imports.items()
+            for edge, import_ in surveyed.imports.items()
         ],
         "repairs": [
-            repair.edge._asdict()
-            | {
-                "construct": repair.construct,
-                "facts": repair.facts,
-                "removes": float(repair.removes),
-            }
-            for repair in analysis.repairs(trips, budget)
+            edge._asdict() | {"construct": construct, "facts": facts, "removes": float(removes)}
+            for edge, construct, facts, removes in analysis.repairs(trips, budget)
         ],
-        "prediction": foretold._asdict() | {"pass_rates": source if rates else None},
+        "prediction": prediction._asdict() | {"pass_rates": source if rates else None},
         "readings": [
             {
                 "tools": pair,
@@ -133,11 +130,8 @@ def _route(cycle: Cycle) -> Data:
 
 
 def _summary(trips: Sequence[Trip]) -> Data:
-    counts = Counter(map(_result, trips))
-    return {
-        "mean_loss": _number(analysis.mean_loss(trips)),
-        "results": dict(sorted(counts.items())),
-    }
+    counts = dict(sorted(Counter(map(_result, trips)).items()))
+    return {"mean_loss": _number(analysis.mean_loss(trips)), "results": counts}
 
 
 def _result(trip: Trip) -> str:
@@ -155,29 +149,35 @@ def _halted(halt: Halt) -> str:
     return "crashed" if isinstance(halt.observation, Crashed) else "inconclusive"
 
 
-def _import_result(found: Import) -> str:
-    if found.halt:
-        return _halted(found.halt)
-    return "unmeasured" if found.loss is None else "lossy" if found.loss else "lossless"
+def _import_result(import_: Import) -> str:
+    if import_.halt:
+        return _halted(import_.halt)
+    return "unmeasured" if import_.loss is None else "lossy" if import_.loss else "lossless"
 
 
-def _import(found: Import) -> Data:
+def _lost_and_gained(changes: Sequence[FactChange]) -> Data:
     return {
-        "result": _import_result(found),
-        "reason": getattr(found.halt.observation, "reason", "") if found.halt else None,
-        "unvalidated": found.is_unvalidated,
-        "loss": _number(found.loss),
-        "lost": [str(change.fact) for change in found.changes if change.lost],
-        "gained": [str(change.fact) for change in found.changes if not change.lost],
+        "lost": [str(change.fact) for change in changes if change.lost],
+        "gained": [str(change.fact) for change in changes if not change.lost],
     }
 
 
-def _imports(edge: Edge, found: Sequence[Import]) -> Data:
-    shares = [import_.loss for import_ in found if import_.loss is not None]
-    constructs = Counter(change.construct for import_ in found for change in import_.changes)
+def _import(import_: Import) -> Data:
+    return {
+        "result": _import_result(import_),
+        "reason": getattr(import_.halt.observation, "reason", "") if import_.halt else None,
+        "unvalidated": import_.is_unvalidated,
+        "loss": _number(import_.loss),
+        **_lost_and_gained(import_.changes),
+    }
+
+
+def _imports(edge: Edge, imports: Sequence[Import]) -> Data:
+    shares = [import_.loss for import_ in imports if import_.loss is not None]
+    constructs = Counter(change.construct for import_ in imports for change in import_.changes)
     return edge._asdict() | {
-        "results": dict(sorted(Counter(map(_import_result, found)).items())),
-        "unvalidated": sum(import_.is_unvalidated for import_ in found),
+        "results": dict(sorted(Counter(map(_import_result, imports)).items())),
+        "unvalidated": sum(import_.is_unvalidated for import_ in imports),
         "measured": len(shares),
         "loss": _number(analysis.mean(shares)),
         "constructs": dict(constructs.most_common()),
@@ -198,8 +198,7 @@ def _trip(trip: Trip) -> Data:
     return data | {
         "loss": float(result.loss),
         "facts": result.union,
-        "lost": [str(change.fact) for change in result.changes if change.lost],
-        "gained": [str(change.fact) for change in result.changes if not change.lost],
+        **_lost_and_gained(result.changes),
         "changes": changes,
         "unvalidated": result.unvalidated,
     }

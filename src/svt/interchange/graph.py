@@ -1,4 +1,4 @@
-"""The graph of who can hand a model to whom, and its fundamental cycles."""
+"""The graph of which tool can read which tool's exports, and its fundamental cycles."""
 
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence
@@ -51,7 +51,7 @@ def fundamental_cycles(tools: Mapping[str, Abilities]) -> list[Cycle]:
         known += ear
         unused = [edge for edge in unused if edge not in ear]
         cycle = (*ear, *(back or ()))
-        starts = [n for n, each in enumerate(cycle) if can_start(tools[each.writer])]
+        starts = [n for n, hop in enumerate(cycle) if can_start(tools[hop.writer])]
         cycles += [cycle[n:] + cycle[:n] for n in starts[:1]]
     return cycles
 
@@ -69,7 +69,3 @@ def _path(edges: Sequence[Edge], start: str, goals: Collection[str]) -> list[Edg
                 paths[edge.reader] = [*paths[tool], edge]
                 waiting.append(edge.reader)
     return None
-
-
-def in_words(cycle: Cycle) -> str:
-    return cycle[0].writer + "".join(f" -{edge.form}-> {edge.reader}" for edge in cycle)

@@ -24,23 +24,24 @@ _NOTATIONS = (".sysml", ".kerml")
 
 def model_at(path: Path) -> Model:
     if path.is_dir():
-        found = sorted(e for e in path.rglob("*") if e.suffix.lower() in _NOTATIONS and e.is_file())
-        if not 1 <= len(found) <= MAX_FILES:
-            have = f"{path} has {len(found):,}"
+        paths = sorted(e for e in path.rglob("*") if e.suffix.lower() in _NOTATIONS and e.is_file())
+        if not 1 <= len(paths) <= MAX_FILES:
+            have = f"{path} has {len(paths):,}"
             raise Refusal(f"a model has 1 to {MAX_FILES:,} .sysml or .kerml files, and {have}")
     elif path.exists() and path.suffix.lower() not in _NOTATIONS:
         raise Refusal(f"{path} is not a .sysml or .kerml file, nor a folder")
     else:
-        found = [path]
+        paths = [path]
     files = {}
-    for number, file in enumerate(found, 1):
-        name = f"{f'{number}-' * (len(found) > 1)}{_plain(file.stem)}{file.suffix.lower()}"
+    for number, file in enumerate(paths, 1):
+        prefix = f"{number}-" if len(paths) > 1 else ""
+        name = f"{prefix}{_safe_name(file.stem)}{file.suffix.lower()}"
         files[name] = read_text(file, MAX_FIXTURE_MB, "the model").encode()
     return Model(str(path), files)
 
 
-def _plain(name: str) -> str:
-    """A file name that every tool and system takes."""
+def _safe_name(name: str) -> str:
+    """A file name that every tool and operating system accepts."""
     return re.sub(r"[^A-Za-z0-9]+", "-", name)[-80:].strip("-") or "model"
 
 
@@ -53,10 +54,8 @@ def models_of_cases(ledger: Ledger, selection: Selection) -> list[Model]:
         note(f"skipped {plural(len(chosen) - len(valid), 'case')} whose model must be rejected")
     if not valid:
         hint = "name a model file, or choose cases with --testcase"
-        raise Refusal("there is no model to carry", hint)
-    return [
-        Model(summary.id, ledger.files_of(claim_of(ledger.store, summary.key))) for summary in valid
-    ]
+        raise Refusal("there is no model to send between tools", hint)
+    return [Model(case.id, ledger.files_of(claim_of(ledger.store, case.key))) for case in valid]
 
 
 class ExportWriter:
@@ -64,7 +63,7 @@ class ExportWriter:
 
     def __init__(self, folder: Path, models: Sequence[str]) -> None:
         self._folders = {
-            name: folder / f"{number}-{_plain(Path(name).stem)}"
+            name: folder / f"{number}-{_safe_name(Path(name).stem)}"
             for number, name in enumerate(models, 1)
         }
 
@@ -74,6 +73,6 @@ class ExportWriter:
         for step in steps:
             if isinstance(step.observation, Exported):
                 hop = hop_of(step)
-                tool = _plain(trip.cycle[hop % len(trip.cycle)].writer)
+                tool = _safe_name(trip.cycle[hop % len(trip.cycle)].writer)
                 content = step.observation.content.encode(errors="replace")
                 atomic.write(folder / f"{hop}-{tool}.{step.request.export}", content, lasting=False)

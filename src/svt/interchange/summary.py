@@ -15,7 +15,7 @@ def _route(entry: Mapping[str, Any]) -> str:
     return str(entry["route"][0]) + "".join(f" -{form}-> {tool}" for form, tool in hops)
 
 
-def _some(lines: Sequence[str], indent: str) -> Iterator[str]:
+def _first_few(lines: Sequence[str], indent: str) -> Iterator[str]:
     yield from (indent + one_line(line)[:300] for line in lines[:_SHOWN])
     if len(lines) > _SHOWN:
         yield f"{indent}and {len(lines) - _SHOWN:,} more"
@@ -35,34 +35,35 @@ def summary_lines(data: Mapping[str, Any]) -> Iterator[str]:
     for number, route in enumerate(data["routes"], 1):
         yield f"{number:>3}. {_route(route)}"
         yield f"     loss: {share(route['mean_loss'])} ({tally(route['results'])})"
-        found = Counter[str]()
+        problems = Counter[str]()
         for trip in (cycle for cycle in data["cycles"] if _route(cycle) == _route(route)):
-            found.update(f"hop {e['hop']} {e['change']}" for e in trip.get("changes", ()))
+            problems.update(f"hop {e['hop']} {e['change']}" for e in trip.get("changes", ()))
             if trip.get("stopped_at"):
-                found[f"hop {trip['stopped_at']} {trip['result']}: {trip['reason']}"] += 1
-        yield from _some([line for line, _ in found.most_common()], " " * 7)
+                problems[f"hop {trip['stopped_at']} {trip['result']}: {trip['reason']}"] += 1
+        yield from _first_few([line for line, _ in problems.most_common()], " " * 7)
     for edge in data["edges_on_no_cycle"]:
         yield "     on no cycle: {writer} -{form}-> {reader}".format(**edge)
 
     yield from ["", "Imports: the reader's export against its own reading of the text"]
-    for each in data["imports"]:
-        yield "  {writer} -{form}-> {reader}: ".format(**each) + import_in_words(each)
+    for entry in data["imports"]:
+        yield "  {writer} -{form}-> {reader}: ".format(**entry) + import_in_words(entry)
 
     yield from ["", "Where tools read the same text differently"]
     differing = [reading for reading in data["readings"] if reading["differing"]]
-    for each in differing:
-        most = ", ".join(list(each["constructs"])[:_SHOWN])
-        models = f"{each['differing']} of {plural(each['models'], 'model')}"
-        yield f"  {' and '.join(each['tools'])}: {share(each['mean_distance'])} in {models}: {most}"
+    for entry in differing:
+        most = ", ".join(list(entry["constructs"])[:_SHOWN])
+        models = f"{entry['differing']} of {plural(entry['models'], 'model')}"
+        pair = " and ".join(entry["tools"])
+        yield f"  {pair}: {share(entry['mean_distance'])} in {models}: {most}"
     disputes = [(f, e["found_by"]) for e in data["disagreements"] for f in e["facts"]]
-    yield from _some([f"{fact} (only {', '.join(tools)})" for fact, tools in disputes], "    ")
-    unread = [_unread(each) for each in data["unread"]]
-    yield from _some(unread, "  ") if unread or differing else ["  nowhere"]
+    yield from _first_few([f"{fact} (only {', '.join(tools)})" for fact, tools in disputes], "    ")
+    unread = [_unread(entry) for entry in data["unread"]]
+    yield from _first_few(unread, "  ") if unread or differing else ["  nowhere"]
 
     yield from ["", "Repairs that would remove most loss"] if data["repairs"] else []
-    for each in data["repairs"]:
-        edge = "{writer} -{form}-> {reader}: {construct}".format(**each)
-        yield f"  {share(each['removes'])}  {edge} ({plural(each['facts'], 'fact')})"
+    for entry in data["repairs"]:
+        edge = "{writer} -{form}-> {reader}: {construct}".format(**entry)
+        yield f"  {share(entry['removes'])}  {edge} ({plural(entry['facts'], 'fact')})"
     yield ""
     yield f"Mean loss: {share(data['mean_loss'])} ({tally(data['results'])})"
     yield f"Prediction: {prediction_in_words(data['prediction'])}"

@@ -1,4 +1,4 @@
-"""Carrying models round every fundamental cycle of some tools, as a trial."""
+"""Send models around every fundamental cycle of a set of tools, as a trial."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -28,7 +28,7 @@ class Model(NamedTuple):
 
 
 class Trip(NamedTuple):
-    """`notes` say, by hop, what was changed in what was passed on."""
+    """One model's trip around a cycle. `notes` list, by hop, svt's changes to what it passed on."""
 
     model: str
     cycle: Cycle
@@ -38,7 +38,7 @@ class Trip(NamedTuple):
 
 @dataclass(frozen=True)
 class Surveyed:
-    """One model. `readings` are what each tool made of its text: facts, or why there are none."""
+    """One model's results. `readings` has each tool's facts for the text, or why there are none."""
 
     model: Model
     readings: Mapping[str, Facts | Observation]
@@ -47,20 +47,20 @@ class Surveyed:
 
 
 class StartedTool(NamedTuple):
-    """What a report says of a tool, which may have broken since."""
+    """A snapshot of a tool for the report, since its session may fail later."""
 
     target: Target
     setup: Setup
     abilities: Abilities
 
 
-class _Post:
-    """A station that many cycles share. It is asked each question about a model only once."""
+class _CachedTool:
+    """A tool session that cycles share. Each request about a model is sent only once."""
 
     def __init__(self, session: ToolSession) -> None:
         self.session = session
         self.abilities: Abilities = session.abilities
-        self.tool = StartedTool(session.target, session.setup, self.abilities)
+        self.snapshot = StartedTool(session.target, session.setup, self.abilities)
         self.answers: dict[tuple[Request, str], list[Step]] = {}
         self._lock = threading.Lock()
 
@@ -89,13 +89,15 @@ class _Post:
 
 
 class Survey:
-    """The started tools. One that exchanges no models is left out, and one that cannot be started
-    or fails a control is handed to `refuse`."""
+    """Tools that exchange no models are left out.
+
+    A tool that cannot start, or fails a control, is reported to `refuse`.
+    """
 
     def __init__(self, jobs: int) -> None:
         self._pool = ThreadPoolExecutor(jobs)
         self._sessions: list[ToolSession] = []
-        self._posts: dict[str, _Post] = {}
+        self._tools: dict[str, _CachedTool] = {}
 
     def start(
         self,
@@ -103,27 +105,27 @@ class Survey:
         timeout: float,
         refuse: Callable[[Refusal], None],
     ) -> None:
-        methods = frozenset({CONVERT})
         self._sessions = [
-            ToolSession(t, builds[t.version.key], timeout, methods) for t, builds in ready
+            ToolSession(target, builds[target.version.key], timeout, frozenset({CONVERT}))
+            for target, builds in ready
         ]
-        posts = []
-        for future in [self._pool.submit(_Post, session) for session in self._sessions]:
+        tools = []
+        for future in [self._pool.submit(_CachedTool, session) for session in self._sessions]:
             try:
-                posts.append(future.result())
+                tools.append(future.result())
             except Refusal as error:
                 refuse(error)
-        # The ways back lead through the first tool, so that is the ablest stable one.
-        posts.sort(key=lambda e: (-_reach(e.abilities), not e.session.target.version.stable))
-        self._posts = {e.session.target.version.as_word: e for e in posts if _reach(e.abilities)}
+        # Return paths go through the first tool, so sort by most formats, then stable first.
+        tools.sort(key=lambda e: (-_formats(e.abilities), not e.session.target.version.stable))
+        self._tools = {e.session.target.version.as_word: e for e in tools if _formats(e.abilities)}
 
     @property
     def tools(self) -> dict[str, Abilities]:
-        return {name: post.abilities for name, post in self._posts.items()}
+        return {name: tool.abilities for name, tool in self._tools.items()}
 
     @property
     def started(self) -> dict[str, StartedTool]:
-        return {name: post.tool for name, post in self._posts.items()}
+        return {name: tool.snapshot for name, tool in self._tools.items()}
 
     def carry(
         self,
@@ -140,17 +142,13 @@ class Survey:
             progress("carrying models", number, len(models))
             carried, direct = self._verified(model, routes, readers)
             trips, hops = carried[: len(cycles)], carried[len(cycles) :]
-            surveyed = self._surveyed(
-                model,
-                dict(zip(cycles, trips, strict=True)),
-                dict(zip(edges, hops, strict=True)),
-                direct,
-            )
+            by_cycle = dict(zip(cycles, trips, strict=True))
+            surveyed = self._surveyed(model, by_cycle, dict(zip(edges, hops, strict=True)), direct)
             if keep:
                 for place, (trip, steps) in enumerate(zip(surveyed.trips, trips, strict=True), 1):
                     keep(trip, place, steps)
-            for post in self._posts.values():
-                post.answers.clear()
+            for tool in self._tools.values():
+                tool.answers.clear()
             yield surveyed
         progress("carrying models", len(models), len(models))
 
@@ -159,7 +157,7 @@ class Survey:
     ) -> tuple[list[list[Step]], dict[str, Observation]]:
         """If an answer is not verified, carry the model again with controls after each answer."""
         answers = self._ask(model, routes, readers)
-        if not any(list(self._pool.map(_Post.forget_unverified, self._posts.values()))):
+        if not any(list(self._pool.map(_CachedTool.forget_unverified, self._tools.values()))):
             return answers
         try:
             with verifying_each_answer(self._sessions):
@@ -174,12 +172,12 @@ class Survey:
 
         def along(route: Sequence[Edge]) -> list[Step]:
             names = [route[0].writer, *(edge.reader for edge in route)]
-            return carry(model.files, [self._posts[e] for e in names], [e.form for e in route])
+            return carry(model.files, [self._tools[e] for e in names], [e.form for e in route])
 
         carried = list(self._pool.map(along, routes))
         request = Request(CONVERT, tuple(model.files), export=Format.JSON)
         return carried, {
-            name: self._posts[name].ask(MODEL, request, model.files)[-1].observation
+            name: self._tools[name].ask(MODEL, request, model.files)[-1].observation
             for name in readers
         }
 
@@ -190,20 +188,18 @@ class Survey:
         hops: Mapping[Edge, list[Step]],
         direct: Mapping[str, Observation],
     ) -> Surveyed:
-        exports = {name: post.json_answers() for name, post in self._posts.items()}
+        exports = {name: tool.json_answers() for name, tool in self._tools.items()}
         reader = Reader([observation for answers in exports.values() for observation in answers])
-        tool_baseline = {
-            post.session.target.version.key: ToolBaseline(
+        baselines = {
+            tool.session.target.version.key: ToolBaseline(
                 reader.facts(direct.get(name)), list(filter(None, map(reader.facts, exports[name])))
             )
-            for name, post in self._posts.items()
+            for name, tool in self._tools.items()
         }
         done = []
         for cycle, steps in trips.items():
             notes = {hop_of(step): notes_of(step) for step in steps}
-            done.append(
-                Trip(model.name, cycle, follow(stops_of(steps), reader, tool_baseline), notes)
-            )
+            done.append(Trip(model.name, cycle, follow(stops_of(steps), reader, baselines), notes))
         readings = {name: reader.original(observation) for name, observation in direct.items()}
         imports = {
             edge: imported(stops_of(steps), reader, readings[edge.reader])
@@ -220,5 +216,5 @@ class Survey:
             session.close()
 
 
-def _reach(abilities: Abilities) -> int:
+def _formats(abilities: Abilities) -> int:
     return len(abilities.exports) + len(abilities.imports)

@@ -21,26 +21,19 @@ from svt.text import plural, read_text
 
 FORMAT = 1
 _THROUGH = "through="
-_KEPT = (
-    "format",
-    "tools",
-    "models",
-    "mean_loss",
-    "results",
-    "edges",
-    "imports",
-    "repairs",
-    "prediction",
+_SAVED = (
+    *("format", "tools", "models", "mean_loss", "results"),
+    *("edges", "imports", "repairs", "prediction"),
 )
 
 
 def keep(ledger: Ledger, survey: Mapping[str, Any]) -> None:
-    """In the place of the last one, for reports on trials to show."""
+    """Save the survey for trial reports, replacing the previous one."""
     database.make_private_folder(ledger.state)
-    atomic.write(_kept(ledger), json.dumps({key: survey[key] for key in _KEPT}).encode())
+    atomic.write(_saved_path(ledger), json.dumps({key: survey[key] for key in _SAVED}).encode())
 
 
-def _kept(ledger: Ledger) -> Path:
+def _saved_path(ledger: Ledger) -> Path:
     return ledger.state / "trials" / "interchange.json"
 
 
@@ -49,7 +42,7 @@ def tables(scope: Scope) -> list[Table]:
 
 
 def share(number: float | None) -> str:
-    """A loss that is not 0 never looks like 0."""
+    """Format a loss so that a non-zero one never rounds to 0."""
     if number is None:
         return "none measured"
     return "<0.001" if 0 < number < 0.001 else f"{number:.3f}" if number else "0"
@@ -87,16 +80,13 @@ def _of_cases(scope: Scope) -> list[Table]:
     if not grid:
         return []
     rows, columns = (sorted({key[side] for key in grid}) for side in (0, 1))
-    return [
-        Table(
-            "Interchange cycles",
-            "The row's tool writes a case's model, the column's tool reads and writes it, and the "
-            "row's tool reads it back. On the diagonal a tool reads its own export. The loss is "
-            "the mean share of facts that differ, over the models that came back.",
-            ["From, through", *columns],
-            [[row, *(_cases_cell(grid.get((row, c), ())) for c in columns)] for row in rows],
-        )
-    ]
+    introduction = (
+        "The row's tool writes a case's model, the column's tool reads and writes it, and the "
+        "row's tool reads it back. On the diagonal a tool reads its own export. The loss is "
+        "the mean share of facts that differ, over the models that came back."
+    )
+    body = [[row, *(_cases_cell(grid.get((row, c), ())) for c in columns)] for row in rows]
+    return [Table("Interchange cycles", introduction, ["From, through", *columns], body)]
 
 
 def _cases_cell(cells: Sequence[Cell]) -> str:
@@ -111,18 +101,18 @@ def _cases_cell(cells: Sequence[Cell]) -> str:
 
 
 def _of_last_survey(scope: Scope) -> list[Table]:
-    """A survey is of models and not of claims, so a report on chosen claims leaves it out."""
-    path = _kept(scope.ledger)
+    """A survey covers models, not claims, so a report filtered by claim leaves it out."""
+    path = _saved_path(scope.ledger)
     if scope.selection or not path.exists():
         return []
     try:
-        survey = json.loads(read_text(path, 100, "the kept survey"))
+        survey = json.loads(read_text(path, 100, "the saved survey"))
         if survey["format"] != FORMAT:
             raise ValueError(f"its format is {survey['format']}, and this svt reads {FORMAT}")
         return _survey_tables(survey, scope)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        hint = "run svt interchange again, or forget it with: svt trial clear"
-        raise Refusal(f"{path} is not a kept survey ({error!r})", hint) from None
+        hint = "run svt interchange again, or delete it with: svt trial clear"
+        raise Refusal(f"{path} is not a valid saved survey ({error!r})", hint) from None
 
 
 def _survey_tables(survey: Mapping[str, Any], scope: Scope) -> list[Table]:
@@ -138,7 +128,7 @@ def _survey_tables(survey: Mapping[str, Any], scope: Scope) -> list[Table]:
     grid = defaultdict(list)
     for edge in survey["edges"]:
         grid[edge["writer"], edge["reader"]].append(_edge_in_words(edge))
-    found = [
+    result = [
         Table(
             "Interchange between tools",
             f"The last svt interchange, on {plural(len(survey['models']), 'model')}. Its trips: "
@@ -155,15 +145,15 @@ def _survey_tables(survey: Mapping[str, Any], scope: Scope) -> list[Table]:
         if e["writer"] in shown or e["reader"] in shown
     ]:
         note = "One hop. The loss sets the reader's export against its own reading of the text."
-        found.append(Table("Imports", note, ["Writer", "Form", "Reader", "Result"], rows))
+        result.append(Table("Imports", note, ["Writer", "Form", "Reader", "Result"], rows))
     if rows := [
         [*(str(e[key]) for key in ("writer", "form", "reader", "construct")), share(e["removes"])]
         for e in survey["repairs"]
         if e["writer"] in shown or e["reader"] in shown
     ]:
         head = ["Writer", "Form", "Reader", "Construct", "Fall in mean loss"]
-        found.append(Table("Repairs that would remove most loss", "The best first.", head, rows))
-    return found
+        result.append(Table("Repairs that would remove most loss", "The best first.", head, rows))
+    return result
 
 
 def _edge_in_words(edge: Mapping[str, Any]) -> str:

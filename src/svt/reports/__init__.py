@@ -1,1 +1,1 @@
-"""Everything that is compiled from the ledger."""
+"""Reports, exports and queries generated from the ledger."""

@@ -1,4 +1,4 @@
-"""A badge for each tool version: how many cases it passed, and no more."""
+"""An SVG badge for each tool version, showing only how many cases it passed."""
 
 import unicodedata
 from collections import Counter
@@ -30,30 +30,31 @@ def badges(report: Report) -> Iterator[Badge]:
         stem, tool = stem_of(heading), one_line(str(heading))
         if stems[stem] > 1:
             stem += "-" + sha256(" ".join(heading.column))[:8]
-        count = plural(report.scope.outcome_counts([heading])[Outcome.PASSED], "case") + " passed"
-        if apart := report.scope.outcome_counts([heading]).get(contested(Outcome.PASSED)):
-            count += f", and {apart:,} contested"
+        counts = report.scope.outcome_counts([heading])
+        count = plural(counts[Outcome.PASSED], "case") + " passed"
+        if contested_passes := counts.get(contested(Outcome.PASSED)):
+            count += f", and {contested_passes:,} contested"
         count += f" ({TRIAL_NOTICE})" if report.scope.trial else ""
         yield Badge(f"{report.name}/badges/{stem}.svg", f"{tool}: {count}", _svg(tool, count))
 
 
 def beside_markdown(report: Report) -> Iterator[tuple[str, bytes]]:
-    """Only a report of a whole ledger or a suite has them: others are for a quick look."""
+    """Badge files, only for a report of the whole ledger or of a suite."""
     scope = report.scope
     if scope.selection.suite or not (scope.selection or scope.implementation):
         yield from ((badge.path, badge.svg) for badge in badges(report))
 
 
 def _width(text: str) -> int:
-    """An estimate, to which `textLength` then fits the text in whatever font the reader has."""
-    wide = sum(unicodedata.east_asian_width(each) in "WF" for each in text)
-    narrow = sum(each in " .,:;()-ijlft" for each in text)
+    """Estimate the width in pixels. `textLength` then fits the text to it in any font."""
+    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
+    narrow = sum(char in " .,:;()-ijlft" for char in text)
     return round(11 * wide + 4 * narrow + 6.8 * (len(text) - wide - narrow))
 
 
 def _svg(tool: str, count: str) -> bytes:
     # The colours are the same for any count, because green or red would be a verdict.
-    left, right = (_width(each) + 2 * _PADDING for each in (tool, count))
+    left, right = (_width(text) + 2 * _PADDING for text in (tool, count))
     texts = "".join(
         f'<text x="{x + _PADDING}" y="14" textLength="{_width(text)}">{escape(text)}</text>'
         for x, text in ((0, tool), (left, count))

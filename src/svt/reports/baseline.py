@@ -1,4 +1,4 @@
-"""A vendor's file of known results, and how a build differs from it."""
+"""Read and write a vendor's baseline of known results, and compare a build with it."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -39,10 +39,10 @@ Baseline = dict[str, dict[Key, Known]]
 
 
 def _name(column: ColumnResults) -> str:
-    return _folded(f"{column.heading.version.implementation} {column.heading.options}")
+    return _normalized(f"{column.heading.version.implementation} {column.heading.options}")
 
 
-def _folded(name: str) -> str:
+def _normalized(name: str) -> str:
     tool, *options = name.lower().split() or [""]
     return " ".join([tool, *sorted(options)])
 
@@ -52,16 +52,16 @@ def read(path: Path) -> Baseline:
     for document in plainyaml.load(path, "the baseline"):
         for name, node in document.mapping("a baseline").items():
             fields = node.fields(f"the baseline of {name}", ("rules", "results"), ("results",))
-            known = baseline.setdefault(_folded(name), {})
+            known = baseline.setdefault(_normalized(name), {})
             for id_, entry in fields["results"].mapping("results").items():
-                each = _known(id_, entry, fields.optional("rules") or "")
-                if known.setdefault(each.cell.case, each) is not each:
+                result = _known(id_, entry, fields.optional("rules") or "")
+                if known.setdefault(result.cell.case, result) is not result:
                     raise entry.refusal(f"{id_!r} is given twice")
     return baseline
 
 
 def _known(case_id: str, node: Node, rules: str) -> Known:
-    """An outcome alone may stand for the whole entry."""
+    """Parse one entry. A bare outcome is short for `{outcome: ...}`."""
     if isinstance(node.value, str):
         fields = Fields(outcome=node)
     else:
@@ -72,7 +72,7 @@ def _known(case_id: str, node: Node, rules: str) -> Known:
         case = Case(id=checked_id(case_id, Case.NOUN)).key
     except Refusal as refusal:
         raise node.refusal(refusal.message, refusal.hint) from None
-    # A damaged digest would match no claim, and so hide the case's regressions for good.
+    # A damaged digest would match no claim, and so hide the case's regressions forever.
     if not re.fullmatch("[0-9a-f]*", claim):
         raise fields["claim"].refusal(f"{claim!r} is not the start of a digest", "remove the line")
     cell = Cell(case, Column(""), outcome, fields.optional("actual"), rules=rules)
@@ -80,9 +80,8 @@ def _known(case_id: str, node: Node, rules: str) -> Known:
 
 
 def require_for(baseline: Baseline, path: Path, targets: Sequence[Target]) -> None:
-    _require(
-        baseline, path, (" ".join([t.version.implementation, *t.option_words]) for t in targets)
-    )
+    names = (" ".join([t.version.implementation, *t.option_words]) for t in targets)
+    _require(baseline, path, names)
 
 
 def require_columns(baseline: Baseline, path: Path, columns: Sequence[ColumnResults]) -> None:
@@ -90,8 +89,8 @@ def require_columns(baseline: Baseline, path: Path, columns: Sequence[ColumnResu
 
 
 def _require(baseline: Baseline, path: Path, names: Iterable[str]) -> None:
-    """With nothing to compare against, no regression could ever be found."""
-    for name in map(_folded, names):
+    """Refuse a baseline that lacks one of these tools: it could never show a regression."""
+    for name in map(_normalized, names):
         if not baseline.get(name):
             raise Refusal(f"{path} has no results of {name}", "write them with --write-baseline")
 
@@ -101,30 +100,30 @@ def compare_all(baseline: Baseline, columns: Sequence[ColumnResults]) -> list[Di
 
 
 def _compare(baseline: Baseline, column: ColumnResults) -> list[Difference]:
-    """Only the cases that were run. A revised claim is a new one."""
+    """Compare only the cases that were run. A revised claim counts as new."""
     ran = {case: cell for case, cell in column.cells.items() if cell.outcome != Outcome.UNTESTED}
     known = {
         case: known
         for case, known in baseline.get(_name(column), {}).items()
         if case in ran and column.digests[case].startswith(known.claim or "")
     }
-    before = {case: _as_meant(each.cell, ran[case]) for case, each in known.items()}
-    issues = {id_in(case): each.issue for case, each in known.items()}
-    found = differences(before, ran, column.heading)
-    return [difference._replace(issue=issues.get(difference.testcase)) for difference in found]
+    before = {case: _comparable(entry.cell, ran[case]) for case, entry in known.items()}
+    issues = {id_in(case): entry.issue for case, entry in known.items()}
+    changes = differences(before, ran, column.heading)
+    return [difference._replace(issue=issues.get(difference.testcase)) for difference in changes]
 
 
-def _as_meant(known: Cell, now: Cell) -> Cell:
-    """An entry that gives no answer holds for any, and YAML keeps no blanks around one."""
+def _comparable(known: Cell, now: Cell) -> Cell:
+    """An entry without `actual` matches any value. YAML strips the whitespace around one."""
     if known.outcome == now.outcome and known.actual in (None, (now.actual or "").strip()):
         return now
     known = known._replace(method=now.method)
-    # Only the same answer, judged otherwise, can be put down to our rules.
+    # Without the earlier answer, a changed outcome cannot be blamed on a change in svt's rules.
     return known if known.actual else known._replace(rules="")
 
 
 def write(path: Path, columns: Sequence[ColumnResults], store: Store) -> None:
-    """Results that these sheets do not cover stay as they were, so shards can share one file."""
+    """Results for other tools and cases are kept, so that shards can share one file."""
     if len({_name(results) for results in columns}) < len(columns):
         hint = "choose one with --version"
         raise Refusal("a baseline holds one version of each implementation", hint)
@@ -132,16 +131,15 @@ def write(path: Path, columns: Sequence[ColumnResults], store: Store) -> None:
     for column in columns:
         known = baseline.setdefault(_name(column), {})
         for case, cell in column.cells.items():
-            if cell.outcome != Outcome.UNTESTED:
-                issue, note = (
-                    (known[case].issue, known[case].note) if case in known else (None, None)
-                )
-                if not issue and cell.outcome != Outcome.PASSED:
-                    issue = _linked_issue(store, case, column.heading.version.implementation)
-                known[case] = Known(cell, column.digests[case][:_DIGEST_SHOWN], issue, note)
+            if cell.outcome == Outcome.UNTESTED:
+                continue
+            issue, note = (known[case].issue, known[case].note) if case in known else (None, None)
+            if not issue and cell.outcome != Outcome.PASSED:
+                issue = _linked_issue(store, case, column.heading.version.implementation)
+            known[case] = Known(cell, column.digests[case][:_DIGEST_SHOWN], issue, note)
     document = {
         name: {
-            "rules": max(each.cell.rules for each in known.values()),
+            "rules": max(entry.cell.rules for entry in known.values()),
             "results": {id_in(case): _entry(known[case]) for case in sorted(known)},
         }
         for name, known in sorted(baseline.items())
@@ -160,11 +158,5 @@ def _linked_issue(store: Store, case: Key, implementation: str) -> str | None:
 
 def _entry(known: Known) -> dict[str, str]:
     cell = known.cell
-    entry = {
-        "outcome": cell.outcome,
-        "actual": cell.actual,
-        "claim": known.claim,
-        "issue": known.issue,
-        "note": known.note,
-    }
-    return {key: value for key, value in entry.items() if value}
+    values = (cell.outcome, cell.actual, known.claim, known.issue, known.note)
+    return {name: value for name, value in zip(_FIELDS, values, strict=True) if value}

@@ -28,7 +28,7 @@ _LARGEST_ISSUE = 60_000  # GitHub takes 65,536 characters.
 
 
 def place_of(heading: ColumnLabel, result: Result) -> Path:
-    """A folder for each build, so that its makers can be sent their own and no others."""
+    """One folder per build, so that a vendor can be sent only its own results."""
     return Path(stem_of(heading), f"{id_in(result.case)}-{slug(result.key)[-8:]}")
 
 
@@ -37,12 +37,13 @@ def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
     heading = scope.heading_of(result)
     folder = out or scope.ledger.state.parent / "reports" / "bundles" / place_of(heading, result)
     _require_free(folder, result)
-    # Other tools' results stay out: their makers may not have seen them yet.
+    # Leave out other tools' results: their vendors may not have seen them yet.
     tool, selection = heading.version.implementation, Selection([id_in(result.case)])
     own = scope if scope.trial else Scope(scope.ledger, selection, tool)
-    case = CaseReport(own, result.case, claim=_claim_behind(scope, result))
+    case = CaseReport(own, result.case, claim=_claim_as_run(scope, result))
     evidence = evidence_of(scope, result)
     is_current = case.claim.digest == case.standing.claim.digest
+    changes = [c for c in case.changes() if c[0].version.implementation == tool]
     values: dict[str, Any] = {
         "case": case,
         "heading": heading,
@@ -50,11 +51,9 @@ def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
         "evidence": evidence,
         "trial": scope.trial,
         "is_current": is_current,
-        "changes": [
-            c for c in case.changes() if is_current and c[0].version.implementation == tool
-        ],
+        "changes": changes if is_current else [],
         "package": _package(heading, evidence),
-        "typed": _typed(evidence),
+        "typed": _kernel_commands(evidence),
     }
     files = {
         _FACTS: (json.dumps(_facts(scope, case, heading, evidence), indent=2) + "\n").encode(),
@@ -73,15 +72,15 @@ def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
 
 
 def _require_free(folder: Path, result: Result) -> None:
-    """Another model's files would be taken for part of this one."""
+    """Refuse a folder with other files, which would be mistaken for part of this model."""
     facts = folder / _FACTS
     same = facts.is_file() and f'"id": "{result.key}"'.encode() in facts.read_bytes()
     if folder.is_dir() and any(folder.iterdir()) and not same:
         raise Refusal(f"{folder} already holds other files", "name a new or empty folder")
 
 
-def _claim_behind(scope: Scope, result: Result) -> Claim:
-    """The claim as it stood when the tool was asked."""
+def _claim_as_run(scope: Scope, result: Result) -> Claim:
+    """The revision of the claim that the tool was run on."""
     store = scope.ledger.store
     claim: Claim | None = scope.claim(result.case)
     if claim and claim.digest != result.digest:
@@ -91,7 +90,7 @@ def _claim_behind(scope: Scope, result: Result) -> Claim:
             claim = claim_from(store, get(store, confirmation, Confirmation).basis)
     if claim is None:
         raise Refusal(
-            f"{result.key} is of another wording of {id_in(result.case)}, which is not at hand",
+            f"{result.key} is for another wording of {id_in(result.case)}, which is not available",
             f"run it again: svt {'try' if scope.trial else 'run'} --testcase {id_in(result.case)}",
         )
     return claim
@@ -109,8 +108,8 @@ def _package(heading: ColumnLabel, evidence: Evidence) -> str | None:
     return None
 
 
-def _typed(evidence: Evidence) -> str:
-    """The commands that a Jupyter kernel was sent, which its transcript marks."""
+def _kernel_commands(evidence: Evidence) -> str:
+    """The commands sent to a Jupyter kernel. Its transcript prefixes them with "> "."""
     for _, output, setup in evidence.exchanges[:1]:
         if setup and setup.route == "kernel":
             lines = output.stdout.decode(errors="replace").split("\n")

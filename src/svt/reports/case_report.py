@@ -1,4 +1,4 @@
-"""All that is known of one case, gathered for a reader."""
+"""Gather the claim, results and evidence of one case for a report."""
 
 import difflib
 from collections import defaultdict
@@ -48,14 +48,8 @@ class Note(NamedTuple):
 
 def notes_on(store: Store, run: Key) -> list[Note]:
     notes = [
-        Note(
-            name_of(store, annotation.person),
-            annotation.time,
-            annotation.comment,
-            annotation.finding,
-            annotation.reply,
-        )
-        for annotation in store.about(run, Annotation)
+        Note(name_of(store, note.person), note.time, note.comment, note.finding, note.reply)
+        for note in store.about(run, Annotation)
     ]
     notes += (
         Note(name_of(store, link.person), link.time, link.label or link.url, url=link.url)
@@ -70,35 +64,21 @@ def notes_on(store: Store, run: Key) -> list[Note]:
 
 
 def setup_in_words(setup: Setup) -> str:
-    """The build and its surroundings, in one line."""
+    """The build and its environment, in one line."""
     words = [f"binary sha256 {setup.tool_digest}"]
     if setup.library_digest:
         unpinned = "" if setup.library_pinned else " (library unpinned)"
         words.append(f"library sha256 {setup.library_digest}{unpinned}")
-    words += [
-        f"route {setup.route}, adapter {setup.adapter_version}",
-        setup.runtime,
-        setup.platform,
-    ]
+    words.append(f"route {setup.route}, adapter {setup.adapter_version}")
+    words += [setup.runtime, setup.platform]
     words.append("had the network" if setup.had_network else "no network")
     words += [f"given {', '.join(setup.passed)}"] if setup.passed else []
     return "; ".join(words)
 
 
-def twin_difference(files: dict[str, bytes], twin: dict[str, bytes]) -> str:
-    """The lines that mend the fault, as a unified diff."""
-    lines: list[str] = []
-    for name, content in twin.items():
-        before, after = (
-            each.decode(errors="replace").splitlines() for each in (files[name], content)
-        )
-        lines += difflib.unified_diff(before, after, name, f"{name} (twin)", n=1, lineterm="")
-    return "\n".join(lines)
-
-
 @dataclass(frozen=True)
 class Evidence:
-    """One result, with what the tool said and what people made of it."""
+    """One result, with the tool's output and people's notes on it."""
 
     result: Result
     party: str | None
@@ -118,9 +98,9 @@ def evidence_of(scope: Scope, result: Result) -> Evidence:
 
 
 class CaseReport:
-    """`shown` are the keys of the runs to show as evidence; repeats come with their runs.
+    """`shown` are the keys of the runs to show as evidence, along with their repeats.
 
-    `claim` is an earlier wording, to show in place of the present one.
+    `claim` is an earlier revision to show instead of the current one.
     """
 
     def __init__(
@@ -141,26 +121,26 @@ class CaseReport:
 
     @property
     def obstacle(self) -> str | None:
-        """Why the claim cannot be run for the record, where its status alone does not say."""
+        """Why the claim's runs cannot be recorded, if its status alone does not explain it."""
         standing = self.standing
         if self._scope.is_from_file(self.claim.key):
             return "this wording was tried from a case file, and is not in the ledger"
-        plain = standing.status is Status.UNCONFIRMED and not (
-            standing.voided or standing.confirmations
-        )
-        refusal = None if plain else obstacle(self._store, standing)
+        was_reviewed = standing.voided or standing.confirmations
+        if standing.status is Status.UNCONFIRMED and not was_reviewed:
+            return None
+        refusal = obstacle(self._store, standing)
         return refusal.message if refusal else None
 
     @property
     def confirmations(self) -> list[dict[str, str | None]]:
         return [
             {
-                "by": name_of(self._store, e.person),
-                "time": e.time,
-                "manner": checked_manner(e),
-                "note": e.note,
+                "by": name_of(self._store, confirmation.person),
+                "time": confirmation.time,
+                "manner": checked_manner(confirmation),
+                "note": confirmation.note,
             }
-            for e in self.standing.confirmations
+            for confirmation in self.standing.confirmations
         ]
 
     @property
@@ -200,7 +180,13 @@ class CaseReport:
 
     @property
     def twin_difference(self) -> str:
-        return twin_difference(*self._contents)
+        """The lines that fix the fault, as a unified diff."""
+        model, twin = self._contents
+        lines: list[str] = []
+        for name in twin:
+            old, new = (side[name].decode(errors="replace").splitlines() for side in (model, twin))
+            lines += difflib.unified_diff(old, new, name, f"{name} (twin)", n=1, lineterm="")
+        return "\n".join(lines)
 
     @cached_property
     def _results(self) -> list[Result]:
@@ -224,19 +210,19 @@ class CaseReport:
 
     @cached_property
     def remarks(self) -> list[tuple[ColumnLabel, Result, Note]]:
-        """What people added to any run, whether it still counts or not."""
+        """The notes on every run, including runs that no longer count."""
         runs = [result for result in self._results if not result.repeats and not self._scope.trial]
         notes = ((run, note) for run in runs for note in notes_on(self._store, run.key))
         return [(self._scope.heading_of(run), run, note) for run, note in notes]
 
     def is_reported(self, implementation: str) -> bool:
-        """Whether the makers have heard of it: a run on any version has an issue or a reply."""
+        """Whether the vendor knows: a run on any version has an issue link or a reply."""
         own = (n for h, _, n in self.remarks if h.version.implementation == implementation)
         return any(note.url or note.reply for note in own)
 
     @property
     def superseded(self) -> list[tuple[ColumnLabel, Result]]:
-        """The results that no longer count: of another wording, or of a claim in doubt."""
+        """Results that no longer count, because the claim was revised or is in doubt."""
         return [(self._scope.heading_of(r), r) for r in self._results if not self._is_shown(r)]
 
     def why_uncounted(self, result: Result) -> str:
@@ -252,7 +238,7 @@ class CaseReport:
 
     @property
     def needs_attention(self) -> bool:
-        """A failure, a result that cannot be told, or differing answers to an open case."""
+        """A failure, a cantTell, or differing answers to a case with no expectation."""
         if not self.claim.case.has_expectation:
             return len({cell.actual for cell in self.cells if cell.actual}) > 1
         return any(cell.outcome in (Outcome.FAILED, Outcome.CANT_TELL) for cell in self.cells)
@@ -260,7 +246,7 @@ class CaseReport:
     def changes(self) -> Iterator[tuple[ColumnLabel, Change, Cell, Cell]]:
         """Each version at which an implementation's answer first differs from the one before."""
         last: dict[tuple[str, str], Cell] = {}
-        # The hashes that name unregistered builds have no order, so those go by when they ran.
+        # Unregistered builds are named by hash and have no order, so sort them by run time.
         times = {result.column: result.time for result in self._results if self._scope.trial}
         pairs = sorted(
             zip(self._scope.tested, self.cells, strict=True),

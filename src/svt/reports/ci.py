@@ -1,4 +1,4 @@
-"""What a CI system reads: JUnit XML, and a short job summary in Markdown."""
+"""Output for CI: JUnit XML, and a short job summary in Markdown."""
 
 from collections.abc import Sequence
 from xml.etree import ElementTree
@@ -10,7 +10,7 @@ from svt.results.columns import ColumnResults, Difference
 from svt.results.scope import TRIAL_NOTICE
 from svt.text import visible
 
-# A result that cannot be told is an error: it must never look like a pass or a skip.
+# cantTell is an error: it must never look like a pass or a skip.
 _ELEMENTS = {
     Outcome.FAILED.value: "failure",
     Outcome.CANT_TELL.value: "error",
@@ -28,7 +28,7 @@ _COUNTS = {
 
 
 def junit(columns: Sequence[ColumnResults], trial: bool, include_contested: bool) -> bytes:
-    """Contested cases have a test suite of their own, in which nothing fails unless asked."""
+    """Contested cases get their own test suite, and fail only with `include_contested`."""
     root = ElementTree.Element("testsuites", name=f"svt ({TRIAL_NOTICE})" if trial else "svt")
     for column in columns:
         name = visible(str(column.heading))
@@ -67,19 +67,18 @@ def _suite(
 def summary(
     columns: Sequence[ColumnResults], changes: Sequence[Difference] | None = None, *, trial: bool
 ) -> bytes:
-    """With `changes` from a baseline it lists those; without, the failures."""
+    """List the `changes` from a baseline if given, otherwise the failures."""
     failures = [
         (column.heading, id_in(case), cell)
         for column in columns
         for case, cell in column.cells.items()
         if cell.counted_as == Outcome.FAILED
     ]
-    outcomes = [outcome.value for outcome in Outcome]
     return render(
         "summary.md",
         columns=columns,
         changes=changes,
         failures=failures,
-        outcomes=outcomes,
+        outcomes=[outcome.value for outcome in Outcome],
         trial=trial,
     )

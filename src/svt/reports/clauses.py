@@ -53,5 +53,5 @@ def clause_of(claim: Claim) -> ClauseRef:
         (not e.citation.rule, ClauseRef.of(id_in(e.citation.document), e.citation.section))
         for e in claim.sources
     ]
-    cited.sort(key=lambda each: (each[0], each[1].numbers[:1] == (7,), each[1]))
+    cited.sort(key=lambda pair: (pair[0], pair[1].numbers[:1] == (7,), pair[1]))
     return cited[0][1] if cited else ClauseRef("", ())

@@ -33,7 +33,7 @@ class RuleCoverage:
 
 @dataclass(frozen=True)
 class ClauseCoverage:
-    """`cases` are all the live cases that count under the clause, whether of a rule or not."""
+    """`cases` are all the live cases under the clause, whether or not they cite a rule."""
 
     clause: ClauseRef
     rules: tuple[RuleCoverage, ...]
@@ -45,14 +45,12 @@ class ClauseCoverage:
 
 
 def totals(rules: Sequence[RuleCoverage]) -> dict[str, int]:
-    states = Counter(rule_coverage.state for rule_coverage in rules)
+    states = Counter(covered.state for covered in rules)
     return {
         "rules_total": states.total(),
         "rules_with_cases": states["confirmed"] + states["unconfirmed"],
         "rules_confirmed": states["confirmed"],
-        "rules_not_expressible": sum(
-            bool(rule_coverage.exemption) and not rule_coverage.cases for rule_coverage in rules
-        ),
+        "rules_not_expressible": sum(bool(r.exemption) and not r.cases for r in rules),
         "rules_untested": states["untested"],
     }
 
@@ -67,10 +65,10 @@ def coverage(scope: Scope) -> list[ClauseCoverage]:
             of_rule[rule].append(summary)
     reasons = {name: exemption.reason for name, exemption in exemptions(store).items()}
     rules = defaultdict(list)
-    for each in catalogue():
-        if each.kind == "validate":
-            covered = RuleCoverage(each, tuple(of_rule[each.name]), reasons.get(each.name))
-            rules[ClauseRef.of(each.document, each.clause)].append(covered)
+    for entry in catalogue():
+        if entry.kind == "validate":
+            covered = RuleCoverage(entry, tuple(of_rule[entry.name]), reasons.get(entry.name))
+            rules[ClauseRef.of(entry.document, entry.clause)].append(covered)
     return [
         ClauseCoverage(clause, tuple(rules[clause]), tuple(of_clause[clause]))
         for clause in sorted({*rules, *of_clause})
@@ -80,9 +78,7 @@ def coverage(scope: Scope) -> list[ClauseCoverage]:
 def outcomes(scope: Scope, cases: Sequence[Summary]) -> dict[str, Counter[str]]:
     """How each tested column does on these cases."""
     return {
-        str(heading): Counter(
-            scope.cell(summary.key, heading.column).counted_as for summary in cases
-        )
+        str(heading): Counter(scope.cell(case.key, heading.column).counted_as for case in cases)
         for heading in scope.tested
     }
 
@@ -93,17 +89,17 @@ def _outcomes_as_data(scope: Scope, cases: Sequence[Summary]) -> dict[str, Any]:
 
 def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
     return {
-        **totals([rule for clause_coverage in clauses for rule in clause_coverage.rules]),
+        **totals([rule for group in clauses for rule in group.rules]),
         "cases": len(scope.live),
         "trial": scope.trial,
         "clauses": [
             {
-                "document": clause_coverage.clause.document,
-                "clause": clause_coverage.clause.number,
-                "title": clause_coverage.clause.title,
-                **clause_coverage.totals,
-                "cases": [case.id for case in clause_coverage.cases],
-                "outcomes": _outcomes_as_data(scope, clause_coverage.cases),
+                "document": group.clause.document,
+                "clause": group.clause.number,
+                "title": group.clause.title,
+                **group.totals,
+                "cases": [case.id for case in group.cases],
+                "outcomes": _outcomes_as_data(scope, group.cases),
                 "rules": [
                     {
                         "rule": covered.rule.name,
@@ -114,29 +110,22 @@ def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
                         "reason": covered.exemption,
                         "outcomes": _outcomes_as_data(scope, covered.cases),
                     }
-                    for covered in clause_coverage.rules
+                    for covered in group.rules
                 ],
             }
-            for clause_coverage in clauses
+            for group in clauses
         ],
     }
 
 
 def as_rows(scope: Scope, clauses: Sequence[ClauseCoverage], *, by_rule: bool) -> list[list[str]]:
-    """A table for the terminal, with its titles."""
+    """A table for the terminal, header row first."""
     if by_rule:
         titles = ["rule", "clause", "state"]
         rows = [([r.rule.name, r.rule.clause, r.state], r.cases) for c in clauses for r in c.rules]
     else:
-        titles = [
-            "clause",
-            "rules",
-            "with cases",
-            "confirmed",
-            "inexpressible",
-            "untested",
-            "cases",
-        ]
+        counts = ["rules", "with cases", "confirmed", "inexpressible", "untested", "cases"]
+        titles = ["clause", *counts]
         rows = [
             ([str(c.clause)[:44], *map(str, (*c.totals.values(), len(c.cases)))], c.cases)
             for c in clauses

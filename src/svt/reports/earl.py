@@ -1,6 +1,6 @@
-"""Recorded results as EARL, laid out as the W3C's roll-up reads it, in Turtle and JSON-LD.
+"""Export recorded results as EARL, in Turtle and JSON-LD, for the W3C's roll-up report tool.
 
-The roll-up never picks among runs, so each column is a file with one assertion for each test.
+The roll-up cannot choose between runs, so each column gets a file with one assertion per test.
 """
 
 import json
@@ -48,26 +48,28 @@ class Ordered(NamedTuple):
 
 
 Value: TypeAlias = str | Link | Typed | Ordered
+Statements: TypeAlias = Mapping[str, Sequence[Value | None]]
 
 
 class RdfNode(NamedTuple):
     link: Link
     types: Sequence[str]
-    stated: Mapping[str, Sequence[Value | None]]
+    stated: Statements
 
     @property
     def present(self) -> dict[str, list[Value]]:
-        found = {p: [v for v in values if v is not None] for p, values in self.stated.items()}
-        return {predicate: values for predicate, values in sorted(found.items()) if values}
+        given = {p: [v for v in values if v is not None] for p, values in self.stated.items()}
+        return {predicate: values for predicate, values in sorted(given.items()) if values}
 
 
 def files(scope: Scope) -> Iterator[tuple[str, bytes]]:
     """The manifest and then each column, in both forms."""
     if scope.trial:
-        raise ValueError("a trial is no assertion")
+        raise ValueError("trial results cannot be exported as EARL")
     store = scope.ledger.store
     notice = f"Compiled from the ledger at head {', '.join(store.heads())}. {NO_CERTIFICATION}"
-    yield from _both("manifest", _manifest([claim_of(store, e.key) for e in scope.live], notice))
+    claims = [claim_of(store, summary.key) for summary in scope.live]
+    yield from _files_of("manifest", _manifest(claims, notice))
 
     runs: dict[tuple[Key, Column], list[Result]] = defaultdict(list)
     for done, claim in enumerate(scope.live, 1):
@@ -87,11 +89,11 @@ def files(scope: Scope) -> Iterator[tuple[str, bytes]]:
             counts = (claim.key, heading.column) in scope.cells
             evidence = runs[claim.key, heading.column] if counts else []
             nodes += _assertion(subject, claim.digest, cell, evidence)
-        yield from _both(stem, nodes)
+        yield from _files_of(stem, nodes)
 
 
 def _column_names(scope: Scope) -> dict[Column, str]:
-    """The roll-up heads a column with its project's name and nothing else."""
+    """Unique names, since the roll-up labels a column with only its project's name."""
     names = {label.column: f"{_tool(scope, label).name} {label.short}" for label in scope.headings}
     counts = Counter(names.values())
     return {
@@ -110,21 +112,21 @@ def _link(key: Key) -> Link:
 
 
 def _manifest(claims: Sequence[Claim], notice: str) -> list[RdfNode]:
-    """Contested cases are in a manifest of their own, so that a roll-up counts them apart."""
+    """Contested cases are in a manifest of their own, so that a roll-up counts them separately."""
     groups = {_TITLE: [claim for claim in claims if not claim.case.contested]}
-    if apart := [claim for claim in claims if claim.case.contested]:
-        groups[f"Contested {_TITLE}"] = apart
+    if contested := [claim for claim in claims if claim.case.contested]:
+        groups[f"Contested {_TITLE}"] = contested
     nodes = []
     for title, group in groups.items():
         name = sha256(" ".join(f"{claim.id} {claim.digest}" for claim in group))[:16]
         entries = Ordered([_link(claim.key) for claim in group])
         # The roll-up puts a manifest's comment in its table of contents.
         about = {"mf:name": [title], "rdfs:comment": [title], "dct:rights": [notice]}
-        stated: dict[str, Sequence[Value | None]] = {**about, "mf:entries": [entries]}
+        stated: Statements = {**about, "mf:entries": [entries]}
         nodes.append(RdfNode(_link(f"manifest-{name}"), ["mf:Manifest"], stated))
     for claim in claims:
         case, action = claim.case, _link(f"action-{claim.digest[:16]}")
-        test: dict[str, Sequence[Value | None]] = {
+        test: Statements = {
             "mf:name": [claim.id],
             "mf:action": [action],
             "mf:result": [expectation_in_words(claim)],
@@ -135,9 +137,9 @@ def _manifest(claims: Sequence[Claim], notice: str) -> list[RdfNode]:
             "svtx:contestedReference": [case.contested_reference],
             "svtx:origin": [case.origin],
             "svtx:licence": [case.licence],
-            "svtx:modelWritten": ([Typed("true", "xsd:boolean")] if case.model_written else []),
+            "svtx:modelWritten": [Typed("true", "xsd:boolean")] if case.model_written else [],
         }
-        inputs: dict[str, Sequence[Value | None]] = {
+        inputs: Statements = {
             "svt:method": [case.method],
             "svt:evalSubject": [case.subject],
             "svt:evalExpression": [case.expression],
@@ -166,21 +168,21 @@ def _project(
     """Each column is a project of its own, or a roll-up of two versions would mix their results."""
     version, tool = heading.version, _tool(scope, heading)
     makers, release = _link(f"makers-{version.implementation}"), Link(f"{subject.name}-release")
-    project: dict[str, Sequence[Value | None]] = {
+    project: Statements = {
         "doap:name": [name],
         "doap:developer": [makers],
-        "doap:homepage": ([Link(tool.repository)] if _is_iri(tool.repository) else []),
+        "doap:homepage": [Link(tool.repository)] if _is_iri(tool.repository) else [],
         "doap:programming-language": [tool.language],
         "doap:release": [release],
         "prov:specializationOf": [_link(tool.of)],
     }
-    build: dict[str, Sequence[Value | None]] = {
+    build: Statements = {
         "doap:revision": [heading.short],
         "svt:commitHash": [version.commit],
         "svt:artifactDigest": version.artifacts,
         "svtx:option": heading.options.split(),
     }
-    document: dict[str, list[Value]] = {"foaf:primaryTopic": [subject], "rdfs:comment": [notice]}
+    document: Statements = {"foaf:primaryTopic": [subject], "rdfs:comment": [notice]}
     return [
         RdfNode(Link(f"{subject.name}-report"), ["foaf:Document"], document),
         RdfNode(subject, ["doap:Project", "earl:Software", "earl:TestSubject"], project),
@@ -203,7 +205,7 @@ def _is_iri(url: str) -> bool:
 def _assertion(subject: Link, digest: str, cell: Cell, runs: Sequence[Result]) -> list[RdfNode]:
     name = sha256(f"{subject.name} {cell.case} {digest}")[:16]
     outcome = _link(f"outcome-{name}")
-    assertion: dict[str, Sequence[Value | None]] = {
+    assertion: Statements = {
         "earl:assertedBy": [_link(ASSERTOR.key)],
         "earl:subject": [subject],
         "earl:test": [_link(cell.case)],
@@ -212,7 +214,7 @@ def _assertion(subject: Link, digest: str, cell: Cell, runs: Sequence[Result]) -
         "prov:wasDerivedFrom": [_link(key) for key in sorted({r.repeats or r.key for r in runs})],
         "svtx:claimDigest": [digest],
     }
-    result: dict[str, Sequence[Value | None]] = {
+    result: Statements = {
         "earl:outcome": [Link(f"earl:{cell.outcome}")],
         "earl:info": [cell.reason or None],
         "svt:actual": [cell.actual],
@@ -225,27 +227,16 @@ def _assertion(subject: Link, digest: str, cell: Cell, runs: Sequence[Result]) -
     ]
 
 
-def _both(stem: str, nodes: Sequence[RdfNode]) -> Iterator[tuple[str, bytes]]:
+def _files_of(stem: str, nodes: Sequence[RdfNode]) -> Iterator[tuple[str, bytes]]:
     prefixes = "\n".join(f"@prefix {name}: <{iri}> ." for name, iri in sorted(NAMESPACES.items()))
-    blocks = (
-        turtle.block(
-            _as_turtle(node.link),
-            {"a": node.types, **{p: map(_as_turtle, vs) for p, vs in node.present.items()}},
-        )
-        for node in nodes
-    )
-    yield f"{stem}.ttl", ("\n\n".join([prefixes, *blocks]) + "\n").encode()
-    graph = ",\n".join(
-        json.dumps(
-            {
-                "@id": node.link.name,
-                "@type": node.types,
-                **{p: [_as_json(value) for value in values] for p, values in node.present.items()},
-            }
-        )
-        for node in nodes
-    )
-    context = json.dumps(NAMESPACES, sort_keys=True, indent=2)
+    blocks, objects = [prefixes], []
+    for node in nodes:
+        as_turtle = {p: map(_as_turtle, values) for p, values in node.present.items()}
+        blocks.append(turtle.block(_as_turtle(node.link), {"a": node.types, **as_turtle}))
+        as_json = {p: list(map(_as_json, values)) for p, values in node.present.items()}
+        objects.append(json.dumps({"@id": node.link.name, "@type": node.types, **as_json}))
+    yield f"{stem}.ttl", ("\n\n".join(blocks) + "\n").encode()
+    context, graph = json.dumps(NAMESPACES, sort_keys=True, indent=2), ",\n".join(objects)
     yield f"{stem}.jsonld", f'{{"@context": {context},\n"@graph": [\n{graph}\n]}}\n'.encode()
 
 

@@ -1,4 +1,4 @@
-"""Keeping users' and tools' text as text in Markdown."""
+"""Escape text from users and tools for Markdown."""
 
 import re
 from urllib.parse import quote
@@ -21,7 +21,7 @@ class Markdown(str):
 
 
 def inline(value: object, longest: int = LONGEST) -> Markdown:
-    """Safe in a paragraph, a heading, a quotation or a table's cell."""
+    """Escape for use in a paragraph, heading, quotation or table cell."""
     if isinstance(value, Markdown):
         return value
     if isinstance(value, int):
@@ -56,7 +56,7 @@ def is_web_address(url: str) -> bool:
 
 
 def web_link(label: str, url: str) -> Markdown:
-    """A link, but only to the web."""
+    """A link if the URL is http(s), otherwise plain text."""
     if not is_web_address(url):
         return inline(f"{label} ({url})")
     # Markdown reads character references even in an address.

@@ -13,31 +13,31 @@ _MANIFEST = ".files"
 
 
 def stem_of(heading: ColumnLabel) -> str:
-    """A column's name, fit for a file."""
+    """A column's name, made safe for a file name."""
     return re.sub(r"[^a-z0-9.]+", "-", str(heading).lower())[:150].strip("-.")
 
 
 def write_files(folder: Path, name: str, files: Iterable[tuple[str, bytes]]) -> Path:
-    """Returns the first file. Pages that the report `name` had before, and has no more, go.
+    """Write the report `name`, delete its stale pages, and return the first file's path.
 
-    Only files that svt wrote are ever removed: it keeps a list of them. A front page that is
-    no report is someone's own, and stays.
+    Only files listed in svt's manifest are deleted. A README.md that is not a report belongs to
+    the user and is left alone.
     """
-    made = dict(files)
-    atomic.require_inside(folder, [*made, f"{name}/{_MANIFEST}"])
+    contents = dict(files)
+    atomic.require_inside(folder, [*contents, f"{name}/{_MANIFEST}"])
     front = folder / FRONT_PAGE
     if front.is_file() and not front.read_bytes().startswith(f"# {TITLE}: suite ".encode()):
-        made.pop(FRONT_PAGE, None)
-    for relative, content in made.items():
+        contents.pop(FRONT_PAGE, None)
+    for relative, content in contents.items():
         path = folder / relative
         if not path.is_file() or path.read_bytes() != content:
             atomic.write(path, content, lasting=False)
-    entry = next(iter(made))
+    entry = next(iter(contents))
     manifest = folder / name / f"{_MANIFEST}{Path(entry).suffix}.txt"
     before = manifest.read_text(encoding="utf-8").split() if manifest.is_file() else []
-    for relative in set(before) - made.keys():
+    for relative in set(before) - contents.keys():
         if (folder / relative).resolve().is_relative_to((folder / name).resolve()):
             (folder / relative).unlink(missing_ok=True)
-    if before or any(each.startswith(f"{name}/") for each in made):
-        atomic.write(manifest, "\n".join([*sorted(made), ""]).encode(), lasting=False)
+    if before or any(file.startswith(f"{name}/") for file in contents):
+        atomic.write(manifest, "\n".join([*sorted(contents), ""]).encode(), lasting=False)
     return folder / entry

@@ -1,4 +1,4 @@
-"""The conformance report as one page that opens from disk and can fetch nothing."""
+"""The report as one self-contained HTML page that works offline and cannot fetch anything."""
 
 import base64
 import functools
@@ -15,7 +15,6 @@ from svt.reports import badges, coverage, html_data, wording
 from svt.reports.folder import TITLE
 from svt.reports.report import NO_CERTIFICATION, Report
 from svt.results.scope import TRIAL_NOTICE
-from svt.results.sources import ColumnLabel
 from svt.text import plural, visible
 
 _FOLDER = Path(__file__).parent / "templates" / "page"
@@ -26,13 +25,14 @@ _SCRIPTS = ("elements.js", "matrix.js", "evidence.js", "page.js")
 def pages(report: Report) -> Iterator[tuple[str, bytes]]:
     """Each file by its relative path, the page first."""
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
-    made, data = list(badges.badges(report)), html_data.page_data(report)
+    all_badges, data = list(badges.badges(report)), html_data.page_data(report)
+    tools = groupby(report.headings, key=lambda label: label.version.implementation)
     page = _templates().get_template("page.html")
     text = page.render(
         report=report,
         scope=report.scope,
-        tools=_tools(report),
-        badges=made,
+        tools={name: list(headings) for name, headings in tools},
+        badges=all_badges,
         cases=data["cases"],
         marks={mark for cell in report.scope.cells.values() for mark in cell.marks},
         policy=_policy(style, script),
@@ -41,13 +41,7 @@ def pages(report: Report) -> Iterator[tuple[str, bytes]]:
         data=Markup(html_data.as_script(data)),
     )
     yield f"{report.name}.html", text.encode()
-    yield from ((badge.path, badge.svg) for badge in made)
-
-
-def _tools(report: Report) -> dict[str, list[ColumnLabel]]:
-    """Each implementation's columns."""
-    groups = groupby(report.headings, key=lambda label: label.version.implementation)
-    return {name: list(headings) for name, headings in groups}
+    yield from ((badge.path, badge.svg) for badge in all_badges)
 
 
 def _joined(names: tuple[str, ...]) -> str:
@@ -59,10 +53,9 @@ def _base64(content: bytes) -> str:
 
 
 def _policy(style: str, script: str) -> str:
-    """Only our own style sheet and script may run, and the script cannot turn text into markup."""
-    style_hash, script_hash = (
-        _base64(hashlib.sha256(each.encode()).digest()) for each in (style, script)
-    )
+    """The Content Security Policy: only our style and script run, and text cannot become markup."""
+    style_hash = _base64(hashlib.sha256(style.encode()).digest())
+    script_hash = _base64(hashlib.sha256(script.encode()).digest())
     return (
         f"default-src 'none'; style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}';"
         " img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
@@ -79,11 +72,11 @@ def _shares(tally: Mapping[str, int]) -> Iterator[tuple[str, str, str]]:
 
 
 def _address(view: str, **values: object) -> str:
-    """A place within the page, as the script reads it."""
+    """A URL fragment that the page's script can route to."""
     return "#" + urlencode({"view": view} | {k: visible(str(v)) for k, v in values.items()})
 
 
-def _shown(value: object) -> str:
+def _finalize(value: object) -> str:
     return value if isinstance(value, Markup) else "" if value is None else visible(str(value))
 
 
@@ -92,7 +85,7 @@ def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER),
         autoescape=True,
-        finalize=_shown,
+        finalize=_finalize,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

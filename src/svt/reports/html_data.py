@@ -1,4 +1,4 @@
-"""The cases and their evidence as plain data, from which the page's script draws them."""
+"""The cases and their evidence as JSON for the HTML page's script."""
 
 import json
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ _AROUND_A_FAULT = 5
 
 
 class Texts(dict[str, int]):
-    """Versions of a tool mostly say the same, so each text is kept once and named by number."""
+    """A string table. Versions of a tool mostly give the same output, so it is stored once."""
 
     def number(self, text: str) -> int:
         return self.setdefault(_cut(text, _LONGEST_TEXT), len(self))
@@ -53,17 +53,17 @@ def page_data(report: Report) -> dict[str, Any]:
 
 
 def as_script(data: object) -> str:
-    """JSON that cannot end the element which holds it."""
+    """JSON that is safe inside a <script> element."""
     text = json.dumps(_made_visible(data), ensure_ascii=False, separators=(",", ":"))
     return text.replace("<", "\\u003c")
 
 
-def answers_differ(case_report: CaseReport) -> bool:
-    """Passes all agree, whatever their digits; `cantTell` is an answer only to an open case."""
-    if not case_report.claim.case.has_expectation:
-        return case_report.needs_attention
-    failures = {cell.actual for cell in case_report.cells if cell.outcome == Outcome.FAILED}
-    return len(failures) + any(cell.outcome == Outcome.PASSED for cell in case_report.cells) > 1
+def answers_differ(case: CaseReport) -> bool:
+    """All passes count as one answer. cantTell counts only if the case has no expectation."""
+    if not case.claim.case.has_expectation:
+        return case.needs_attention
+    failures = {cell.actual for cell in case.cells if cell.outcome == Outcome.FAILED}
+    return len(failures) + any(cell.outcome == Outcome.PASSED for cell in case.cells) > 1
 
 
 def _made_visible(data: object) -> object:
@@ -71,7 +71,7 @@ def _made_visible(data: object) -> object:
         return visible(data)
     if isinstance(data, dict):
         return {key: _made_visible(value) for key, value in data.items() if value is not None}
-    return [_made_visible(each) for each in data] if isinstance(data, list | tuple) else data
+    return [_made_visible(item) for item in data] if isinstance(data, list | tuple) else data
 
 
 def _cut(text: str, limit: int) -> str:
@@ -79,43 +79,39 @@ def _cut(text: str, limit: int) -> str:
     return f"{text[:limit]} [{rest:,} more characters are left out here]" if rest > 0 else text
 
 
-def _case(case_report: CaseReport, headings: Sequence[ColumnLabel], texts: Texts) -> dict[str, Any]:
-    claim, revision, method = case_report.claim, case_report.claim.case, case_report.method
+def _case(case: CaseReport, headings: Sequence[ColumnLabel], texts: Texts) -> dict[str, Any]:
+    claim, revision, method = case.claim, case.claim.case, case.method
     places = revision.fault_places
-    evidence = [case_report.distinct_evidence(label) for label in headings]
-    differ = answers_differ(case_report)
-    tags = {
-        DIFFER: differ,
-        SUSPECT: case_report.is_suspect,
-        REMARKED: bool(case_report.remarks),
-    }
+    evidence = [case.distinct_evidence(label) for label in headings]
+    differ = answers_differ(case)
+    tags = {DIFFER: differ, SUSPECT: case.is_suspect, REMARKED: bool(case.remarks)}
+    authors = ["a language model"] if revision.model_written else []
     return {
-        "id": case_report.id,
-        "urgency": [differ, case_report.has_failure, case_report.needs_attention, True].index(True),
+        "id": case.id,
+        "urgency": [differ, case.has_failure, case.needs_attention, True].index(True),
         "tags": [tag for tag, applies in tags.items() if applies],
-        "status": case_report.standing.status,
-        "obstacle": case_report.obstacle,
-        "clause": case_report.clause.slug,
-        "place": f"{case_report.clause.document_name} {case_report.clause.number}".strip(),
+        "status": case.standing.status,
+        "obstacle": case.obstacle,
+        "clause": case.clause.slug,
+        "place": f"{case.clause.document_name} {case.clause.number}".strip(),
         "category": revision.category,
         "method": revision.method,
         "establishes": method.establishes,
         "leavesOpen": method.leaves_open,
         "question": claim.intent.question,
         "description": revision.description,
-        "citations": case_report.citations,
-        "confirmations": case_report.confirmations,
-        "authors": (["a language model"] if revision.model_written else [])
-        + list(revision.authors),
+        "citations": case.citations,
+        "confirmations": case.confirmations,
+        "authors": [*authors, *revision.authors],
         "origin": revision.origin,
         "licence": revision.licence,
         "caution": revision.caution,
-        "contested": case_report.contested,
-        "inputs": list(case_report.inputs.items()),
-        "expectation": case_report.expectation,
+        "contested": case.contested,
+        "inputs": list(case.inputs.items()),
+        "expectation": case.expectation,
         "digest": claim.digest,
-        "files": [_listing(name, text, places) for name, text in case_report.files.items()],
-        "twin": _cut(case_report.twin_difference, _LONGEST_TEXT),
+        "files": [_listing(name, text, places) for name, text in case.files.items()],
+        "twin": _cut(case.twin_difference, _LONGEST_TEXT),
         "cells": [
             {
                 "outcome": cell.outcome,
@@ -125,15 +121,15 @@ def _case(case_report: CaseReport, headings: Sequence[ColumnLabel], texts: Texts
                 "marks": cell.marks,
                 "runs": [_run(first, again, texts) for first, again in column],
             }
-            for cell, column in zip(case_report.cells, evidence, strict=True)
+            for cell, column in zip(case.cells, evidence, strict=True)
         ],
         "changes": [
             [str(heading), kind, *map(wording.answer_in_words, cells)]
-            for heading, kind, *cells in case_report.changes()
+            for heading, kind, *cells in case.changes()
         ],
         "remarks": [
             note_as_data(note) | {"tool": str(heading), "superseded": run.digest != claim.digest}
-            for heading, run, note in case_report.remarks
+            for heading, run, note in case.remarks
         ],
         "uncounted": [
             {
@@ -141,17 +137,17 @@ def _case(case_report: CaseReport, headings: Sequence[ColumnLabel], texts: Texts
                 "key": result.key,
                 "time": result.time,
                 "outcome": result.verdict.outcome,
-                "why": case_report.why_uncounted(result),
+                "why": case.why_uncounted(result),
             }
-            for heading, result in case_report.superseded
+            for heading, result in case.superseded
         ],
     }
 
 
 def _listing(name: str, text: str, places: Sequence[Place]) -> dict[str, Any]:
-    """Numbered lines. Of a long file, its start and what surrounds each fault."""
+    """Numbered lines. For a long file, only its start and the lines around each fault."""
     lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
-    faults = [each for each in places if each.file == name]
+    faults = [place for place in places if place.file == name]
     shown = set(range(1, _FIRST_LINES + 1))
     for place in faults:
         last = min(place.last, place.first + _FIRST_LINES)
@@ -191,7 +187,7 @@ def _run(evidence: Evidence, again: Sequence[Result], texts: Texts) -> dict[str,
 
 
 def note_as_data(note: Note) -> dict[str, Any]:
-    """An address that is not on the web is shown, but is no link."""
+    """A URL that is not http(s) is shown as text, not as a link."""
     link = note.url if note.url and is_web_address(note.url) else None
     return {
         "by": note.by,

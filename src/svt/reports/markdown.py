@@ -32,8 +32,8 @@ def _fenced(context: Context, content: str | bytes, language: str = "text") -> M
 
 
 @functools.cache
-def templates() -> jinja2.Environment:
-    """Whatever a template prints is escaped, unless it is `Markdown` already."""
+def _environment() -> jinja2.Environment:
+    """Everything a template prints is escaped, unless it is already `Markdown`."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         finalize=_inline,
@@ -72,11 +72,11 @@ def render(template: str, largest: int = LARGEST_PAGE, **values: object) -> byte
 
 
 def _rendered(template: str, longest: int, values: dict[str, object]) -> bytes:
-    return templates().get_template(template).render(values, longest=longest).encode()
+    return _environment().get_template(template).render(values, longest=longest).encode()
 
 
 def _linked_from(folder: str | None) -> dict[str, object]:
-    """What a page needs to link to cases: those under `folder`, or with None its own."""
+    """Template values for links to cases: pages under `folder`, or anchors if it is None."""
 
     def case_link(case: CaseReport) -> Markdown:
         target = f"#case-{case.id}" if folder is None else f"{folder}cases/{case.id}.md"
@@ -106,10 +106,8 @@ def pages(report: Report) -> Iterator[tuple[str, bytes]]:
         for number, part in enumerate(parts, 1):
             values = {"clause": clause, "cases": part, "number": number, "pages": len(parts)}
             page = render("clause.md", LARGEST_PAGE, report=report, **values, **_linked_from(""))
-            yield f"{name}/{clause.slug}{f'_{number}' * (number > 1)}.md", page
-    for done, case_report in enumerate(case_reports, 1):
-        yield (
-            f"{name}/cases/{case_report.id}.md",
-            render("case-page.md", case=case_report, report=report),
-        )
+            suffix = f"_{number}" if number > 1 else ""
+            yield f"{name}/{clause.slug}{suffix}.md", page
+    for done, case in enumerate(case_reports, 1):
+        yield f"{name}/cases/{case.id}.md", render("case-page.md", case=case, report=report)
         report.scope.ledger.progress("writing pages", done, len(case_reports))

@@ -22,8 +22,8 @@ def column_as_data(heading: ColumnLabel) -> dict[str, Any]:
 
 
 def cell_as_data(heading: ColumnLabel, cell: Cell) -> dict[str, Any]:
-    said = {"outcome": cell.outcome, "actual": cell.actual, "reason": cell.reason}
-    return {**column_as_data(heading), **said, "marks": cell.marks}
+    result = {"outcome": cell.outcome, "actual": cell.actual, "reason": cell.reason}
+    return {**column_as_data(heading), **result, "marks": cell.marks}
 
 
 def difference_as_data(difference: Difference) -> dict[str, Any]:
@@ -69,8 +69,7 @@ def case_as_data(scope: Scope, case_report: CaseReport) -> dict[str, Any]:
         "twin": case_report.twin_difference,
         "notice": TRIAL_NOTICE if scope.trial else None,
         "results": [
-            cell_as_data(heading, cell)
-            for heading, cell in zip(scope.tested, case_report.cells, strict=True)
+            cell_as_data(*pair) for pair in zip(scope.tested, case_report.cells, strict=True)
         ],
         "changes": [
             {

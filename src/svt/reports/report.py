@@ -1,4 +1,4 @@
-"""The conformance report's content, whichever form it is then given."""
+"""The report's content, shared by the Markdown and HTML output."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ NO_CERTIFICATION = (
 
 
 class Report:
-    """It holds nothing but what is in the ledger, so the same ledger gives the same bytes."""
+    """Depends only on the ledger, so the same ledger gives the same bytes."""
 
     def __init__(self, scope: Scope, tables: Sequence[Table] = ()) -> None:
         """`tables` are the sections that other features add."""
@@ -40,7 +40,7 @@ class Report:
 
     @property
     def name(self) -> str:
-        """The stem of its files' names: `all`, or the filters that it was made with."""
+        """The stem of its file names: `all`, or the filters it was made with."""
         selection, tool = self.scope.selection, self.scope.implementation
         filters = [("suite", selection.suite), ("category", selection.category)]
         filters += [("intent", selection.intent), *(("testcase", case) for case in selection.cases)]
@@ -65,13 +65,13 @@ class Report:
 
     @cached_property
     def clauses(self) -> dict[ClauseRef, list[CaseReport]]:
-        found = defaultdict(list)
+        by_clause = defaultdict(list)
         for case_report in self.case_reports:
-            found[case_report.clause].append(case_report)
-        return dict(sorted(found.items()))
+            by_clause[case_report.clause].append(case_report)
+        return dict(sorted(by_clause.items()))
 
     def tally(self, case_reports: list[CaseReport]) -> list[Counter[str]]:
-        """For each column, the outcomes of those of these cases that are live."""
+        """For each column, count the outcomes of the live cases among these."""
         live = [case for case in case_reports if case.standing.status.is_live]
         return [
             Counter(case.cells[n].counted_as for case in live) for n in range(len(self.headings))
@@ -81,55 +81,48 @@ class Report:
     def matrix(self) -> list[tuple[ClauseRef, list[Counter[str]]]]:
         """By clause, those with a failure first."""
         rows = [(clause, self.tally(case_reports)) for clause, case_reports in self.clauses.items()]
-        return sorted(rows, key=lambda row: not any(each[Outcome.FAILED] for each in row[1]))
+        return sorted(rows, key=lambda row: not any(tally[Outcome.FAILED] for tally in row[1]))
 
     @cached_property
     def attention(self) -> list[CaseReport]:
-        wanting = [
-            case for case in self.case_reports if case.needs_attention and not case.contested
-        ]
-        return sorted(wanting, key=lambda case: not case.has_failure)
+        cases = [case for case in self.case_reports if case.needs_attention and not case.contested]
+        return sorted(cases, key=lambda case: not case.has_failure)
 
     @property
     def contested(self) -> list[CaseReport]:
-        return [
-            case for case in self.case_reports if case.contested and case.standing.status.is_live
-        ]
+        return [c for c in self.case_reports if c.contested and c.standing.status.is_live]
 
     @cached_property
     def changes(self) -> list[tuple[CaseReport, ColumnLabel, Change, Cell, Cell]]:
         """From each version of a tool to its next, regressions first."""
-        found = [(case, *change) for case in self.case_reports for change in case.changes()]
-        return sorted(found, key=lambda row: list(Change).index(row[2]))
+        rows = [(case, *change) for case in self.case_reports for change in case.changes()]
+        return sorted(rows, key=lambda row: list(Change).index(row[2]))
 
     @cached_property
     def kinds(self) -> list[Counter[str]]:
-        """For each column, how many results bear each mark, and how many do not count."""
+        """For each column, how many results have each mark, and how many do not count."""
         counts = {heading: Counter[str]() for heading in self.headings}
-        for case_report in self.case_reports:
-            for heading, cell in zip(self.headings, case_report.cells, strict=True):
+        for case in self.case_reports:
+            for heading, cell in zip(self.headings, case.cells, strict=True):
                 if cell.outcome != Outcome.UNTESTED:
                     counts[heading].update(cell.marks)
-                    status = case_report.standing.status
-                    counts[heading]["trial" if self.scope.trial else status] += 1
-            for heading, kind in {
-                (h, case_report.why_uncounted(r)) for h, r in case_report.superseded
-            }:
+                    counts[heading]["trial" if self.scope.trial else case.standing.status] += 1
+            for heading, kind in {(h, case.why_uncounted(r)) for h, r in case.superseded}:
                 counts.get(heading, Counter())[kind] += 1
         return list(counts.values())
 
     @cached_property
     def failures(self) -> dict[str, list[CaseReport]]:
         """The cases that some version of each implementation fails."""
-        found: dict[str, dict[str, CaseReport]] = defaultdict(dict)
+        by_tool: dict[str, dict[str, CaseReport]] = defaultdict(dict)
         for case_report in self.case_reports:
             for heading, cell in zip(self.headings, case_report.cells, strict=True):
                 if cell.counted_as == Outcome.FAILED:
-                    found[heading.version.implementation][case_report.id] = case_report
-        return {name: list(cases.values()) for name, cases in sorted(found.items())}
+                    by_tool[heading.version.implementation][case_report.id] = case_report
+        return {name: list(cases.values()) for name, cases in sorted(by_tool.items())}
 
     def unreported(self, implementation: str) -> list[CaseReport]:
-        """The failures of which its makers are not known to have heard."""
+        """Failures that are not known to have been reported to the vendor."""
         return [e for e in self.failures[implementation] if not e.is_reported(implementation)]
 
     @property
@@ -143,7 +136,7 @@ class Report:
 
     @property
     def reviewers(self) -> list[tuple[str, str, int]]:
-        """Each name and manner, with the number of claims confirmed so."""
+        """Each reviewer and manner of confirming, with the number of claims confirmed."""
         acts = {(d.id, c["by"], c["manner"]) for d in self.case_reports for c in d.confirmations}
         counts = Counter((str(name), str(manner)) for _, name, manner in acts)
         return sorted((name, manner, count) for (name, manner), count in counts.items())

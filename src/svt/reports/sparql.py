@@ -1,4 +1,4 @@
-"""A user's SPARQL query: read-only, over a copy in memory, and never over the network."""
+"""Run a user's SPARQL query: read-only, on a copy in memory, and never over the network."""
 
 import re
 import warnings
@@ -6,15 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from pyoxigraph import (
-    BlankNode,
-    Literal,
-    NamedNode,
-    QueryBoolean,
-    QuerySolutions,
-    RdfFormat,
-    Store,
-)
+from pyoxigraph import BlankNode, Literal, NamedNode, QueryBoolean, QuerySolutions, RdfFormat, Store
 
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
@@ -47,7 +39,7 @@ def purpose_of(query: Path) -> str:
 
 def stored_statements(ledger: Ledger) -> Store:
     """Every statement of every segment."""
-    # The index refuses a damaged ledger in plainer words than the parser would.
+    # On a damaged ledger, the index gives a clearer error than the parser would.
     ledger.store.catch_up()
     graph, names = Store(), ledger.source.listing()
     for done, name in enumerate(names, 1):
@@ -57,22 +49,22 @@ def stored_statements(ledger: Ledger) -> Store:
 
 
 def ask(graph: Store, query: str) -> QueryResult | bool:
-    # pyoxigraph follows SERVICE, and shows no parse tree in which to look for one. So it gets
-    # only what cannot spell that word, and the slower rdflib gets the rest.
+    # pyoxigraph follows SERVICE, and exposes no parse tree to check for it. So any query that
+    # could contain that word, even through escapes, goes to the slower rdflib.
     if "service" in query.casefold() or "\\u" in query.lower():
         # rdflib's datasets use parts of itself that it has deprecated.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             return _ask_rdflib(graph, query)
     try:
-        found = graph.query(query, prefixes=PREFIXES)
-        if isinstance(found, QueryBoolean):
-            return bool(found)
-        if isinstance(found, QuerySolutions):
-            names = tuple(variable.value for variable in found.variables)
-            return QueryResult(names, [tuple(map(_term, row)) for row in found])
-        return QueryResult(TRIPLE, [tuple(map(_term, triple)) for triple in found], is_graph=True)
+        result = graph.query(query, prefixes=PREFIXES)
+        if isinstance(result, QueryBoolean):
+            return bool(result)
+        if isinstance(result, QuerySolutions):
+            names = tuple(variable.value for variable in result.variables)
+            return QueryResult(names, [tuple(map(_term, row)) for row in result])
+        return QueryResult(TRIPLE, [tuple(map(_term, triple)) for triple in result], is_graph=True)
     except (SyntaxError, ValueError, RuntimeError) as error:
-        raise _unanswerable(query, error) from None
+        raise _query_error(query, error) from None
 
 
 def _term(value: object) -> Term | None:
@@ -80,10 +72,9 @@ def _term(value: object) -> Term | None:
     return value if isinstance(value, Term | None) else Literal(str(value))
 
 
-def _unanswerable(query: str, error: Exception) -> Refusal:
-    if re.search(
-        r"(?<![\w?$:#/-])(insert|delete|load|clear|drop|create|copy|move|add)\s", query, re.I
-    ):
+def _query_error(query: str, error: Exception) -> Refusal:
+    update = r"(?<![\w?$:#/-])(insert|delete|load|clear|drop|create|copy|move|add)\s"
+    if re.search(update, query, re.IGNORECASE):
         hint = "a query is read-only: SELECT, ASK, CONSTRUCT or DESCRIBE"
     else:
         hint = f"these prefixes need no declaration: {', '.join(sorted(PREFIXES))}"
@@ -107,20 +98,19 @@ def _ask_rdflib(graph: Store, query: str) -> QueryResult | bool:
         dataset = rdflib.Dataset()
         for quad in graph:
             dataset.add(tuple(map(_to_rdflib, quad.triple)))
-        found = dataset.query(prepared)
-        if found.type == "ASK":
-            return bool(found.askAnswer)
-        if found.graph is not None:
-            return QueryResult(
-                TRIPLE, [tuple(map(_from_rdflib, t)) for t in found.graph], is_graph=True
-            )
-        names = sorted(found.vars or ()) if is_star else found.vars or []
-        rows = [tuple(_from_rdflib(row.get(name)) for name in names) for row in found.bindings]
+        result = dataset.query(prepared)
+        if result.type == "ASK":
+            return bool(result.askAnswer)
+        if result.graph is not None:
+            triples = [tuple(map(_from_rdflib, triple)) for triple in result.graph]
+            return QueryResult(TRIPLE, triples, is_graph=True)
+        names = sorted(result.vars or ()) if is_star else result.vars or []
+        rows = [tuple(_from_rdflib(row.get(name)) for name in names) for row in result.bindings]
         return QueryResult(tuple(map(str, names)), rows)
     except Refusal:
         raise
     except Exception as error:  # rdflib raises bare Exceptions for faults in a query.
-        raise _unanswerable(query, error) from None
+        raise _query_error(query, error) from None
 
 
 def _refuse_service(tree: object) -> None:
@@ -157,7 +147,7 @@ def _from_rdflib(term: Any) -> Term | None:
 
 
 def as_csv_field(term: Term | None) -> str:
-    """A spreadsheet would run text that starts as a formula does, but not after an apostrophe."""
+    """Prefix an apostrophe to text that a spreadsheet would run as a formula."""
     text = "" if term is None else visible(term.value)
     is_formula = re.match(r"\s*[-=+@]", text) and not re.fullmatch(r"-[0-9]+(\.[0-9]+)?", text)
     return f"'{text}" if is_formula else text

@@ -1,7 +1,7 @@
-"""The ledger's current state as RDF, in the terms of sysmlv2-testing.
+"""The ledger's current state as RDF, in the vocabulary of sysmlv2-testing.
 
-Records hold revisions, digests and verdicts. Those who query want a test case with its
-description and a run with its result, so this is what `query` and `view` see.
+Records hold revisions, digests and verdicts. A query is easier to write against a test case with
+its description and a run with its result, so that is what `query` and `view` see.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -57,14 +57,14 @@ def select(graph: pyoxigraph.Store, query: str) -> list[dict[str, str]]:
 
 
 def current_state(scope: Scope, *, with_output: bool = True) -> Iterator[str]:
-    """Turtle blocks. Only the runs that count are there, and no retired case unless it is named."""
+    """Turtle blocks. Leaves out runs that do not count, and retired cases unless named."""
     store = scope.ledger.store
     standings = [scope.standing(summary.key) for summary in scope.claims]
     used = {part.of: part for standing in standings for part in standing.claim.basis}
     for kind, revision in _REVISIONS.items():
         # The claims of a trial may have parts that the ledger lacks.
         if (scope.selection or scope.trial) and kind in _OF_CLAIMS:
-            parts = [each for each in used.values() if isinstance(each, revision)]
+            parts = [part for part in used.values() if isinstance(part, revision)]
         else:
             parts = [current(store, named.key, revision) for named in store.every(kind)]
         for part in parts:
@@ -87,7 +87,7 @@ def current_state(scope: Scope, *, with_output: bool = True) -> Iterator[str]:
         scope.ledger.progress("reading runs", done, len(standings))
 
 
-def _given(stated: Mapping[str, Iterable[str | None]]) -> dict[str, list[str]]:
+def _non_empty(stated: Mapping[str, Iterable[str | None]]) -> dict[str, list[str]]:
     present = {predicate: list(filter(None, objects)) for predicate, objects in stated.items()}
     return {predicate: objects for predicate, objects in present.items() if objects}
 
@@ -109,7 +109,7 @@ def _versions(scope: Scope) -> Iterator[str]:
             "svt:artifactDigest": map(quoted, version.artifacts),
             "svtx:acceptedLibraryDigest": map(quoted, version.libraries),
         }
-        yield turtle.block(reference(version.key), _given(stated))
+        yield turtle.block(reference(version.key), _non_empty(stated))
         yield f"{implementation} svt:hasVersion {reference(version.key)} ."
     for tool in store.every(Implementation):
         yield from map(turtle.write, tips(store, tool.key, Designation)[-1:])
@@ -155,7 +155,7 @@ def _result(scope: Scope, result: Result, with_output: bool) -> Iterator[str]:
             "earl:mode": ["earl:automatic"],
             "svtx:claimDigest": _text(result.digest),
         }
-    yield turtle.block(reference(result.key), _given(stated))
+    yield turtle.block(reference(result.key), _non_empty(stated))
     verdict = turtle.statements_of(result.verdict.but(execution=result.key, supersedes=()))
     yield turtle.block(f"svtid:result-{suffix}", verdict | {"a": ["earl:TestResult"]})
     if not scope.trial:
@@ -180,18 +180,15 @@ def _invocations(scope: Scope, result: Result, suffix: str) -> Iterator[str]:
 
 
 def _inherited(scope: Scope, result: Result, with_output: bool) -> Iterator[str]:
-    """The old statements are in these terms already."""
+    """Inherited statements already use this vocabulary, so they are copied."""
     if result.kind == Reconfirmation.KIND:
         return
     store = scope.ledger.store
     run = inherited(store, result.key)
-    keys: list[Key] = [
-        result.key,
-        run["earl:result"],
-        *([run["svt:hasInvocation"]] if with_output else []),
-    ]
-    keys += [
-        e.subject for e in store.about(result.key, Inherited) if not e.is_a("svt:Reproduction")
-    ]
+    keys: list[Key] = [result.key, run["earl:result"]]
+    if with_output:
+        keys.append(run["svt:hasInvocation"])
+    about = store.about(result.key, Inherited)
+    keys += [old.subject for old in about if not old.is_a("svt:Reproduction")]
     yield from filter(None, (store.text_of(inherited_key(key)) for key in keys))
     yield from map(turtle.write, store.about(result.key, Remark))

@@ -1,4 +1,4 @@
-"""Further sections of the report, in a form that Markdown and the page can both show."""
+"""A table that a feature adds to the report, for both Markdown and HTML."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

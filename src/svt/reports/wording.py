@@ -35,7 +35,7 @@ def actual_in_words(cell: Cell) -> str:
 
 
 def answer_in_words(cell: Cell | None, *, as_stored: bool = False) -> str:
-    """JSON and piped output give the actual value `as_stored`, which programs rely on."""
+    """JSON and piped output use `as_stored`, because programs rely on that spelling."""
     if cell is None:
         return Outcome.UNTESTED.value
     actual = cell.actual if as_stored else actual_in_words(cell)
@@ -48,26 +48,26 @@ def contested_part(tally: Mapping[str, int]) -> dict[str, int]:
 
 
 def tally_as_data(tally: Mapping[str, int]) -> dict[str, Any]:
-    """Contested results, if there are any, stand under one key of their own."""
+    """Contested results, if any, are nested under their own key."""
     data: dict[str, Any] = {name: count for name, count in tally.items() if name in SIGNS}
     return data | {Mark.CONTESTED.value: part} if (part := contested_part(tally)) else data
 
 
 def tally_in_signs(tally: Mapping[str, int]) -> str:
     """Such as `12✓ 1✗ (contested 2✗)`."""
-    plain, apart = (
+    main, extra = (
         " ".join(f"{part[name]}{sign}" for name, sign in SIGNS.items() if part.get(name))
         for part in (tally, contested_part(tally))
     )
-    return f"{plain} (contested {apart})".strip() if apart else plain
+    return f"{main} (contested {extra})".strip() if extra else main
 
 
 def tally_in_words(tally: Mapping[str, int]) -> str:
-    plain, apart = (
+    main, extra = (
         ", ".join(f"{part[name]} {name}" for name in SIGNS if part.get(name))
         for part in (tally, contested_part(tally))
     )
-    return "; ".join(filter(None, [plain, apart and f"contested: {apart}"])) or "no results"
+    return "; ".join(filter(None, [main, extra and f"contested: {extra}"])) or "no results"
 
 
 LEGEND = ", ".join(f"{sign} {name}" for name, sign in SIGNS.items())

@@ -1,1 +1,1 @@
-"""The review: a person reads claims in the terminal, one screen each, and answers."""
+"""`svt review`: a person reads claims in the terminal, one per screen, and confirms or disputes."""

@@ -1,4 +1,4 @@
-"""All that a reviewer is shown of one claim, gathered before any of it is laid out."""
+"""Gather what a reviewer is shown of one claim. Layout is in `pages`."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from svt.records.changes import is_suspect
 from svt.records.claims import CaseRevision, Claim, IntentRevision, claim_from, differences
 from svt.records.results import Cell, Result, cells_of, results_of
 from svt.records.review import Dispute, Settlement, name_of
-from svt.records.sources import Cited, DocumentRevision, check_in_words, cited
+from svt.records.sources import Cited, check_in_words, cited
 from svt.records.standing import Standing
 from svt.records.store import current, get
 from svt.records.tools import pinned
@@ -22,7 +22,7 @@ from svt.specs.quotes import QuoteMatch
 
 
 class Passage(NamedTuple):
-    """`check` is None where the PDF is not here. `recorded` is what the ledger knows of it."""
+    """`check` is None if the PDF is missing. `recorded` is the ledger's last check of the quote."""
 
     source: Cited
     check: QuoteMatch | None
@@ -36,7 +36,7 @@ class ToolResult(NamedTuple):
 
 
 class Earlier(NamedTuple):
-    """The claim before it was revised. `since` says which state of it that is."""
+    """The claim before it was revised. `since` describes which revision that is."""
 
     since: str
     claim: Claim
@@ -66,7 +66,7 @@ class Brief:
 
 
 class Briefing:
-    """Briefs one person. `problems` are what they should hear of before the first claim."""
+    """Builds briefs for one reviewer. `problems` are shown before the first claim."""
 
     def __init__(self, ledger: Ledger, person: Key, claims: Iterable[Claim]) -> None:
         self._ledger = ledger
@@ -76,20 +76,17 @@ class Briefing:
         self._trials: dict[Key, list[Trial]] = defaultdict(list)
         self.problems: list[Refusal] = []
         for document in dict.fromkeys(s.document for claim in claims for s in claim.sources):
-            self._open(document)
+            try:
+                self._pdfs.required(document)
+            except Refusal as refusal:
+                self._unreadable.add(document.sha256)
+                message = f"{refusal}, so its quotes are shown without the text around them"
+                self.problems.append(Refusal(message, refusal.hint))
         try:
             for trial in Trials(ledger.state).all():
                 self._trials[trial.case].append(trial)
         except Refusal as refusal:
             self.problems.append(refusal)
-
-    def _open(self, document: DocumentRevision) -> None:
-        try:
-            self._pdfs.required(document)
-        except Refusal as refusal:
-            self._unreadable.add(document.sha256)
-            message = f"{refusal}, so its quotes are shown without the text around them"
-            self.problems.append(Refusal(message, refusal.hint))
 
     def brief(self, standing: Standing) -> Brief:
         claim, damage = standing.claim, None
@@ -99,7 +96,7 @@ class Briefing:
             files, twin, damage = {}, {}, refusal
         return Brief(
             standing=standing,
-            passages=sorted(map(self._passage, claim.sources), key=_weight),
+            passages=sorted(map(self._passage, claim.sources), key=_passage_order),
             files=files,
             twin=twin,
             damage=damage,
@@ -118,12 +115,11 @@ class Briefing:
         return Passage(source, check, check_in_words(self._ledger.store, source))
 
     def _earlier(self, standing: Standing) -> Earlier | None:
-        """As this person last confirmed it, else as anyone did, else before its last revision."""
+        """The claim as this person last confirmed it, else as anyone did, else its parent."""
         store, claim = self._ledger.store, standing.claim
-        if voided := sorted(
-            standing.voided, key=lambda confirmation: confirmation.person == self._person
-        ):
-            last = voided[-1]
+        if standing.voided:
+            own = [act for act in standing.voided if act.person == self._person]
+            last = (own or standing.voided)[-1]
             who = "you" if last.person == self._person else name_of(store, last.person)
             since, before = f"since {who} confirmed it", claim_from(store, last.basis)
         elif claim.case.parents:
@@ -164,10 +160,10 @@ class Briefing:
                 yield ToolResult(tool, is_trial, cell)
 
         recorded = named(results_of(store, claim.key), False)
-        found = [*recorded, *named([trial.result for trial in trials], True)]
-        return sorted(found, key=lambda result: (result.is_trial, result.tool))
+        rows = [*recorded, *named([trial.result for trial in trials], True)]
+        return sorted(rows, key=lambda result: (result.is_trial, result.tool))
 
 
-def _weight(passage: Passage) -> tuple[bool, bool]:
+def _passage_order(passage: Passage) -> tuple[bool, bool]:
     """A rule first, and informative text last."""
     return not passage.source.citation.rule, not (passage.check and passage.check.normative)

@@ -1,4 +1,4 @@
-"""A model on the screen: numbered, coloured, with its places marked, and how two differ."""
+"""Model listings with line numbers, colour and fault markers, and diffs of two models."""
 
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,13 +11,13 @@ from svt.review.typesetting import Lines, changed_lines, heading, spelt_out, wra
 from svt.text import plural
 
 MOST_LINES = 2000
-"""Of one claim's files together. Past that, only what lies near a place is shown."""
+"""For all of a claim's files together. Beyond it, only lines near a fault are shown."""
 _NEAR, _WIDEST = 10, 1000
 _SIGNS = {"▶": "bold red", "-": "bold red", "+": "bold green", " ": "dim"}
 
 
 def _lines(content: bytes) -> list[str]:
-    """Split as places count: at line feeds."""
+    """Split at line feeds only, to match how fault lines are numbered."""
     text = content.decode("utf-8-sig", errors="backslashreplace")
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n")
 
@@ -32,7 +32,7 @@ def _coloured(name: str, lines: Sequence[str]) -> Lines:
 
 
 def _numbered(sign: str, number: int, line: Text, digits: int, width: int) -> Lines:
-    """A long line goes on below its own start."""
+    """A long line wraps at its own indentation."""
     indent = min(len(line) - len(line.plain.lstrip(" ")), width // 3)
     first = Text(f"{sign}{number:>{digits}} ", _SIGNS[sign]) + line[:indent]
     rest = Text(f"{sign}{'↪':>{digits}} " + " " * indent, _SIGNS[sign])
@@ -64,14 +64,14 @@ def listings(files: Mapping[str, bytes], places: Sequence[Place], width: int) ->
 
 
 def difference(name: str, before: bytes, after: bytes, width: int) -> Lines:
-    old, new = (_lines(each) if each else [] for each in (before, after))
+    old, new = (_lines(side) if side else [] for side in (before, after))
     digits, skipped = len(str(max(len(old), len(new)))), 0
     if max(len(old), len(new)) > MOST_LINES:
-        skipped = max(_alike(old, new) - _NEAR, 0)
+        skipped = max(_common_prefix(old, new) - _NEAR, 0)
         old, new = old[skipped:], new[skipped:]
-        tail = _alike(reversed(old), reversed(new))
+        tail = _common_prefix(reversed(old), reversed(new))
         old, new = old[: len(old) - tail], new[: len(new) - tail]
-    sides = (_coloured(name, each[:MOST_LINES]) if each else [] for each in (old, new))
+    sides = (_coloured(name, side[:MOST_LINES]) if side else [] for side in (old, new))
     shown = [
         row
         for sign, number, line in changed_lines(*sides)
@@ -82,6 +82,6 @@ def difference(name: str, before: bytes, after: bytes, width: int) -> Lines:
     return shown or wrapped(Text("the bytes differ, but in no line as it is shown", "dim"), width)
 
 
-def _alike(one: Iterable[str], other: Iterable[str]) -> int:
+def _common_prefix(one: Iterable[str], other: Iterable[str]) -> int:
     pairs = zip(one, other, strict=False)
     return sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))

@@ -1,4 +1,4 @@
-"""What the review shows, as lines of a given width."""
+"""Lay out the review's pages as lines of a given width."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -32,8 +32,8 @@ from svt.text import one_line
 
 _TWO_COLUMNS, _GAP = 110, 3
 _WHOLE, _USUAL = 1000, 60
-_REACHES = (_WHOLE, 160, _USUAL, 20)
-"""Characters on each side of a quote. The most that lets the claim fit on one screen is taken."""
+_CONTEXT_SIZES = (_WHOLE, 160, _USUAL, 20)
+"""Characters of context on each side of a quote. The largest that fits on one screen is used."""
 _SENTENCE_END = re.compile(r"(?<=[.:]) (?=[A-Z]|\Z)|\n")
 _WARNING, _FAULT = "bold yellow", "bold red"
 _OUTCOME_STYLES = {"passed": "green", "failed": "red", "cantTell": "yellow"}
@@ -50,22 +50,22 @@ _KEYS = (
 
 
 def claim_page(brief: Brief, width: int, rows: int, *, more_context: bool) -> Lines:
-    """On a wide screen the specification stands beside the model.
+    """On a wide screen the specification is beside the model.
 
-    On a narrow one the model follows the first quote, so that the two are seen together.
+    On a narrow one the model follows the first quote, so that both are visible.
     """
     head = [*_flags(brief, width), *_statement(brief.claim, width)]
     if brief.earlier:
         head += _changes(brief, brief.earlier, width)
     model, left = _model(brief, width), width
     if width >= _TWO_COLUMNS:
-        # The model gets what its longest line asks for, since prose wraps better than code.
-        asked = max((len(line.plain.rstrip("─ ")) for line in model), default=0)
-        right = min(max(asked, width * 2 // 5), width * 4 // 7)
+        # Size the model's column to its longest line, since prose wraps better than code.
+        longest = max((len(line.plain.rstrip("─ ")) for line in model), default=0)
+        right = min(max(longest, width * 2 // 5), width * 4 // 7)
         model, left = _model(brief, right), width - right - _GAP
 
-    def page(reach: int) -> Lines:
-        cited = [list(_passage(passage, left, reach)) for passage in brief.passages]
+    def page(context: int) -> Lines:
+        cited = [list(_passage(passage, left, context)) for passage in brief.passages]
         if left == width:
             return list(chain(head, *cited[:1], model, *cited[1:]))
         columns: tuple[Lines, Lines] = ([], [Text(), *model])
@@ -73,17 +73,19 @@ def claim_page(brief: Brief, width: int, rows: int, *, more_context: bool) -> Li
             if len(columns[0]) <= len(columns[1]) or len(columns[0] + lines) < rows - len(head):
                 columns[0].extend([Text(), *lines])
             else:
-                columns[1].extend([Text(), *_passage(passage, width - left - _GAP, reach)])
+                columns[1].extend([Text(), *_passage(passage, width - left - _GAP, context)])
         return head + side_by_side(*columns, left + _GAP)
 
     if more_context:
         return page(_WHOLE)
-    return next((each for each in map(page, _REACHES) if len(each) <= rows), None) or page(_USUAL)
+    fitting = (lines for lines in map(page, _CONTEXT_SIZES) if len(lines) <= rows)
+    return next(fitting, None) or page(_USUAL)
 
 
 def _flags(brief: Brief, width: int) -> Iterator[Text]:
     if brief.damage:
-        yield from labelled("Damaged", plain(_problem(brief.damage), _FAULT), width, _FAULT)
+        problem = "; ".join(filter(None, [brief.damage.message, brief.damage.hint]))
+        yield from labelled("Damaged", plain(problem, _FAULT), width, _FAULT)
     suspect = "every tool that could answer fails it, so the claim may be at fault"
     mistakes = [] if brief.damage else mistakes_of(brief.claim, brief.files, brief.twin)
     for label, text in (
@@ -104,19 +106,17 @@ def _statement(claim: Claim, width: int) -> Iterator[Text]:
     for name, value in inputs_of(claim).items():
         label = {"expression": "Evaluate", "prior state": "Before"}.get(name, name.capitalize())
         yield from labelled(label, Text(spelt_out(value)), width)
-    yield from labelled(
-        "Expects", Text(spelt_out(expectation_in_words(claim, for_review=True)), "bold cyan"), width
-    )
+    expectation = expectation_in_words(claim, for_review=True)
+    yield from labelled("Expects", Text(spelt_out(expectation), "bold cyan"), width)
 
 
 def reminder(claim: Claim) -> Text:
     """The expectation in one line, for when it has scrolled out of sight."""
-    return Text.assemble(
-        ("Expects  ", "dim"), (one_line(expectation_in_words(claim, for_review=True)), "cyan")
-    )
+    expectation = one_line(expectation_in_words(claim, for_review=True))
+    return Text.assemble(("Expects  ", "dim"), (expectation, "cyan"))
 
 
-def _passage(passage: Passage, width: int, reach: int) -> Iterator[Text]:
+def _passage(passage: Passage, width: int, context: int) -> Iterator[Text]:
     citation, check = passage.source.citation, passage.check
     title = f"{ClauseRef(id_in(citation.document), ()).document_name} {citation.section}"
     if check and check.title and check.section == citation.section:
@@ -126,7 +126,7 @@ def _passage(passage: Passage, width: int, reach: int) -> Iterator[Text]:
         force = Text("normative", "dim") if check.normative else Text("informative", _WARNING)
     yield from heading(f"{title}, p.{citation.page}", width, force)
     pieces = check.context if check and check.context else ((QUOTED, citation.quote),)
-    text = _in_context(pieces, reach)
+    text = _in_context(pieces, context)
     if citation.rule and citation.rule not in text.plain:
         yield from wrapped(plain(citation.rule, "dim"), width)
     yield from wrapped(text, width)
@@ -143,13 +143,13 @@ def _passage(passage: Passage, width: int, reach: int) -> Iterator[Text]:
         yield from wrapped(why, width, Text("Author: ", "dim"), Text("        "))
 
 
-def _in_context(pieces: Sequence[tuple[str, str]], reach: int) -> Text:
-    """Marks as well as styles tell the quote from the rest, for a screen without colour."""
+def _in_context(pieces: Sequence[tuple[str, str]], context: int) -> Text:
+    """The quote is set off by marks as well as styles, for screens without colour."""
     text = Text()
     for number, (tag, words) in enumerate(pieces):
         if tag == AROUND:
             follows_quote = number > 0 and pieces[number - 1][0] == QUOTED
-            text += plain((_after if follows_quote else _before)(words, reach), "dim")
+            text += plain((_after if follows_quote else _before)(words, context), "dim")
         elif tag == ELIDED:
             before, after = ("\n" if end == "\n" else " " for end in (words[0], words[-1]))
             text += plain(f"{before}[left out: {words.strip()}]{after}", "yellow")
@@ -158,21 +158,20 @@ def _in_context(pieces: Sequence[tuple[str, str]], reach: int) -> Text:
     return text
 
 
-def _after(words: str, reach: int) -> str:
+def _after(words: str, context: int) -> str:
     """The words that follow a quote. The rest of the quote's own sentence is never cut."""
-    if len(words) <= reach or not (
-        ends := [m.start() for m in _SENTENCE_END.finditer(f".{words}")]
-    ):
+    ends = [match.start() for match in _SENTENCE_END.finditer(f".{words}")]
+    if len(words) <= context or not ends:
         return words
-    within = [end - 1 for end in ends if 2 < end <= reach]
-    cut = within[-1] if within else ends[0] - 1 if ends[0] > 2 else words.find(" ", reach)
+    within = [end - 1 for end in ends if 2 < end <= context]
+    cut = within[-1] if within else ends[0] - 1 if ends[0] > 2 else words.find(" ", context)
     return words if cut < 0 else f"{words[:cut]} …"
 
 
-def _before(words: str, reach: int) -> str:
-    """Likewise, those that lead up to it."""
-    limit = len(words) - reach
-    if limit <= 0 or not (starts := [found.end() for found in _SENTENCE_END.finditer(words)]):
+def _before(words: str, context: int) -> str:
+    """The words that lead up to a quote. The start of its own sentence is never cut."""
+    limit = len(words) - context
+    if limit <= 0 or not (starts := [match.end() for match in _SENTENCE_END.finditer(words)]):
         return words
     within = [start for start in starts if limit <= start < len(words)]
     if not within and starts[-1] == len(words):
@@ -210,7 +209,7 @@ def _changes(brief: Brief, earlier: Earlier, width: int) -> Iterator[Text]:
 
 
 def _in_fields(claim: Claim) -> dict[str, str]:
-    """All that is judged but the files, in the words of the screen."""
+    """Every reviewed field except the files, keyed by its label on the screen."""
     cites = (
         f"{e.document.number} {e.citation.section}, p. {e.citation.page}: {e.citation.quote}"
         for e in claim.sources
@@ -262,7 +261,3 @@ def problems_page(problems: Sequence[SvtError], width: int) -> Lines:
         for hint in [*error.details, *(error.hint or "").splitlines()]:
             lines += wrapped(plain(hint), width, Text("  "))
     return lines
-
-
-def _problem(refusal: SvtError) -> str:
-    return "; ".join(filter(None, [refusal.message, refusal.hint]))

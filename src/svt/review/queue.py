@@ -1,4 +1,4 @@
-"""What one person still has to read. It follows from the ledger, so a review needs no bookmark."""
+"""The claims one person still has to review. Derived from the ledger, so no position is saved."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from svt.records.policy import Policy, in_force, is_author, shortfall
 from svt.records.standing import Standing, Status, standing_of
 
 OWN, WAITING = "written by you", "waiting for another reviewer"
-_OUT_OF_REACH = {
+_NOT_REVIEWABLE = {
     Status.CONFIRMED: "confirmed",
     Status.DISPUTED: "disputed (svt testcase settle)",
     Status.MISQUOTED: "with a false quote (svt citation set-quote)",
@@ -28,7 +28,7 @@ class Queue(NamedTuple):
     claims: list[Claim]
     """In the order of the specification, so that claims on one passage come together."""
     others: Counter[str]
-    """The chosen claims that are not for this person, by the reason."""
+    """How many selected claims are not for this person, by reason."""
 
 
 def queue_for(reviewer: Reviewer, selection: Selection) -> Queue:
@@ -36,7 +36,7 @@ def queue_for(reviewer: Reviewer, selection: Selection) -> Queue:
     store.catch_up()
     policies, queue = in_force(store), Queue([], Counter())
     for summary in selection.choose(store):
-        reason = _OUT_OF_REACH.get(summary.status)
+        reason = _NOT_REVIEWABLE.get(summary.status)
         if reason is None:
             standing = standing_of(store, summary.key, policies)
             reason = not_for(person, standing, policies)
@@ -46,23 +46,19 @@ def queue_for(reviewer: Reviewer, selection: Selection) -> Queue:
             queue.others[reason] += 1
     if lapsed := selection.lapsed(store):
         queue.others["revised since the suite was frozen"] = len(lapsed)
-    queue.claims.sort(key=_place)
+    queue.claims.sort(key=_spec_order)
     return queue
 
 
 def not_for(person: Key, standing: Standing, policies: Sequence[Policy]) -> str | None:
-    """Why this person's confirmation would bring the claim no nearer to running, if so."""
+    """Why this person's confirmation would not help the claim to run, or None if it would."""
     if standing.status is not Status.UNCONFIRMED:
-        return _OUT_OF_REACH[standing.status]
+        return _NOT_REVIEWABLE[standing.status]
     case, me, reason = standing.claim.case, likeness(id_in(person)), None
-    own = [
-        confirmation
-        for confirmation in standing.confirmations
-        if likeness(id_in(confirmation.person)) == me
-    ]
-    for policy in (
-        policy for policy in policies if shortfall([policy], case, standing.confirmations)
-    ):
+    own = [act for act in standing.confirmations if likeness(id_in(act.person)) == me]
+    for policy in policies:
+        if not shortfall([policy], case, standing.confirmations):
+            continue
         if policy.not_author and not (case.authors or case.model_written):
             return "with no author named, which the policy needs"
         if policy.not_author and is_author(case, person):
@@ -74,8 +70,8 @@ def not_for(person: Key, standing: Standing, policies: Sequence[Policy]) -> str 
     return reason
 
 
-def _place(claim: Claim) -> tuple[object, ...]:
-    """By its rule, else by the last clause that it cites: the normative ones come late."""
+def _spec_order(claim: Claim) -> tuple[object, ...]:
+    """Sort by rule, else by the last clause cited, since normative clauses come late."""
     places = [
         (
             bool(source.citation.rule),

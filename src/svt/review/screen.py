@@ -1,4 +1,4 @@
-"""The frame: a title, a page that scrolls, a line for news, and the keys."""
+"""Draw the review screen: a title, a scrolling page, a status line and the key bar."""
 
 from collections.abc import Callable, Sequence
 
@@ -21,29 +21,25 @@ class View:
         self._width = 0
         self._rows = 1
         self._lines: Lines = []
-        self._top = 0
+        self.above = 0
         self.end_was_shown = False
 
-    def renew(self) -> None:
+    def invalidate(self) -> None:
         self._width = 0
 
     def window(self, width: int, rows: int) -> Lines:
         if (width, rows) != (self._width, self._rows):
             self._width, self._rows, self._lines = width, rows, self._lay_out(width, rows)
-        self._top = max(min(self._top, len(self._lines) - rows), 0)
+        self.above = max(min(self.above, len(self._lines) - rows), 0)
         self.end_was_shown |= not self.below
-        return self._lines[self._top : self._top + rows]
-
-    @property
-    def above(self) -> int:
-        return self._top
+        return self._lines[self.above : self.above + rows]
 
     @property
     def below(self) -> int:
-        return max(len(self._lines) - self._top - self._rows, 0)
+        return max(len(self._lines) - self.above - self._rows, 0)
 
     def scroll(self, keys: Sequence[str]) -> bool:
-        """Whether these were all keys that move the page, as a wheel sends several at once."""
+        """Scroll and return True if these are all scroll keys. A wheel sends several at once."""
         page, whole = max(self._rows - 2, 1), len(self._lines)
         steps = {
             **dict.fromkeys((terminal.DOWN, "j"), 1),
@@ -55,7 +51,7 @@ class View:
         }
         if not all(key in steps for key in keys):
             return False
-        self._top = max(self._top + sum(steps[key] for key in keys), 0)
+        self.above = max(self.above + sum(steps[key] for key in keys), 0)
         return True
 
 
@@ -71,31 +67,31 @@ class Screen:
         return self._console.size.width - 1
 
     def fit(self, view: View) -> Lines | None:
-        """The part of the page that is in sight, unless the terminal is too small to read in."""
+        """The visible part of the page, or None if the terminal is too small."""
         width, height = self._console.size
         if width < _NARROWEST or height < _LOWEST:
             return None
         return view.window(self.width, height - _FRAME_ROWS)
 
-    def draw(self, title: Text, tally: Text, view: View, news: Text, keys: Text) -> None:
-        """Only the rows that differ from what is there are written."""
+    def draw(self, title: Text, tally: Text, view: View, status: Text, keys: Text) -> None:
+        """Redraws only the rows that changed."""
         size, width = self._console.size, self.width
         if size != self._size:
-            self.forget()
+            self.invalidate()
         self._size = size
         if (body := self.fit(view)) is None:
             rows = [Text("Too small: enlarge, or q")]
         else:
             body += [Text()] * (size.height - _FRAME_ROWS - len(body))
-            more = Text((f"↑ {view.above}" if view.above else ""), "dim")
+            more = Text(f"↑ {view.above}" if view.above else "", "dim")
             if view.below:
                 more += Text(f"  ↓ {view.below} more: space", "bold yellow")
             fits = title.cell_len + tally.cell_len < width
             top = _spread(title, tally if fits else Text(), width)
             top.stylize("reverse")
-            news = news.copy()
-            news.truncate(width - more.cell_len - 1, overflow="ellipsis")
-            rows = [top, *body, _spread(news, more, width), keys]
+            status = status.copy()
+            status.truncate(width - more.cell_len - 1, overflow="ellipsis")
+            rows = [top, *body, _spread(status, more, width), keys]
         with self._console:
             if not self._drawn:
                 self._console.clear()
@@ -108,16 +104,16 @@ class Screen:
                     self._console.print(row, end="", soft_wrap=True)
         self._drawn = rows
 
-    def forget(self) -> None:
-        """Something else may have written on the screen."""
+    def invalidate(self) -> None:
+        """Redraw everything next time: another program may have written to the screen."""
         self._drawn = []
 
-    def lend_last_row(self) -> None:
-        """For another program's question."""
+    def clear_last_row(self) -> None:
+        """Clear the last row for another program's prompt."""
         self._console.control(Control.move_to(0, self._size.height - 1))
         self._console.print(" " * self.width, end="", soft_wrap=True)
         self._console.control(Control.move_to(0, self._size.height - 1))
-        self.forget()
+        self.invalidate()
 
 
 def _spread(left: Text, right: Text, width: int) -> Text:
@@ -125,7 +121,7 @@ def _spread(left: Text, right: Text, width: int) -> Text:
 
 
 def key_bar(*keys: tuple[str, str], off: str = "") -> Text:
-    """`off` are the keys that would do nothing now."""
+    """`off` are the keys to show as disabled."""
     bar = Text()
     for key, meaning in keys:
         bar.append(key, "dim" if key in off else "bold cyan")

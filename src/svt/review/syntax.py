@@ -1,4 +1,4 @@
-"""Colour for the textual notation. It judges nothing, so a faulty model is coloured like any."""
+"""Syntax highlighting for the textual notation. It does not parse, so invalid models work too."""
 
 from rich.text import Text
 
@@ -17,7 +17,7 @@ def coloured(file_name: str, text: str) -> list[Text]:
 
 
 def _style(token: Token, reserved: frozenset[str]) -> str | None:
-    """The terminal's own colours, which its owner has made readable on its background."""
+    """Uses the terminal's named colours, which the user's theme keeps readable."""
     if not token.is_code:
         return "green"
     if token.kind is not TokenKind.OTHER:

@@ -1,4 +1,4 @@
-"""The keyboard, a key at a time, telling what was typed from what was pasted."""
+"""Read the keyboard one key at a time, and distinguish typed keys from pasted text."""
 
 import codecs
 import contextlib
@@ -56,7 +56,7 @@ def require_terminal() -> None:
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         problem = "svt review needs a terminal: a person reads each claim, and answers with a key"
     elif os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
-        problem = "svt review needs a terminal that can move its cursor, and TERM says this cannot"
+        problem = "svt review needs a terminal that can move its cursor, and this TERM cannot"
     else:
         return
     raise Refusal(
@@ -73,13 +73,13 @@ class Keyboard:
         self._in_paste = False
 
     def read(self, seconds: float) -> Input:
-        """No keys, if none came in time."""
-        text = self._arrived(seconds)
+        """Wait up to `seconds` for input. `keys` is empty on a timeout."""
+        text = self._read_text(seconds)
         if not text:
             self._in_paste = False
             return Input([])
         # A slow line can split the bytes of one key.
-        while re.search(r"\x1b(\[[0-?]*|O)?\Z", text[-16:]) and (rest := self._arrived(0.05)):
+        while re.search(r"\x1b(\[[0-?]*|O)?\Z", text[-16:]) and (rest := self._read_text(0.05)):
             text += rest
         is_pasted = self._in_paste or _PASTE_START in text
         self._in_paste = is_pasted and text.rfind(_PASTE_END) <= text.rfind(_PASTE_START)
@@ -88,18 +88,18 @@ class Keyboard:
         is_lone = len(keys) == 1 and not is_pasted and pause > _REPEAT
         return Input([_NAMES.get(key, key) for key in keys], is_pasted, is_lone)
 
-    def stays_quiet(self) -> bool:
-        """Whether the last key was let go. What came instead is thrown away."""
+    def was_released(self) -> bool:
+        """Whether the last key was released. Any input that arrives meanwhile is discarded."""
         return not self.read(_REPEAT).keys
 
     def discard(self) -> None:
-        """Forget what was typed while there was nothing to answer."""
+        """Discard keys that were typed ahead."""
         while (keys := self.read(0).keys) and END_OF_INPUT not in keys:
             pass
 
     if sys.platform == "win32":
 
-        def _arrived(self, seconds: float) -> str:
+        def _read_text(self, seconds: float) -> str:
             special = {"H": "A", "P": "B", "G": "H", "O": "F", "I": "5~", "Q": "6~"}
             deadline, text = time.monotonic() + seconds, ""
             while not msvcrt.kbhit() and time.monotonic() < deadline:
@@ -113,7 +113,7 @@ class Keyboard:
 
     else:
 
-        def _arrived(self, seconds: float) -> str:
+        def _read_text(self, seconds: float) -> str:
             if not select.select([sys.stdin], [], [], seconds)[0]:
                 return ""
             try:
@@ -129,15 +129,13 @@ if sys.platform == "win32":
     def single_keys() -> Iterator[Keyboard]:
         yield Keyboard()
 
-    @contextlib.contextmanager
-    def whole_lines() -> Iterator[None]:
-        yield
+    whole_lines = contextlib.nullcontext
 
 else:
 
     @contextlib.contextmanager
     def single_keys() -> Iterator[Keyboard]:
-        """The terminal is put back as it was, even if the process is told to end."""
+        """Read single keys. The terminal is restored afterwards, even on SIGTERM."""
         handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             with _mode(by_line=False):
@@ -145,11 +143,9 @@ else:
         finally:
             signal.signal(signal.SIGTERM, handler)
 
-    @contextlib.contextmanager
-    def whole_lines() -> Iterator[None]:
-        """For a while, so that another program can ask for a passphrase."""
-        with _mode(by_line=True):
-            yield
+    def whole_lines() -> contextlib.AbstractContextManager[None]:
+        """Switch to line input, so that another program can ask for a passphrase."""
+        return _mode(by_line=True)
 
     @contextlib.contextmanager
     def _mode(*, by_line: bool) -> Iterator[None]:
@@ -159,7 +155,7 @@ else:
             mode[3] |= termios.ICANON
         else:
             mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
-        # A suspended review would leave the shell with its screen and its keyboard.
+        # Disable Ctrl-Z: suspending would leave the shell in our screen and keyboard mode.
         mode[6][termios.VSUSP] = os.fpathconf(sys.stdin.fileno(), "PC_VDISABLE")
         termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, mode)
         print(_STOP_MARKING if by_line else _MARK_PASTES, end="", flush=True)

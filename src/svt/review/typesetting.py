@@ -1,4 +1,4 @@
-"""Text into lines of a given width. Nothing from a ledger is ever read as markup or controls."""
+"""Wrap and style text. Text from a ledger is never interpreted as markup or control codes."""
 
 import difflib
 import re
@@ -25,7 +25,7 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def spelt_out(text: str) -> str:
-    """`visible`, and also the characters without a shape, on which a case may turn."""
+    """Like `visible`, but also escape invisible characters, on which a case may depend."""
     return re.sub(
         r"[^\x00-\x7f]",
         lambda m: ascii(m[0])[1:-1] if unicodedata.category(m[0]) in ("Cf", "Zs") else m[0],
@@ -34,7 +34,7 @@ def spelt_out(text: str) -> str:
 
 
 def wrapped(text: Text, width: int, first: Text | None = None, rest: Text | None = None) -> Lines:
-    """`first` starts the first line, and `rest`, of the same width, each other."""
+    """`first` prefixes the first line, and `rest`, of the same width, the others."""
     first = first or Text()
     rest = rest or Text(" " * first.cell_len)
     lines = text.wrap(_CONSOLE, max(width - first.cell_len, 8), overflow="fold")
@@ -66,8 +66,8 @@ def contrast(before: Text, after: Text) -> None:
 
 
 def changed_lines(before: Sequence[Text], after: Sequence[Text]) -> Iterator[tuple[str, int, Text]]:
-    """A sign, a line's number and the line, for each that only one side has."""
-    was, is_now = ([line.plain for line in each] for each in (before, after))
+    """Yield (sign, line number, line) for each line that only one side has."""
+    was, is_now = ([line.plain for line in side] for side in (before, after))
     for tag, i, j, k, m in difflib.SequenceMatcher(None, was, is_now).get_opcodes():
         if tag == "equal":
             continue

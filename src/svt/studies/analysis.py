@@ -24,7 +24,7 @@ LIMITS = (
 
 def analyse(ledger: Ledger, history: list[Plan]) -> dict[str, Any]:
     store, evidence = ledger.store, StudyEvidence(ledger, history)
-    plan = evidence.plan
+    plan, alpha = evidence.plan, float(evidence.plan.alpha)
     means: dict[str, dict[Key, Fraction]] = {TREATMENT: {}, CONTROL: {}}
     for role, cells in evidence.attempts.items():
         for case, attempts in cells.items():
@@ -34,10 +34,8 @@ def analyse(ledger: Ledger, history: list[Plan]) -> dict[str, Any]:
 
     def compared(cases: Sequence[Key]) -> dict[str, Any]:
         differences = [means[TREATMENT][case] - means[CONTROL][case] for case in cases]
-        found = paired.compare(
-            differences, plan.direction, float(plan.alpha), plan.seed, plan.draws
-        )
-        return dataclasses.asdict(found) | {
+        result = paired.compare(differences, plan.direction, alpha, plan.seed, plan.draws)
+        return dataclasses.asdict(result) | {
             f"{role}_mean": float(mean(scores[case] for case in cases)) if cases else None
             for role, scores in means.items()
         }
@@ -53,7 +51,7 @@ def analyse(ledger: Ledger, history: list[Plan]) -> dict[str, Any]:
         **data,
         "status": EXPLORATORY if objections else CONFIRMATORY,
         "why_exploratory": objections,
-        "significant": overall["p"] is not None and overall["p"] <= float(plan.alpha),
+        "significant": overall["p"] is not None and overall["p"] <= alpha,
         "overall": overall,
         "categories": [
             {"category": name or None}
@@ -61,9 +59,7 @@ def analyse(ledger: Ledger, history: list[Plan]) -> dict[str, Any]:
             for name in categories
         ],
         "missing": {
-            role: dict(
-                Counter(attempt.lack for cell in cells.values() for attempt in cell if attempt.lack)
-            )
+            role: dict(Counter(a.why_missing for c in cells.values() for a in c if a.why_missing))
             for role, cells in evidence.attempts.items()
         },
         "unpaired": [id_in(case) for case in sorted(evidence.categories.keys() - set(pairs))],
@@ -79,9 +75,7 @@ def analyse(ledger: Ledger, history: list[Plan]) -> dict[str, Any]:
 
 def groups(analysis: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
     """The whole suite and then each category, by name."""
-    named = [
-        (category["category"] or "no category", category) for category in analysis["categories"]
-    ]
+    named = [(row["category"] or "no category", row) for row in analysis["categories"]]
     return [("all cases", analysis["overall"]), *named]
 
 

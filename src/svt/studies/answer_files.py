@@ -20,7 +20,7 @@ _END = "\0"
 _WHOLE = re.compile(r"\+?([0-9]{1,9})([.,]00?)?([eE]\+0+)?")
 _COLUMNS = ("case", "condition", "repetition", "answer", "error")
 _SHAPE = "each answer has: case, condition, repetition, and error or answer"
-# What tables hold in place of an empty cell.
+# Common placeholders for an empty cell.
 _NOTHING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "false", "\\n"}
 
 
@@ -44,26 +44,26 @@ def read(path: Path) -> list[Row]:
         raise Refusal(f"{path} is a workbook", "save its sheet as CSV UTF-8")
     text = read_text(path, MAX_MB, "the answer file")
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or re.match(r"\s*[{[]", text)
-    found = _objects(path, text) if is_json else _table(path, text)
-    rows = [_row(f"{path}:{line}", pairs) for line, pairs in found]
+    records = _objects(path, text) if is_json else _table(path, text)
+    rows = [_row(f"{path}:{line}", pairs) for line, pairs in records]
     if not rows:
         raise Refusal(f"the answer file {path} holds no answer", _SHAPE)
     return rows
 
 
 def _objects(path: Path, text: str) -> Iterator[tuple[int, Iterable[tuple[str, Any]]]]:
-    """An object a line is usual; indented objects, and one array of them, read the same."""
-    decoder, filled = answers.decoder(), re.compile(r"[^\s,\ufeff[\]]")
+    """Reads one object per line, indented objects, or one array of objects."""
+    decoder, next_value = answers.decoder(), re.compile(r"[^\s,\ufeff[\]]")
     position, counted, line = 0, 0, 1
-    while first := filled.search(text, position):
+    while first := next_value.search(text, position):
         line, counted = line + text.count("\n", counted, first.start()), first.start()
         try:
-            found, position = decoder.raw_decode(text, counted)
+            value, position = decoder.raw_decode(text, counted)
         except (ValueError, RecursionError) as error:
             raise Refusal(f"{path}:{line}: this is not JSON: {_cause(error)}", _SHAPE) from None
-        if not isinstance(found, dict):
+        if not isinstance(value, dict):
             raise Refusal(f"{path}:{line}: this is not a JSON object", _SHAPE)
-        yield line, found.items()
+        yield line, value.items()
 
 
 def _cause(error: Exception) -> str:
@@ -76,7 +76,7 @@ def _table(path: Path, text: str) -> Iterator[tuple[int, Iterable[tuple[str, Any
     csv.field_size_limit(MAX_MB * 2**20)
     above, delimiter, header = _header(path, text)
     body = "".join(text.split("\n", above)[above:])
-    # A quote that is left open would swallow the rows below it, and this mark with them.
+    # Append an end marker to detect an unclosed quote, which would swallow it with the later rows.
     reader = csv.reader(io.StringIO(f"{body}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
     line = above + 1
     for cells in reader:
@@ -95,7 +95,7 @@ def _table(path: Path, text: str) -> Iterator[tuple[int, Iterable[tuple[str, Any
 
 
 def _header(path: Path, text: str) -> tuple[int, str, list[str]]:
-    """The header, with its line and its delimiter. Titles and notes may stand above it."""
+    """The header's line number, delimiter and names. Titles and notes may precede it."""
     for number, line in enumerate(text.split("\n", 50)[:50], 1):
         for delimiter in ",;\t|":
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
@@ -133,11 +133,11 @@ def _row(where: str, pairs: Iterable[tuple[str, Any]]) -> Row:
         hint = 'it is an object keyed by field name, in straight quotes: {"mass": 7.5}'
         raise refusal(f"the answer cannot be read: {_cause(fault)}", hint) from None
     if error and answer:
-        raise refusal("it has both an answer and an error", "keep the one that is true")
+        raise refusal("it has both an answer and an error", "remove one of them")
     if not error and answer is None:
         raise refusal(
             "it has neither an answer nor an error",
-            "say what failed under error; a subject that answered nothing has the answer {}",
+            "put the failure under error, or give the answer {} if the subject answered nothing",
         )
     if error:
         text = error if isinstance(error, str) else json.dumps(error, ensure_ascii=False)
@@ -152,15 +152,15 @@ def _unless_empty(value: Any) -> Any:
 def _answer(value: Any) -> dict[str, Any] | None:
     if value is None:
         return None
-    found = answers.decoder().decode(value) if isinstance(value, str) else value
-    if not isinstance(found, dict):
+    answer = answers.decoder().decode(value) if isinstance(value, str) else value
+    if not isinstance(answer, dict):
         raise ValueError("it is not an object")
-    level: list[Any] = [found]
+    level: list[Any] = [answer]
     for _ in range(MAX_DEPTH):
-        nested = (each for each in level if isinstance(each, dict | list))
-        level = [v for each in nested for v in (each.values() if isinstance(each, dict) else each)]
+        nested = (item for item in level if isinstance(item, dict | list))
+        level = [v for item in nested for v in (item.values() if isinstance(item, dict) else item)]
     if level:
         raise ValueError(f"it is nested past the limit of {MAX_DEPTH} levels")
-    if len(json.dumps(found)) > MAX_ANSWER_KB * 2**10:
+    if len(json.dumps(answer)) > MAX_ANSWER_KB * 2**10:
         raise ValueError(f"it is over the limit of {MAX_ANSWER_KB} KB")
-    return found
+    return answer

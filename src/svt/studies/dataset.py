@@ -1,4 +1,4 @@
-"""The ledger as a data set: its cases, their results, and what is known to be wrong with them."""
+"""Export the ledger as a data set of cases, results and known defects."""
 
 import json
 from collections import Counter
@@ -10,7 +10,7 @@ from svt import atomic
 from svt.errors import Refusal
 from svt.ledger.faults import Violations
 from svt.methods.wording import contest_in_words, inputs_of
-from svt.records.answers import ConditionPin, counted_answers, distinct
+from svt.records.answers import Answer, ConditionPin, counted_answers, distinct
 from svt.records.base import id_in, sha256
 from svt.records.claims import CaseRevision, Claim
 from svt.records.results import Cell, Mark, counted
@@ -27,7 +27,7 @@ from svt.studies.evidence import score_in
 from svt.studies.tables import CASES, COLUMNS, DEFECTS, RESULTS, Row
 from svt.text import plural
 
-# pyarrow reads no line that is longer than its block of 1 MB, and JSON may take six bytes for one.
+# pyarrow cannot read a line over its 1 MB block size, and JSON escapes can make text 6x longer.
 _LARGEST_INLINE = 100_000
 _CARD_TITLE = "# SysML v2 cases and results, exported by svt"
 _KEY = (
@@ -48,10 +48,10 @@ class Dataset:
         defects: list[tuple[str | None, str, str]] = []
         for done, summary in enumerate(scope.claims, 1):
             standing = standing_of(self._store, summary.key)
-            defects += ((summary.id, *fromkey) for fromkey in dict.fromkeys(self._add(standing)))
+            defects += ((summary.id, *defect) for defect in dict.fromkeys(self._add(standing)))
             scope.ledger.progress("reading cases", done, len(scope.claims))
-        if hidden := [e for e in self._store.every(Seal) if not self._store.about(e.key, Reveal)]:
-            defects.append((None, "left out", f"{plural(len(hidden), 'case')} under seal"))
+        if sealed := [e for e in self._store.every(Seal) if not self._store.about(e.key, Reveal)]:
+            defects.append((None, "left out", f"{plural(len(sealed), 'case')} under seal"))
         self.tables[DEFECTS] = [
             {"id": f"defect-{sha256(_json(defect))[:16]}"}
             | dict(zip(("case", "kind", "detail"), defect, strict=True))
@@ -60,19 +60,19 @@ class Dataset:
 
     def _add(self, standing: Standing) -> Iterator[tuple[str, str]]:
         """Adds a claim's rows, and yields its defects."""
-        claim, hindrance = standing.claim, obstacle(self._store, standing)
-        if hindrance and not standing.status.is_live:
-            yield "left out", hindrance.message
+        claim, refusal = standing.claim, obstacle(self._store, standing)
+        if refusal and not standing.status.is_live:
+            yield "left out", refusal.message
             return
         if not claim.case.has_expectation:
             yield "left out", "the specification leaves its answer open, so it has no answer key"
             return
-        # Two clones may each have given the id to a case. Both are rows, for the check to find.
+        # Two clones may each have given the id to a case. Add both, so that the check reports it.
         others = [e for e in rivals(self._store, claim.key, CaseRevision) if e != claim.case]
-        for each in (claim, *(replace(claim, case=other) for other in others)):
-            self.tables[CASES].append(self._case(each, standing.status))
-        if hindrance:
-            yield "not confirmed", hindrance.message
+        for rival in (claim, *(replace(claim, case=other) for other in others)):
+            self.tables[CASES].append(self._case(rival, standing.status))
+        if refusal:
+            yield "not confirmed", refusal.message
         if contest := contest_in_words(claim):
             yield "contested", contest
         if claim.case.caution:
@@ -88,35 +88,17 @@ class Dataset:
                     yield FINDING_WORDS[str(note.finding)], f"{note.by}: {note.text}"
         for answer in distinct(counted_answers(self._store, standing)):
             pin = get(self._store, answer.condition, ConditionPin)
-            self.tables[RESULTS].append(
-                {
-                    "id": f"{claim.id}/{id_in(pin.of)}/{answer.repetition}/{id_in(answer.key)}",
-                    "case": claim.id,
-                    "contested": bool(claim.case.contested),
-                    "imported": True,
-                    "condition": id_in(pin.of),
-                    "pin": "; ".join([pin.subject, *pin.tools, *pin.files]),
-                    "repetition": answer.repetition,
-                    "outcome": None,
-                    "score": None if answer.score is None else float(answer.score),
-                    "answer": answer.content,
-                    "error": answer.error,
-                }
-            )
+            self.tables[RESULTS].append(_imported_result(claim, pin, answer))
             if answer.error:
-                yield (
-                    "missing data",
-                    f"{id_in(pin.of)}, repetition {answer.repetition}: {answer.error}",
-                )
+                where = f"{id_in(pin.of)}, repetition {answer.repetition}"
+                yield "missing data", f"{where}: {answer.error}"
 
     def _case(self, claim: Claim, status: Status) -> Row:
         case, judged = claim.case, claim.judged
         key = {name: judged[name] for name in _KEY if name in judged}
-        key |= {
-            name: json.loads(key[name])
-            for name in ("answer_schema", "expectation")
-            if key.get(name)
-        }
+        for name in ("answer_schema", "expectation"):
+            if key.get(name):
+                key[name] = json.loads(key[name])
         cited = [e.wording | {"document": e.document.number} for e in claim.sources]
         return {
             "id": claim.id,
@@ -140,54 +122,48 @@ class Dataset:
         for twin in (False, True):
             for name, content in self._scope.ledger.files_of(claim, twin=twin).items():
                 digest, text = sha256(content), content.decode(errors="replace")
-                if inside := len(content) <= room and text.encode() == content:
+                entry = {"name": name, "twin": twin, "sha256": digest}
+                if len(content) <= room and text.encode() == content:
                     room -= len(content)
+                    yield entry | {"text": text}
                 else:
                     self._large[f"files/{digest}"] = content
-                yield {
-                    "name": name,
-                    "twin": twin,
-                    "sha256": digest,
-                    "text": text if inside else None,
-                }
+                    yield entry | {"text": None}
 
     def write(self, folder: Path) -> list[Path]:
         """Nothing is written unless every check passes. Returns all but the large files."""
         if not self.tables[CASES]:
             raise Refusal("no case has an answer key, so there is no data set")
         if faults := list(tables.faults_in(self.tables)):
-            hint = "retire, revise or choose among the cases that are named, or filter them out"
+            hint = "retire, revise or filter out these cases, or choose between their revisions"
             raise Violations("the data set has defects, and nothing was written", faults, hint)
         card = folder / "README.md"
         atomic.require_inside(folder, [card.name, *self._large])
         if card.exists() and _CARD_TITLE.encode() not in card.read_bytes():
-            raise Refusal(
-                f"{card} is not a data card, and would be replaced", "choose another --out"
-            )
+            raise Refusal(f"{card} is not a data card, and would be replaced", "use another --out")
         schema = {
             "$schema": "https://json-schema.org/draft/2020-12/schema",
             "$defs": {name: tables.json_schema(columns) for name, columns in COLUMNS.items()},
             "anyOf": [{"$ref": f"#/$defs/{name}"} for name in COLUMNS],
         }
-        made = {card.name: self._card(), "schema.json": f"{json.dumps(schema, indent=2)}\n"}
+        texts = {card.name: self._card(), "schema.json": f"{json.dumps(schema, indent=2)}\n"}
         for name, rows in self.tables.items():
             # An empty file does not load.
             if rows:
-                made[f"{name}.jsonl"] = "".join(f"{json.dumps(row)}\n" for row in rows)
+                texts[f"{name}.jsonl"] = "".join(f"{json.dumps(row)}\n" for row in rows)
             elif card.exists():
                 (folder / f"{name}.jsonl").unlink(missing_ok=True)
-        for name, content in (self._large | {n: text.encode() for n, text in made.items()}).items():
+        files = self._large | {name: text.encode() for name, text in texts.items()}
+        for name, content in files.items():
             atomic.write(folder / name, content, lasting=False)
-        return [folder / name for name in made]
+        return [folder / name for name in texts]
 
     def _card(self) -> str:
         cases, results = self.tables[CASES], self.tables[RESULTS]
 
         def counts(table: str, column: str, absent: str = "") -> str:
-            found = Counter(row[column] or absent for row in self.tables[table])
-            return (
-                ", ".join(f"{inline(name)} ({n:,})" for name, n in sorted(found.items())) or "none"
-            )
+            tally = sorted(Counter(row[column] or absent for row in self.tables[table]).items())
+            return ", ".join(f"{inline(name)} ({n:,})" for name, n in tally) or "none"
 
         lines = ["---", "configs:"]
         for name in filter(self.tables.get, self.tables):
@@ -212,15 +188,27 @@ class Dataset:
             "The answer keys are public, so a subject may have been tuned to them.",
         ]
         for name, columns in COLUMNS.items():
-            size = plural(len(self.tables[name]), "row") + (
-                ", so no file" if not self.tables[name] else ""
-            )
+            rows = self.tables[name]
+            size = plural(len(rows), "row") + ("" if rows else ", so no file")
             lines += ["", f"## {name}.jsonl ({size})", "", "| Column | Meaning |", "|---|---|"]
-            lines += (
-                f"| `{column}` | {table_column.meaning} |"
-                for column, table_column in columns.items()
-            )
+            lines += (f"| `{column}` | {spec.meaning} |" for column, spec in columns.items())
         return "\n".join([*lines, ""])
+
+
+def _imported_result(claim: Claim, pin: ConditionPin, answer: Answer) -> Row:
+    return {
+        "id": f"{claim.id}/{id_in(pin.of)}/{answer.repetition}/{id_in(answer.key)}",
+        "case": claim.id,
+        "contested": bool(claim.case.contested),
+        "imported": True,
+        "condition": id_in(pin.of),
+        "pin": "; ".join([pin.subject, *pin.tools, *pin.files]),
+        "repetition": answer.repetition,
+        "outcome": None,
+        "score": None if answer.score is None else float(answer.score),
+        "answer": answer.content,
+        "error": answer.error,
+    }
 
 
 def _tool_result(claim: Claim, heading: ColumnLabel, cell: Cell) -> Row:

@@ -1,4 +1,4 @@
-"""The scores that a study rests on, and whether they came as its plan said they would."""
+"""Collect a study's scores, and check that they were obtained as its plan says."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -24,8 +24,8 @@ from svt.studies.importing import score_of
 from svt.studies.plans import Arm, arms_of
 from svt.text import plural
 
-# To change one of these is to ask another question, whatever the reason.
-_THE_QUESTION = (
+# Changing any of these changes the study's question, whatever the reason given.
+_QUESTION = (
     *("hypothesis", "direction", "suite", "alpha"),
     *("treatment", "treatment_options", "control", "control_options"),
 )
@@ -33,13 +33,13 @@ _SCORES = {Outcome.PASSED.value: Fraction(1), Outcome.FAILED.value: Fraction(0)}
 
 
 class Attempt(NamedTuple):
-    """One repetition. Without a score it is missing data, and `lack` says why.
+    """One repetition. Without a score it is missing data, and `why_missing` says why.
 
-    `segments` are those in which it first came to the ledger; None stands for before them all.
+    `segments` are where it was first recorded. None means inherited, so before every segment.
     """
 
     score: Fraction | None
-    lack: str | None
+    why_missing: str | None
     segments: tuple[str | None, ...]
     result: Result | None = None
 
@@ -73,92 +73,90 @@ class StudyEvidence:
                 self.categories[case] = standing.claim.case.category
                 for role, arm in arms_of(self.plan).items():
                     self.attempts[role][case] = list(self._attempts(standing, arm))
-        cells = [cell for arm in self.attempts.values() for cell in arm.values()]
-        self._everything = [attempt for cell in cells for attempt in cell]
+        self._cells = [cell for arm in self.attempts.values() for cell in arm.items()]
+        self._all_attempts = [attempt for _, attempts in self._cells for attempt in attempts]
 
     def _attempts(self, standing: Standing, arm: Arm) -> Iterator[Attempt]:
         store = self._store
-        alike: dict[object, list[Answer]] = defaultdict(list)
+        by_content: dict[object, list[Answer]] = defaultdict(list)
         for answer in counted_answers(store, standing):
             if answer.condition == arm.subject:
-                alike[answer.said].append(answer)
-        for copies in alike.values():
-            segments = tuple(store.segment_of(answer.key) for answer in copies)
+                by_content[answer.said].append(answer)
+        for copies in by_content.values():
+            segments: tuple[str | None, ...] = tuple(store.segment_of(a.key) for a in copies)
             yield Attempt(score_of(copies[0]), copies[0].error and "harness error", segments)
         for result in counted(standing, results_of(store, standing.claim.key, arm.subject)):
             if result.column == Column.of(arm.subject, arm.options):
                 score = score_in(result.verdict)
-                # A revealed run was made when it was attested, long before it was written out.
+                # A revealed run dates from its attestation, not from its reveal.
                 keys = [opening.sealed_run for opening in store.about(result.key, Opening)]
-                homes = (
-                    [None] if result.is_inherited else map(store.segment_of, keys or [result.key])
-                )
-                lack = result.verdict.outcome if score is None else None
-                yield Attempt(score, lack, tuple(homes), result)
+                recorded_in = map(store.segment_of, keys or [result.key])
+                segments = (None,) if result.is_inherited else tuple(recorded_in)
+                why_missing = result.verdict.outcome if score is None else None
+                yield Attempt(score, why_missing, segments, result)
 
     def not_after(self, plan: Plan) -> int:
-        """How many results were not written with this plan in sight."""
+        """How many results were not recorded after this plan, by the ancestry of segments."""
         later = self._store.descendants(self._store.segment_of(plan.key))
-        return sum(not later.issuperset(attempt.segments) for attempt in self._everything)
+        return sum(not later.issuperset(attempt.segments) for attempt in self._all_attempts)
 
     def objections(self) -> list[str]:
         """Why the analysis is exploratory. With none, it is confirmatory."""
-        found = list(self._order())
+        reasons = list(self._order_objections())
         if self.plan.analysis != paired.VERSION:
-            found.append(
+            reasons.append(
                 f"the plan names analysis {self.plan.analysis}, and this is {paired.VERSION};"
                 f" no deviation says so (--analysis {paired.VERSION})"
             )
         if lapsed := [case for case in self.left_out if case not in self._excluded]:
-            cases = _some([f"{id_in(case)}: {self.left_out[case]}" for case in lapsed])
-            found.append(
+            cases = _first_few([f"{id_in(case)}: {self.left_out[case]}" for case in lapsed])
+            reasons.append(
                 f"claims of the suite do not count ({cases}); no deviation says so (--exclude)"
             )
         accepted = {word for deviation in self._deviations for word in deviation.accepted}
-        for word, what, cases_ in (
+        for word, what, affected in (
             (REPETITIONS, f"not repeated {self.plan.repetitions} times", self._miscounted()),
             (PINS, "run on a build that was pinned later", self._repinned()),
             (SCORING, "scored again, to another score", self._rescored()),
         ):
-            if cases_ and word not in accepted:
-                listed = _some(sorted(map(id_in, cases_)))
-                found.append(
+            if affected and word not in accepted:
+                listed = _first_few(sorted(map(id_in, affected)))
+                reasons.append(
                     f"cases were {what} ({listed}); no deviation says so (--accept {word})"
                 )
-        if not self._everything:
-            found.append("there is no score yet")
-        return found
+        if not self._all_attempts:
+            reasons.append("there is no score yet")
+        return reasons
 
-    def _order(self) -> Iterator[str]:
+    def _order_objections(self) -> Iterator[str]:
         if early := self.not_after(self._plans[0]):
-            total = plural(len(self._everything), "result")
+            total = plural(len(self._all_attempts), "result")
             yield f"the registration is not an ancestor of {early:,} of its {total}"
         replaced = {key for plan in self._plans for key in plan.parents}
         if sum(plan.key not in replaced for plan in self._plans) > 1:
             yield "two clones deviated from the plan; one more deviation must say which holds"
         for deviation in self._deviations:
             before = [get(self._store, key, Plan).frozen for key in deviation.parents]
-            changed = [n for n in _THE_QUESTION if any(b[n] != deviation.frozen[n] for b in before)]
+            changed = [n for n in _QUESTION if any(b[n] != deviation.frozen[n] for b in before)]
             if changed and self.not_after(deviation):
                 yield f"a deviation changed the {changed[0].replace('_', ' ')} after scores existed"
 
-    def _cells(self) -> Iterator[tuple[Key, list[Attempt]]]:
-        return (cell for arm in self.attempts.values() for cell in arm.items())
-
     def _results(self) -> Iterator[Result]:
-        found = (attempt.result for attempt in self._everything)
-        return (result for result in found if result and not result.is_inherited)
+        results = (attempt.result for attempt in self._all_attempts)
+        return (result for result in results if result and not result.is_inherited)
 
     def _miscounted(self) -> set[Key]:
-        """A missing answer may be made up for, and a tool that cannot be asked is asked once."""
-        return {
-            case
-            for case, attempts in self._cells()
-            if not sum(a.score is not None for a in attempts)
-            <= self.plan.repetitions
-            <= len(attempts)
-            and {attempt.lack for attempt in attempts} != {Outcome.INAPPLICABLE}
-        }
+        """Cases with the wrong number of repetitions.
+
+        An extra attempt may replace a missing answer, and an inapplicable case runs only once.
+        """
+        cases = set()
+        for case, attempts in self._cells:
+            scored = sum(attempt.score is not None for attempt in attempts)
+            inapplicable = {attempt.why_missing for attempt in attempts} == {Outcome.INAPPLICABLE}
+            if not (inapplicable or scored <= self.plan.repetitions <= len(attempts)):
+                cases.add(case)
+        return cases
 
     def _repinned(self) -> set[Key]:
         store = self._store
@@ -182,11 +180,7 @@ class StudyEvidence:
         return {run.case for run in runs if any(map(is_new, run.invocations))}
 
     def _rescored(self) -> set[Key]:
-        return {
-            result.case
-            for result in self._results()
-            if len(set(map(score_in, result.verdicts))) > 1
-        }
+        return {run.case for run in self._results() if len(set(map(score_in, run.verdicts))) > 1}
 
 
 def score_in(verdict: Verdict | Cell) -> Fraction | None:
@@ -195,5 +189,5 @@ def score_in(verdict: Verdict | Cell) -> Fraction | None:
     return _SCORES.get(verdict.outcome)
 
 
-def _some(names: Sequence[str]) -> str:
+def _first_few(names: Sequence[str]) -> str:
     return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")

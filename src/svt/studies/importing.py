@@ -1,4 +1,4 @@
-"""Scoring answers that were made elsewhere: against a task file, or into the ledger."""
+"""Score answers produced outside svt, against a task file or into the ledger."""
 
 import functools
 import json
@@ -35,7 +35,7 @@ class Scored(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """`mean` is over the cases, each of which is the mean of its scores."""
+    """`mean` is the mean over cases of each case's mean score."""
 
     cases: int
     scored: int
@@ -97,7 +97,7 @@ def into_ledger(draft: Draft, rows: Sequence[Row]) -> list[tuple[Scored, Answer]
     def question(text: str) -> tuple[Standing, answers.Schema]:
         standing = standing_of(draft, named(draft, Case, text).key)
         if standing.claim.case.method != MODEL_QUERY:
-            raise Refusal(f"test case {text!r} is no {MODEL_QUERY}, so it takes no typed answer")
+            raise Refusal(f"test case {text!r} is not a {MODEL_QUERY}, so it takes no answers")
         if refusal := obstacle(draft, standing):
             hint = f"{refusal.hint or ''}\noff the record: svt answers score TASKS ANSWERS"
             raise Refusal(refusal.message, hint.strip())
@@ -123,13 +123,13 @@ def into_ledger(draft: Draft, rows: Sequence[Row]) -> list[tuple[Scored, Answer]
             time=time,
         )
         earlier = rival_answers(draft, answer)
-        if earlier and all(each.said != answer.said for each in earlier):
+        if earlier and all(other.said != answer.said for other in earlier):
             raise row.refusal(
                 f"repetition {row.repetition} of {row.case} under {row.condition} was already"
                 " given, with another answer or error",
-                "nothing is replaced: give a further attempt a repetition of its own",
+                "answers are never replaced: give the new attempt a new repetition number",
             )
-        answer = next((each for each in earlier if each.said == answer.said), answer)
+        answer = next((other for other in earlier if other.said == answer.said), answer)
         draft.add(answer)
         imported.append((scored, answer))
     return imported

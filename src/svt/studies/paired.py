@@ -21,7 +21,7 @@ _VALUES_A_BATCH = 2_000_000
 
 @dataclass(frozen=True)
 class Comparison:
-    """A figure that cannot be had is None, and a note says why."""
+    """A statistic that cannot be computed is None, and a note says why."""
 
     pairs: int
     difference: float | None = None
@@ -39,7 +39,7 @@ def compare(
     count = len(differences)
     if not count:
         return Comparison(0, notes=("no case has a score under both conditions",))
-    # Whole numbers add up exactly, so sums that tie are seen to tie.
+    # Scale to integers, so that rounding errors cannot break ties between sums.
     grid = min(math.lcm(*(score.denominator for score in differences)), _FINEST_GRID)
     steps = sorted(round(score * grid) for score in differences)
     unequal = [step for step in steps if step]
@@ -108,8 +108,7 @@ def _bca_of_sum(
     steps: Sequence[int], alpha: float, seed: int, draws: int
 ) -> tuple[float, float] | None:
     numpy, stats = _scipy()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with warnings.catch_warnings(action="ignore"):
         low, high = stats.bootstrap(
             (numpy.array(steps, dtype=float),),
             numpy.sum,

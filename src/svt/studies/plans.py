@@ -1,4 +1,4 @@
-"""A study's plan: from the user's words, and back into words."""
+"""Parse a study's plan from command options, and describe it."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -52,11 +52,8 @@ def _arm(store: Store, text: str) -> Arm:
     if not all("=" in option.strip("=") for option in options):
         raise Refusal(f"{text!r} names no condition", "write NAME@VERSION, then any OPTION=VALUE")
     is_tool = store.find(Implementation(id=slug(name)).key)
-    if (
-        version is None
-        and not options
-        and (store.find(Condition(id=slug(name)).key) or not is_tool)
-    ):
+    is_condition = store.find(Condition(id=slug(name)).key)
+    if version is None and not options and (is_condition or not is_tool):
         return Arm(pin_named(store, name).key)
     among = versions(store, named(store, Implementation, name))
     return Arm(select_version(among, name, version or STABLE).key, tuple(options))
@@ -99,23 +96,18 @@ def history(store: Store, text: str) -> list[Plan]:
 def in_words(store: Store, plan: Plan) -> dict[str, Any]:
     words = {name: value for name, value in plan.frozen.items() if not name.endswith("_options")}
     words |= {role: arm.in_words(store) for role, arm in arms_of(plan).items()}
-    return words | {
-        "suite": id_in(get(store, plan.suite, SuiteRevision).of),
-        "alpha": float(plan.alpha),
-    }
+    suite = get(store, plan.suite, SuiteRevision)
+    return words | {"suite": id_in(suite.of), "alpha": float(plan.alpha)}
 
 
 def changes(store: Store, deviation: Deviation) -> list[str]:
     parent = get(store, deviation.parents[0], Plan)
     before, after = in_words(store, parent), in_words(store, deviation)
+    changed = [name for name in after if before[name] != after[name]]
     return [
-        *(
-            f"{name}: {before[name]} -> {after[name]}"
-            for name in after
-            if before[name] != after[name]
-        ),
+        *(f"{name}: {before[name]} -> {after[name]}" for name in changed),
         *(f"leaves out {id_in(case)}" for case in deviation.excluded),
-        *(f"accepts the {each} as found" for each in deviation.accepted),
+        *(f"accepts the {what} as found" for what in deviation.accepted),
         *filter(None, [deviation.note]),
     ]
 
@@ -126,12 +118,8 @@ def described(store: Store, plans: list[Plan]) -> dict[str, Any]:
         "registered": plans[0].time,
         **in_words(store, plans[-1]),
         "deviations": [
-            {
-                "changes": changes(store, deviation),
-                "reason": deviation.reason,
-                "time": deviation.time,
-            }
-            for deviation in plans
-            if isinstance(deviation, Deviation)
+            {"changes": changes(store, plan), "reason": plan.reason, "time": plan.time}
+            for plan in plans
+            if isinstance(plan, Deviation)
         ],
     }

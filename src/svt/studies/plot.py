@@ -7,7 +7,7 @@ from svt.studies.analysis import groups, interval_name
 from svt.text import one_line
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 760, 230, 630, 72, 28
-_REACHES = (0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
+_AXIS_LIMITS = (0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 
 
 def _text(x: float, y: float, words: str, anchor: str = "start", most: int = 100) -> str:
@@ -24,11 +24,11 @@ def _line(x1: float, y1: float, x2: float, y2: float, colour: str, width: int = 
 def forest(analysis: dict[str, Any]) -> bytes:
     rows = groups(analysis)
     drawn = [abs(v) for _, row in rows for v in (row["difference"] or 0, *(row["interval"] or ()))]
-    reach = next((reach for reach in _REACHES if max(drawn) <= reach), 1.0)
+    limit = next((limit for limit in _AXIS_LIMITS if max(drawn) <= limit), 1.0)
     bottom = _TOP + _ROW * len(rows)
 
     def x(value: float) -> float:
-        return _LEFT + (_RIGHT - _LEFT) * (value + reach) / (2 * reach)
+        return _LEFT + (_RIGHT - _LEFT) * (value + limit) / (2 * limit)
 
     title = f"Study {analysis['id']}: {analysis['status']}"
     parts = [
@@ -37,7 +37,7 @@ def forest(analysis: dict[str, Any]) -> bytes:
         f'<g font-weight="bold" font-size="15">{_text(16, 26, title, most=80)}</g>',
         _text(16, 48, f"{analysis['treatment']} minus {analysis['control']}"),
     ]
-    for tick in (-reach, -reach / 2, 0, reach / 2, reach):
+    for tick in (-limit, -limit / 2, 0, limit / 2, limit):
         parts.append(_line(x(tick), _TOP - 6, x(tick), bottom, "#ddd" if tick else "#555"))
         parts.append(_text(x(tick), bottom + 16, f"{tick:g}", "middle"))
     for number, (name, row) in enumerate(rows):
@@ -47,12 +47,10 @@ def forest(analysis: dict[str, Any]) -> bytes:
         if row["interval"]:
             parts.append(_line(x(row["interval"][0]), y, x(row["interval"][1]), y, colour, 2))
         if row["pairs"]:
-            parts.append(
-                f'<circle cx="{x(row["difference"]):.1f}" cy="{y}" r="4" fill="{colour}"/>'
-            )
-        parts.append(
-            _text(_RIGHT + 16, y + 4, f"p = {row['p']:.3g}" if row["pairs"] else "no pairs")
-        )
+            centre = x(row["difference"])
+            parts.append(f'<circle cx="{centre:.1f}" cy="{y}" r="4" fill="{colour}"/>')
+        p_value = f"p = {row['p']:.3g}" if row["pairs"] else "no pairs"
+        parts.append(_text(_RIGHT + 16, y + 4, p_value))
     caption = f"Mean difference in score, with its {interval_name(analysis)} where there is one"
     parts.append(_text(x(0), bottom + 38, caption, "middle"))
     size = f'width="{_WIDTH}" height="{bottom + 52}" viewBox="0 0 {_WIDTH} {bottom + 52}"'

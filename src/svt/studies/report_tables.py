@@ -1,4 +1,4 @@
-"""What stands beside the public results: sealed ones as attested, and imported scores."""
+"""Report tables for the attested results of sealed cases and for imported answers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -37,7 +37,7 @@ def scored_again(store: Store, run: SealedRun) -> str | None:
 
 def _sealed(scope: Scope) -> Iterator[Table]:
     store = scope.ledger.store
-    # A filter on claims cannot tell which sealed ones it would take.
+    # Sealed cases are hidden, so a filter cannot be applied to them.
     if scope.selection or not (seals := store.every(Seal)):
         return
     shown = {label.version.key: label.version for label in scope.headings}
@@ -45,14 +45,15 @@ def _sealed(scope: Scope) -> Iterator[Table]:
     contradicted = []
     for seal in seals:
         runs = store.about(seal.key, SealedRun)
-        again = {run: scored_again(store, run) for run in runs}
-        waiting = [run for run in runs if again[run] is None]
+        rescored = {run: scored_again(store, run) for run in runs}
+        waiting = [run for run in runs if rescored[run] is None]
         if waiting or not store.about(seal.key, Reveal):
             hidden[seal.keeper].append(waiting)
+        name = name_of(store, seal.keeper)
         contradicted += [
-            (seal.key, name_of(store, seal.keeper), str(heading_of(store, run)), run.outcome, found)
-            for run, found in again.items()
-            if found and found != run.outcome and run.version in shown
+            (seal.key, name, str(heading_of(store, run)), run.outcome, actual)
+            for run, actual in rescored.items()
+            if actual and actual != run.outcome and run.version in shown
         ]
     rows = []
     for keeper, cases in sorted(hidden.items()):
@@ -61,9 +62,8 @@ def _sealed(scope: Scope) -> Iterator[Table]:
         for column in sorted(columns, key=lambda c: (version_order(shown[c.version]), c.options)):
             heading = ColumnLabel(shown[column.version], column.options)
             attested = tally_in_words(Counter(_outcome(runs, column) for runs in cases))
-            rows.append(
-                (str(heading), name, attested, tally_in_words(scope.outcome_counts([heading])))
-            )
+            public = tally_in_words(scope.outcome_counts([heading]))
+            rows.append((str(heading), name, attested, public))
         if not columns:
             rows.append(("not run", name, f"{len(cases)} {Outcome.UNTESTED}", ""))
     yield Table(

@@ -29,7 +29,7 @@ from svt.toolchain.plugins import adapter_for
 
 @dataclass(frozen=True)
 class _AsRecorded(Target):
-    """Its options already name the builds that it went through."""
+    """A target whose options already name the builds that the model passed through."""
 
     @property
     def option_words(self) -> tuple[str, ...]:
@@ -37,43 +37,41 @@ class _AsRecorded(Target):
 
 
 def reveal(
-    ledger: Ledger, author: Author, kept: SealedCase, party: Key | None, warn: Callable[[str], None]
+    ledger: Ledger, author: Author, case: SealedCase, party: Key | None, warn: Callable[[str], None]
 ) -> Claim:
-    """Runs wait until the claim is confirmed as the policy asks; then reveal it once more."""
-    draft, seal = author.draft, kept.seal.key
-    # An altered case is told as that, and not as a clash with what the ledger holds.
-    claim = kept.private_claim(ledger)
+    """Runs are recorded only once the claim is confirmed under the policy; reveal again then."""
+    draft, seal = author.draft, case.seal.key
+    # Check this first, so that an altered case is not reported as a clash with the ledger.
+    claim = case.private_claim(ledger)
     runs = [run for run in draft.about(seal, SealedRun) if not draft.about(run.key, Opening)]
-    judged_runs = [
-        _scored_again(draft, kept, claim, mistakes_for(ledger, claim), run) for run in runs
-    ]
+    judged_runs = [_scored_again(draft, case, claim, mistakes_for(ledger, claim), r) for r in runs]
     try:
-        kept.claim(ledger, author)
+        case.claim(ledger, author)
     except Refusal as refusal:
-        hint = "ids are not sealed: give what clashes a new id in that file, and reveal it again"
+        hint = "ids are not sealed: change the clashing id in that file, and reveal it again"
         raise Refusal(refusal.message, hint) from None
     if not draft.about(seal, Reveal):
         basis = tuple(part.key for part in standing_of(draft, claim.key).claim.basis)
-        draft.add(Reveal(seal=seal, salt=kept.salt, case=claim.key, basis=basis, time=now()))
+        draft.add(Reveal(seal=seal, salt=case.salt, case=claim.key, basis=basis, time=now()))
         _carry_confirmation(draft, seal, claim)
     standing = standing_of(draft, claim.key)
-    if hindrance := obstacle(draft, standing):
+    if blocker := obstacle(draft, standing):
         if runs:
-            warn(f"{hindrance.message}; once it is confirmed, reveal it again to count its runs")
+            warn(f"{blocker.message}; once it is confirmed, reveal it again to count its runs")
         return claim
-    for run, judged_run in zip(runs, judged_runs, strict=True):
-        execution = add_execution(draft, standing, judged_run, party, warn)
+    for run, judged in zip(runs, judged_runs, strict=True):
+        execution = add_execution(draft, standing, judged, party, warn)
         draft.add(Opening(sealed_run=run.key, execution=execution.key))
-        if judged_run.verdict.outcome != run.outcome:
+        if judged.verdict.outcome != run.outcome:
             warn(
-                f"{claim.id} on {judged_run.raw.target} was attested as {run.outcome},"
-                f" and its output scores as {judged_run.verdict.outcome}"
+                f"{claim.id} on {judged.raw.target} was attested as {run.outcome},"
+                f" and its output scores as {judged.verdict.outcome}"
             )
     return claim
 
 
 def _carry_confirmation(draft: Draft, seal: Key, claim: Claim) -> None:
-    """The keeper confirmed this very digest, but gave no signature that a policy could accept."""
+    """Copy the keeper's confirmation of this digest, unless a policy needs signatures."""
     acts = draft.about(seal, SealConfirmation)
     unconfirmed = standing_of(draft, claim.key).status is Status.UNCONFIRMED
     if acts and unconfirmed and not any(policy.signers for policy in in_force(draft)):
@@ -83,9 +81,9 @@ def _carry_confirmation(draft: Draft, seal: Key, claim: Claim) -> None:
 
 
 def _scored_again(
-    store: Store, kept: SealedCase, claim: Claim, mistakes: Sequence[Mistake], run: SealedRun
+    store: Store, case: SealedCase, claim: Claim, mistakes: Sequence[Mistake], run: SealedRun
 ) -> JudgedRun:
-    path = kept.output_path(run)
+    path = case.output_path(run)
     steps = tuple(step for trial in trials.read(path) for step in trial.steps)
     others = {get(store, key, Setup).version for key in run.setups} - {run.version}
     target = _AsRecorded(
@@ -95,17 +93,15 @@ def _scored_again(
     )
     digest = RawRun(claim.key, target, run.time, steps).output_digest
     setups = {step.setup.key for step in steps}
-    if (output_hash(kept.salt, run.time, digest), setups) != (run.output_hash, set(run.setups)):
+    if (output_hash(case.salt, run.time, digest), setups) != (run.output_hash, set(run.setups)):
         raise Refusal(
             f"the output {path} was altered: it does not match the hash that was recorded",
-            "restore it: a reveal shows every run that was attested",
+            "restore it from your backup: a reveal must include every attested run",
         )
     adapters = [
         adapter_for(pinned(store, step.setup.version).implementation, step.setup.route)
         for step in steps
     ]
-    steps = tuple(
-        reread(step, adapter, steps) for step, adapter in zip(steps, adapters, strict=True)
-    )
+    steps = tuple(reread(*pair, steps) for pair in zip(steps, adapters, strict=True))
     verdict = verdict_on(claim, steps, mistakes, [adapter.version for adapter in adapters])
     return JudgedRun(claim, RawRun(claim.key, target, run.time, steps), verdict)

@@ -37,7 +37,7 @@ _CASE, _SECRET, _FILES, _OUTPUTS = "case.yaml", "seal.json", "files", "outputs"
 
 @dataclass(frozen=True)
 class SealedCase:
-    """One sealed case, as its keeper has it."""
+    """One sealed case in its keeper's folder."""
 
     folder: Path
     salt: str
@@ -65,75 +65,74 @@ class SealedCase:
     def claim(self, ledger: Ledger, author: Author) -> Claim:
         """Put the case into the author's draft, provided that it is the one that was sealed."""
         paths = (self.folder / _FILES).glob("[!.]*")
-        _lend(ledger, [read_bytes(path, MAX_FIXTURE_MB, "the input file") for path in paths])
+        _preload(ledger, [read_bytes(path, MAX_FIXTURE_MB, "the input file") for path in paths])
         cases = import_cases(ledger, author, [self.folder / _CASE])
         claims = [claim_of(author.draft, case.key) for case in cases]
         if [commitment_to(self.salt, claim.digest) for claim in claims] != [self.seal.commitment]:
             raise Refusal(
                 f"the sealed case {self.name!r} was altered: it does not match its commitment",
-                f"restore {self.folder}; a case that must change is sealed anew, under a new id",
+                f"restore {self.folder}; to change a case, seal it again under a new id",
             )
         return claims[0]
 
     def private_claim(self, ledger: Ledger) -> Claim:
-        """The claim, with its files at hand for a run and nothing written."""
+        """Load the claim and its files for a run, without writing to the ledger."""
         author = Author(ledger, Draft(ledger.store), update=True)
         claim = self.claim(ledger, author)
-        _lend(ledger, list(author.draft.contents.values()))
+        _preload(ledger, list(author.draft.contents.values()))
         return claim
 
 
-def _lend(ledger: Ledger, files: Sequence[bytes]) -> None:
+def _preload(ledger: Ledger, files: Sequence[bytes]) -> None:
     ledger.contents.unwritten = {**ledger.contents.unwritten, **{sha256(f): f for f in files}}
 
 
 def kept_in(store: Store, folder: Path) -> list[SealedCase]:
-    found = [SealedCase.read(path.parent) for path in sorted(folder.glob(f"*/{_SECRET}"))]
-    if not found:
+    cases = [SealedCase.read(path.parent) for path in sorted(folder.glob(f"*/{_SECRET}"))]
+    if not cases:
         raise Refusal(f"{folder} holds no sealed case", "seal one: svt sealed add")
-    for case in found:
+    for case in cases:
         if not store.find(case.seal.key):
             raise Refusal(
                 f"this ledger has no seal of {case.folder}",
                 f"if it belongs here, seal it again: svt sealed add {case.folder / _CASE}",
             )
-    return found
+    return cases
 
 
 def chosen_in(
     store: Store, folder: Path, patterns: Sequence[str], everything: bool
 ) -> list[SealedCase]:
     if not (patterns or everything):
-        raise Refusal("say which cases: --testcase or --all")
-    kept = kept_in(store, folder)
-    names, wanted = [case.name for case in kept], set()
+        raise Refusal("select cases with --testcase or --all")
+    cases = kept_in(store, folder)
+    names, wanted = [case.name for case in cases], set()
     for pattern in patterns or ["*"]:
         if not (matches := fnmatch.filter(names, pattern.lower())):
-            raise Refusal(
-                f"{folder} holds no sealed case {pattern!r}", f"it has: {', '.join(names)}"
-            )
+            hint = f"it has: {', '.join(names)}"
+            raise Refusal(f"{folder} holds no sealed case {pattern!r}", hint)
         wanted.update(matches)
-    return [case for case in kept if case.name in wanted]
+    return [case for case in cases if case.name in wanted]
 
 
 def runnable(
     store: Store, chosen: Sequence[SealedCase], by_name: Sequence[str]
 ) -> list[SealedCase]:
-    confirm_it = "its keeper reads it and runs: svt sealed confirm"
+    hint = "its keeper must read it and run: svt sealed confirm"
     ready = []
-    for kept in chosen:
-        if store.about(kept.seal.key, Reveal):
-            refusal = Refusal(f"{kept.name!r} is revealed", "run it with: svt run")
-        elif not store.about(kept.seal.key, SealConfirmation):
-            refusal = Refusal(f"the sealed case {kept.name!r} is not confirmed", confirm_it)
+    for case in chosen:
+        if store.about(case.seal.key, Reveal):
+            refusal = Refusal(f"{case.name!r} is revealed", "run it with: svt run")
+        elif not store.about(case.seal.key, SealConfirmation):
+            refusal = Refusal(f"the sealed case {case.name!r} is not confirmed", hint)
         else:
-            ready.append(kept)
+            ready.append(case)
             continue
-        if kept.name in map(str.lower, by_name):
+        if case.name in map(str.lower, by_name):
             raise refusal
         note(f"skipped: {refusal}")
     if not ready:
-        raise Refusal("no confirmed sealed case is chosen, so nothing was run", confirm_it)
+        raise Refusal("no selected sealed case is confirmed, so nothing was run", hint)
     return ready
 
 
@@ -149,19 +148,19 @@ def seal(
     keeper = person_named(draft, by)
     claims = [claim_of(author.draft, case.key) for case in import_cases(ledger, author, files)]
     _require_revealable(ledger, author.draft, claims)
-    _lend(ledger, list(author.draft.contents.values()))
-    sealed = [_sealed(folder / claim.id, claim, keeper) for claim in claims]
+    _preload(ledger, list(author.draft.contents.values()))
+    sealed = [_new_or_existing(folder / claim.id, claim, keeper) for claim in claims]
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for claim, kept in zip(claims, sealed, strict=True):
+    for claim, case in zip(claims, sealed, strict=True):
         # The folder comes first: a commitment without its salt could never be revealed.
-        if not (kept.folder / _SECRET).exists():
-            _write(ledger, kept, claim)
-        draft.add(kept.seal)
+        if not (case.folder / _SECRET).exists():
+            _write(ledger, case, claim)
+        draft.add(case.seal)
     return sealed
 
 
 def _require_revealable(ledger: Ledger, private: Draft, claims: Sequence[Claim]) -> None:
-    """A sealed case cannot be mended, so what would stop its reveal stops its sealing."""
+    """A sealed case cannot be edited, so refuse now whatever would block its reveal."""
     if not claims:
         raise Refusal("the files hold no case to seal")
     public = {summary.digest for summary in summaries(ledger.store)}
@@ -175,69 +174,68 @@ def _require_revealable(ledger: Ledger, private: Draft, claims: Sequence[Claim])
         raise Violations("it could never be revealed, so nothing was sealed", faults)
 
 
-def _sealed(folder: Path, claim: Claim, keeper: Key) -> SealedCase:
+def _new_or_existing(folder: Path, claim: Claim, keeper: Key) -> SealedCase:
     if not (folder / _SECRET).exists():
         if (folder / _CASE).exists():
-            raise Refusal(f"{folder / _CASE} is in the way", "choose another --folder")
+            raise Refusal(f"{folder / _CASE} already exists", "choose another --folder")
         salt = os.urandom(32).hex()
-        return SealedCase(
-            folder, salt, Seal(commitment=commitment_to(salt, claim.digest), keeper=keeper)
-        )
-    kept = SealedCase.read(folder)
-    if kept.seal != Seal(commitment=commitment_to(kept.salt, claim.digest), keeper=keeper):
+        commitment = commitment_to(salt, claim.digest)
+        return SealedCase(folder, salt, Seal(commitment=commitment, keeper=keeper))
+    case = SealedCase.read(folder)
+    if case.seal != Seal(commitment=commitment_to(case.salt, claim.digest), keeper=keeper):
         message = f"{folder} already holds another claim of this id, or another keeper's"
         raise Refusal(message, "a sealed case cannot change: give this one a new id")
-    return kept
+    return case
 
 
-def _write(ledger: Ledger, kept: SealedCase, claim: Claim) -> None:
-    """The case file spells out its intent and citations, whatever becomes of the ledger's."""
+def _write(ledger: Ledger, case: SealedCase, claim: Claim) -> None:
+    """The case file includes its intent and citations, since the ledger's may change."""
     text = export_cases(ledger, [claim])
     for fixture in (*claim.case.fixtures, *claim.case.twin_fixtures):
         if fixture.sha256 in text:
             content = ledger.contents.unwritten[fixture.sha256]
-            atomic.write(kept.folder / _FILES / fixture.sha256, content)
-    atomic.write(kept.folder / _CASE, text.encode())
-    secret = {"commitment": kept.seal.commitment, "keeper": kept.seal.keeper, "salt": kept.salt}
-    atomic.write(kept.folder / _SECRET, f"{json.dumps(secret, indent=2)}\n".encode())
+            atomic.write(case.folder / _FILES / fixture.sha256, content)
+    atomic.write(case.folder / _CASE, text.encode())
+    secret = {"commitment": case.seal.commitment, "keeper": case.seal.keeper, "salt": case.salt}
+    atomic.write(case.folder / _SECRET, f"{json.dumps(secret, indent=2)}\n".encode())
 
 
 class SealedRunWriter:
-    """The destination of `svt sealed run`. `kept` are the sealed cases, by their claims' keys."""
+    """The destination of `svt sealed run`. `cases` are the sealed cases, by their claims' keys."""
 
-    def __init__(self, ledger: Ledger, kept: Mapping[Key, SealedCase]) -> None:
-        self._ledger, self._kept = ledger, kept
+    def __init__(self, ledger: Ledger, cases: Mapping[Key, SealedCase]) -> None:
+        self._ledger, self._cases = ledger, cases
 
     def earlier(self, column: Column) -> list[Cell]:
         return [
             Cell(case, column, run.outcome)
-            for case, sealed_case in self._kept.items()
+            for case, sealed_case in self._cases.items()
             for run in self._ledger.store.about(sealed_case.seal.key, SealedRun)
             if Column.of(run.version, run.options) == column
         ]
 
     def keep(self, judged_runs: Sequence[JudgedRun]) -> list[JudgedRun]:
         with self._ledger.writing("sealed") as draft:
-            runs = [(run, _attest(draft, self._kept[run.claim.key], run)) for run in judged_runs]
-        return [replace(each, result=each.as_result(run.key, run.KIND)) for each, run in runs]
+            runs = [(run, _attest(draft, self._cases[run.claim.key], run)) for run in judged_runs]
+        return [replace(run, result=run.as_result(record.key, record.KIND)) for run, record in runs]
 
     def counted(self, column: ColumnResults) -> ColumnResults:
         return column
 
 
-def _attest(draft: Draft, kept: SealedCase, judged_run: JudgedRun) -> SealedRun:
-    """The output stays with the keeper."""
+def _attest(draft: Draft, case: SealedCase, judged_run: JudgedRun) -> SealedRun:
+    """Record the outcome and a hash of the output. The output itself stays with the keeper."""
     raw = judged_run.raw
     setups = [step.setup for step in raw.steps]
     run = SealedRun(
-        seal=kept.seal.key,
+        seal=case.seal.key,
         version=raw.target.version.key,
         options=raw.target.option_words,
         setups=tuple(setup.key for setup in setups),
         outcome=judged_run.verdict.outcome,
-        output_hash=output_hash(kept.salt, raw.time, raw.output_digest),
+        output_hash=output_hash(case.salt, raw.time, raw.output_digest),
         time=raw.time,
     )
-    atomic.write(kept.output_path(run), trials.as_lines([trials.Trial.of(judged_run, raw.time)]))
+    atomic.write(case.output_path(run), trials.as_lines([trials.Trial.of(judged_run, raw.time)]))
     draft.add(*setups, run)
     return run

@@ -7,27 +7,19 @@ from svt.studies import analysis
 from svt.text import one_line
 
 
-def result_in_words(found: Mapping[str, Any]) -> str:
-    overall = found["overall"]
+def result_in_words(data: Mapping[str, Any]) -> str:
+    overall = data["overall"]
     if overall["p"] is None:
         return "nothing can be tested"
-    result = "significant" if found["significant"] else "not significant"
-    how = "exact" if overall["exact"] else f"{found['draws']:,} draws"
-    return f"{result} at alpha {found['alpha']:g} (one-sided p = {overall['p']:.3g}, {how})"
+    result = "significant" if data["significant"] else "not significant"
+    how = "exact" if overall["exact"] else f"{data['draws']:,} draws"
+    return f"{result} at alpha {data['alpha']:g} (one-sided p = {overall['p']:.3g}, {how})"
 
 
-def figure_rows(found: dict[str, Any]) -> list[list[str]]:
-    """A table with its titles: a row for the whole suite, and one for each group."""
-    titles = [
-        "",
-        "cases",
-        "treatment",
-        "control",
-        "difference",
-        analysis.interval_name(found),
-        "g",
-        "p",
-    ]
+def figure_rows(data: dict[str, Any]) -> list[list[str]]:
+    """A table, header row first: a row for the whole suite, and one for each category."""
+    interval = analysis.interval_name(data)
+    titles = ["", "cases", "treatment", "control", "difference", interval, "g", "p"]
     return [titles] + [
         [
             one_line(name),
@@ -37,7 +29,7 @@ def figure_rows(found: dict[str, Any]) -> list[list[str]]:
             _figure(row["hedges_g"], ".2f"),
             _figure(row["p"], ".3g"),
         ]
-        for name, row in analysis.groups(found)
+        for name, row in analysis.groups(data)
     ]
 
 
@@ -45,6 +37,6 @@ def _figure(value: float | None, form: str = ".3f") -> str:
     return "-" if value is None else format(value, form)
 
 
-def group_notes(found: dict[str, Any]) -> list[str]:
-    groups = analysis.groups(found)
+def group_notes(data: dict[str, Any]) -> list[str]:
+    groups = analysis.groups(data)
     return [f"{one_line(name)}: {'; '.join(row['notes'])}" for name, row in groups if row["notes"]]

@@ -13,70 +13,64 @@ Row: TypeAlias = dict[str, Any]
 CASES, RESULTS, DEFECTS = "cases", "results", "defects"
 
 
-class TableColumn(NamedTuple):
+class DataField(NamedTuple):
     """`type` is a Python type, or the columns of the objects in a list."""
 
-    type: "type | Mapping[str, TableColumn]"
+    type: "type | Mapping[str, DataField]"
     meaning: str
     optional: bool = False
 
 
-COLUMNS: dict[str, dict[str, TableColumn]] = {
+COLUMNS: dict[str, dict[str, DataField]] = {
     CASES: {
-        "id": TableColumn(str, "The case's id."),
-        "digest": TableColumn(str, "The SHA-256 of all that a reviewer judges."),
-        "status": TableColumn(str, "confirmed if a person confirmed this very claim."),
-        "contested": TableColumn(bool, "Whether the claim is contested, and to be counted apart."),
-        "method": TableColumn(str, "How it is tested."),
-        "category": TableColumn(str, "A word to group it by.", True),
-        "description": TableColumn(str, "The question, or what must happen."),
-        "inputs": TableColumn(str, "What the method takes besides the files, as a JSON object."),
-        "answer_key": TableColumn(str, "What is expected, as a JSON object."),
-        "files": TableColumn(
+        "id": DataField(str, "The case's id."),
+        "digest": DataField(str, "The SHA-256 of all that a reviewer judges."),
+        "status": DataField(str, "confirmed if a person confirmed this very claim."),
+        "contested": DataField(bool, "Whether the claim is contested, and to be counted apart."),
+        "method": DataField(str, "How it is tested."),
+        "category": DataField(str, "A word to group it by.", True),
+        "description": DataField(str, "The question, or what must happen."),
+        "inputs": DataField(str, "What the method takes besides the files, as a JSON object."),
+        "answer_key": DataField(str, "What is expected, as a JSON object."),
+        "files": DataField(
             {
-                "name": TableColumn(str, "Its name."),
-                "twin": TableColumn(bool, "Whether it belongs to the valid twin."),
-                "sha256": TableColumn(str, "The digest of its bytes."),
-                "text": TableColumn(str, "Its text; if null, its bytes are in files/SHA256.", True),
+                "name": DataField(str, "Its name."),
+                "twin": DataField(bool, "Whether it belongs to the valid twin."),
+                "sha256": DataField(str, "The digest of its bytes."),
+                "text": DataField(str, "Its text; if null, its bytes are in files/SHA256.", True),
             },
             "The model.",
         ),
-        "citations": TableColumn(
-            str, "Document, section, page and quote of each, as a JSON array."
-        ),
-        "model_written": TableColumn(bool, "Whether a language model wrote it."),
-        "origin": TableColumn(str, "Where it comes from.", True),
-        "licence": TableColumn(str, "The licence that it came with.", True),
+        "citations": DataField(str, "Document, section, page and quote of each, as a JSON array."),
+        "model_written": DataField(bool, "Whether a language model wrote it."),
+        "origin": DataField(str, "Where it comes from.", True),
+        "licence": DataField(str, "The licence that it came with.", True),
     },
     RESULTS: {
-        "id": TableColumn(str, "Unique in this table."),
-        "case": TableColumn(str, "The id of its case."),
-        "contested": TableColumn(bool, "Whether the claim is contested, and to be counted apart."),
-        "imported": TableColumn(
-            bool, "Whether the answer was made elsewhere, or svt ran the tool."
-        ),
-        "condition": TableColumn(str, "The tool's version and options, or the condition's id."),
-        "pin": TableColumn(str, "The tool's commit, or the condition's subject and tools."),
-        "repetition": TableColumn(
-            int, "Of an imported answer. A tool's repeats make one row.", True
-        ),
-        "outcome": TableColumn(str, "A tool's EARL outcome.", True),
-        "score": TableColumn(float, "From 0 to 1. Null is missing data, and never 0.", True),
-        "answer": TableColumn(str, "What it answered; if imported, as a JSON object.", True),
-        "error": TableColumn(str, "Why there is no score.", True),
+        "id": DataField(str, "Unique in this table."),
+        "case": DataField(str, "The id of its case."),
+        "contested": DataField(bool, "Whether the claim is contested, and to be counted apart."),
+        "imported": DataField(bool, "Whether the answer was made elsewhere, or svt ran the tool."),
+        "condition": DataField(str, "The tool's version and options, or the condition's id."),
+        "pin": DataField(str, "The tool's commit, or the condition's subject and tools."),
+        "repetition": DataField(int, "Of an imported answer. A tool's repeats make one row.", True),
+        "outcome": DataField(str, "A tool's EARL outcome.", True),
+        "score": DataField(float, "From 0 to 1. Null is missing data, and never 0.", True),
+        "answer": DataField(str, "What it answered; if imported, as a JSON object.", True),
+        "error": DataField(str, "Why there is no score.", True),
     },
     DEFECTS: {
-        "id": TableColumn(str, "Unique in this table."),
-        "case": TableColumn(str, "The case that it concerns.", True),
-        "kind": TableColumn(str, "What sort of defect it is."),
-        "detail": TableColumn(str, "What is known of it."),
+        "id": DataField(str, "Unique in this table."),
+        "case": DataField(str, "The case that it concerns.", True),
+        "kind": DataField(str, "What sort of defect it is."),
+        "detail": DataField(str, "What is known of it."),
     },
 }
 _JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number"}
 
 
-def json_schema(columns: Mapping[str, TableColumn]) -> dict[str, Any]:
-    def one(column: TableColumn) -> dict[str, Any]:
+def json_schema(columns: Mapping[str, DataField]) -> dict[str, Any]:
+    def one(column: DataField) -> dict[str, Any]:
         if not isinstance(column.type, type):
             return {"type": "array", "items": json_schema(column.type)}
         name = _JSON_TYPES[column.type]
@@ -109,7 +103,7 @@ def faults_in(tables: Mapping[str, Sequence[Row]]) -> Iterator[Fault]:
             seen.setdefault(text, row.get("id"))
 
 
-def _mistyped(columns: Mapping[str, TableColumn], row: Row) -> Iterator[str]:
+def _mistyped(columns: Mapping[str, DataField], row: Row) -> Iterator[str]:
     for name in sorted(row.keys() ^ columns.keys()):
         yield f"the column {name} is not in both the row and the schema"
     for name, column in columns.items():
@@ -119,8 +113,8 @@ def _mistyped(columns: Mapping[str, TableColumn], row: Row) -> Iterator[str]:
         if isinstance(wanted, type):
             if type(value) is not wanted:
                 yield f"the column {name} holds {wanted.__name__}, and this is {value!r}"
-        elif isinstance(value, list) and all(isinstance(each, dict) for each in value):
-            yield from (problem for each in value for problem in _mistyped(wanted, each))
+        elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
+            yield from (problem for item in value for problem in _mistyped(wanted, item))
         else:
             yield f"the column {name} holds lists of objects, and this is {value!r}"
 
