@@ -1,4 +1,4 @@
-"""Files that are either whole or absent, whenever the power or the process dies."""
+"""Atomic file writes, and checks on output paths. A crash never leaves a partial file."""
 
 import os
 import stat
@@ -9,7 +9,7 @@ from pathlib import Path
 from svt.errors import Refusal
 
 # The kernel's own limit, which ends a loop of links.
-_MOST_LINKS = 40
+_MAX_LINKS = 40
 
 
 def write(
@@ -23,7 +23,7 @@ def write(
     """Write beside `path`, or in a `scratch` folder on the same disk, and then rename.
 
     A link at `path` is replaced, never followed, so this is for names that svt chooses.
-    What can be made again need not be `lasting`, and is spared the wait for the disk.
+    `lasting=False` skips fsync, for files that can be regenerated.
     """
     new_folders = [folder for folder in path.parents if not folder.exists()]
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -134,7 +134,7 @@ def _identity(path: Path) -> tuple[int, int] | str:
 def _descriptor(path: Path) -> int | None:
     """The open file of this process that `path` names, as /dev/stdout and /dev/fd/3 do."""
     descriptors = os.path.realpath("/dev/fd")
-    for _ in range(_MOST_LINKS):
+    for _ in range(_MAX_LINKS):
         if path.name.isdecimal() and os.path.realpath(path.parent) == descriptors:
             return int(path.name)
         if not path.is_symlink():
@@ -155,7 +155,7 @@ def _ledger_holding(path: Path) -> Path | None:
 
 
 def sync_folder(folder: Path) -> None:
-    """Make a rename last. Windows has no such call."""
+    """Make a rename durable. Windows cannot fsync a folder."""
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
         try:

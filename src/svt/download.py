@@ -1,4 +1,4 @@
-"""Fetching one file over HTTP, whole and checked or not at all."""
+"""Download one file over HTTP, with retries, a size limit and a hash check."""
 
 import functools
 import hashlib
@@ -16,14 +16,14 @@ from svt.progress import Progress, quietly
 
 _TIMEOUT = httpx.Timeout(60, connect=15)
 _PAUSES = (0.5, 2.0)
-_WORTH_REPEATING = {408, 429, 500, 502, 503, 504}
+_RETRY_STATUSES = {408, 429, 500, 502, 503, 504}
 _BUNDLE_VARIABLES = ("CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE")
 _GZIP_SUFFIXES, _GZIP_MAGIC = (".gz", ".tgz"), b"\x1f\x8b"
 _NETWORK_HINT = "check the network, and HTTPS_PROXY and SSL_CERT_FILE if it needs them"
 
 
-class _Passing(Exception):
-    """A fault that may be gone at the next attempt."""
+class _TransientError(Exception):
+    """A failure that is worth retrying."""
 
 
 def download(
@@ -38,22 +38,22 @@ def download(
         with _client() as client:
             for pause in (*_PAUSES, None):
                 try:
-                    found, encoding = _fetch(client, url, partial, limit_mb, progress, target.name)
+                    actual, encoding = _fetch(client, url, partial, limit_mb, progress, target.name)
                     break
-                except _Passing as fault:
+                except _TransientError as fault:
                     if pause is None:
                         raise Refusal(f"cannot download {shown}: {fault}", _NETWORK_HINT) from fault
                     time.sleep(pause)
         wanted = None if sha256 is None else sha256.lower()
-        # The label is on a file compressed in transit, and also on a .tar.gz sent as it is.
-        if encoding != "identity" and found != wanted:
+        # Servers set Content-Encoding for compression in transit, but also for a plain .tar.gz.
+        if encoding != "identity" and actual != wanted:
             digest = _decode(partial, encoding, decoded, shown, limit_mb)
             if digest == wanted or (wanted is None and _fits_name(decoded, target)):
-                found = digest
+                actual = digest
                 decoded.replace(partial)
-        if wanted not in (None, found):
+        if wanted not in (None, actual):
             raise Refusal(
-                f"{shown} has sha256 {found}, not the expected {sha256}",
+                f"{shown} has sha256 {actual}, not the expected {sha256}",
                 "nothing was kept; a proxy or a mirror may have served another file",
             )
         partial.replace(target)
@@ -84,8 +84,8 @@ def _fetch(
     try:
         with client.stream("GET", url) as response, partial.open("wb") as file:
             status = f"the server answered {response.status_code} {response.reason_phrase}"
-            if response.status_code in _WORTH_REPEATING:
-                raise _Passing(status)
+            if response.status_code in _RETRY_STATUSES:
+                raise _TransientError(status)
             if response.status_code != httpx.codes.OK:
                 raise Refusal(f"cannot download {shown}: {status}")
             total = int(response.headers.get("content-length", 0))
@@ -101,7 +101,7 @@ def _fetch(
             file.flush()
             os.fsync(file.fileno())
     except (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError) as error:
-        raise _Passing(str(error) or "no answer in time") from error
+        raise _TransientError(str(error) or "no answer in time") from error
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         raise Refusal(f"cannot download {shown}: {error}") from error
     return digest.hexdigest(), response.headers.get("content-encoding", "identity")
@@ -141,7 +141,7 @@ def _client() -> httpx.Client:
     bundles = {os.environ[name]: name for name in _BUNDLE_VARIABLES if os.environ.get(name)}
     try:
         return httpx.Client(
-            verify=_trust(tuple(bundles.items())),
+            verify=_ssl_context(tuple(bundles.items())),
             timeout=_TIMEOUT,
             follow_redirects=True,
             headers={"Accept-Encoding": "identity"},
@@ -152,8 +152,8 @@ def _client() -> httpx.Client:
 
 
 @functools.cache
-def _trust(bundles: tuple[tuple[str, str], ...]) -> ssl.SSLContext:
-    """The usual authorities, and those of each bundle, given with the variable that names it."""
+def _ssl_context(bundles: tuple[tuple[str, str], ...]) -> ssl.SSLContext:
+    """Trust the default CAs and `bundles`, which are (path, environment variable) pairs."""
     context = httpx.create_ssl_context(trust_env=False)
     context.load_default_certs()
     for bundle, variable in bundles:

@@ -1,8 +1,8 @@
-"""The errors that a user is meant to read."""
+"""Errors that are shown to the user, without a traceback."""
 
 
 class SvtError(Exception):
-    """Names the cause and, where there is one, the next step."""
+    """`message` gives the cause, and `hint` the next step."""
 
     exit_code = 2
 

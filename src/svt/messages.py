@@ -17,7 +17,7 @@ def warn(text: str) -> None:
 
 
 def report_error(error: SvtError, label: str = "error") -> None:
-    """`label` says what came of it, such as `skipped`."""
+    """Log an error and its hint. Any other `label`, such as `skipped`, makes it a warning."""
     lines = [*error.details, f"{label}: {error.message}"]
     if error.hint:
         lines.append("hint:  " + error.hint.replace("\n", "\n       "))

@@ -40,8 +40,8 @@ class Comment(NamedTuple):
 class Node:
     """`value` is None where nothing was written.
 
-    `style` is a scalar's quote, `|` or `>`. `comments` are those that its author may have taken
-    for part of it. `unfolded` holds its lines as they were typed, if YAML joined some of them.
+    `style` is a scalar's quote, `|` or `>`. `comments` are those that the author may have meant
+    as part of it. `unfolded` holds its lines as they were typed, if YAML joined some of them.
     """
 
     value: "str | list[Node] | dict[str, Node] | None"
@@ -74,9 +74,9 @@ class Node:
         return _FLAGS[word]
 
     def items(self) -> "list[Node]":
-        """A list; one thing alone is a list of one."""
-        found = self.value if isinstance(self.value, list) else [self]
-        return [node for node in found if node.value is not None]
+        """The non-empty items. A single value counts as a list of one."""
+        nodes = self.value if isinstance(self.value, list) else [self]
+        return [node for node in nodes if node.value is not None]
 
     def mapping(self, what: str) -> "dict[str, Node]":
         if not isinstance(self.value, dict):
@@ -84,26 +84,26 @@ class Node:
         return self.value
 
     def child(self, key: str) -> "Node":
-        """A field of this mapping, however its key is spelt; failing that, the mapping itself."""
+        """A field of this mapping, however its key is spelt, or the mapping itself if absent."""
         children = self.value if isinstance(self.value, dict) else {}
         return next((node for name, node in children.items() if field_name(name) == key), self)
 
     def fields(self, what: str, known: Collection[str], needed: Collection[str] = ()) -> "Fields":
         """A mapping of known keys, in any letter case, without those that are left empty."""
-        found: dict[str, Node] = {}
+        fields: dict[str, Node] = {}
         for written, node in self.mapping(what).items():
             key = field_name(written)
             if key not in known:
                 near = difflib.get_close_matches(key, known, 1)
                 hint = f"did you mean {near[0]}?" if near else f"it has: {', '.join(known)}"
                 raise node.refusal(f"{what} has no field {written!r}", hint)
-            if key in found:
+            if key in fields:
                 raise node.refusal(f"{what} gives {key} twice")
-            found[key] = node
-        found = {key: node for key, node in found.items() if node.value is not None}
-        if missing := [key for key in needed if key not in found]:
+            fields[key] = node
+        fields = {key: node for key, node in fields.items() if node.value is not None}
+        if missing := [key for key in needed if key not in fields]:
             raise self.refusal(f"{what} needs its {missing[0]}")
-        return Fields(found)
+        return Fields(fields)
 
 
 class Fields(dict[str, Node]):
@@ -128,7 +128,7 @@ def field_name(written: str) -> str:
 
 
 def load(path: Path, what: str) -> list[Node]:
-    """The file's documents, but for empty ones."""
+    """The file's non-empty YAML documents."""
     text = read_text(path, MAX_MB, what)
     events = iter(yaml.parse(text, _LOADER))
     builder = _Builder(path, what, events, _LINE_BREAK.split(text))
@@ -189,15 +189,15 @@ class _Builder:
             key = None if is_list or key else event
 
     def _comments(self, scalar: Any, key: Any) -> tuple[Comment, ...]:
-        """Those on the scalar's lines, and those around it that are indented under its key."""
-        found = list(self._comments_from(scalar.end_mark.line, scalar.end_mark.column))
+        """Comments on the scalar's lines, and nearby ones that are indented under its key."""
+        comments = list(self._comments_from(scalar.end_mark.line, scalar.end_mark.column))
         if key and key.end_mark.line < scalar.start_mark.line:
             colon = self._lines[key.end_mark.line].find(":", key.end_mark.column)
-            found[:0] = self._comments_from(key.end_mark.line, colon + 1)
+            comments[:0] = self._comments_from(key.end_mark.line, colon + 1)
         margin = (key or scalar).start_mark.column
         return tuple(
             comment
-            for comment in found
+            for comment in comments
             if comment.gap is not None or self._lines[comment.line - 1].index("#") > margin
         )
 

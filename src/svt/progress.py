@@ -1,11 +1,11 @@
-"""How long work tells its caller how far it is, without knowing about terminals."""
+"""The callback through which slow operations report progress."""
 
 from collections.abc import Callable
 from typing import TypeAlias
 
 Progress: TypeAlias = Callable[[str, int, int], None]
-"""Called with what is being done, how much of it is done, and how much there is."""
+"""Called with the task's name, the amount done and the total."""
 
 
 def quietly(task: str, done: int, total: int) -> None:
-    """The `Progress` that tells no one."""
+    """A `Progress` that does nothing."""

@@ -1,4 +1,4 @@
-"""Where the files that ship with svt are."""
+"""Locate the data files that ship with svt."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Text as people really save it, and text that is safe to show."""
+"""Read users' text files, and escape text for display."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from svt.errors import Refusal
 
-# Controls but tab and line feed, the characters that reorder a line, and what XML cannot hold.
+# Control characters except tab and line feed, bidi controls, and characters illegal in XML.
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
@@ -40,12 +40,12 @@ def read_text(path: Path, limit_mb: int, what: str) -> str:
 
 
 def prose(text: str) -> str:
-    """One spelling of what reads the same: composed accents, ordinary spaces, no margins."""
+    """Normalise to NFC, replace non-breaking spaces, and strip."""
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
 def visible(text: str) -> str:
-    """The text with each control character spelt out, so that it cannot steer a terminal."""
+    """Escape control characters, so that the text is safe to print to a terminal."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 

@@ -1,8 +1,8 @@
-"""Adding to and revising what claims are made of, all within one write."""
+"""Add and revise cases, intents, citations and exemptions within one write."""
 
 import contextlib
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from svt.claims import citing
 from svt.claims.pdf_store import PdfStore
@@ -36,7 +36,7 @@ from svt.records.store import Draft, named, revise, rivals, tips
 from svt.specs.rules import find_rule
 from svt.text import prose
 
-# The fields that a case's wording and its record hold in the same form.
+# The fields that `CaseInput` and `CaseRevision` hold in the same form.
 COPIED_FIELDS = sorted(
     {field.name for field in dataclasses.fields(CaseInput)}
     & {field.name for field in CaseRevision.FIELDS} - {"intent", "grounds", "files", "twin"}
@@ -44,7 +44,7 @@ COPIED_FIELDS = sorted(
 
 
 def unused(draft: Draft, kind: type[Named], text: str) -> Named:
-    """A new thing of this id, or a refusal if there is one."""
+    """A new record with this id. Raises `Refusal` if the id is taken."""
     thing = kind(id=checked_id(text, kind.NOUN))
     if draft.find(thing.key):
         raise Refusal(f"the {kind.NOUN} {thing.id!r} already exists", "choose another id")
@@ -86,7 +86,7 @@ def citation_input_of(revision: CitationRevision) -> CitationInput:
 
 
 class Author:
-    """Puts wordings into a draft. Without `update`, what exists may only be said again."""
+    """Adds an author's input to a draft. Changing an existing record needs `update`."""
 
     def __init__(self, ledger: Ledger, draft: Draft, *, update: bool) -> None:
         self.draft = draft
@@ -117,7 +117,7 @@ class Author:
         return citation
 
     def case(self, given: CaseInput, locate: Callable[[Mistake], str] | None = None) -> Case:
-        """`locate` gives the line of a case file at which a slip was made."""
+        """`locate` gives the line of a case file that holds a mistake."""
         case = Case(id=checked_id(given.id, Case.NOUN))
         given = validated(given)
         checks = checks_of(given)
@@ -128,8 +128,8 @@ class Author:
             intent=named(self.draft, Intent, given.intent).key,
             grounds=tuple(named(self.draft, Citation, ground).key for ground in given.grounds),
             checks=tuple(check.key for check in checks),
-            files=tuple(self._kept(*each) for each in given.files.items()),
-            twin=tuple(self._kept(*each) for each in given.twin.items()),
+            files=self._add_files(given.files),
+            twin=self._add_files(given.twin),
             **{name: getattr(given, name) for name in COPIED_FIELDS},
         )
         authors = (*earlier, *filter(None, map(tidy_name, given.authors)))
@@ -143,7 +143,7 @@ class Author:
         return case
 
     def grounded_case(self, given: CaseInput) -> Case:
-        """As `case`, but no draft: an expectation must come with a citation."""
+        """Like `case`, but refuses a case that has an expectation and no citation."""
         case = self.case(given)
         claim = claim_of(self.draft, case.key)
         if claim.case.has_expectation and not claim.sources:
@@ -168,8 +168,8 @@ class Author:
             self.draft.add(exemption.but(parents=(before.key,)))
 
     def put(self, thing: Named, revision: Revision) -> None:
-        existing = tips(self.draft, thing.key, type(revision))
-        if not all(revision.says_the_same_as(each) for each in existing):
+        current = tips(self.draft, thing.key, type(revision))
+        if not all(revision.says_the_same_as(tip) for tip in current):
             self._require_update(f"the {thing.NOUN} {thing.id!r}")
         if rivals(self.draft, thing.key, type(revision)):
             raise Refusal(
@@ -183,12 +183,13 @@ class Author:
         if not self._update:
             raise Refusal(f"{what} already exists, and differs", "to revise it, add --update")
 
-    def _kept(self, name: str, content: bytes) -> str:
-        self.draft.contents[digest := sha256(content)] = content
-        return str(Fixture(name, digest))
+    def _add_files(self, files: Mapping[str, bytes]) -> tuple[str, ...]:
+        digests = {name: sha256(content) for name, content in files.items()}
+        self.draft.contents |= {digests[name]: content for name, content in files.items()}
+        return tuple(str(Fixture(name, digest)) for name, digest in digests.items())
 
     def remarks(self) -> list[str]:
-        """The warnings, and the confirmations that the draft voids. Ask before it is written."""
+        """The warnings, and the confirmations that the draft voids. Call before writing it."""
         store = self._ledger.store
         revised = {r.of for r in self.draft.records if isinstance(r, Revision) and r.parents}
         remarks = self.warnings
@@ -197,8 +198,7 @@ class Author:
             if changes := differences(before.claim, claim_of(self.draft, case)):
                 remarks += (
                     f"this voids {name_of(store, confirmation.person)}'s confirmation"
-                    f" of {id_in(case)}"
-                    f" ({'; '.join(changes)})"
+                    f" of {id_in(case)} ({'; '.join(changes)})"
                     for confirmation in before.confirmations
                 )
         return remarks
@@ -206,7 +206,7 @@ class Author:
 
 @contextlib.contextmanager
 def authoring(ledger: Ledger, kind: str, *, update: bool = False) -> Iterator[Author]:
-    """One write. Afterwards it gives its warnings, and names the confirmations that it voided."""
+    """Make one write, then log its warnings and the confirmations that it voided."""
     with ledger.writing(kind) as draft:
         author = Author(ledger, draft, update=update)
         yield author

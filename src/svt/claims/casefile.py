@@ -52,10 +52,10 @@ def _raise(refusal: Refusal) -> None:
 
 
 class CaseFiles:
-    """What some files hold: each wording, with the node that it was read from.
+    """The inputs in some case files, each with the YAML node that it was read from.
 
     `stored` gives the bytes of a case's file that is named by its digest alone. If `refuse`
-    returns, reading goes on after a slip or a faulty case.
+    returns, reading continues after a YAML mistake or an invalid case.
     """
 
     def __init__(
@@ -67,7 +67,7 @@ class CaseFiles:
         warn: Callable[[str], None] = lambda _text: None,
     ) -> None:
         self._stored, self._refuse, self._warn = stored, refuse, warn
-        self._found: dict[tuple[type, str], tuple[AnyInput, Node]] = {}
+        self._inputs: dict[tuple[type, str], tuple[AnyInput, Node]] = {}
         for path in paths:
             documents = plainyaml.load(path, "the case file")
             if not documents:
@@ -81,20 +81,18 @@ class CaseFiles:
                     self._document(document.fields("a case file", _TOP))
 
     def of_kind(self, kind: type[Any]) -> list[tuple[Any, Node]]:
-        return [found for (each, _), found in self._found.items() if each is kind]
+        return [entry for (input_kind, _), entry in self._inputs.items() if input_kind is kind]
 
     def _report_mistakes(self, nodes: Iterable[Node]) -> None:
-        # An alias repeats the slips of what it names.
-        for mistake in dict.fromkeys(
-            mistake for node in nodes for mistake in mistakes_in_yaml(node)
-        ):
+        # An alias repeats the mistakes of what it names.
+        for mistake in dict.fromkeys(chain.from_iterable(map(mistakes_in_yaml, nodes))):
             if mistake.is_certain:
                 self._refuse(Refusal(f"{mistake.where}: {mistake.problem}", mistake.cure))
             else:
                 self._warn(f"{mistake.where}: {mistake.problem}; {mistake.cure}")
 
-    def _keep(self, id_: str, given: AnyInput, node: Node) -> str:
-        before = self._found.setdefault((type(given), slug(id_)), (given, node))
+    def _add(self, id_: str, given: AnyInput, node: Node) -> str:
+        before = self._inputs.setdefault((type(given), slug(id_)), (given, node))
         # Cases that share an intent or a citation may each spell it out.
         if before[0] is not given and (before[0] != given or isinstance(given, CaseInput)):
             raise node.refusal(f"the id {id_!r} is repeated: it is also at {before[1].where}")
@@ -108,38 +106,37 @@ class CaseFiles:
         for node in top.items_of("cases"):
             try:
                 case = self.read_case(node, top)
-                self._keep(case.id, case, node)
+                self._add(case.id, case, node)
             except Refusal as refusal:
                 self._refuse(refusal)
         for node in top.items_of("not_expressible"):
-            fields = node.fields(
-                "an exemption", ("rule", "reason", "written_by"), ("rule", "reason")
-            )
+            needed = ("rule", "reason")
+            fields = node.fields("an exemption", (*needed, "written_by"), needed)
             exemption = ExemptionInput(
                 rule=fields.text("rule"),
                 reason=fields.text("reason"),
                 model_written=_by_a_model(Fields(top | fields)),
             )
-            self._keep(exemption.rule, exemption, node)
+            self._add(exemption.rule, exemption, node)
 
     def _tasks(self, tasks: list[Node]) -> None:
-        self._keep(TASKS_INTENT.id, TASKS_INTENT, tasks[0])
+        self._add(TASKS_INTENT.id, TASKS_INTENT, tasks[0])
         for node in tasks:
             case = task_as_case(node, _schema)
-            self._keep(case.id, case, node)
+            self._add(case.id, case, node)
 
     def _intent(self, node: Node) -> str:
         names = ("id", "question", "concerns")
         fields = node.fields("an intent", names, names)
         intent = IntentInput(**{name: fields.text(name) for name in names})
-        return self._keep(intent.id, intent, node)
+        return self._add(intent.id, intent, node)
 
     def _citation(self, node: Node) -> str:
         fields = node.fields("a citation", _CITATION)
         citation = CitationInput(**{name: fields.optional(name) for name in _CITATION})
         with _at(node):
             id_ = citation_id(citation)
-        return self._keep(id_, citation, node)
+        return self._add(id_, citation, node)
 
     def read_case(self, node: Node, top: Fields) -> CaseInput:
         needed = ("id", "description", "intent", "method", "files")
@@ -149,10 +146,8 @@ class CaseFiles:
         intent, id_ = fields["intent"], fields.text("id")
         with_defaults = Fields(top | fields)
         plain: dict[str, Any] = {name: fields.optional(name) for name in _PLAIN}
-        for part, names_ in own.items():
-            plain[part] = as_field(
-                {name: _plain(fields[name]) for name in names_ if name in fields}
-            )
+        for part, keys in own.items():
+            plain[part] = as_field({key: _plain(fields[key]) for key in keys if key in fields})
         if "expected" in fields:
             is_list = isinstance(fields["expected"].value, list)
             expected = fields.texts("expected") if is_list else fields.text("expected")
@@ -167,8 +162,8 @@ class CaseFiles:
             method=fields.text("method"),
             intent=fields.text("intent") if isinstance(intent.value, str) else self._intent(intent),
             grounds=tuple(
-                each.value if isinstance(each.value, str) else self._citation(each)
-                for each in fields.items_of("grounds")
+                ground.value if isinstance(ground.value, str) else self._citation(ground)
+                for ground in fields.items_of("grounds")
             ),
             events=",".join(fields.texts("events")) or None,
             phase=EITHER.join(fields.texts("phase")) or None,
@@ -189,15 +184,15 @@ class CaseFiles:
         if len(node.value or ()) > MAX_FILES and not isinstance(node.value, str):
             raise node.refusal(f"the case is over the limit of {MAX_FILES:,} files")
         if not isinstance(node.value, dict):
-            paths = [node.path.parent / each.text("a path") for each in node.items()]
+            paths = [node.path.parent / file.text("a path") for file in node.items()]
             with _at(node):
                 return read_inputs(paths)
-        named = (each.child("path") for each in node.value.values() if isinstance(each.value, dict))
+        named = (file.child("path") for file in node.value.values() if isinstance(file.value, dict))
         with _at(node):
             check_paths([node.path.parent / e.value for e in named if isinstance(e.value, str)])
         files, total = {}, 0
-        for name, each in node.value.items():
-            files[name] = self._file(case, each)
+        for name, file in node.value.items():
+            files[name] = self._file(case, file)
             # The size of a stored file or a pipe is known only once it is read.
             total += len(files[name])
             with _at(node):
@@ -224,7 +219,7 @@ class CaseFiles:
 
 @contextlib.contextmanager
 def _at(node: Node) -> Iterator[None]:
-    """Give a refusal the node's line."""
+    """Prefix any refusal with the node's file and line."""
     try:
         yield
     except Refusal as refusal:
@@ -233,16 +228,16 @@ def _at(node: Node) -> Iterator[None]:
 
 def read_inputs(paths: Iterable[Path]) -> dict[str, bytes]:
     """Files by their base names, which is all that tools see of their paths."""
-    found: dict[str, Path] = {}
+    by_name: dict[str, Path] = {}
     for path in paths:
-        if path.name in found:
+        if path.name in by_name:
             raise Refusal(
-                f"two input files have the base name {path.name}: {found[path.name]} and {path}",
+                f"two input files have the base name {path.name}: {by_name[path.name]} and {path}",
                 "rename one: a case's files share one folder",
             )
-        found[path.name] = path
-    check_paths(found.values())
-    return {name: read_bytes(p, MAX_FIXTURE_MB, "the input file") for name, p in found.items()}
+        by_name[path.name] = path
+    check_paths(by_name.values())
+    return {name: read_bytes(p, MAX_FIXTURE_MB, "the input file") for name, p in by_name.items()}
 
 
 def _by_a_model(fields: Fields) -> bool:

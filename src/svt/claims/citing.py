@@ -1,4 +1,4 @@
-"""Making a citation out of an author's wording, checked against the PDF where it is at hand."""
+"""Build a citation from an author's input, and check it against the PDF if that is available."""
 
 import re
 from collections.abc import Callable
@@ -64,20 +64,19 @@ def cite(
         warn(f"{absence}, so quotes from it are recorded as unchecked")
         return revision, None
 
-    found = check_quote(spec, revision.quote, revision.page or None, revision.section or None)
-    if found.status != FOUND:
-        problem = f"the quote of {id_!r} is {found.status.replace('-', ' ')}"
-        raise CheckFailed(f"{problem} in {id_in(document.of)}", found.explanation)
-    for warning in found.warnings:
+    match = check_quote(spec, revision.quote, revision.page or None, revision.section or None)
+    if match.status != FOUND:
+        problem = f"the quote of {id_!r} is {match.status.replace('-', ' ')}"
+        raise CheckFailed(f"{problem} in {id_in(document.of)}", match.explanation)
+    for warning in match.warnings:
         warn(f"citation {id_}: {warning}")
-    if found.occurrences > 1 and not (revision.page or revision.section):
-        warn(
-            f"citation {id_}: the words occur {found.occurrences} times; page {found.page} is cited"
-        )
+    if match.occurrences > 1 and not (revision.page or revision.section):
+        times = match.occurrences
+        warn(f"citation {id_}: the words occur {times} times; page {match.page} is cited")
     revision = revision.but(
-        section=revision.section or found.section or "unnumbered", page=revision.page or found.page
+        section=revision.section or match.section or "unnumbered", page=revision.page or match.page
     )
-    return revision, as_record(Cited(revision, document), spec, found)
+    return revision, as_record(Cited(revision, document), spec, match)
 
 
 def _from_rule(store: Store, pdfs: PdfStore, given: CitationInput) -> CitationInput:

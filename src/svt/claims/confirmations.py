@@ -1,4 +1,4 @@
-"""What a person does to a claim. Each function adds its record to a draft, and returns it."""
+"""Confirm, dispute, settle, withdraw and retire. Each adds a record to a draft and returns it."""
 
 from pathlib import Path
 from typing import TypeVar
@@ -47,7 +47,7 @@ def unlisted(by: str | None) -> Refusal:
 
 
 def _as_read(draft: Draft, claim: Claim) -> Standing:
-    """The claim's standing, provided that it is still the claim that the person read."""
+    """The claim's standing. Raises `Refusal` if it was revised since the person read it."""
     standing = standing_of(draft, claim.key)
     if standing.claim.digest != claim.digest:
         raise Refusal(f"test case {claim.id!r} was revised while you read it", "read it again")
@@ -97,7 +97,7 @@ def settle(
     standing = standing_of(draft, case)
     if not standing.disputes:
         raise Refusal(f"test case {standing.claim.id!r} has no open dispute")
-    disputes = tuple(each.key for each in standing.disputes)
+    disputes = tuple(dispute.key for dispute in standing.disputes)
     act = Settlement(case=case, disputes=disputes, person=person, note=note, time=now())
     return _add(draft, act, by, key_file)
 
@@ -110,7 +110,7 @@ def withdraw(
     only: Key | None = None,
     key_file: Path | None = None,
 ) -> Withdrawal:
-    """Take back one act, or all of a person's. Void confirmations go too: a revert revives them."""
+    """Withdraw one act, or all of a person's. That includes void ones, which a revert revives."""
     person = person_named(draft, by)
     standing = standing_of(draft, case)
     acts: list[Confirmation | Dispute] = [*standing.confirmations, *standing.voided]
@@ -140,13 +140,13 @@ def rivals_in(store: Store, claim: Claim) -> list[Revision]:
 
 
 def choose(draft: Draft, claim: Claim, text: str) -> Revision:
-    """End a rivalry with a revision that says what the chosen one says, and replaces them all."""
-    among = rivals_in(draft, claim)
-    chosen = [revision for revision in among if text in (revision.key, revision.iri)]
+    """Resolve rival revisions: add a copy of the chosen one that replaces them all."""
+    candidates = rivals_in(draft, claim)
+    chosen = [revision for revision in candidates if text in (revision.key, revision.iri)]
     if not chosen:
         hint = f"list them: svt testcase choose --id {claim.id}"
-        raise Refusal(f"{text!r} is no rival revision of {claim.id!r}", hint)
-    siblings = [revision for revision in among if revision.of == chosen[0].of]
+        raise Refusal(f"{text!r} is not a rival revision of {claim.id!r}", hint)
+    siblings = [revision for revision in candidates if revision.of == chosen[0].of]
     revision = chosen[0].but(parents=tuple(revision.key for revision in siblings))
     if authors := tuple(name for revision in siblings for name in getattr(revision, "authors", ())):
         revision = revision.but(authors=authors)

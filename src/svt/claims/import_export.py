@@ -22,12 +22,12 @@ from svt.records.ids import checked_id
 from svt.records.inputs import CaseInput, CitationInput, ExemptionInput, IntentInput
 from svt.records.sources import Exemption
 
-_LARGEST_INLINE = 2**20
-_MOST_ERRORS = 50
+_MAX_INLINE_BYTES = 2**20
+_MAX_ERRORS = 50
 
 
 class _Errors:
-    """Gathers errors, so that one attempt shows all that the author must mend."""
+    """Collects errors, so that one import reports everything that the author must fix."""
 
     def __init__(self, author: Author) -> None:
         self._author = author
@@ -35,7 +35,7 @@ class _Errors:
 
     def add(self, error: SvtError) -> None:
         self._errors.append(error)
-        if len(self._errors) == _MOST_ERRORS:
+        if len(self._errors) == _MAX_ERRORS:
             self.fail()
 
     def __len__(self) -> int:
@@ -45,14 +45,12 @@ class _Errors:
         error, *others = self._errors
         if others:
             count = len(self)
-            how_many = f"at least {count}" if count == _MOST_ERRORS else count
+            how_many = f"at least {count}" if count == _MAX_ERRORS else count
             summary = SvtError(f"the case files have {how_many} errors, so no case was loaded")
             summary.exit_code = error.exit_code
-            for svt_error in self._errors:
-                summary.details += [*svt_error.details, f"error: {svt_error.message}"]
-                summary.details += (
-                    f"hint:  {line}" for line in (svt_error.hint or "").splitlines()
-                )
+            for cause in self._errors:
+                summary.details += [*cause.details, f"error: {cause.message}"]
+                summary.details += (f"hint:  {line}" for line in (cause.hint or "").splitlines())
             error = summary
         error.details[:0] = (f"warning: {warning}" for warning in self._author.warnings)
         raise error
@@ -67,15 +65,15 @@ def import_cases(ledger: Ledger, author: Author, paths: Iterable[Path]) -> list[
         return content
 
     def put_all(kind: type[Any], name: str, put: Callable[[Any, Node], object]) -> bool:
-        found, before = files.of_kind(kind), len(errors)
-        for done, (given, node) in enumerate(found, 1):
+        inputs, before = files.of_kind(kind), len(errors)
+        for done, (given, node) in enumerate(inputs, 1):
             try:
                 put(given, node)
             except SvtError as error:
                 error.message = f"{node.where}: {error.message}"
                 errors.add(error)
-            if done % 100 == 0 or done == len(found):
-                ledger.progress(f"reading {name}", done, len(found))
+            if done % 100 == 0 or done == len(inputs):
+                ledger.progress(f"reading {name}", done, len(inputs))
         return len(errors) == before
 
     def put_case(given: CaseInput, node: Node) -> None:
@@ -88,9 +86,9 @@ def import_cases(ledger: Ledger, author: Author, paths: Iterable[Path]) -> list[
     except Refusal as refusal:
         errors.add(refusal)
         errors.fail()
-    has_intents = put_all(IntentInput, "intents", lambda each, _: author.intent(each))
-    has_citations = put_all(CitationInput, "citations", lambda each, _: author.citation(each))
-    put_all(ExemptionInput, "exemptions", lambda each, _: author.exemption(each))
+    has_intents = put_all(IntentInput, "intents", lambda given, _: author.intent(given))
+    has_citations = put_all(CitationInput, "citations", lambda given, _: author.citation(given))
+    put_all(ExemptionInput, "exemptions", lambda given, _: author.exemption(given))
     # Otherwise each case would only repeat that its intent or citation is missing.
     if has_intents and has_citations:
         put_all(CaseInput, "cases", put_case)
@@ -111,7 +109,7 @@ def _line_of(case: Node, mistake: Mistake) -> str:
 def export_cases(
     ledger: Ledger, claims: Sequence[Claim], exemptions: Iterable[Exemption] = ()
 ) -> str:
-    """A case file that imports to these very claims."""
+    """A case file that imports back to exactly these claims."""
     intents = {claim.intent.of: claim.intent for claim in claims}
     citations = {source.id: source.citation for claim in claims for source in claim.sources}
     document = {
@@ -119,44 +117,52 @@ def export_cases(
             {"id": id_in(key), "question": revision.question, "concerns": revision.concerns}
             for key, revision in sorted(intents.items())
         ],
-        "citations": [_given(citation_input_of(citations[id_])) for id_ in sorted(citations)],
+        "citations": [
+            _stated_fields(citation_input_of(citations[id_])) for id_ in sorted(citations)
+        ],
         "cases": [_case(case_input_of(ledger, claim)) for claim in claims],
         "not_expressible": [
-            _given(ExemptionInput(rule=e.rule, reason=e.reason, model_written=e.model_written))
+            _stated_fields(
+                ExemptionInput(rule=e.rule, reason=e.reason, model_written=e.model_written)
+            )
             for e in exemptions
         ],
     }
     return plainyaml.dump({key: value for key, value in document.items() if value})
 
 
-def _given(written: Any) -> dict[str, Any]:
+def _stated_fields(given: Any) -> dict[str, Any]:
     """The fields that have values, under their names in a case file."""
-    given: dict[str, Any] = {}
-    for field in dataclasses.fields(written):
-        if value := getattr(written, field.name):
+    stated: dict[str, Any] = {}
+    for field in dataclasses.fields(given):
+        if value := getattr(given, field.name):
             if field.name == "model_written":
-                given["written_by"] = "model"
+                stated["written_by"] = "model"
             else:
-                given[field.name] = list(value) if isinstance(value, tuple) else value
-    return given
+                stated[field.name] = list(value) if isinstance(value, tuple) else value
+    return stated
 
 
 def _case(given: CaseInput) -> dict[str, Any]:
-    case = _given(dataclasses.replace(given, inputs=None, expectation=None)) | given.own_fields
+    case = (
+        _stated_fields(dataclasses.replace(given, inputs=None, expectation=None)) | given.own_fields
+    )
     for name in case.keys() & {"files", "twin"}:
         case[name] = {file: _file(content) for file, content in case[name].items()}
     if given.contested:
         case["contested"] = {"kind": given.contested, "reference": given.contested_reference}
         del case["contested_reference"]
     if given.resolves:
-        case["resolves"] = [_given(c) | {"targets": list(c.targets)} for c in given.resolves]
+        case["resolves"] = [
+            _stated_fields(c) | {"targets": list(c.targets)} for c in given.resolves
+        ]
     if given.answer_schema:
         case["answer_schema"] = json.loads(given.answer_schema)
     return case
 
 
 def _file(content: bytes) -> str | dict[str, str]:
-    if len(content) > _LARGEST_INLINE:
+    if len(content) > _MAX_INLINE_BYTES:
         return {"sha256": sha256(content)}
     try:
         return content.decode()

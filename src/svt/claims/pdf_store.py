@@ -48,8 +48,7 @@ class PdfStore:
         self._open: dict[str, Spec | None] = {}
 
     def place_for(self, document: DocumentRevision) -> Path:
-        """Where the PDF belongs. A ledger cannot send it anywhere but its own `sources/local/`,
-        and another file that lies there is not overwritten."""
+        """Where to save the PDF: always in `sources/local/`, and never over a different file."""
         folder = self._ledger.root / LOCAL
         path = self._ledger.root / document.local_path
         if path.parent != folder or path.suffix.lower() != ".pdf":
@@ -80,13 +79,13 @@ class PdfStore:
         problem = f"the PDF of {id_} is not here"
         if (self._ledger.root / document.local_path).is_file():
             problem = f"{document.local_path} is another edition than {id_}: its hash differs"
-        ways = ["with a copy of it: svt document attach FILE"]
+        hints = ["with a copy of it: svt document attach FILE"]
         for edition in editions():
             if edition.sha256 == document.sha256:
-                ways.append(f"where to get one: {edition.where}")
+                hints.append(f"where to get one: {edition.where}")
                 if edition.url:
-                    ways.insert(0, f"download it: svt document fetch --id {id_}")
-        return Refusal(problem, "\n".join(ways))
+                    hints.insert(0, f"download it: svt document fetch --id {id_}")
+        return Refusal(problem, "\n".join(hints))
 
     def open(self, path: Path) -> Spec:
         state = self._ledger.state
@@ -97,7 +96,7 @@ class PdfStore:
         folders = [self._ledger.root / LOCAL]
         if elsewhere := os.environ.get("SVT_SPEC_DIR"):
             folders.append(Path(elsewhere).expanduser())
-        paths = [path for file in folders for path in sorted(file.glob("*.[pP][dD][fF]"))]
+        paths = [path for folder in folders for path in sorted(folder.glob("*.[pP][dD][fF]"))]
         return {digest: path for path in reversed(paths) if (digest := _digest_if_usable(path))}
 
 
@@ -109,7 +108,7 @@ def look_up(spec: Spec, source: Cited) -> quotes.QuoteMatch:
 
 
 def record_false_quotes(ledger: Ledger, claim: Claim) -> None:
-    """Where the PDF is here, look for the claim's unchecked quotes, and record those it lacks."""
+    """Check the claim's unchecked quotes in the available PDFs, and record those not found."""
     pdfs, checks = PdfStore(ledger), []
     for source in claim.sources:
         known = latest_check(ledger.store, source)
@@ -117,18 +116,18 @@ def record_false_quotes(ledger: Ledger, claim: Claim) -> None:
             with contextlib.suppress(Refusal):
                 spec = pdfs.required(source.document)
                 checks.append(as_record(source, spec, look_up(spec, source)))
-    if false := [check for check in checks if check.status == NOT_FOUND]:
+    if missing := [check for check in checks if check.status == NOT_FOUND]:
         with ledger.writing("quotecheck") as draft:
-            draft.add(*false)
+            draft.add(*missing)
 
 
-def as_record(source: Cited, spec: Spec, found: quotes.QuoteMatch) -> QuoteCheck:
+def as_record(source: Cited, spec: Spec, match: quotes.QuoteMatch) -> QuoteCheck:
     return QuoteCheck(
         citation=source.citation.of,
         wording=source.wording_digest,
         against=spec.sha256,
-        status=found.status.value,
-        page=found.page,
-        section=found.section,
-        normative=bool(found.normative),
+        status=match.status.value,
+        page=match.page,
+        section=match.section,
+        normative=bool(match.normative),
     )

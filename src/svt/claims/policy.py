@@ -16,8 +16,8 @@ from svt.records.policy import Approval, Policy, adopted, approvals_of, in_force
 from svt.records.review import Person, name_of, person_named
 from svt.records.store import Draft, Store
 
-_NONE = Policy(time="")
-"""What holds in a ledger that has no policy."""
+_DEFAULT = Policy(time="")
+"""The defaults for a ledger that has no policy."""
 
 
 class PolicyState(StrEnum):
@@ -29,31 +29,28 @@ class PolicyState(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class PolicyChange:
-    """What is None, or not named, stays as it is."""
+    """A field that is left at its default changes nothing."""
 
     reviewers: int | None = None
     not_author: bool | None = None
     signers: Sequence[tuple[str, Path]] = ()
-    """Each a person's name and the file of their public key."""
+    """Pairs of a person's name and their public key file."""
     dropped: Sequence[str] = ()
-    """Each a person's name or a key's fingerprint."""
+    """People's names or key fingerprints."""
     unsigned: bool = False
 
 
 def state_of(store: Store, policy: Policy) -> PolicyState:
     """A proposal lapses when a policy that it would replace is replaced by another."""
-    ruling = {other.key for other in in_force(store)}
+    active = {other.key for other in in_force(store)}
     if policy.key in adopted(store):
-        return PolicyState.IN_FORCE if policy.key in ruling else PolicyState.REPLACED
-    return (
-        PolicyState.WAITING
-        if ruling >= set(policy.parents) and not policy.flaw
-        else PolicyState.LAPSED
-    )
+        return PolicyState.IN_FORCE if policy.key in active else PolicyState.REPLACED
+    is_open = active >= set(policy.parents) and not policy.flaw
+    return PolicyState.WAITING if is_open else PolicyState.LAPSED
 
 
 def loosened_by(store: Store, policy: Policy) -> list[Policy]:
-    """The policies whose approvals it needs."""
+    """The parent policies that it loosens, and whose approvals it therefore needs."""
     parents = (store.find(key) for key in policy.parents)
     return [other for other in parents if isinstance(other, Policy) and not policy.tightens(other)]
 
@@ -79,16 +76,13 @@ def signer_name(store: Store, signer: str) -> str:
 
 def propose(draft: Draft, change: PolicyChange, by: str | None, key_file: Path | None) -> Policy:
     """A tightening is in force at once. A loosening starts with the approval of its proposer."""
-    ruling = in_force(draft)
-    before = ruling or [_NONE]
+    active = in_force(draft)
+    before = active or [_DEFAULT]
+    had_not_author = any(policy.not_author for policy in before)
     policy = Policy(
-        parents=tuple(policy.key for policy in ruling),
+        parents=tuple(policy.key for policy in active),
         reviewers=change.reviewers or max(policy.reviewers for policy in before),
-        not_author=(
-            any(policy.not_author for policy in before)
-            if change.not_author is None
-            else change.not_author
-        ),
+        not_author=had_not_author if change.not_author is None else change.not_author,
         signers=_signers(draft, before, change),
         time=now(),
     )
@@ -96,7 +90,7 @@ def propose(draft: Draft, change: PolicyChange, by: str | None, key_file: Path |
         raise Refusal("that would change nothing", "see the policy: svt policy show")
     if policy.flaw:
         raise Refusal(
-            f"no ledger could work under this policy: {policy.flaw}",
+            f"the policy is not usable: {policy.flaw}",
             'list a key of their own for each reviewer: --signer "NAME=KEY.pub"',
         )
     draft.add(policy)
@@ -104,7 +98,7 @@ def propose(draft: Draft, change: PolicyChange, by: str | None, key_file: Path |
         if by is None:
             sign = " --sign KEY_FILE" if any(policy.signers for policy in loosened) else ""
             raise Refusal(
-                "this loosens the policy, so it needs the approvals that a claim would",
+                "this loosens the policy, so it needs the same approvals as a claim",
                 f"give the first with: --by NAME{sign}",
             )
         approve(draft, policy, by, key_file)
@@ -119,7 +113,7 @@ def _signers(draft: Draft, before: Sequence[Policy], change: PolicyChange) -> tu
             raise Refusal("--no-signers contradicts --signer")
         return ()
     listed = {signer for policy in before for signer in policy.signers}
-    # Of merged policies only the shared keys are kept, so a join brings back no dropped key.
+    # After a merge, keep only the keys that all policies list, so no dropped key comes back.
     signers = listed.intersection(*(policy.signers for policy in before if policy.signers))
     for text in change.dropped:
         gone = {s for s in listed if s.split()[0] == person_slug(text) or fingerprint(s) == text}
@@ -133,7 +127,7 @@ def _signers(draft: Draft, before: Sequence[Policy], change: PolicyChange) -> tu
         signers.add(f"{id_in(person_named(draft, name))} {key}")
     if listed and not signers:
         raise Refusal(
-            "that leaves no key, and then nothing would need a signature",
+            "that removes the last key, so signatures would no longer be required",
             "list one with --signer, or if you mean it, say --no-signers",
         )
     return tuple(signers)
@@ -143,17 +137,17 @@ def approve(draft: Draft, policy: Policy, by: str, key_file: Path | None) -> App
     if (state := state_of(draft, policy)) is not PolicyState.WAITING:
         hint = "the policy has changed since; propose it again: svt policy set"
         raise Refusal(
-            f"{policy.key} waits for no approval: it is {state}",
+            f"{policy.key} is not waiting for approval: it is {state}",
             hint if state is PolicyState.LAPSED else None,
         )
     approval, earlier = _approval(draft, policy, by, key_file), approvals_of(draft, policy)
-    asking = [other for other in loosened_by(draft, policy) if other.lists(approval)]
-    if not asking:
+    listing = [other for other in loosened_by(draft, policy) if other.lists(approval)]
+    if not listing:
         raise Refusal(
             f"loosening the policy needs a signature by a key that it lists for {by}",
             "sign with: --sign KEY_FILE\nsee the keys: svt policy show",
         )
-    if all(other.voices([*earlier, approval]) == other.voices(earlier) for other in asking):
+    if all(other.voices([*earlier, approval]) == other.voices(earlier) for other in listing):
         same = next(e for e in earlier if likeness(id_in(e.person)) == likeness(by))
         raise Refusal(f"{name_of(draft, same.person)} has already approved {policy.key}")
     draft.add(approval)
@@ -169,10 +163,8 @@ def _approval(draft: Draft, policy: Policy, by: str, key_file: Path | None) -> A
 def policy_named(store: Store, text: str) -> Policy:
     """By its IRI, its id, or the start of the hash in its id."""
     start = text.strip().removeprefix(ID_NAMESPACE).lower().removeprefix(f"{Policy.KIND}-")
-    found = [
-        policy for policy in store.every(Policy) if start and id_in(policy.key).startswith(start)
-    ]
-    if len(found) != 1:
-        problem = f"{text!r} fits several policies" if found else f"unknown policy {text!r}"
+    matches = [p for p in store.every(Policy) if start and id_in(p.key).startswith(start)]
+    if len(matches) != 1:
+        problem = f"{text!r} matches several policies" if matches else f"unknown policy {text!r}"
         raise Refusal(problem, "list them: svt policy list")
-    return found[0]
+    return matches[0]

@@ -37,7 +37,7 @@ from svt.specs.editions import editions
 from svt.text import plural
 from svt.toolchain.catalogue import implementations
 
-# All that the starter suite is made of. Nothing that a person says is ever copied.
+# The record kinds of the starter suite. Confirmations and other acts of people are never copied.
 _STARTER_KINDS = (
     *(Citation, CitationRevision, QuoteCheck, Exemption),
     *(Intent, IntentRevision, ResolutionCheck, Case, CaseRevision),
@@ -92,8 +92,8 @@ def initialise(root: Path, progress: Progress, *, empty: bool, update: bool) -> 
             count = len(draft.records)
         layout.add_git_rules(root)
         if voided := before - confirmed_cases(ledger.store):
-            count_ = plural(len(voided), "confirmed claim")
-            warn(f"the update revised {count_}; confirm them again: svt review --by NAME")
+            revised = plural(len(voided), "confirmed claim")
+            warn(f"the update revised {revised}; confirm them again: svt review --by NAME")
     return count
 
 
@@ -127,7 +127,7 @@ def _add_tools(draft: Draft) -> None:
 
 
 def _add_starter_suite(draft: Draft) -> None:
-    """Copy the very records, so that a later update meets the user's own edits as a merge would."""
+    """Copy the records unchanged, so that a later update merges with the user's own edits."""
     starter = Ledger(shipped())
     store = Index(starter.source, None)
     for kind in _STARTER_KINDS:

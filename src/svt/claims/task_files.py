@@ -36,13 +36,13 @@ def tasks_in(document: Node) -> list[Node] | None:
 
 
 def task_as_read(task: Node) -> Node:
-    """The task without the fields that only its own harness reads."""
+    """The task without the fields that only sysml-bench's harness reads."""
     own = {k: v for k, v in task.mapping("a task").items() if k.lower().replace("-", "_") in _TASK}
     return replace(task, value=own)
 
 
 def task_as_case(task: Node, schema_of: Callable[[Node], str]) -> CaseInput:
-    """A draft, since a task cites nothing."""
+    """The case is a draft, because a task has no citation."""
     fields = task_as_read(task).fields("a task", _TASK, ("id", "question", "answer_schema"))
     try:
         files, absent = _models(task.path.parent, fields.texts("mcp_files"))

@@ -26,15 +26,19 @@ def case_from_data(given: Mapping[str, Any], files: Mapping[str, str | bytes]) -
 
 
 def _encoded(files: Mapping[str, str | bytes]) -> dict[str, dict[str, str]]:
-    contents = {name: e.encode() if isinstance(e, str) else e for name, e in files.items()}
-    return {name: {"base64": base64.b64encode(each).decode()} for name, each in contents.items()}
+    contents = {
+        name: file.encode() if isinstance(file, str) else file for name, file in files.items()
+    }
+    return {
+        name: {"base64": base64.b64encode(content).decode()} for name, content in contents.items()
+    }
 
 
 def _node(data: object) -> Node:
     if isinstance(data, Mapping):
         return Node({str(key): _node(value) for key, value in data.items()}, _ORIGIN, 1)
     if isinstance(data, list | tuple):
-        return Node([_node(each) for each in data], _ORIGIN, 1)
+        return Node([_node(item) for item in data], _ORIGIN, 1)
     text = str(data).lower() if isinstance(data, bool) else str(data)
     return Node(None if data is None else text, _ORIGIN, 1)
 

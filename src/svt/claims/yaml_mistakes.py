@@ -1,7 +1,7 @@
-"""Slips that only a case file's YAML shows: text that YAML drops, joins or unquotes.
+"""Mistakes that show only in a case file's YAML: text that YAML drops, joins or unquotes.
 
-No trace of them reaches the case, so a pass could not be marked. Those that surely change the
-claim are therefore refused, and the doubtful ones get a warning.
+They leave no trace in the parsed case, so a pass could not be marked. Those that certainly change
+the claim are therefore refused, and the others get a warning.
 """
 
 import re
@@ -34,7 +34,7 @@ class YamlMistake(NamedTuple):
 
 
 def mistakes_in_yaml(node: Node, field: str = "") -> Iterator[YamlMistake]:
-    """The slips in a node that is the value of `field`, and in all below it."""
+    """The mistakes in the value of `field`, at any depth."""
     if isinstance(node.value, list):
         for item in node.value:
             yield from mistakes_in_yaml(item, field)
@@ -49,42 +49,42 @@ def mistakes_in_yaml(node: Node, field: str = "") -> Iterator[YamlMistake]:
             yield from _in_lists(node)
             yield from _folded_models(node)
     else:
-        yield from filter(None, (_cut(node, comment, field) for comment in node.comments))
+        yield from filter(None, (_dropped_text(node, comment, field) for comment in node.comments))
 
 
-def _cut(node: Node, comment: Comment, field: str) -> YamlMistake | None:
-    kept = node.value if isinstance(node.value, str) else ""
+def _dropped_text(node: Node, comment: Comment, field: str) -> YamlMistake | None:
+    value = node.value if isinstance(node.value, str) else ""
     where = f"{node.path}:{comment.line}"
     lost = comment.text if len(comment.text) <= 60 else f"{comment.text[:60]}..."
     problem = f"YAML takes {lost!r} for a comment, and drops it from the text"
     cure = "put the text in quotes, or indent all of it below a `|`"
-    if _is_text(kept, comment, field):
+    if _is_text(value, comment, field):
         hint = f"{cure}; if it is a comment, move it to its own line, above the field"
         return YamlMistake(where, problem, hint, is_certain=True)
-    if field in _PROSE and _interrupts(kept, comment):
+    if field in _PROSE and _interrupts(value, comment):
         hint = f"{cure}; if it is a comment, put two spaces before it"
         return YamlMistake(where, problem, hint, is_certain=False)
     return None
 
 
-def _is_text(kept: str, comment: Comment, field: str) -> bool:
+def _is_text(value: str, comment: Comment, field: str) -> bool:
     """Whether the comment reads as a part of the value, and not as a remark on it."""
     tight = bool(_NO_SPACE.match(comment.text))
     indexes = bool(_INDEXING.match(comment.text))
     if field == _MODEL:
         return tight or bool(_DECLARATION.search(comment.text))
     if field in _NOTATION:
-        in_quotes = comment.gap is not None and not _CLOSED.fullmatch(kept)
+        in_quotes = comment.gap is not None and not _CLOSED.fullmatch(value)
         return in_quotes or (field == "expression" and indexes)
     if field in _PROSE:
-        set_apart = (comment.gap or 0) > 1 and bool(_SENTENCE_END.search(kept))
-        ends_sentence = _interrupts(kept, comment) and bool(_SENTENCE_END.search(comment.text))
+        set_apart = (comment.gap or 0) > 1 and bool(_SENTENCE_END.search(value))
+        ends_sentence = _interrupts(value, comment) and bool(_SENTENCE_END.search(comment.text))
         return (tight and not set_apart) or ends_sentence
     return field in _LABELS and tight and comment.gap == 1
 
 
-def _interrupts(kept: str, comment: Comment) -> bool:
-    return bool(kept) and comment.gap == 1 and not _SENTENCE_END.search(kept)
+def _interrupts(value: str, comment: Comment) -> bool:
+    return bool(value) and comment.gap == 1 and not _SENTENCE_END.search(value)
 
 
 def _items(case: Node, field: str) -> list[Node]:
@@ -127,13 +127,12 @@ def _folded_models(case: Node) -> Iterator[YamlMistake]:
             if not name.endswith(tuple(RESERVED)) or mistakes_in({name: node.value.encode()}, {}):
                 continue
             joins, cure = f"YAML joins the lines of {name}", f"write `{name}: |` to keep them"
-            if _code(node.value) < _code(node.unfolded):
+            if _code_tokens(node.value) < _code_tokens(node.unfolded):
                 yield YamlMistake(node.where, f"{joins}, so a // comment hides code", cure, True)
             elif has_places and field == "files":
-                yield YamlMistake(
-                    node.where, f"{joins}, so its places count other lines", cure, False
-                )
+                problem = f"{joins}, so its places count other lines"
+                yield YamlMistake(node.where, problem, cure, False)
 
 
-def _code(text: str) -> int:
+def _code_tokens(text: str) -> int:
     return sum(token.is_code for token in scan(text))

@@ -51,7 +51,7 @@ from svt.records.tools import (
 )
 from svt_adapters.protocol import CONSTRAINT_EVAL, REFERENCE_RESOLUTION, Relation
 
-_SUBJECTS_A_SEGMENT = 3000
+_SUBJECTS_PER_SEGMENT = 3000
 _EPOCH = "1970-01-01T00:00:00.000Z"
 _REVISED: dict[type[Named], type[Revision]] = {
     Implementation: ImplementationRevision,
@@ -67,7 +67,7 @@ class Adopted:
     segments: dict[str, bytes]
     statements: int
     uncounted: list[Key]
-    """The runs whose inputs or expectation are not those of the claim as it now stands."""
+    """The runs whose inputs or expectation differ from the current claim's."""
 
     def index(self) -> Index:
         return Index(segments.Unwritten(self.segments), None)
@@ -102,13 +102,13 @@ def adopt(root: Path, progress: Progress) -> Adopted:
         if done % 1000 == 0 or done == len(blocks):
             progress("reading statements", done, len(blocks))
     ledger_id = sha256("\n".join(blocks))[:32]
-    times = (each.time for each in old.every(Inherited))
+    times = (record.time for record in old.every(Inherited))
     time = max((time for time in times if re.fullmatch(r"[\d:T.-]{23}Z", time)), default=_EPOCH)
 
     header = segments.Header(format=segments.INHERITED_FORMAT, ledger=ledger_id, time=time)
     written = dict(
-        segments.compose("inherited", header, blocks[start : start + _SUBJECTS_A_SEGMENT])
-        for start in range(0, len(blocks), _SUBJECTS_A_SEGMENT)
+        segments.compose("inherited", header, blocks[start : start + _SUBJECTS_PER_SEGMENT])
+        for start in range(0, len(blocks), _SUBJECTS_PER_SEGMENT)
     )
     adopter = _Adopter(old, Contents(root))
     try:
@@ -121,7 +121,7 @@ def adopt(root: Path, progress: Progress) -> Adopted:
 
 
 def _invalid(written: dict[str, bytes], error: CheckFailed) -> CheckFailed:
-    """The shapes can say better than we what is wrong with the statements."""
+    """Prefer the shapes' violations to `error`, because they are more specific."""
     blocks = [b for name in written for b in segments.parse(name, written[name]).blocks]
     faults = engine_named(None)(Batch(blocks, inherited=True))
     return Violations("the ledger is damaged", faults) if faults else error
@@ -132,41 +132,41 @@ class _Adopter:
         self._old = old
         self._contents = contents
         self._of_type: dict[str, list[Inherited]] = defaultdict(list)
-        for each in old.every(Inherited):
-            for rdf_type in each.all(TYPE):
-                self._of_type[rdf_type].append(each)
+        for record in old.every(Inherited):
+            for rdf_type in record.all(TYPE):
+                self._of_type[rdf_type].append(record)
         self.new = Draft()
         self.uncounted: list[Key] = []
 
     def adopt(self) -> None:
         for kind, revision in _REVISED.items():
-            for each in self._of_type[kind.TYPE]:
-                self.new.add(kind(id=id_in(each.subject)), _copied(revision, each))
+            for record in self._of_type[kind.TYPE]:
+                self.new.add(kind(id=id_in(record.subject)), _copied(revision, record))
         self._versions()
         validations = defaultdict(list)
-        for each in self._of_type[Confirmation.TYPE]:
-            validations[each["svt:validates"]].append(each)
-        for each in self._of_type[Case.TYPE]:
-            input_digest = self._case(each)
-            claim = claim_of(self.new, each.subject)
+        for record in self._of_type[Confirmation.TYPE]:
+            validations[record["svt:validates"]].append(record)
+        for record in self._of_type[Case.TYPE]:
+            input_digest = self._case(record)
+            claim = claim_of(self.new, record.subject)
             self._runs(claim, input_digest)
-            for validation in validations[each.subject]:
+            for validation in validations[record.subject]:
                 self._confirmation(claim, validation)
 
     def _versions(self) -> None:
         ours = {}
-        for each in self._of_type[Version.TYPE]:
+        for old in self._of_type[Version.TYPE]:
             version = Version(
-                implementation=each["svt:ofImplementation"], commit=each["svt:commitHash"]
+                implementation=old["svt:ofImplementation"], commit=old["svt:commitHash"]
             )
-            ours[each.subject] = version.key
-            self.new.add(version, _copied(VersionRevision, each).but(of=version.key))
-            if digests := each.all("svt:artifactDigest"):
+            ours[old.subject] = version.key
+            self.new.add(version, _copied(VersionRevision, old).but(of=version.key))
+            if digests := old.all("svt:artifactDigest"):
                 self.new.add(Pin(version=version.key, artifacts=tuple(digests)))
-        by_time = sorted(self._of_type[Designation.TYPE], key=lambda each: each.time)
-        for of, each in {each["svt:forImplementation"]: each for each in by_time}.items():
-            version_key = ours.get(each["svt:designates"], each["svt:designates"])
-            self.new.add(Designation(of=of, version=version_key, time=each.time))
+        by_time = sorted(self._of_type[Designation.TYPE], key=lambda old: old.time)
+        for of, old in {old["svt:forImplementation"]: old for old in by_time}.items():
+            version_key = ours.get(old["svt:designates"], old["svt:designates"])
+            self.new.add(Designation(of=of, version=version_key, time=old.time))
 
     def _case(self, old: Inherited) -> str:
         """Returns the digest that its runs must have given for their inputs."""
@@ -239,15 +239,15 @@ def _copied(kind: type[V], old: Inherited) -> V:
 
 
 def _agrees(result: Inherited, claim: Claim) -> bool:
-    """Whether the old comparator, given the expectation of today, would have said the same."""
+    """Whether the old comparator, given the current expectation, would give the same outcome."""
     outcome, actual = result["earl:outcome"].removeprefix("earl:"), result["svt:actual"]
     if outcome not in (Outcome.PASSED, Outcome.FAILED):
         return outcome != Outcome.CANT_TELL or not claim.case.has_expectation
     if claim.case.method == REFERENCE_RESOLUTION:
-        found = {tuple(pair.split("->", 1)) for pair in actual.split("; ")}
+        reached = {tuple(pair.split("->", 1)) for pair in actual.split("; ")}
         wanted = {(check.subject, target) for check in claim.checks for target in check.targets}
-        same_question = {pair[0] for pair in found} == {subject for subject, _ in wanted}
-        return same_question and (found == wanted) == (outcome == Outcome.PASSED)
+        same_question = {pair[0] for pair in reached} == {subject for subject, _ in wanted}
+        return same_question and (reached == wanted) == (outcome == Outcome.PASSED)
 
     def plain(text: str) -> str:
         return text.strip().lower() if claim.case.method == CONSTRAINT_EVAL else text.strip()

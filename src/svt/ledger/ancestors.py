@@ -13,7 +13,7 @@ from svt.records.runs import Execution, Invocation, Setup, Verdict
 class AncestorStore:
     """A `Store` that takes segments in ledger order, and shows the last one and its ancestors.
 
-    Sets of segments are integers, a bit for each.
+    Sets of segments are bitmasks.
     """
 
     def __init__(self) -> None:
@@ -29,7 +29,7 @@ class AncestorStore:
 
     @property
     def claims_in_sight(self) -> int:
-        """While this stays the same, so does the standing of every claim."""
+        """The visible segments that affect claims. No standing changes unless this does."""
         return self._visible & self._about_claims
 
     def enter(self, segment: Segment, records: Iterable[Record]) -> list[Record]:
@@ -59,7 +59,7 @@ class AncestorStore:
         self._sees_all = True
 
     def _keep(self, record: Record) -> None:
-        # No rule reads a tool's output, which is most of a ledger: one record stands for all alike.
+        # No rule reads tool output, which is most of a ledger, so similar records share one object.
         if isinstance(record, Invocation):
             self._records[record.key] = self._alike.setdefault(record.setup, record)
         elif isinstance(record, Inherited) and not record.is_a("svt:Validation"):
@@ -84,5 +84,7 @@ class AncestorStore:
         return self._chosen(self._policies if kind is Policy else self._records.values(), kind)
 
     def _chosen(self, records: Iterable[Record], kind: type[R]) -> list[R]:
-        found = [record for record in records if isinstance(record, kind)]
-        return found if self._sees_all else [record for record in found if self._shows(record.key)]
+        of_kind = [record for record in records if isinstance(record, kind)]
+        return (
+            of_kind if self._sees_all else [record for record in of_kind if self._shows(record.key)]
+        )

@@ -1,4 +1,4 @@
-"""Proving against git history that a ledger has only grown.
+"""Check against git history that a ledger has only been appended to.
 
 Nothing inside a ledger can show that its newest segments were removed. An earlier commit can.
 """
@@ -20,13 +20,13 @@ from svt.text import one_line
 
 def _git(root: Path, *arguments: str) -> bytes:
     try:
-        done = subprocess.run(["git", "-C", str(root), *arguments], capture_output=True)
+        result = subprocess.run(["git", "-C", str(root), *arguments], capture_output=True)
     except FileNotFoundError:
         raise Refusal("--since needs git, which is not on the PATH") from None
-    if done.returncode:
-        reason = one_line(done.stderr.decode(errors="replace"))
+    if result.returncode:
+        reason = one_line(result.stderr.decode(errors="replace"))
         raise Refusal(f"git cannot read that revision: {reason}", "a shallow clone may lack it")
-    return done.stdout
+    return result.stdout
 
 
 def losses_since(root: Path, source: segments.Source, revision: str) -> Iterator[Fault]:
@@ -40,17 +40,17 @@ def losses_since(root: Path, source: segments.Source, revision: str) -> Iterator
         if path.name.startswith(".") or (path.is_file() and _is_object(path, object_id)):
             continue
         if name.startswith((segments.FOLDER, BLOBS)):
-            kept = False
+            is_intact = False
         elif name.startswith(FIXTURES):
             # When two clones add one case, a merge can leave one side's file in a blob.
             digest = sha256(_git(root, "cat-file", "blob", object_id))
-            kept = matching(Contents(root).blob_path(digest), digest) is not None
+            is_intact = matching(Contents(root).blob_path(digest), digest) is not None
         elif name.endswith(".ttl"):
             before = statements_in(name, _git(root, "cat-file", "blob", object_id))
-            kept = not inherited.lacking(set(before))
+            is_intact = not inherited.lacking(set(before))
         else:
             continue
-        if not kept:
+        if not is_intact:
             state = "changed" if path.exists() else "removed"
             yield Fault("AppendOnlyRule", name, f"it was {state} since {revision}")
 

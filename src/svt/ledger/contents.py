@@ -1,4 +1,4 @@
-"""The bytes that records name by hash: a case's first files in its folder, all else in blobs."""
+"""Files that records name by hash. A case's first files are in its folder; the rest are blobs."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -37,29 +37,26 @@ class Contents:
         ]
 
     def files(self, store: Store, case: Key, fixtures: Iterable[Fixture]) -> dict[str, bytes]:
-        """The very bytes that the ledger names, or a refusal that names the file."""
-        found = {}
+        """The fixtures' bytes, checked by hash. Raises `Refusal` if one is missing or changed."""
+        files = {}
         for fixture in fixtures:
             paths = self.homes(store, case, fixture.sha256)
             contents = [self.unwritten.get(fixture.sha256)]
             contents += (matching(path, fixture.sha256) for path in paths)
-            if (
-                content := next((content for content in contents if content is not None), None)
-            ) is None:
+            content = next((data for data in contents if data is not None), None)
+            if content is None:
                 state = "changed on disk" if paths[0].exists() else "is missing"
                 raise Refusal(
                     f"the fixture {self.relative(paths[0])} of test case {id_in(case)!r} {state}",
                     "restore it; to revise a case, export it, edit it and import it with --update",
                 )
-            found[fixture.name] = content
-        return found
+            files[fixture.name] = content
+        return files
 
     def homes(self, store: Store, case: Key, digest: str) -> list[Path]:
-        """Where these bytes of a case may be."""
+        """The paths at which a case's file with this digest may be stored."""
         firsts = [revision for revision in store.about(case, CaseRevision) if not revision.parents]
-        paths = [
-            p for revision in firsts for p, f in self.first_files(revision) if f.sha256 == digest
-        ]
+        paths = [p for first in firsts for p, f in self.first_files(first) if f.sha256 == digest]
         # Two clones that each added the case share its folder, so one of them needs a blob.
         return paths if paths and len(firsts) == 1 else [*paths, self.blob_path(digest)]
 

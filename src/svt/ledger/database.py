@@ -1,4 +1,4 @@
-"""The SQLite file behind the index. It is a cache: whatever goes wrong with it, we start again."""
+"""The SQLite file behind the index. It is only a cache, and is rebuilt after any failure."""
 
 import contextlib
 import sqlite3
@@ -26,11 +26,11 @@ create index cells_of_claim on cells (claim);
 create table register (key text primary key, entry text) without rowid
 """
 TABLES = ("segments", "records", "topics", "claims", "cells", "register")
-_PATIENCE = 3600
+_LOCK_TIMEOUT_SECONDS = 3600
 
 
 def stamped_sources() -> list[Path]:
-    """The code whose conclusions the index holds, with all that it imports."""
+    """The code that computes the index's contents, and its imports. A change rebuilds the index."""
     ours, adapters = Path(__file__).parents[1], Path(svt_adapters.__file__).parent
     folders = (ours, ours / "records", ours / "ledger", adapters, adapters / "model")
     return sorted(path for folder in folders for path in folder.glob("*.py"))
@@ -41,10 +41,12 @@ def _edition() -> int:
 
 
 def connect(path: Path | None) -> sqlite3.Connection:
-    """The database, emptied if it is another edition's. With no path it is in memory."""
+    """Open the database, emptying it if other code built it. With no path it is in memory."""
     if path:
         make_private_folder(path.parent)
-    database = sqlite3.connect(path or ":memory:", timeout=_PATIENCE, isolation_level=None)
+    database = sqlite3.connect(
+        path or ":memory:", timeout=_LOCK_TIMEOUT_SECONDS, isolation_level=None
+    )
     try:
         database.execute("pragma synchronous = normal")
         edition = _edition()

@@ -1,4 +1,4 @@
-"""What the gate and `verify` find."""
+"""Violations and warnings, as the gate and `verify` report them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

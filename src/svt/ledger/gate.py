@@ -24,7 +24,7 @@ def linked(store: Store, key: Key) -> Record | None:
 
 
 def broken_rules(store: Store, rules: Rules, record: Record) -> Iterator[Fault]:
-    """What shapes cannot check: that links lead somewhere, the rules about sets, signatures."""
+    """What shapes cannot check: link targets, rules about sets of records, and signatures."""
     if missing := [key for key in record.links() if not linked(store, key)]:
         yield Fault("LinkRule", record.iri, f"it links to {missing[0]}, which the ledger lacks")
         return
@@ -45,7 +45,7 @@ def signature_holds(act: Signable) -> bool:
 
 
 def checked_manner(confirmation: Confirmation) -> str:
-    """How it was made. It is called signed only once its signature has been checked."""
+    """How the confirmation was made. It is reported as signed only if the signature verifies."""
     try:
         return confirmation.manner if signature_holds(confirmation) else BAD_SIGNATURE
     except Refusal:
@@ -53,16 +53,15 @@ def checked_manner(confirmation: Confirmation) -> str:
 
 
 def stubs_for(store: Store, records: Sequence[Record]) -> list[str]:
-    outside = {key for record in records for key in record.links()} - {
-        record.key for record in records
-    }
-    return [shapes.stub(key, found) for key in outside if (found := linked(store, key))]
+    targets = {key for record in records for key in record.links()}
+    outside = targets - {record.key for record in records}
+    return [shapes.stub(key, target) for key in outside if (target := linked(store, key))]
 
 
 def faults_in(
     store: Store, records: Sequence[Record], blocks: Sequence[str], progress: Progress
 ) -> list[Fault]:
-    """Judge new records, given as they will be written. `store` already holds them."""
+    """Check new records and their Turtle `blocks`. `store` must already hold them."""
     faults = []
     for start in range(0, len(records), _BATCH):
         part = slice(start, start + _BATCH)

@@ -1,6 +1,6 @@
 """The index: every record by key and topic, and where each claim stands, kept up to date.
 
-It is a cache of the segments, which it compares itself with before it answers.
+It is a cache of the segments, and checks that it matches them before it answers a query.
 """
 
 import sqlite3
@@ -18,7 +18,7 @@ from svt.records.kinds import KINDS
 
 T = TypeVar("T")
 
-_REMEMBERED = 30_000
+_MAX_DECODED = 30_000
 _IN_ORDER = "join segments s on s.id = r.segment {} order by s.depth, s.name, r.id"
 
 
@@ -28,8 +28,8 @@ _KIND_LISTS: dict[type[Record], str] = {}
 def _kinds(kind: type[Record]) -> str:
     """The kinds that a class covers, as an SQL list."""
     if kind not in _KIND_LISTS:
-        covered = [each.KIND for each in (*KINDS.values(), Inherited) if issubclass(each, kind)]
-        _KIND_LISTS[kind] = ", ".join(f"'{each}'" for each in covered)
+        covered = [other.KIND for other in (*KINDS.values(), Inherited) if issubclass(other, kind)]
+        _KIND_LISTS[kind] = ", ".join(f"'{other}'" for other in covered)
     return _KIND_LISTS[kind]
 
 
@@ -45,7 +45,7 @@ class Index:
         self._database: sqlite3.Connection | None = None
         self._decoded: dict[Key, Record] = {}
         self._seen: Mapping[str, str] = {}
-        self._mending = False
+        self._in_guard = False
         self.catch_up()
 
     def close(self) -> None:
@@ -59,8 +59,8 @@ class Index:
     def find(self, key: Key) -> Record | None:
         if key in self._decoded:
             return self._decoded[key]
-        found = self._records("select key, kind, body from records where key = ?", key)
-        return found[0] if found else None
+        records = self._records("select key, kind, body from records where key = ?", key)
+        return records[0] if records else None
 
     def about(self, topic: str, kind: type[R]) -> Sequence[R]:
         return self._records(
@@ -76,7 +76,7 @@ class Index:
         )
 
     def text_of(self, key: Key) -> str | None:
-        """A record as it is written."""
+        """A record's Turtle text."""
         rows = self.rows("select body from records where key = ?", key)
         return rows[0][0] if rows else None
 
@@ -91,7 +91,7 @@ class Index:
         return sorted({segments.digest_in(name) for (name,) in names})
 
     def descendants(self, segment: str) -> set[str]:
-        """The names of the segments that were written with this one in sight."""
+        """The names of the segments that have this one as an ancestor."""
         digests, names = {segments.digest_in(segment)}, set()
         for name, parents in self.rows("select name, parents from segments order by depth"):
             if digests.intersection(parents.split()):
@@ -116,10 +116,10 @@ class Index:
         return self._database
 
     def _guarded(self, action: Callable[[], T]) -> T:
-        """If the database fails, build it anew; if that fails too, do without the disk."""
-        if self._mending:
+        """If the database fails, rebuild it. If that fails too, keep it in memory."""
+        if self._in_guard:
             return action()
-        self._mending = True
+        self._in_guard = True
         try:
             for path in (self._path, None):
                 try:
@@ -136,7 +136,7 @@ class Index:
             self._catch_up()
             return action()
         finally:
-            self._mending = False
+            self._in_guard = False
 
     def _records(self, sql: str, *parameters: object) -> list[Any]:
         return self._guarded(lambda: [self._decode(*row) for row in self.rows(sql, *parameters)])
@@ -150,7 +150,7 @@ class Index:
         return self._decoded[key]
 
     def _remember(self, record: Record, key: Key) -> None:
-        if len(self._decoded) > _REMEMBERED:
+        if len(self._decoded) > _MAX_DECODED:
             self._decoded.clear()
         self._decoded[key] = record
 
@@ -172,9 +172,9 @@ class Index:
                 self._decoded.clear()
                 for table in database.TABLES:
                     self._open.execute(f"delete from {table}")
-            self._take_in({name: listing[name] for name in listing.keys() - indexed.keys()})
+            self._add_segments({name: listing[name] for name in listing.keys() - indexed.keys()})
 
-    def _take_in(self, new: Mapping[str, str]) -> None:
+    def _add_segments(self, new: Mapping[str, str]) -> None:
         depths = self.rows("select name, depth from segments")
         names = {segments.digest_in(name): name for name in (*(name for name, _ in depths), *new)}
         known = {segments.digest_in(name): depth for name, depth in depths}

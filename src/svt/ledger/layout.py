@@ -32,7 +32,7 @@ def _is_root(folder: Path) -> bool:
 
 
 def legacy_files(root: Path) -> list[Path]:
-    """The files of a sysmlv2-testing ledger, but for its register, whose name we share."""
+    """The files of a sysmlv2-testing ledger, except its register, whose path we also use."""
     return sorted([*root.glob("ledger/*.ttl"), *root.glob("ledger/runs/*.ttl")])
 
 

@@ -65,15 +65,11 @@ class Ledger:
         return self.contents.files(self.store, claim.key, fixtures)
 
     def damage_to(self, summary: Summary) -> Refusal | None:
-        """Why a claim's files on disk are not those that it names, if they are not."""
+        """The error to raise if a claim's files are missing or changed on disk."""
         folder = self.contents.folder(summary.key)
         fixtures = list(map(Fixture.parse, summary.fixtures.split("\n")))
         # Most files are in their case's folder, where no record has to be read to find them.
-        elsewhere = [
-            fixture
-            for fixture in fixtures
-            if matching(folder / fixture.name, fixture.sha256) is None
-        ]
+        elsewhere = [f for f in fixtures if matching(folder / f.name, f.sha256) is None]
         try:
             self.contents.files(self.store, summary.key, elsewhere)
         except Refusal as refusal:
@@ -101,7 +97,7 @@ class Ledger:
     def writing(self, kind: str, *, ledger_id: str = UNNAMED) -> Iterator[Draft]:
         """The one write path. What is added to the draft becomes one segment, or nothing does.
 
-        No one else writes meanwhile, so what is decided from the draft still holds when it lands.
+        The lock is held throughout, so what is read from the draft stays true until the write.
         """
         self.require_writable()
         with self.locked():
@@ -110,20 +106,17 @@ class Ledger:
             yield draft
             if draft.records:
                 self._append(kind, draft, self.store.ledger_id() or ledger_id)
-            # The records are safe by now. `verify` tells of a stale register.
+            # The records are safe by now. `verify` reports a stale register.
             with contextlib.suppress(OSError):
                 self.renew_register()
 
     def restore(self, case: Key, content: bytes) -> Path:
-        """Put back bytes that a case's records name. No record changes, so none is gated."""
+        """Restore a file that a case's records name. No record changes, so it skips the gate."""
         digest = sha256(content)
         with self.locked():
-            needs = (
-                n
-                for r in self.store.about(case, CaseRevision)
-                for n in self.contents.needed_by(self.store, r)
-            )
-            homes = next((homes for each, homes in needs if each == digest), None)
+            revisions = self.store.about(case, CaseRevision)
+            needs = (n for r in revisions for n in self.contents.needed_by(self.store, r))
+            homes = next((paths for needed, paths in needs if needed == digest), None)
             if homes is None:
                 raise Refusal(
                     f"no revision of {id_in(case)!r} has a file with the SHA-256 {digest}"
@@ -183,9 +176,9 @@ class Ledger:
     def _set_aside(self, path: Path) -> None:
         """A file that is in the way may be all that is left of someone's work."""
         if path.is_file():
-            kept = self.state / "set-aside" / f"{os.urandom(4).hex()}-{path.name}"
-            kept.parent.mkdir(exist_ok=True)
-            path.replace(kept)
+            backup = self.state / "set-aside" / f"{os.urandom(4).hex()}-{path.name}"
+            backup.parent.mkdir(exist_ok=True)
+            path.replace(backup)
 
     def _remove(self, paths: list[Path]) -> None:
         for path in paths:

@@ -17,14 +17,14 @@ def checked_adoption(ledger: Ledger) -> Adopted:
     """The segments that migrating would write, once they have passed the gate."""
     adopted = adopt(ledger.root, ledger.progress)
     source = segments.Unwritten(adopted.segments)
-    found = verify(ledger.root, source, shapes.with_pyshacl, ledger.progress)
-    if faults := [fault for fault in found if fault.severity == VIOLATION]:
+    reported = verify(ledger.root, source, shapes.with_pyshacl, ledger.progress)
+    if faults := [fault for fault in reported if fault.severity == VIOLATION]:
         raise Violations("the ledger is not valid as it is, and nothing was changed", faults)
     return adopted
 
 
 def migrate(ledger: Ledger) -> Adopted | None:
-    """All segments arrive in one rename. Run again, it finishes what a kill cut short."""
+    """All segments arrive in one rename. If it is interrupted, running it again finishes."""
     root, adopted = ledger.root, None
     with ledger.locked():
         if layout.is_unmigrated(root):
@@ -48,7 +48,7 @@ def _remove_adopted_files(ledger: Ledger) -> None:
         name = ledger.contents.relative(path)
         if OldStatements(ledger.source, names).lacking(set(statements_in(name, path.read_bytes()))):
             raise Refusal(
-                f"{name} states what this ledger, which is already migrated, does not hold",
+                f"this ledger is already migrated, but {name} has statements that it lacks",
                 "move the file away, and record what it adds with svt's own commands",
             )
         path.unlink()

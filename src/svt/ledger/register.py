@@ -17,7 +17,7 @@ _NOTICE = (
 
 
 def described(revision: Revision) -> dict[str, list[str]]:
-    """What a revision says of the thing that it is a revision of."""
+    """A revision's statements, without its type and provenance."""
     stated = turtle.statements_of(revision)
     return {p: objects for p, objects in stated.items() if p != "a" and not p.startswith("prov:")}
 

@@ -61,15 +61,14 @@ def path_of(name: str) -> str:
 
 def compose(kind: str, header: Header, blocks: Iterable[str]) -> tuple[str, bytes]:
     """A segment's name and bytes."""
-    content = (
-        PREFIXES + "\n" + "\n\n".join([turtle.write(header), *sorted(blocks)]) + "\n"
-    ).encode()
+    body = "\n\n".join([turtle.write(header), *sorted(blocks)])
+    content = f"{PREFIXES}\n{body}\n".encode()
     stamp = re.sub(r"\D", "", header.time)
     return f"{stamp[:8]}T{stamp[8:14]}Z-{kind}-{sha256(content)}.ttl", content
 
 
 def parse(name: str, content: bytes) -> Segment:
-    """Raises ValueError if the file is not, to the byte, the segment that it is named for."""
+    """Raises ValueError unless the file is a segment whose bytes match the hash in its name."""
     intact = sha256(content) == digest_in(name)
     stated = _STATED_FORMAT.search(content)
     if intact and stated and int(stated[1]) > FORMAT:
@@ -91,9 +90,8 @@ def parse(name: str, content: bytes) -> Segment:
 def _damage(name: str, content: bytes) -> str:
     if sha256(content.replace(b"\r\n", b"\n")) == digest_in(name):
         return "its line ends were changed (is .gitattributes missing?)"
-    return (
-        "it was edited or truncated" if content.endswith(b" .\n") else "it is truncated or edited"
-    )
+    ends_cleanly = content.endswith(b" .\n")
+    return "it was edited or truncated" if ends_cleanly else "it is truncated or edited"
 
 
 class Source(Protocol):
@@ -189,4 +187,4 @@ def arrange(
 
 def in_order(records: Iterable[Record]) -> list[Record]:
     """The order of the records within one segment."""
-    return sorted(records, key=lambda each: (getattr(each, "time", ""), each.key))
+    return sorted(records, key=lambda item: (getattr(item, "time", ""), item.key))

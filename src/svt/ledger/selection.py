@@ -28,7 +28,7 @@ class Selection:
         return bool(self.cases) or (self.intent, self.suite, self.category) != (None, None, None)
 
     def named_keys(self, store: Index, tried: Collection[Key] = ()) -> set[Key]:
-        """The cases that are asked for by their very ids."""
+        """The cases that are selected by exact id, not by pattern."""
         return {_key(store, Case, text, tried) for text in self.cases if not _is_pattern(text)}
 
     def choose(self, store: Index, tried: Sequence[Summary] = ()) -> list[Summary]:
@@ -42,7 +42,7 @@ class Selection:
         chosen = sorted({summary.key: summary for summary in (*chosen, *tried)}.values())
         live = [summary for summary in chosen if summary.status is not Status.RETIRED]
         for pattern in patterns:
-            if not (matches := {e.key for e in live if fnmatch.fnmatchcase(e.id, pattern)}):
+            if not (matches := {s.key for s in live if fnmatch.fnmatchcase(s.id, pattern)}):
                 raise Refusal(f"no test case matches {pattern!r}", "list them: svt testcase list")
             wanted |= matches
         if self.cases:
@@ -53,27 +53,21 @@ class Selection:
             intent = _key(store, Intent, self.intent, {summary.intent for summary in tried})
             chosen = [summary for summary in chosen if summary.intent == intent]
         if self.category is not None:
-            known = sorted(
-                {summary.category for summary in (*summaries(store), *tried) if summary.category}
-            )
+            known = sorted({s.category for s in (*summaries(store), *tried) if s.category})
             if self.category.lower() not in map(str.lower, known):
                 raise Refusal(f"unknown category {self.category!r}", f"known: {', '.join(known)}")
-            chosen = [e for e in chosen if (e.category or "").lower() == self.category.lower()]
+            chosen = [s for s in chosen if (s.category or "").lower() == self.category.lower()]
         if self.suite is not None:
             digests = suite_named(store, self.suite).digests
             chosen = [summary for summary in chosen if digests.get(summary.key) == summary.digest]
         return chosen
 
     def lapsed(self, store: Index) -> list[Key]:
-        """The members of the suite that have been revised since it was frozen, and so are out."""
+        """The suite's members that were revised after it was frozen, and so are left out."""
         if self.suite is None:
             return []
         digests = suite_named(store, self.suite).digests
-        return [
-            summary.key
-            for summary in summaries(store, digests)
-            if summary.digest != digests[summary.key]
-        ]
+        return [s.key for s in summaries(store, digests) if s.digest != digests[s.key]]
 
 
 def _key(store: Index, kind: type[Named], text: str, tried: Collection[Key]) -> Key:

@@ -1,4 +1,4 @@
-"""SHACL validation of some records, in the light of those that they link to.
+"""SHACL validation of a batch of records, without loading the whole ledger.
 
 A shape looks only at a record and what it links to. So a few records can be validated alone,
 beside stubs of their neighbours. To keep the stubs themselves from being validated, each
@@ -50,7 +50,7 @@ def _narrowed(inherited: bool) -> str:
 def stub(key: Key, record: Record) -> str:
     """As much of a linked record as a shape may look at."""
     if isinstance(record, Inherited):
-        types = [each for each in record.all(TYPE) if ":" in each]
+        types = [rdf_type for rdf_type in record.all(TYPE) if ":" in rdf_type]
         return turtle.block(reference(key), {"a": types}) if types else ""
     read_through = ""
     if isinstance(record, Confirmation):
@@ -115,7 +115,7 @@ def _compiled(inherited: bool) -> Any:
 
 
 def _as_pyshacl_reads(literal: re.Match[str]) -> str:
-    """A pattern that means to the native engine what this one means to Python's `re`.
+    """Translate a pattern so that the native engine reads it as Python's `re` does.
 
     pyshacl is the gate, so its reading decides what a ledger can hold. A stricter one in `verify`
     would fail records that can never be removed.
@@ -123,7 +123,7 @@ def _as_pyshacl_reads(literal: re.Match[str]) -> str:
 
     def translated(part: str) -> str:
         if part.startswith("["):
-            return re.sub(r"\\.", lambda found: _SPACE if found[0] == r"\s" else found[0], part)
+            return re.sub(r"\\.", lambda escape: _SPACE if escape[0] == r"\s" else escape[0], part)
         return _AS_IN_PYTHON.get(part, part)
 
     return quoted("".join(map(translated, _PATTERN_PART.findall(json.loads(literal[0])))))
@@ -138,12 +138,9 @@ def with_pyshacl(batch: Batch) -> list[Fault]:
     conforms, report, text = pyshacl.validate(
         _graph(parsed(document)), shacl_graph=shapes, inference="none", inplace=True
     )
-    faults = {
-        _fault(
-            *(report.value(subject, p) for p in (SH.sourceShape, SH.focusNode, SH.resultMessage))
-        )
-        for subject in report.subjects(RDF.type, SH.ValidationResult)
-    }
+    parts = (SH.sourceShape, SH.focusNode, SH.resultMessage)
+    results = report.subjects(RDF.type, SH.ValidationResult)
+    faults = {_fault(*(report.value(result, part) for part in parts)) for result in results}
     assert conforms or faults, text
     return sorted(faults)
 
@@ -154,22 +151,19 @@ def _shapes_for(types: frozenset[str], inherited: bool) -> list[Any]:
     described: dict[Any, list[Any]] = defaultdict(list)
     for triple in parsed(_narrowed(inherited)):
         described[triple.subject].append(triple)
-    targets = {_FOCUS + each for each in types}
+    targets = {(_SH + "targetObjectsOf", _FOCUS + rdf_type) for rdf_type in types}
     wanted = [
         subject
         for subject, triples in described.items()
-        if any(
-            t.predicate.value == _SH + "targetObjectsOf" and t.object.value in targets
-            for t in triples
-        )
+        if any((t.predicate.value, t.object.value) in targets for t in triples)
     ]
-    found = []
+    needed = []
     for subject in wanted:
         for triple in described.pop(subject, ()):
-            found.append(triple)
+            needed.append(triple)
             if triple.object in described:
                 wanted.append(triple.object)
-    return found
+    return needed
 
 
 def _flattened(shapes: Any) -> Any:
@@ -182,10 +176,10 @@ def _flattened(shapes: Any) -> Any:
 
     for node, target in list(shapes.subject_objects(SH.targetObjectsOf)):
         allowed = shapes.value(node, SH.ignoredProperties)
-        for each in list(shapes.objects(node, SH.property)):
-            shapes.remove((node, SH.property, each))
-            shapes.add((each, SH.targetObjectsOf, target))
-            if allowed and isinstance(path := shapes.value(each, SH.path), URIRef):
+        for shape in list(shapes.objects(node, SH.property)):
+            shapes.remove((node, SH.property, shape))
+            shapes.add((shape, SH.targetObjectsOf, target))
+            if allowed and isinstance(path := shapes.value(shape, SH.path), URIRef):
                 Collection(shapes, allowed).append(path)
     return shapes
 
@@ -195,7 +189,7 @@ def _graph(triples: Iterable[Any]) -> Any:
     import pyoxigraph
     import rdflib
 
-    # An ill-formed literal is a finding of ours, not a traceback for rdflib to log.
+    # We report an ill-formed literal ourselves; rdflib would log a traceback.
     logging.getLogger("rdflib.term").disabled = True
 
     @functools.cache

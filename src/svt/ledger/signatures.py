@@ -22,11 +22,11 @@ def _keygen(*arguments: str | Path, message: str) -> subprocess.CompletedProcess
 
 def sign(message: str, key_file: Path) -> tuple[str, str]:
     """The signature, and the public key that made it."""
-    done = _keygen("sign", "-f", key_file.expanduser().absolute(), message=message)
-    if done.returncode:
-        reason = one_line(done.stderr.decode(errors="replace"))
+    result = _keygen("sign", "-f", key_file.expanduser().absolute(), message=message)
+    if result.returncode:
+        reason = one_line(result.stderr.decode(errors="replace"))
         raise Refusal(f"cannot sign with {key_file}: {reason}")
-    signature = done.stdout.decode().replace("\r\n", "\n")
+    signature = result.stdout.decode().replace("\r\n", "\n")
     blob = base64.b64decode("".join(signature.split("\n")[1:-2]))
     # After a magic word and a version comes the key, which starts with the name of its type.
     key = _length_prefixed(blob[10:])
@@ -42,8 +42,8 @@ def is_genuine(message: str, signature: str, public_key: str) -> bool:
         allowed, signed = Path(folder, "allowed"), Path(folder, "signature")
         allowed.write_bytes(f"signer {public_key}\n".encode())
         signed.write_bytes(signature.encode())
-        done = _keygen("verify", "-f", allowed, "-I", "signer", "-s", signed, message=message)
-    return done.returncode == 0
+        result = _keygen("verify", "-f", allowed, "-I", "signer", "-s", signed, message=message)
+    return result.returncode == 0
 
 
 def public_key_in(file: Path) -> str:

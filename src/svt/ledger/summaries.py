@@ -1,7 +1,7 @@
-"""The index's conclusions: where each claim stands, and the one result in each of its cells.
+"""The index's derived tables: each claim's status, and the result that counts in each cell.
 
-They are worked out by the pure rules when records arrive, so that a report over a large ledger
-reads a table and no more.
+They are computed by the pure rules when records arrive, so that a report over a large ledger only
+has to read a table.
 """
 
 import sqlite3
@@ -25,7 +25,7 @@ from svt.records.store import Store, current, get
 
 
 class Tables(Protocol):
-    """What is needed of the index to read its conclusions."""
+    """The part of the index that is needed to read the derived tables."""
 
     def rows(self, sql: str, *parameters: object) -> list[Any]: ...
 
@@ -66,13 +66,12 @@ class Summary(NamedTuple):
 
 
 def summaries(index: Tables, keys: Iterable[Key] | None = None) -> list[Summary]:
-    """Of these cases, or of all, by id."""
+    """The summaries of these cases, or of all cases, sorted by id."""
     if keys is None:
         rows = index.rows("select * from claims order by key")
     else:
-        rows = [
-            r for k in sorted(keys) for r in index.rows("select * from claims where key = ?", k)
-        ]
+        sql = "select * from claims where key = ?"
+        rows = [row for key in sorted(keys) for row in index.rows(sql, key)]
     return [Summary(key, digest, Status(status), *rest) for key, digest, status, *rest in rows]
 
 
@@ -99,17 +98,17 @@ def columns(index: Tables) -> list[Column]:
 
 
 def tallies(index: Tables) -> dict[Column, Counter[str]]:
-    """How many cells of each column are counted as what."""
-    found: dict[Column, Counter[str]] = defaultdict(Counter)
+    """The number of cells with each outcome, by column."""
+    counts: dict[Column, Counter[str]] = defaultdict(Counter)
     sql = "select version, options, outcome, marks, count(*) from cells group by 1, 2, 3, 4"
     for version, options, outcome, marks, count in index.rows(sql):
         cell = Cell("", Column(version, options), outcome, marks=_split(marks))
-        found[cell.column][cell.counted_as] += count
-    return dict(found)
+        counts[cell.column][cell.counted_as] += count
+    return dict(counts)
 
 
 class Summaries:
-    """Notes what new records touch, and renews just that."""
+    """Tracks the claims and cells that new records affect, and recomputes only those."""
 
     def __init__(self, store: Store, database: sqlite3.Connection) -> None:
         self._store = store
@@ -167,23 +166,12 @@ class Summaries:
         self._database.execute("replace into claims values (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         self._database.execute("delete from cells where claim = ?", (row.key,))
 
-    def _store_cells(self, found: Iterable[Cell]) -> None:
-        self._database.executemany(
-            "replace into cells values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [
-                (
-                    *c.column,
-                    c.case,
-                    c.outcome,
-                    c.actual,
-                    c.reason,
-                    ",".join(c.marks),
-                    c.rules,
-                    c.score,
-                )
-                for c in found
-            ],
-        )
+    def _store_cells(self, new_cells: Iterable[Cell]) -> None:
+        rows = [
+            (*c.column, c.case, c.outcome, c.actual, c.reason, ",".join(c.marks), c.rules, c.score)
+            for c in new_cells
+        ]
+        self._database.executemany("replace into cells values (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def confirmed_cases(index: Tables) -> set[Key]:

@@ -1,4 +1,4 @@
-"""The namespaces, and RDF terms in the one way that we write them."""
+"""The namespaces, and the canonical Turtle form of RDF terms."""
 
 import json
 import re

@@ -21,7 +21,7 @@ _LINK = re.compile(rf"svtid:([a-z0-9][a-z0-9-]*)|<{re.escape(ID_NAMESPACE)}([^\x
 
 
 def block(subject: str, statements: Mapping[str, Iterable[str]]) -> str:
-    """All that is said of one subject, given as written terms. `a` sorts first."""
+    """The Turtle block for one subject, from terms that are already serialised. `a` sorts first."""
     lines = (
         f"{predicate} {_NEXT_OBJECT.join(sorted(set(statements[predicate])))}"
         for predicate in sorted(statements, key=lambda predicate: (predicate != "a", predicate))
@@ -52,7 +52,7 @@ def read(text: str) -> Record:
         predicate, _, objects = line.partition(" ")
         name, reader = readers.get(predicate) or ("", None)
         if not reader or name in values:
-            raise ValueError(f"{subject} may not have {'a second ' * bool(reader)}{predicate}")
+            raise ValueError(f"{subject} may not have {'a second ' if reader else ''}{predicate}")
         try:
             values[name] = reader(objects)
         except ValueError:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from svt.ledger import gate, segments, shapes, turtle
-from svt.ledger import verify_files as surroundings
+from svt.ledger import gate, segments, shapes, turtle, verify_files
 from svt.ledger.ancestors import AncestorStore
 from svt.ledger.contents import Contents, matching
 from svt.ledger.faults import Fault
@@ -25,41 +24,42 @@ def verify(
     """Every fault and warning, each with the file that it is in."""
     order, faults = segments.arrange(source, source.listing(), {}, None)
     names = [name for _, name in order]
-    past, contents = AncestorStore(), Contents(root)
+    ancestors, contents = AncestorStore(), Contents(root)
     with ThreadPoolExecutor(1) as pool:
         validator = _Validator(engine, pool)
         inherited: list[str] = []
-        rules, claims_in_sight = Rules(past), 0
+        rules, claims_in_sight = Rules(ancestors), 0
         for done, name in enumerate(names, 1):
             segment = segments.parse(name, source.read(name))
             records, unreadable = _read(segment)
             faults += unreadable
-            new = past.enter(segment, segments.in_order(records))
+            new = ancestors.enter(segment, segments.in_order(records))
             if segment.header.format == segments.INHERITED_FORMAT:
                 inherited.append(name)
                 validator.add(name, [turtle.write(segment.header)], [])
                 continue
-            if past.claims_in_sight != claims_in_sight:
-                rules, claims_in_sight = Rules(past), past.claims_in_sight
+            if ancestors.claims_in_sight != claims_in_sight:
+                rules, claims_in_sight = Rules(ancestors), ancestors.claims_in_sight
             blocks = [turtle.write(segment.header), *segment.blocks]
-            validator.add(name, blocks, gate.stubs_for(past, records))
+            validator.add(name, blocks, gate.stubs_for(ancestors, records))
             for record in new:
-                faults += (_in(name, fault) for fault in gate.broken_rules(past, rules, record))
+                broken = gate.broken_rules(ancestors, rules, record)
+                faults += (_in(name, fault) for fault in broken)
                 if isinstance(record, Invocation):
                     faults += _lost_blobs(contents, record)
             progress("verifying", done, len(names))
         validator.flush()
 
-        past.see_all()
+        ancestors.see_all()
         for done, name in enumerate(inherited, 1):
             segment = segments.parse(name, source.read(name))
-            validator.add(name, list(segment.blocks), list(_inherited_stubs(past, segment)))
+            validator.add(name, list(segment.blocks), list(_inherited_stubs(ancestors, segment)))
             validator.flush(inherited=True)
             progress("verifying inherited statements", done, len(inherited))
         faults += validator.faults()
     # What a damaged segment held is unknown, so its files and citations would look foreign.
     if not any(fault.rule == "SegmentRule" for fault in faults):
-        faults += surroundings.faults_around(root, source, inherited, past)
+        faults += verify_files.faults_around(root, source, inherited, ancestors)
     return list(dict.fromkeys(faults))
 
 
@@ -87,14 +87,12 @@ def _lost_blobs(contents: Contents, invocation: Invocation) -> Iterator[Fault]:
             yield Fault("BlobRule", contents.relative(path), f"{state}; {invocation.key} names it")
 
 
-def _inherited_stubs(past: AncestorStore, segment: segments.Segment) -> Iterator[str]:
-    records = [inherited for inherited in _read(segment)[0] if isinstance(inherited, Inherited)]
-    named = {
-        value for inherited in records for values in inherited.values.values() for value in values
-    }
+def _inherited_stubs(ancestors: AncestorStore, segment: segments.Segment) -> Iterator[str]:
+    records = [record for record in _read(segment)[0] if isinstance(record, Inherited)]
+    named = {value for record in records for values in record.values.values() for value in values}
     for key in named:
-        if found := past.find(inherited_key(key)):
-            yield shapes.stub(key, found)
+        if target := ancestors.find(inherited_key(key)):
+            yield shapes.stub(key, target)
 
 
 class _Validator:
@@ -119,9 +117,8 @@ class _Validator:
         if len(self._pending) >= _BATCHES_IN_FLIGHT:
             self._pending[-_BATCHES_IN_FLIGHT].result()
         if self._blocks:
-            self._pending.append(
-                self._pool.submit(self._check, self._blocks, self._stubs, inherited)
-            )
+            future = self._pool.submit(self._check, self._blocks, self._stubs, inherited)
+            self._pending.append(future)
         self._blocks, self._stubs, self._size = {}, set(), 0
 
     def faults(self) -> list[Fault]:
@@ -133,18 +130,15 @@ class _Validator:
             faults = self._engine(batch)
         except SyntaxError as error:
             if len(blocks) > 1:
-                return [
-                    f
-                    for name in blocks
-                    for f in self._check({name: blocks[name]}, stubs, inherited)
-                ]
+                singles = ({name: blocks[name]} for name in blocks)
+                return [f for single in singles for f in self._check(single, stubs, inherited)]
             (name,) = blocks
             return [Fault("TurtleRule", segments.path_of(name), f"it is not Turtle: {error.msg}")]
         if not faults:
             return []
         homes = {
             block.partition("\n")[0].strip("<>").replace("svtid:", ID_NAMESPACE, 1): name
-            for name, each in blocks.items()
-            for block in each
+            for name, texts in blocks.items()
+            for block in texts
         }
         return [_in(homes[f.focus], f) if f.focus in homes else f for f in faults]

@@ -1,4 +1,4 @@
-"""Verifying what lies around the segments: fixtures, blobs, the register and leftovers."""
+"""Verify the files other than segments: fixtures, blobs, the register and leftovers."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -60,12 +60,12 @@ def _strays(root: Path) -> Iterator[Fault]:
 def _rivals(store: Store, revisions: Sequence[Revision]) -> Iterator[Fault]:
     parts = (CaseRevision, IntentRevision, CitationRevision, DocumentRevision)
     for of, kind in {r.of: type(r) for r in revisions if isinstance(r, parts)}.items():
-        if found := rivals(store, of, kind):
+        if tips := rivals(store, of, kind):
             message = (
-                f"{of} has {len(found)} rival revisions; no claim built on it can run until one"
+                f"{of} has {len(tips)} rival revisions; no claim built on it can run until one"
                 " is chosen with: svt testcase choose"
             )
-            yield Fault("RivalRevisionRule", found[0].iri, message, WARNING)
+            yield Fault("RivalRevisionRule", tips[0].iri, message, WARNING)
 
 
 class OldStatements:
@@ -92,11 +92,7 @@ def _statements(root: Path, path: Path) -> set[Any] | Fault:
 def _register(
     root: Path, store: Store, revisions: Sequence[Revision], old: OldStatements
 ) -> Iterator[Fault]:
-    sources = [
-        revision
-        for revision in revisions
-        if isinstance(revision, CitationRevision | DocumentRevision)
-    ]
+    sources = [r for r in revisions if isinstance(r, CitationRevision | DocumentRevision)]
     kinds: dict[Key, type[Revision]] = {source.of: type(source) for source in sources}
     expected = register.text_of(register.entry(current(store, k, kinds[k])) for k in sorted(kinds))
     path = root / register.PATH

@@ -30,7 +30,7 @@ METHODS: dict[str, Method] = {
 
 
 class _Unknown(Method):
-    """A method of a later svt. Its cases can be shown, and no tool is asked."""
+    """A method from a newer version of svt. Its cases can be shown, but not run."""
 
     def perform(self, task: Task, tools: Sequence[Asker]) -> list[Step]:
         why = f"this svt does not know the method {task.method}"
@@ -47,14 +47,11 @@ def controls_for(abilities: Abilities, operations: Collection[str] | None = None
     Raises ValueError for an operation that has none: its answers could never be verified.
     """
     controls = [control for method in METHODS.values() for control in method.controls(abilities)]
+    covered = {control.request.method for control in controls}
     for operation in abilities.methods.intersection(operations or ()):
         # A tool that exports nothing is never asked to convert.
-        if operation != CONVERT and all(
-            control.request.method != operation for control in controls
-        ):
+        if operation != CONVERT and operation not in covered:
             raise ValueError(f"there is no control for {operation} requests")
-    return [
-        control
-        for control in controls
-        if (operations is None or control.request.method in operations or not control.is_slow)
-    ]
+    if operations is None:
+        return controls
+    return [c for c in controls if c.request.method in operations or not c.is_slow]

@@ -37,14 +37,14 @@ class Method:
 
     name: ClassVar[str]
     version: ClassVar[str] = "1"
-    """Raise it whenever the same observations could be judged differently."""
+    """Increment it whenever the same observations could be judged differently."""
     establishes: ClassVar[str] = "what its cases say"
     leaves_open: ClassVar[str] = "anything else"
 
     inputs: ClassVar[tuple[str, ...]] = ()
-    """The method's own fields that tools are given. A case keeps them as one JSON object."""
+    """The method's own fields that tools are given. A case stores them as one JSON object."""
     expectation: ClassVar[tuple[str, ...]] = ()
-    """Its own fields that only `compare` may see, kept likewise."""
+    """Its own fields that only `compare` may see, stored in the same way."""
     takes: ClassVar[tuple[str, ...]] = ()
     """The fields of `CaseRevision` that it uses, such as `expected` or `subject`."""
     needs: ClassVar[tuple[str, ...]] = ()
@@ -101,7 +101,7 @@ class Method:
         return steps
 
     def controls(self, abilities: Abilities) -> Iterator[Control]:
-        """Known-good and known-bad cases of the operations that it brings, if the tool has them.
+        """Known-good and known-bad cases for this method's operations, if the tool has them.
 
         No constant answer may pass them all.
         """
@@ -120,10 +120,9 @@ class Method:
     # Judging
 
     def judge(self, claim: Claim, steps: Sequence[Step]) -> Judgement:
-        seen = {step.role: step.observation for step in steps}
-        return self.judge_observations(
-            claim, Observations(steps[-1].abilities, seen[MODEL], seen.get(TWIN))
-        )
+        by_role = {step.role: step.observation for step in steps}
+        observations = Observations(steps[-1].abilities, by_role[MODEL], by_role.get(TWIN))
+        return self.judge_observations(claim, observations)
 
     def judge_observations(self, claim: Claim, observations: Observations) -> Judgement:
         """The rows of the outcome table that methods share. The first that applies decides."""
@@ -165,7 +164,7 @@ class Method:
         return ", ".join(filter(None, [case.expected, *own]))
 
     def expectation_for_review(self, claim: Claim) -> str:
-        """As the review's screen shows it, on one line or several."""
+        """The expectation as the review screen shows it. It may span several lines."""
         return self.expectation_in_words(claim)
 
     def answer_in_words(self, actual: str) -> str:

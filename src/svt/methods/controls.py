@@ -1,4 +1,4 @@
-"""Controls: requests with a certain answer, which a tool must get right for its results to count.
+"""Controls: requests with a known answer, which a tool must get right for its results to count.
 
 Their models use the standard library, so that a tool without one fails here.
 """

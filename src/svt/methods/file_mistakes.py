@@ -1,4 +1,4 @@
-"""Signs, in a case's files, that they are not what their author meant.
+"""Detect likely mistakes in a case's files, such as an empty model.
 
 Each can be deliberate, and old ledgers hold such cases, so none is refused. The author and the
 reviewer are warned, and a pass is marked.
@@ -15,7 +15,7 @@ KEYWORDS = frozenset[str]().union(*RESERVED.values())
 _CODE = re.compile(r"[;{}]")
 _PATH = re.compile(r"[^;{}\r\n]*\.(?i:sysml|kerml)|[\w.~:-]*+[/\\][\w.~:/\\-]+")
 _LONGEST_PATH = 4096
-# Slips are sought each time a case is judged, so only the start of a large file is scanned.
+# These checks run each time a case is judged, so only the start of a large file is scanned.
 _SCANNED = 100_000
 _WORD = re.compile(r"\w+")
 # A twin is related if it keeps one in so many of the model's names.
@@ -23,7 +23,7 @@ _ONE_NAME_IN = 4
 
 
 class Mistake(NamedTuple):
-    """`field` is the case's field that holds the slip; `file` is empty unless it is in a file."""
+    """`field` is the case's field with the mistake. `file` is empty unless it is in a file."""
 
     kind: str
     file: str
@@ -38,18 +38,18 @@ class Mistake(NamedTuple):
 def mistakes_in(
     files: Mapping[str, bytes], twin: Mapping[str, bytes], *, any_file: bool = False
 ) -> list[Mistake]:
-    """At most one slip for each file. `twin` holds the files that differ from the model's."""
-    found = []
+    """At most one mistake per file. `twin` holds the files that differ from the model's."""
+    mistakes = []
     for name, content in files.items():
         if name.endswith(tuple(RESERVED)):
-            found.append(_in_model(name, decode(content)))
+            mistakes.append(_in_model(name, decode(content)))
         elif not any_file:
             problem = f"tools do not read {name} as a model"
             cure = "end its name with .sysml or .kerml, in lower case"
-            found.append(Mistake("extension", name, problem, cure))
+            mistakes.append(Mistake("extension", name, problem, cure))
     for name, content in twin.items():
-        found.append(_in_twin(name, decode(files.get(name, b"")), decode(content)))
-    return [mistake for mistake in found if mistake]
+        mistakes.append(_in_twin(name, decode(files.get(name, b"")), decode(content)))
+    return [mistake for mistake in mistakes if mistake]
 
 
 def _in_model(name: str, text: str, what: str = "the model") -> Mistake | None:
@@ -85,18 +85,15 @@ def _in_twin(name: str, model: str, twin: str) -> Mistake | None:
         cure = f"{cure}, below `{name}: |`" if mistake.kind == "empty" else mistake.cure
         return mistake._replace(kind=f"{mistake.kind}-twin", cure=cure, field="twin")
     names = set(_names(model))
-    kept = names.intersection(_names(twin))
+    shared = names.intersection(_names(twin))
     # With a single name, that name may be the fault.
-    if len(names) > 1 and len(kept) * _ONE_NAME_IN < len(names):
-        problem = f"the twin of {name} has {len(kept)} of the model's {len(names)} names"
+    if len(names) > 1 and len(shared) * _ONE_NAME_IN < len(names):
+        problem = f"the twin of {name} has {len(shared)} of the model's {len(names)} names"
         return Mistake("unrelated-twin", name, problem, cure, "twin")
     return None
 
 
 def _names(text: str) -> Iterator[str]:
-    code = (
-        token.text
-        for token in scan(text[:_SCANNED])
-        if token.kind in (TokenKind.WORD, TokenKind.QUOTED)
-    )
-    return (word for each in code if each not in KEYWORDS for word in _WORD.findall(each))
+    tokens = scan(text[:_SCANNED])
+    code = (token.text for token in tokens if token.kind in (TokenKind.WORD, TokenKind.QUOTED))
+    return (word for name in code if name not in KEYWORDS for word in _WORD.findall(name))

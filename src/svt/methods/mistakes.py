@@ -1,4 +1,4 @@
-"""All the slips of a claim: those in its files, and those in what it asks about them."""
+"""Detect likely mistakes in a claim: in its files, and in the names and expression it uses."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -23,14 +23,14 @@ def mistakes_of(
 ) -> list[Mistake]:
     case = claim.case
     method = method_named(case.method)
-    found = mistakes_in(files, twin, any_file=method.takes_any_file)
+    mistakes = mistakes_in(files, twin, any_file=method.takes_any_file)
     if case.expression and _is_several(case.expression):
         problem = f"{case.expression!r} is not one expression"
         cure = "give one, and write a sequence as (1, 2)"
-        found.append(Mistake("not-one-expression", "", problem, cure, "expression"))
+        mistakes.append(Mistake("not-one-expression", "", problem, cure, "expression"))
     if not method.takes_any_file and (case.subject or case.expression or claim.checks):
-        found += _unknown_names(claim, "\n".join(map(decode, files.values())))
-    return found
+        mistakes += _unknown_names(claim, "\n".join(map(decode, files.values())))
+    return mistakes
 
 
 def _unknown_names(claim: Claim, model: str) -> Iterator[Mistake]:

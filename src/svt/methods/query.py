@@ -8,7 +8,7 @@ from svt.errors import Refusal
 from svt.methods.base import Method
 from svt.methods.outcomes import WRONG_KIND, optional_declined, without_answer
 from svt.methods.steps import MODEL, Asker, Step, Task
-from svt.records import scoring as answers
+from svt.records import scoring
 from svt.records.claims import MODEL_QUERY, Claim
 from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
@@ -16,7 +16,7 @@ from svt_adapters.model import values
 from svt_adapters.protocol import CONSTRAINT_EVAL, Declined, Evaluated, Request, Value
 
 _FIELD = "field {}:"
-_VALUE_TYPES = {answers.BOOL: bool, answers.FLOAT: Fraction}
+_VALUE_TYPES = {scoring.BOOL: bool, scoring.FLOAT: Fraction}
 
 
 class ModelQuery(Method):
@@ -36,12 +36,12 @@ class ModelQuery(Method):
 
     def requests(self, claim: Claim) -> Mapping[str, Request]:
         files = tuple(fixture.name for fixture in claim.case.fixtures)
-        found = {
+        requests = {
             _FIELD.format(name): Request(CONSTRAINT_EVAL, files, claim.case.subject, f.expression)
             for name, f, _ in _leaves(claim)
             if f.expression
         }
-        return found or {MODEL: Request(CONSTRAINT_EVAL, files)}
+        return requests or {MODEL: Request(CONSTRAINT_EVAL, files)}
 
     def perform(self, task: Task, tools: Sequence[Asker]) -> list[Step]:
         if request := task.requests.get(MODEL):
@@ -50,27 +50,29 @@ class ModelQuery(Method):
         return super().perform(task, tools)
 
     def judge(self, claim: Claim, steps: Sequence[Step]) -> Judgement:
-        seen = {step.role: step.observation for step in steps}
-        lacking = {role: without_answer(each) for role, each in seen.items()}
+        by_role = {step.role: step.observation for step in steps}
+        lacking = {role: without_answer(answer) for role, answer in by_role.items()}
         # One field that could not be asked or read leaves the whole answer without a score.
         for outcome in (Outcome.INAPPLICABLE, Outcome.CANT_TELL):
             for judgement in lacking.values():
                 if judgement and judgement.outcome is outcome:
                     return judgement
 
-        declined = [lacking[role] for role, each in seen.items() if isinstance(each, Declined)]
+        declined = [
+            lacking[role] for role, answer in by_role.items() if isinstance(answer, Declined)
+        ]
         asked = [leaf for leaf in _leaves(claim) if leaf[1].expression]
-        earned, said, wrong = Fraction(), [], []
+        earned, actuals, wrong = Fraction(), [], []
         for name, field, share in asked:
-            observation = seen[role := _FIELD.format(name)]
+            observation = by_role[role := _FIELD.format(name)]
             if failure := lacking[role]:
-                said.append(f"{name}={failure.actual}")
+                actuals.append(f"{name}={failure.actual}")
                 wrong.append(f"{name}: {failure.reason}")
             elif not isinstance(observation, Evaluated):
                 return WRONG_KIND
             else:
-                said.append(f"{name}={(shown := values.show(observation.value))}")
-                if answers.is_right(field, _as_answer(field, observation.value)):
+                actuals.append(f"{name}={(shown := values.show(observation.value))}")
+                if scoring.is_right(field, _as_answer(field, observation.value)):
                     earned += share
                 else:
                     wrong.append(f"{name}: expected {', '.join(field.expected)}, got {shown}")
@@ -78,30 +80,30 @@ class ModelQuery(Method):
             return optional_declined(declined[0])
         return Judgement(
             Outcome.FAILED if wrong else Outcome.PASSED,
-            "; ".join(said),
+            "; ".join(actuals),
             "; ".join(wrong) or "every field that is an expression is right",
             tuple(f"field {name}" for name, field, _ in _leaves(claim) if not field.expression),
-            answers.as_decimal(earned / sum(share for _, _, share in asked)),
+            scoring.as_decimal(earned / sum(share for _, _, share in asked)),
         )
 
 
 def with_normal_schema(case: CaseInput, *, fold_case: bool = False) -> CaseInput:
     """The case with its answer schema in normal form, or a refusal."""
     try:
-        schema = answers.normal_form(case.answer_schema or "{}", fold_case=fold_case)
+        schema = scoring.normal_form(case.answer_schema or "{}", fold_case=fold_case)
     except ValueError as error:
         raise Refusal(f"the answer_schema of {case.id!r} is not usable: {error}") from None
     return replace(case, answer_schema=schema)
 
 
-def _leaves(claim: Claim) -> list[tuple[str, answers.SchemaField, Fraction]]:
-    return list(answers.leaves(answers.parse(claim.case.answer_schema or "")))
+def _leaves(claim: Claim) -> list[tuple[str, scoring.SchemaField, Fraction]]:
+    return list(scoring.leaves(scoring.parse(claim.case.answer_schema or "")))
 
 
-def _as_answer(field: answers.SchemaField, value: Value) -> object:
+def _as_answer(field: scoring.SchemaField, value: Value) -> object:
     """A tool's values have types, so its 1 is not true and its "7" is no number."""
     items = values.flatten(value)
-    if not all(isinstance(each, _VALUE_TYPES.get(field.type, str)) for each in items):
+    if not all(isinstance(item, _VALUE_TYPES.get(field.type, str)) for item in items):
         return None
-    texts = [each if isinstance(each, str) else values.show(each) for each in items]
+    texts = [item if isinstance(item, str) else values.show(item) for item in items]
     return texts[0] if len(texts) == 1 else texts

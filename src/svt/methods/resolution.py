@@ -46,8 +46,8 @@ class ReferenceResolution(Method):
                 raise Refusal(message)
             targets[subject, relation].update(qualified_name(e.strip()) for e in check.targets)
         checks = (
-            CheckInput(subject=subject, relation=relation, targets=tuple(sorted(found)))
-            for (subject, relation), found in targets.items()
+            CheckInput(subject=subject, relation=relation, targets=tuple(sorted(wanted)))
+            for (subject, relation), wanted in targets.items()
         )
         return replace(case, resolves=tuple(checks))
 
@@ -83,17 +83,17 @@ class ReferenceResolution(Method):
         if not isinstance(model, Resolved) or len(model.targets) != len(claim.checks):
             return WRONG_KIND
         shown, wrong, unknown = [], [], []
-        for check, found in zip(claim.checks, model.targets, strict=True):
-            reached = sorted({names.canonical(name) for name in found or ()})
+        for check, resolved in zip(claim.checks, model.targets, strict=True):
+            reached = sorted({names.canonical(name) for name in resolved or ()})
             is_default = check.relation == Relation.REDEFINITION
             subject = check.subject if is_default else f"{check.subject} ({check.relation})"
-            answer = "UNRESOLVED" if found is None else ",".join(reached) or "(none)"
+            answer = "UNRESOLVED" if resolved is None else ",".join(reached) or "(none)"
             shown.append(f"{subject}->{answer}")
-            if found is None:
+            if resolved is None:
                 unknown.append(check.subject)
             elif set(reached) != {names.canonical(name) for name in check.targets}:
                 targets = ",".join(check.targets) or "nothing"
-                wrong.append(f"{subject} must reach {targets}{'' if found else _EXPLICIT_ONLY}")
+                wrong.append(f"{subject} must reach {targets}{'' if resolved else _EXPLICIT_ONLY}")
         actual = "; ".join(shown)
         if wrong:
             return Judgement(Outcome.FAILED, actual, "; ".join(wrong))

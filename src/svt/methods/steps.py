@@ -17,7 +17,7 @@ UNSUPPORTED = "(unsupported)"
 
 @dataclass(frozen=True)
 class Task:
-    """All that a worker is told of a claim, which never includes the expected value."""
+    """What a worker needs to run a claim. It never includes the expected value."""
 
     case: Key
     method: str
@@ -37,7 +37,7 @@ class Verification:
 
 @dataclass(frozen=True)
 class Step:
-    """One request put to one started tool."""
+    """One request to a running tool, and its answer."""
 
     role: str
     setup: Setup
@@ -46,13 +46,13 @@ class Step:
     output: Output
     observation: Observation
     interrupted: bool = False
-    """Then the observation is ours, and not a reading of the output."""
+    """If set, svt made the observation itself; it was not parsed from the output."""
     verification: Verification | None = field(default=None, compare=False)
     """None where there is no answer to verify, as after a time limit."""
 
     @property
     def is_verified(self) -> bool:
-        """Whether the very process that gave the answer has passed its controls since."""
+        """Whether the process that gave the answer passed its controls afterwards."""
         return self.verification is None or self.verification.passed
 
     @property
@@ -61,7 +61,7 @@ class Step:
 
 
 def input_digest(files: Mapping[str, bytes]) -> str:
-    """As sysmlv2-testing has it: the bytes alone, in the order of the names."""
+    """Hash the contents in name order, without the names, as sysmlv2-testing does."""
     return sha256(b"".join(files[name] for name in sorted(files)))
 
 

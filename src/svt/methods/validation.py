@@ -19,7 +19,7 @@ _UNPORTABLE_NAME = re.compile(
 
 
 def validated(case: CaseInput) -> CaseInput:
-    """The case in its one normal spelling, or a refusal."""
+    """The case in its normal form. Raises `Refusal` if it is invalid."""
     name = one_of(case.method, METHODS, "a method")
     case = replace(case, method=name, description=prose(case.description))
     method = METHODS[case.method]
@@ -45,15 +45,15 @@ def validated(case: CaseInput) -> CaseInput:
             raise Refusal("a contested case needs its reference, such as a clause or an OMG issue")
         kind = one_of(case.contested, CONTEST_KINDS, "a kind of contested case")
         case = replace(case, contested=kind, contested_reference=reference)
-    _files(case.files)
+    _check_files(case.files)
     check_total(sum(map(len, [*case.files.values(), *case.twin.values()])))
     case = method.validate(case)
     if case.twin:
-        _files(case.twin)
+        _check_files(case.twin)
     return case
 
 
-def _files(files: Mapping[str, bytes]) -> None:
+def _check_files(files: Mapping[str, bytes]) -> None:
     if not 1 <= len(files) <= MAX_FILES:
         raise Refusal(f"a case has 1 to {MAX_FILES:,} files, and this has {len(files):,}")
     seen: dict[str, str] = {}

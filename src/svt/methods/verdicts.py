@@ -12,7 +12,7 @@ from svt.records.judgement import CRASHED, Judgement, Outcome
 from svt.records.runs import Verdict
 from svt.text import visible
 
-_LONGEST = 1000
+_MAX_LENGTH = 1000
 
 
 def verdict_on(
@@ -40,18 +40,17 @@ def verdict_on(
 
 
 def _in_doubt(judgement: Judgement, mistake: Mistake) -> Judgement:
-    """A case that may not say what its author meant earns a marked pass, and fails no tool."""
+    """If the case has a likely mistake, a pass is marked, and only a crash counts as a failure."""
     reason = f"{judgement.reason} (check the case: {mistake.problem})"
     if judgement.outcome is Outcome.PASSED:
-        return replace(
-            judgement, reason=reason, unchecked=(*judgement.unchecked, "the case itself")
-        )
+        unchecked = (*judgement.unchecked, "the case itself")
+        return replace(judgement, reason=reason, unchecked=unchecked)
     if judgement.outcome is Outcome.FAILED and judgement.actual != CRASHED:
         return replace(judgement, outcome=Outcome.CANT_TELL, reason=reason)
     return judgement
 
 
 def _short(text: str) -> str:
-    """Two long answers stay different when they are cut. The whole is in the output."""
+    """Truncate, adding a hash so that different answers stay different. The output has it all."""
     text = visible(text)
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}... ({sha256(text)[:12]})"
+    return text if len(text) <= _MAX_LENGTH else f"{text[:_MAX_LENGTH]}... ({sha256(text)[:12]})"

@@ -1,4 +1,4 @@
-"""Answers that were made elsewhere, and the conditions that they were made under."""
+"""Imported answers, and the conditions under which they were produced."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -52,19 +52,19 @@ class Answer(Record):
 def rival_answers(store: Store, answer: Answer) -> list[Answer]:
     """The other answers to the same repetition of the same claim under the same condition."""
     return [
-        each
-        for each in store.about(cell_topic(answer.case, answer.condition), Answer)
-        if (each.digest, each.repetition) == (answer.digest, answer.repetition)
-        and each.key != answer.key
+        other
+        for other in store.about(cell_topic(answer.case, answer.condition), Answer)
+        if (other.digest, other.repetition) == (answer.digest, answer.repetition)
+        and other.key != answer.key
     ]
 
 
 def counted_answers(store: Store, standing: Standing) -> list[Answer]:
-    """Those that speak for the claim as it stands."""
+    """The answers that count: those to the current version of a confirmed claim."""
     if standing.status is not Status.CONFIRMED:
         return []
-    found = store.about(standing.claim.key, Answer)
-    return [answer for answer in found if answer.digest == standing.claim.digest]
+    answers = store.about(standing.claim.key, Answer)
+    return [answer for answer in answers if answer.digest == standing.claim.digest]
 
 
 def distinct(answers: Iterable[Answer]) -> list[Answer]:

@@ -1,4 +1,4 @@
-"""What every record is: frozen fields, each tied to a term, under a key that follows from them.
+"""The base of all records: frozen fields, each with an RDF predicate, and a derived key.
 
 A record's key is the local part of its IRI, and records link to each other by key. Most keys are
 hashes of the content, so identical records are one, and no record can be added to later.
@@ -84,7 +84,7 @@ class Record:
 
     @property
     def topics(self) -> tuple[str, ...]:
-        """What a store files this record under."""
+        """The keys under which `Store.about` finds this record."""
         return ()
 
     def local_name(self) -> str:
@@ -148,7 +148,7 @@ def _field(declared: dataclasses.Field[Any]) -> Field:
 
 @dataclass(frozen=True, kw_only=True)
 class Named(Record):
-    """A thing that people name. It carries its id and no more; all else is in its revisions."""
+    """Something with a user-chosen id. Everything else about it is in its revisions."""
 
     NOUN: ClassVar[str]
 
@@ -174,7 +174,7 @@ class Revision(Record):
 
 
 def id_in(key: Key) -> str:
-    """The id in the key of something named."""
+    """The id part of a `Named` record's key."""
     return key.partition("-")[2]
 
 

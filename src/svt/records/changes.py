@@ -1,4 +1,4 @@
-"""What it means that a claim's result differs between two builds."""
+"""Classify how a claim's result differs between two builds."""
 
 from enum import StrEnum
 

@@ -132,7 +132,7 @@ class CaseRevision(Revision):
 NOT_JUDGED = frozenset(
     # Its place in the ledger, and where it comes from.
     {"of", "parents", "category", "authors", "model_written", "origin", "licence", "caution"}
-    # Links. What they lead to is judged in their place.
+    # Links. The digest covers their targets instead.
     | {"intent", "grounds", "checks"}
 )
 """Every other field of a case is in its claim's digest, under its name, which must never change."""
@@ -141,7 +141,7 @@ _JUDGED = [field.name for field in fields(CaseRevision) if field.name not in NOT
 
 @dataclass(frozen=True)
 class Claim:
-    """All that a reviewer judges."""
+    """What a reviewer confirms: a case with its intent, citations and resolution checks."""
 
     case: CaseRevision
     intent: IntentRevision
@@ -175,8 +175,8 @@ class Claim:
     @property
     def basis(self) -> tuple[Revision, ...]:
         """The revisions that the claim is made of."""
-        cited_ = [part for source in self.sources for part in (source.citation, source.document)]
-        return (self.case, self.intent, *cited_)
+        sources = [part for source in self.sources for part in (source.citation, source.document)]
+        return (self.case, self.intent, *sources)
 
     @property
     def rules(self) -> frozenset[str]:
@@ -246,7 +246,9 @@ def differences(before: Claim, after: Claim) -> list[str]:
         elif name == "citations" and was and is_now and len(was) == len(is_now):
             parts = [p for p in was[0] if sorted(c[p] for c in was) != sorted(c[p] for c in is_now)]
             changes.append(f"citation: {', '.join(parts)}")
-        elif all(isinstance(each, str | None) and len(each or "") < 40 for each in (was, is_now)):
+        elif all(
+            isinstance(value, str | None) and len(value or "") < 40 for value in (was, is_now)
+        ):
             changes.append(f"{name}: {was or 'unset'} -> {is_now or 'unset'}")
         else:
             changes.append(name)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from svt.errors import Refusal
 
-_LONGEST = 120
+_MAX_ID_LENGTH = 120
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 # A word that no person's name holds.
@@ -15,7 +15,7 @@ _MACHINE_WORDS = re.compile(
     r"(chat)?gpt\w*|openai|anthropic|copilot|codex|deepseek|qwen\w*|llama\d*|mixtral|chatglm|"
     r"github|gitlab|\w*dependabot|renovate|windsurf|aider|subagent"
 )
-# Words that people and models share. A name made of nothing else is a model's.
+# Words in both people's and models' names. A name with no other word is taken as a model's.
 _SHARED_WORDS = re.compile(
     r"claude\d*|ai|a|i|an|the|my|ci|cd|gemini\d*|gemma\d*|grok\d*|mistral|bard|kimi|devin|cursor|"
     r"opus|sonnet|haiku|fable|mythos|code|coding|pro|flash|mini|nano|ultra|max|large|small|turbo|"
@@ -35,8 +35,8 @@ def checked_id(text: str, noun: str) -> str:
         problem = "must not look like a path"
     elif not id_ or not text.isascii() or not text.strip().isprintable():
         problem = "must be made of ASCII letters, digits and hyphens"
-    elif len(id_) > _LONGEST:
-        problem = f"is longer than {_LONGEST} characters"
+    elif len(id_) > _MAX_ID_LENGTH:
+        problem = f"is longer than {_MAX_ID_LENGTH} characters"
     elif _WINDOWS_DEVICES.fullmatch(id_):
         problem = "is a name that Windows reserves"
     else:
@@ -51,8 +51,11 @@ def tidy_name(name: str) -> str:
 def person_slug(name: str) -> str:
     """Like `slug`, but it keeps the letters of every script."""
     folded = unicodedata.normalize("NFKC", name).lower()
-    kept = [c if unicodedata.category(c)[0] in "LMN" else "" if _unseen(c) else " " for c in folded]
-    return "-".join("".join(kept).split())
+    text = [
+        c if unicodedata.category(c)[0] in "LMN" else "" if _is_invisible(c) else " "
+        for c in folded
+    ]
+    return "-".join("".join(text).split())
 
 
 def likeness(name: str) -> str:
@@ -61,7 +64,7 @@ def likeness(name: str) -> str:
     return "".join(sorted(plain.casefold().split("-")))
 
 
-def _unseen(character: str) -> bool:
+def _is_invisible(character: str) -> bool:
     return unicodedata.category(character) == "Cf"
 
 

@@ -14,9 +14,9 @@ TYPE = "rdf:type"
 
 @dataclass(frozen=True, kw_only=True)
 class Inherited(Record):
-    """All that a format-0 segment says of one subject: plain values, by predicate.
+    """One subject's statements in a format-0 segment: plain values, by predicate.
 
-    A subject such as a test case also has a record of ours, so these are keyed apart.
+    A subject such as a test case also has a record of ours, so these keys have their own prefix.
     """
 
     KIND = "inherited"

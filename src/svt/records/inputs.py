@@ -1,4 +1,4 @@
-"""Cases, intents and citations as an author words them, before they become records."""
+"""Cases, intents and citations as an author gives them, before they become records."""
 
 import json
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ class IntentInput:
 
 @dataclass(frozen=True, kw_only=True)
 class CitationInput:
-    """With the PDF at hand, a rule gives all the rest, and a quote gives section and page."""
+    """If the PDF is available, `rule` fills in the rest, and `quote` fills in section and page."""
 
     id: str | None = None
     document: str | None = None

@@ -1,4 +1,4 @@
-"""Outcomes, and what a method makes of a run."""
+"""Outcomes, and a method's judgement of a run."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

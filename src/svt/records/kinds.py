@@ -1,6 +1,6 @@
 """Every kind of record. A type that is not here cannot enter the ledger."""
 
-from svt.records import (
+from svt.records import (  # noqa: F401 (importing a module registers its kinds)
     answers,
     claims,
     inherited,
@@ -14,16 +14,4 @@ from svt.records import (
 )
 from svt.records.base import KINDS
 
-__all__ = [
-    "KINDS",
-    "answers",
-    "claims",
-    "inherited",
-    "policy",
-    "review",
-    "runs",
-    "seals",
-    "sources",
-    "studies",
-    "tools",
-]
+__all__ = ["KINDS"]

@@ -1,4 +1,4 @@
-"""What a ledger asks of confirmations before they count.
+"""A ledger's review policy: what confirmations must satisfy before they count.
 
 A policy that only tightens its parents is in force at once. Any other waits for the approvals
 that its parents would ask of a claim. After a merge several may be in force, and then all apply.
@@ -28,7 +28,7 @@ class Policy(Record):
     reviewers: Annotated[int, Term("svtx:reviewersRequired", Form.INTEGER)] = 1
     not_author: Annotated[bool, flag("svtx:reviewerIsNotAuthor")] = False
     signers: Annotated[tuple[str, ...], Term("svtx:signer")] = ()
-    """A person's id and a public key each. With any, confirmations must be signed."""
+    """Each is a person's id and a public key. If there are any, confirmations must be signed."""
     time: Time
 
     @property
@@ -49,7 +49,7 @@ class Policy(Record):
         return not self.signers or f"{id_in(person)} {signing_key}" in self.signers
 
     def voices(self, acts: "Iterable[Confirmation | Approval]") -> int:
-        """How many different people have spoken, each with a listed key if there are any."""
+        """The number of distinct people among the acts. If keys are listed, only those count."""
         return len({likeness(id_in(act.person)) for act in acts if self.lists(act)})
 
     def accepts(self, acts: "Iterable[Confirmation | Approval]") -> bool:
@@ -86,23 +86,20 @@ Signable: TypeAlias = Confirmation | Approval | Settlement | Withdrawal | Retire
 
 
 def approvals_of(store: Store, policy: Policy) -> list[Approval]:
-    """A signature covers the digest, so an approval of another digest is none of this policy."""
+    """A signature covers the digest, so an approval with another digest does not count."""
     digest = policy.content_digest()
-    return [
-        approval
-        for approval in store.about(policy.key, Approval)
-        if approval.policy_digest == digest
-    ]
+    approvals = store.about(policy.key, Approval)
+    return [approval for approval in approvals if approval.policy_digest == digest]
 
 
 def adopted(store: Store, without: Policy | None = None) -> dict[Key, Policy]:
     """The policies that are, or once were, in force."""
-    found: dict[Key, Policy] = {}
+    effective: dict[Key, Policy] = {}
     waiting = [policy for policy in store.every(Policy) if policy != without and not policy.flaw]
-    while ready := [policy for policy in waiting if _has_effect(store, policy, found)]:
-        found |= {policy.key: policy for policy in ready}
-        waiting = [policy for policy in waiting if policy.key not in found]
-    return found
+    while ready := [policy for policy in waiting if _has_effect(store, policy, effective)]:
+        effective |= {policy.key: policy for policy in ready}
+        waiting = [policy for policy in waiting if policy.key not in effective]
+    return effective
 
 
 def _has_effect(store: Store, policy: Policy, earlier: dict[Key, Policy]) -> bool:
@@ -143,11 +140,7 @@ def shortfall(
         if policy.not_author:
             if not case.authors and not case.model_written:
                 return "the policy needs a reviewer who is not the author, and no author is named"
-            counted = [
-                confirmation
-                for confirmation in confirmations
-                if not is_author(case, confirmation.person)
-            ]
+            counted = [act for act in confirmations if not is_author(case, act.person)]
         if not policy.accepts(counted):
             wants = f"{policy.reviewers} reviewers" if policy.reviewers > 1 else "a reviewer"
             wants += " other than the author" if policy.not_author else ""

@@ -1,4 +1,4 @@
-"""From executions to results: what a repeat becomes, and the one result that a cell counts."""
+"""Turn executions into results, and choose the one result that counts in each cell."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -198,7 +198,7 @@ def repeated_run(store: Store, execution: Execution, verdict: Verdict) -> Run | 
 
 
 def counted(standing: Standing, results: Sequence[Result]) -> list[Result]:
-    """The results that speak for the claim as it stands."""
+    """The results that count for the current version of the claim."""
     # An inherited run may be older than any confirmation. It counts until a person objects.
     never_confirmed = standing.status in (Status.UNCONFIRMED, Status.DRAFT) and not standing.doubted
     return [
@@ -225,23 +225,22 @@ def _was_asked_wrongly(result: Result) -> bool:
 
 def _cell(results: list[Result]) -> Cell:
     own = [result for result in results if not result.is_inherited]
-    # Where the output is the same, only our rules can differ, and the later rules speak for it.
-    rules = {result.output_digest: result.verdict.rules for result in own or results}
-    speaking = [
-        result for result in own or results if result.verdict.rules == rules[result.output_digest]
-    ]
+    # Results with the same output can differ only by our rules, so the later rules win.
+    candidates = own or results
+    rules = {result.output_digest: result.verdict.rules for result in candidates}
+    valid = [r for r in candidates if r.verdict.rules == rules[r.output_digest]]
     # Output that our later rules find no answer in cannot contradict a run that has one.
-    speaking = [result for result in speaking if not _was_asked_wrongly(result)] or speaking
-    last = speaking[-1]
+    valid = [result for result in valid if not _was_asked_wrongly(result)] or valid
+    last = valid[-1]
     verdict = last.verdict
-    if len({answer(result.verdict) for result in speaking}) > 1:
-        told = dict.fromkeys(" ".join(filter(None, answer(result.verdict))) for result in speaking)
-        reason = f"its runs disagree: {'; '.join(told)}"
-        if len({result.verdict.rules for result in speaking}) > 1:
+    if len({answer(result.verdict) for result in valid}) > 1:
+        answers = dict.fromkeys(" ".join(filter(None, answer(result.verdict))) for result in valid)
+        reason = f"its runs disagree: {'; '.join(answers)}"
+        if len({result.verdict.rules for result in valid}) > 1:
             reason += " (they were judged by different rules: svt rescore)"
         return Cell(last.case, last.column, Outcome.CANT_TELL.value, None, reason, (Mark.UNSTABLE,))
     marks = {
-        Mark.REPRODUCED: any(result.kind == Reproduction.KIND for result in own or results),
+        Mark.REPRODUCED: any(result.kind == Reproduction.KIND for result in candidates),
         Mark.INHERITED: not own,
         Mark.RESCORED: any(v.outcome != verdict.outcome for r in results for v in r.verdicts),
         Mark.PARTLY_CHECKED: bool(verdict.unchecked),

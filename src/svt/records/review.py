@@ -1,4 +1,4 @@
-"""What people say of claims: confirmations, disputes, withdrawals and retirements."""
+"""People's decisions on claims: confirmations, disputes, withdrawals and retirements."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -39,7 +39,7 @@ def name_of(store: Store, person: Key) -> str:
 
 
 def person_named(draft: Draft, name: str) -> Key:
-    """The person, introduced to the ledger if they are new to it."""
+    """The person's key. Adds them to the draft if they are new."""
     name = checked_person(name)
     person = Person(id=person_slug(name))
     spellings = [revision.name for revision in tips(draft, person.key, PersonRevision)]
@@ -66,7 +66,7 @@ class AboutCase(Record):
 
 @record("validation", "svt:Validation")
 class Confirmation(AboutCase):
-    """A person read this very claim, and found that the specification says so."""
+    """A person read this exact claim, and confirmed it against the specification."""
 
     case: Annotated[Key, link("svt:validates")]
     digest: ClaimDigest
@@ -96,7 +96,7 @@ class Dispute(AboutCase):
 
 @dataclass(frozen=True, kw_only=True)
 class Closing(AboutCase):
-    """An act that ends others, or the case. Where confirmations must be signed, so must it."""
+    """An act that closes other acts, or the case. It must be signed if confirmations must be."""
 
     signature: Signature = None
     signing_key: SigningKey = None

@@ -44,7 +44,7 @@ Breaches: TypeAlias = Iterator[tuple[str, str]]
 
 
 class Rules:
-    """Remembers where claims stand, so use it only while no claim changes in the store."""
+    """Caches each claim's standing, so use it only while no claim changes in the store."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -114,9 +114,8 @@ class Rules:
         if current(self._store, intent, IntentRevision).concerns != POSTERIOR_STATE:
             return
         only_structural = False
-        for case in dict.fromkeys(
-            revision.of for revision in self._store.about(intent, CaseRevision)
-        ):
+        revisions = self._store.about(intent, CaseRevision)
+        for case in dict.fromkeys(revision.of for revision in revisions):
             revision = current(self._store, case, CaseRevision)
             if revision.intent == intent:
                 if revision.method != STRUCTURAL_CHECK:
@@ -136,9 +135,7 @@ class Rules:
         elif claim.case.has_expectation and not claim.sources:
             yield "TestCaseGroundingRequiredShape", "a claim with an expectation needs a citation"
         if confirmation.original:
-            adopted = [
-                adoption.digest for adoption in self._store.about(confirmation.case, Adoption)
-            ]
+            adopted = [a.digest for a in self._store.about(confirmation.case, Adoption)]
             validated = inherited(self._store, confirmation.original)["svt:validates"]
             if validated != confirmation.case or confirmation.digest not in adopted:
                 yield "AdoptionRule", "the validation that it adopts is of another claim"
@@ -178,9 +175,7 @@ class Rules:
         standing = self._standing(execution.case)
         if refusal := obstacle(store, standing):
             yield "ConfirmedClaimRule", refusal.message
-        elif all(
-            confirmation.key != execution.confirmation for confirmation in standing.confirmations
-        ):
+        elif all(act.key != execution.confirmation for act in standing.confirmations):
             yield "ConfirmedClaimRule", "its confirmation is void or withdrawn"
 
         setups = {get(store, key, Invocation).setup for key in execution.invocations}
@@ -201,10 +196,8 @@ class Rules:
             yield "ReproductionDistinctPartyShape", "exactly a repeat by another party reproduces"
 
     def _verdict(self, verdict: Verdict) -> Breaches:
-        others = [
-            each for each in self._store.about(verdict.execution, Verdict) if each is not verdict
-        ]
-        standing = {each.key for each in others} - {verdict.key}
-        standing -= {key for each in others for key in each.supersedes}
+        others = [v for v in self._store.about(verdict.execution, Verdict) if v is not verdict]
+        standing = {other.key for other in others} - {verdict.key}
+        standing -= {key for other in others for key in other.supersedes}
         if standing != set(verdict.supersedes):
             yield "RescoreRule", "it must supersede exactly the verdicts that stood before it"

@@ -7,7 +7,7 @@ from svt.records.base import Form, Key, Named, Record, Term, Time, flag, link, r
 from svt.records.review import ClaimDigest, Who
 
 FINDINGS = ("tool", "claim", "harness", "specification")
-"""Whose fault a person finds a result to be; the last means that its text is unclear."""
+"""What a person can blame a result on. `specification` means that its text is unclear."""
 
 
 @record("agent", "earl:Software")
@@ -20,7 +20,7 @@ ASSERTOR = Agent(id="svt-cli")
 
 @record("setup", "svtx:Setup")
 class Setup(Record):
-    """A started tool: the very build, how it was driven, and what it could do."""
+    """A started tool: the exact build, how it was driven, and what it could do."""
 
     version: Annotated[Key, link("svtx:startedVersion")]
     tool_digest: Annotated[str, Term("svt:toolDigest")]
@@ -40,7 +40,7 @@ class Setup(Record):
 class Invocation(Record):
     """One request and its answer. It has no time, so a repeat's identical output is stored once.
 
-    What is large, or not UTF-8, is in a blob in place of the field beside it.
+    Output that is large, or not UTF-8, goes in a blob, named by the matching `_blob` field.
     """
 
     order: Annotated[int, Term("svtx:order", Form.INTEGER)]
@@ -60,9 +60,7 @@ class Invocation(Record):
 
     @property
     def blobs(self) -> list[str]:
-        return [
-            each for each in (self.stdout_blob, self.stderr_blob, self.observation_blob) if each
-        ]
+        return list(filter(None, (self.stdout_blob, self.stderr_blob, self.observation_blob)))
 
 
 def cell_topic(case: Key, version: Key) -> str:
@@ -71,7 +69,7 @@ def cell_topic(case: Key, version: Key) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Execution(Record):
-    """One time that a confirmed claim was put to a pinned version."""
+    """One execution of a confirmed claim on a pinned version."""
 
     case: Annotated[Key, link("earl:test")]
     digest: ClaimDigest
@@ -112,7 +110,7 @@ class Reproduction(Repeat):
 
 @record("verdict", "svtx:Verdict")
 class Verdict(Record):
-    """What one version of our rules makes of an execution."""
+    """The outcome of an execution under one version of our rules."""
 
     execution: Annotated[Key, link("prov:wasGeneratedBy")]
     outcome: Annotated[str, Term("earl:outcome", Form.EARL)]

@@ -51,7 +51,7 @@ class SchemaField:
 
 
 def normal_form(text: str, *, fold_case: bool = False) -> str:
-    """A schema in its one spelling, with every default stated. Raises ValueError."""
+    """A schema in canonical form, with every default stated. Raises ValueError."""
     schema = _normal_schema(json.loads(text), "", fold_case)
     return json.dumps(schema, sort_keys=True, ensure_ascii=False)
 
@@ -64,7 +64,7 @@ def _normal_schema(data: object, owner: str, fold_case: bool) -> dict[str, Any]:
     for name in data:
         if not name.strip() or not name.isprintable() or "." in name:
             raise ValueError(f"{name!r} cannot name a field: it needs one line without a dot")
-    return {name: _normal_field(each, owner + name, fold_case) for name, each in data.items()}
+    return {name: _normal_field(stated, owner + name, fold_case) for name, stated in data.items()}
 
 
 def _normal_field(data: object, name: str, fold_case: bool) -> dict[str, Any]:
@@ -72,14 +72,14 @@ def _normal_field(data: object, name: str, fold_case: bool) -> dict[str, Any]:
         raise ValueError(f"the field {name} must be a mapping, such as {{type: Str, expected: a}}")
     given = {key.lower().replace("-", "_"): v for key, v in data.items() if v is not None}
     written = str(given.pop("type", "")).strip().lower()
-    kind = next((each for each in _TYPES if each.lower() == written), None)
+    kind = next((known for known in _TYPES if known.lower() == written), None)
     if kind is None:
         raise ValueError(f"the field {name} needs a type, one of: {', '.join(_TYPES)}")
     keys, options = _TYPES[kind]
-    key = next((given.pop(each) for each in keys if each in given), None)
-    if strange := sorted(given.keys() - set(options)):
+    key = next((given.pop(alias) for alias in keys if alias in given), None)
+    if unknown := sorted(given.keys() - set(options)):
         takes = ", ".join([keys[0], *options])
-        raise ValueError(f"the {kind} field {name} takes no {strange[0]}; it takes: {takes}")
+        raise ValueError(f"the {kind} field {name} takes no {unknown[0]}; it takes: {takes}")
     if key is None or (key == [] and kind != LIST_STR):
         raise ValueError(f"the field {name} has an empty answer key: it needs its {keys[0]}")
     if kind == DICT:
@@ -95,15 +95,15 @@ def _normal_field(data: object, name: str, fold_case: bool) -> dict[str, Any]:
 
 def _normal_key(kind: str, key: object) -> str | list[str]:
     if kind in (LIST_STR, ENUM):
-        return sorted({_filled(each) for each in (key if isinstance(key, list) else [key])})
-    text = _filled(key)
+        return sorted({_required_text(item) for item in (key if isinstance(key, list) else [key])})
+    text = _required_text(key)
     if kind == FLOAT:
         values.parse_number(text)
     return _normal_truth(text) if kind == BOOL else text
 
 
 def _normal_option(option: str, value: object) -> str:
-    text = _filled(value)
+    text = _required_text(value)
     if option == "fold_case":
         return _normal_truth(text)
     if option == "expression":
@@ -117,7 +117,7 @@ def _normal_option(option: str, value: object) -> str:
     return text
 
 
-def _filled(value: object) -> str:
+def _required_text(value: object) -> str:
     if not isinstance(value, str) or not value.strip():
         raise ValueError(f"a value is empty, or is not plain text: {value!r}")
     return value.strip()
@@ -147,11 +147,11 @@ def _schema(data: Mapping[str, Any]) -> Schema:
             stated.get("expression"),
         )
 
-    return {name: one(each) for name, each in data.items()}
+    return {name: one(stated) for name, stated in data.items()}
 
 
 def leaves(schema: Schema) -> Iterator[tuple[str, SchemaField, Fraction]]:
-    """Each field that is no Dict: its dotted name, itself, and its share of the score."""
+    """Each non-Dict field, with its dotted name and its share of the score."""
     for name, schema_field in schema.items():
         if schema_field.type != DICT:
             yield name, schema_field, Fraction(1, len(schema))
@@ -162,13 +162,13 @@ def leaves(schema: Schema) -> Iterator[tuple[str, SchemaField, Fraction]]:
 def decoder() -> json.JSONDecoder:
     """Reads JSON with its numbers kept as text."""
 
-    def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(found := dict(pairs)) < len(pairs):
+    def no_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(data := dict(pairs)) < len(pairs):
             raise ValueError("an object gives the same name twice")
-        return found
+        return data
 
     as_text: dict[str, Any] = dict.fromkeys(("parse_int", "parse_float", "parse_constant"), str)
-    return json.JSONDecoder(object_pairs_hook=once_each, strict=False, **as_text)
+    return json.JSONDecoder(object_pairs_hook=no_duplicates, strict=False, **as_text)
 
 
 def score(schema: Schema, answer: object) -> tuple[Fraction, dict[str, bool]]:
@@ -193,9 +193,9 @@ def is_right(wanted: SchemaField, value: object) -> bool:
     """An omitted value is wrong, whatever is expected."""
     if value is None or isinstance(value, dict):
         return False
-    expected = [_plain(each, wanted.fold_case) for each in wanted.expected]
+    expected = [_plain(item, wanted.fold_case) for item in wanted.expected]
     items = value if isinstance(value, list) else [value]
-    given = [_plain(each, wanted.fold_case) for each in items]
+    given = [_plain(item, wanted.fold_case) for item in items]
     if wanted.type == LIST_STR:
         return f1(given, expected) >= wanted.limit
     if wanted.type == STR_CONTAINS:
@@ -226,7 +226,7 @@ def _same_name(left: str, right: str) -> bool:
 
 
 def f1(given: Sequence[str], expected: Sequence[str]) -> Fraction:
-    """Over sets, each name standing for at most one of the other side, paired as well as can be."""
+    """The F1 score of two sets of names, under a maximum one-to-one matching."""
     answers, wanted = sorted(set(given)), sorted(set(expected))
     if not answers and not wanted:
         return Fraction(1)

@@ -18,7 +18,7 @@ def output_hash(salt: str, time: str, output_digest: str) -> str:
 
 @record("seal", "svtx:Seal")
 class Seal(Record):
-    """It has no id of the case's own, because an id tells what a case is about."""
+    """It omits the case's id, because an id reveals what a case is about."""
 
     commitment: Annotated[str, Term("svtx:commitment")]
     keeper: Who
@@ -36,7 +36,7 @@ class AboutSeal(Record):
 
 @record("sealconfirmation", "svtx:SealConfirmation")
 class SealConfirmation(AboutSeal):
-    """The keeper read the hidden claim, and found that the specification says so."""
+    """The keeper read the hidden claim, and confirmed it against the specification."""
 
     person: Who
     manner: Annotated[str, Term("svtx:manner")]

@@ -44,7 +44,7 @@ class CitationRevision(Revision):
 
 @record("quotecheck", "svtx:QuoteCheck")
 class QuoteCheck(Record):
-    """What a search of one PDF found of one wording of a citation."""
+    """The result of searching one PDF for one wording of a citation."""
 
     citation: Annotated[Key, link("svtx:checksCitation")]
     wording: Annotated[str, Term("svtx:wordingDigest")]
@@ -70,9 +70,9 @@ class Exemption(Revision):
 
 def exemptions(store: Store) -> dict[str, Exemption]:
     """The current exemptions, by the name of the rule."""
-    found = store.every(Exemption)
-    replaced = {parent for exemption in found for parent in exemption.parents}
-    return {exemption.rule: exemption for exemption in found if exemption.key not in replaced}
+    records = store.every(Exemption)
+    replaced = {parent for exemption in records for parent in exemption.parents}
+    return {exemption.rule: exemption for exemption in records if exemption.key not in replaced}
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def cited(store: Store, citation: Key) -> Cited:
 
 
 def latest_check(store: Store, source: Cited) -> QuoteCheck | None:
-    """The check of the present wording, by preference against the very edition that is cited."""
+    """The latest check of the current wording, preferably against the cited edition."""
     digest = source.wording_digest
     checks = [c for c in store.about(source.citation.of, QuoteCheck) if c.wording == digest]
     checks.sort(key=lambda check: check.against == source.document.sha256)
@@ -115,7 +115,7 @@ def latest_check(store: Store, source: Cited) -> QuoteCheck | None:
 
 
 def is_misquoted(store: Store, source: Cited) -> bool:
-    """Whether the very edition that it cites was searched, and does not hold its words."""
+    """Whether the cited edition was searched, and does not contain the quote."""
     check = latest_check(store, source)
     return bool(check and (check.status, check.against) == (NOT_FOUND, source.document.sha256))
 

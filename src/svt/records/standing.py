@@ -22,7 +22,7 @@ from svt.records.store import Store
 
 
 class Status(StrEnum):
-    """The first that applies."""
+    """A claim's status is the first of these that applies."""
 
     RETIRED = "retired"
     DISPUTED = "disputed"
@@ -43,11 +43,11 @@ class Standing:
     claim: Claim
     status: Status
     confirmations: tuple[Confirmation, ...]
-    """Those of the present digest that are not withdrawn."""
+    """Confirmations of the current digest that are not withdrawn."""
     voided: tuple[Confirmation, ...]
-    """Those of other digests."""
+    """Confirmations of other digests."""
     disputes: tuple[Dispute, ...]
-    """Those that are open."""
+    """Open disputes."""
     rivals: tuple[Key, ...]
     """The parts of the claim that have rival revisions."""
     misquoted: tuple[str, ...]
@@ -55,34 +55,28 @@ class Standing:
     lacks: str | None
     """What the policy still asks for."""
     doubted: bool
-    """Whether anyone has ever withdrawn something that they said of it."""
+    """Whether anyone has ever withdrawn a confirmation or dispute of it."""
 
 
 def standing_of(store: Store, case: Key, policies: Sequence[Policy] | None = None) -> Standing:
-    """`policies`, those in force, spares looking them up for each of many cases."""
+    """Pass the `policies` in force to avoid looking them up again for each of many cases."""
     return standing_for(store, claim_of(store, case), policies)
 
 
 def standing_for(
     store: Store, claim: Claim, policies: Sequence[Policy] | None = None, *, quotes: bool = True
 ) -> Standing:
-    """Without `quotes` a false quote is overlooked, as the gate must for runs already recorded."""
+    """`quotes=False` ignores misquotes, as the gate must for runs that are already recorded."""
     acts = store.about(claim.key, AboutCase)
     policies = in_force(store) if policies is None else policies
     closed = _closed(acts, policies)
     open_acts = [act for act in acts if act.key not in closed]
     confirmations = [act for act in open_acts if isinstance(act, Confirmation)]
-    holding = tuple(
-        confirmation for confirmation in confirmations if confirmation.digest == claim.digest
-    )
-    voided = tuple(
-        confirmation for confirmation in confirmations if confirmation.digest != claim.digest
-    )
+    holding = tuple(act for act in confirmations if act.digest == claim.digest)
+    voided = tuple(act for act in confirmations if act.digest != claim.digest)
     disputes = tuple(act for act in open_acts if isinstance(act, Dispute))
     rivals = tuple(rival_parts(store, claim))
-    misquoted = tuple(
-        source.id for source in claim.sources if quotes and is_misquoted(store, source)
-    )
+    misquoted = tuple(s.id for s in claim.sources if quotes and is_misquoted(store, s))
     lacks = shortfall(policies, claim.case, holding)
 
     if any(isinstance(act, Retirement) for act in acts):

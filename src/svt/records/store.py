@@ -1,4 +1,4 @@
-"""Where the rules look records up: the index, a ledger's past, or records not yet written."""
+"""Record look-up, over the index, a segment's ancestors, or a draft that is not yet written."""
 
 import difflib
 from collections import defaultdict
@@ -61,18 +61,18 @@ class Draft:
 
 def get(store: Store, key: Key, kind: type[R]) -> R:
     """A record that another links to. Only a damaged ledger lacks it."""
-    found = store.find(key)
-    if not isinstance(found, kind):
+    record = store.find(key)
+    if not isinstance(record, kind):
         raise CheckFailed(f"the ledger links to {key}, but does not hold it", "run: svt verify")
-    return found
+    return record
 
 
 def named(store: Store, kind: type[N], text: str) -> N:
-    """The thing that a user names, or a refusal with the nearest ids."""
+    """Look up a record by the id that a user typed. A refusal suggests the nearest ids."""
     wanted = kind(id=checked_id(text, kind.NOUN))
     if store.find(wanted.key):
         return wanted
-    near = difflib.get_close_matches(wanted.id, [each.id for each in store.every(kind)])
+    near = difflib.get_close_matches(wanted.id, [record.id for record in store.every(kind)])
     hint = f"did you mean {' or '.join(near)}?" if near else None
     raise Refusal(f"unknown {kind.NOUN} {text!r}", hint)
 
@@ -86,27 +86,29 @@ def tips(store: Store, of: Key, kind: type[V]) -> list[V]:
 
 def current(store: Store, of: Key, kind: type[V]) -> V:
     """The newest revision; of rivals, the last in ledger order."""
-    found = tips(store, of, kind)
-    if not found:
+    latest = tips(store, of, kind)
+    if not latest:
         raise CheckFailed(f"the ledger names {of}, but says nothing of it", "run: svt verify")
-    return found[-1]
+    return latest[-1]
 
 
 def rivals(store: Store, of: Key, kind: type[V]) -> list[V]:
     """The tips, if they disagree."""
-    found = tips(store, of, kind)
-    return found if any(not found[0].says_the_same_as(revision) for revision in found[1:]) else []
+    latest = tips(store, of, kind)
+    return (
+        latest if any(not latest[0].says_the_same_as(revision) for revision in latest[1:]) else []
+    )
 
 
 def revise(draft: Draft, revision: V) -> V:
     """Make `revision` the current one, unless the current one already says the same."""
-    found = tips(draft, revision.of, type(revision))
-    if found and all(revision.says_the_same_as(each) for each in found):
-        return found[-1]
-    revision = revision.but(parents=tuple(each.key for each in found))
+    latest = tips(draft, revision.of, type(revision))
+    if latest and all(revision.says_the_same_as(tip) for tip in latest):
+        return latest[-1]
+    revision = revision.but(parents=tuple(tip.key for tip in latest))
     draft.add(revision)
     return revision
 
 
 def by_id(store: Store, kind: type[N]) -> list[N]:
-    return sorted(store.every(kind), key=lambda each: each.id)
+    return sorted(store.every(kind), key=lambda record: record.id)

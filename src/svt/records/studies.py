@@ -16,7 +16,7 @@ class Study(Named):
 
 @dataclass(frozen=True, kw_only=True)
 class Plan(Revision):
-    """All that is frozen. An arm is a version with its options, or the pin of a condition."""
+    """A study's frozen settings. An arm is a version with its options, or a condition's pin."""
 
     hypothesis: Annotated[str, Term("svtx:hypothesis")]
     direction: Annotated[str, Term("svtx:direction")]
@@ -50,7 +50,7 @@ class Registration(Plan):
 
 @record("deviation", "svtx:Deviation")
 class Deviation(Plan):
-    """The plan from here on, and why it is not the one before."""
+    """A revised plan, with the reason for the change."""
 
     reason: Annotated[str, Term("svtx:reason")]
     note: Annotated[str | None, Term("svt:note")] = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from svt.errors import Refusal
-from svt.records import scoring as answers
+from svt.records import scoring
 from svt.records.answers import Answer, ConditionPin, rival_answers
 from svt.records.base import Key, Record, id_in
 from svt.records.claims import MODEL_QUERY, claim_from
@@ -80,12 +80,12 @@ def _answer(store: Store, answer: Answer, standing: Standing) -> Iterator[tuple[
             yield "AnswerRule", "a failure of the harness is missing data, and has no score"
     else:
         try:
-            schema = answers.parse(case.answer_schema or "")
-            earned, _ = answers.score(schema, answers.decoder().decode(answer.content))
+            schema = scoring.parse(case.answer_schema or "")
+            earned, _ = scoring.score(schema, scoring.decoder().decode(answer.content))
         except (ValueError, RecursionError) as error:
             yield "AnswerRule", f"it cannot be scored: {error}"
         else:
-            if (answer.rules, answer.score) != (answers.VERSION, answers.as_decimal(earned)):
+            if (answer.rules, answer.score) != (scoring.VERSION, scoring.as_decimal(earned)):
                 yield "AnswerRule", "its score is not what its answer earns"
 
 

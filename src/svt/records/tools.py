@@ -58,7 +58,7 @@ class VersionRevision(Revision):
 
 @record("pin", "svtx:Pin")
 class Pin(Record):
-    """Digests that a version's binary and library may have. Pins only ever add up."""
+    """Digests that a version's binary and library may have. Pins are added, never removed."""
 
     version: Annotated[Key, link("svtx:pins")]
     artifacts: Annotated[tuple[str, ...], Term("svt:artifactDigest")] = ()
@@ -92,7 +92,7 @@ class PartyRevision(Revision):
 
 @dataclass(frozen=True)
 class PinnedVersion:
-    """All that the ledger says of a version. A build that is only tried has no pins."""
+    """A version with its label and pins. A build that is only tried has no pins."""
 
     key: Key
     implementation: str
@@ -135,8 +135,8 @@ def pinned(store: Store, key: Key) -> PinnedVersion:
 
 def versions(store: Store, implementation: Implementation | None = None) -> list[PinnedVersion]:
     """By implementation, then oldest first as far as their labels tell."""
-    found = store.about(implementation.key, Version) if implementation else store.every(Version)
-    return sorted((pinned(store, version.key) for version in found), key=version_order)
+    records = store.about(implementation.key, Version) if implementation else store.every(Version)
+    return sorted((pinned(store, version.key) for version in records), key=version_order)
 
 
 def version_order(version: PinnedVersion) -> tuple[str, list[tuple[str, int]], str]:

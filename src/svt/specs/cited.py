@@ -25,7 +25,7 @@ _CLAUSES = re.compile(
 
 @dataclass(frozen=True)
 class CitedPlace:
-    """Where a quote is said to be. What was not said is "", and holds anywhere."""
+    """A quote's cited location. An omitted page or section is "", and matches anywhere."""
 
     page: str
     section: str
@@ -68,14 +68,14 @@ def _page_index(spec: Spec, page: str) -> int | None:
 
 
 def _clauses(spec: Spec, text: str) -> Iterable[str]:
-    found = _CLAUSES.findall(text.upper())
-    for dotted, last, top, annex in found:
+    matches = _CLAUSES.findall(text.upper())
+    for dotted, last, top, annex in matches:
         yield from filter(None, (dotted, last, top, annex))
         if last:
             numbers = [clause.number for clause in spec.clauses]
             if dotted in numbers and last in numbers:
                 between = numbers[numbers.index(dotted) : numbers.index(last)]
                 yield from (number for number in between if number not in lineage(last))
-    if text and not found:
+    if text and not matches:
         titles = {title.strip().casefold() for title in text.split(";")}
         yield from (clause.number for clause in spec.clauses if clause.title.casefold() in titles)

@@ -29,7 +29,7 @@ def pieces(spec: Spec, parts: Sequence[Span]) -> list[tuple[str, str]]:
 
 
 def cautions(spec: Spec, parts: Sequence[Span]) -> Iterator[str]:
-    """The ways in which words that are all there may still mislead."""
+    """Warnings about an exact quote that may still mislead, as by cutting off a negation."""
     start, end = parts[0].start, parts[-1].end
     if before := _NEGATION_BEFORE.search(spec.text, max(0, start - 24), start):
         yield f'the quote starts just after "{before[1]}"'
@@ -52,8 +52,8 @@ def _opening(spec: Spec, start: int) -> int:
     low = start - _AROUND_LENGTH
     if low <= limit:
         return limit
-    found = _BREAK.search(spec.flowed, low, start - _AROUND_LENGTH // 4)
-    return found.end() if found else max(spec.flowed.find(" ", low, start) + 1, low)
+    match = _BREAK.search(spec.flowed, low, start - _AROUND_LENGTH // 4)
+    return match.end() if match else max(spec.flowed.find(" ", low, start) + 1, low)
 
 
 def _closing(spec: Spec, end: int) -> int:
@@ -61,5 +61,5 @@ def _closing(spec: Spec, end: int) -> int:
     high = end + _AROUND_LENGTH
     if high >= limit:
         return end + len(spec.flowed[end:limit].rstrip())
-    breaks = [found.start() for found in _BREAK.finditer(spec.flowed, end + 1, high)]
+    breaks = [match.start() for match in _BREAK.finditer(spec.flowed, end + 1, high)]
     return breaks[-1] if breaks else max(spec.flowed.rfind(" ", end, high), end)

@@ -39,11 +39,11 @@ def editions() -> tuple[Edition, ...]:
 
 
 def identify(path: Path) -> str:
-    """What the cover says that the document is. Refuses a file that is no readable PDF."""
+    """What the cover says that the document is. Refuses a file that is not a readable PDF."""
     cover = cover_text(path)
     heading = _END_OF_TITLE.split(_IMPRINT.sub("", cover).lstrip("_\n "))[0]
     title = one_line(re.sub("[®™]", "", " ".join(heading.splitlines()[:6])))
     if len(title) > _LONGEST_TITLE:
         title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + " ..."
-    stated = [one_line(found[1])[:40] for mark in (_NUMBER, _DATE) if (found := mark.search(cover))]
+    stated = [one_line(match[1])[:40] for mark in (_NUMBER, _DATE) if (match := mark.search(cover))]
     return ", ".join(filter(None, [title, *stated])) or "a PDF with no text on its cover"

@@ -5,20 +5,20 @@ import hashlib
 import json
 import re
 import unicodedata
-import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from svt import atomic
 from svt.errors import Refusal
 from svt.text import read_bytes
 
 LIMIT_MB = 200
 _CACHE_FORMAT = 1
 _MARGIN = 0.1
-_AGAIN = "get a fresh copy from its publisher"
+_REDOWNLOAD_HINT = "get a fresh copy from its publisher"
 # PDFium's two marks for a hyphen at the end of a line.
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe]")
 
@@ -46,17 +46,17 @@ class Extraction(NamedTuple):
 
 
 def extract(path: Path, cache: Path | None = None) -> Extraction:
-    """Read the PDF. `cache` is a folder; whatever is missing or spoilt there is made again."""
+    """Read the PDF. `cache` is a folder; a missing or corrupt entry is regenerated."""
     content = _read(path)
     sha256 = hashlib.sha256(content).hexdigest()
     entry = None if cache is None else cache / f"{sha256}.{_CACHE_FORMAT}.json.gz"
-    if entry and (cached := _recall(entry, sha256)):
+    if entry and (cached := _read_cache(entry, sha256)):
         return cached
     with _opened(path, content) as document:
         pages = [_page(document, index) for index in range(len(document))]
         extraction = Extraction(sha256, pages, list(_outline(document)))
     if entry:
-        _remember(entry, extraction)
+        _write_cache(entry, extraction)
     return extraction
 
 
@@ -92,8 +92,8 @@ def _opened(path: Path, content: bytes) -> Iterator[Any]:
             yield document
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise Refusal(f"the PDF {path} is encrypted", _AGAIN) from error
-        raise Refusal(f"the PDF {path} is damaged or cut short", _AGAIN) from error
+            raise Refusal(f"the PDF {path} is encrypted", _REDOWNLOAD_HINT) from error
+        raise Refusal(f"the PDF {path} is damaged or cut short", _REDOWNLOAD_HINT) from error
 
 
 def _page(document: Any, index: int) -> RawPage:
@@ -119,8 +119,8 @@ def _outline(document: Any) -> Iterator[Bookmark]:
                 yield Bookmark(entry.level, " ".join(entry.get_title().split()), index)
 
 
-def _recall(entry: Path, sha256: str) -> Extraction | None:
-    # gzip's checksum is what notices a spoilt entry.
+def _read_cache(entry: Path, sha256: str) -> Extraction | None:
+    # gzip's checksum detects a corrupt entry.
     try:
         of, pages, outline = json.loads(gzip.decompress(entry.read_bytes()))
         cached = Extraction(of, [RawPage(*p) for p in pages], [Bookmark(*b) for b in outline])
@@ -129,12 +129,7 @@ def _recall(entry: Path, sha256: str) -> Extraction | None:
     return cached if of == sha256 else None
 
 
-def _remember(entry: Path, extraction: Extraction) -> None:
-    draft = entry.with_name(f"{uuid.uuid4().hex}.part")
+def _write_cache(entry: Path, extraction: Extraction) -> None:
+    content = gzip.compress(json.dumps(extraction).encode(), compresslevel=1)
     with suppress(OSError):
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(gzip.compress(json.dumps(extraction).encode(), compresslevel=1))
-            draft.replace(entry)
-        finally:
-            draft.unlink(missing_ok=True)
+        atomic.write(entry, content, lasting=False)

@@ -1,6 +1,6 @@
 """The normal form in which a quote and a document are compared.
 
-It forgets only what typesetting and pasting change: white space, bullets, ligatures, the shapes
+It ignores only what typesetting and pasting change: white space, bullets, ligatures, the shapes
 of quotation marks and dashes, and hyphens between letters. Letter case and all other punctuation
 count.
 """
@@ -38,7 +38,7 @@ def fold(text: str) -> str:
 
 
 class Folded:
-    """A text in normal form, with the way back to the offsets of the original."""
+    """A text in normal form, with a mapping back to offsets in the original."""
 
     def __init__(self, text: str) -> None:
         self._plain = _plain(text)
@@ -83,9 +83,7 @@ class Folded:
         return self._index(span.start) == index and self._index(span.end) == index + length
 
     def _splits_word(self, offset: int) -> bool:
-        return (
-            offset > 0 and re.fullmatch(r"\w\w", self._plain[offset - 1 : offset + 1]) is not None
-        )
+        return offset > 0 and bool(re.fullmatch(r"\w\w", self._plain[offset - 1 : offset + 1]))
 
     def _dashed(self, span: Span, needle: str) -> Span | None:
         start, end = span
@@ -102,7 +100,7 @@ class Folded:
         return Span(start, end)
 
 
-# The first two steps keep the text's length, so that only the last needs a way back.
+# The first two steps keep the text's length, so that only the last needs an offset mapping.
 
 
 def _plain(text: str) -> str:

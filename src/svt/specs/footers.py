@@ -27,7 +27,7 @@ class Body(NamedTuple):
 
 
 def strip_footers(pages: Sequence[RawPage]) -> list[Body]:
-    """Remove each line in a margin that, but for a page number, recurs from page to page."""
+    """Remove each line in a margin that, apart from a page number, recurs from page to page."""
     seen = Counter(
         wording
         for page in pages
@@ -38,7 +38,7 @@ def strip_footers(pages: Sequence[RawPage]) -> list[Body]:
 
 
 def page_offset(bodies: Sequence[Body]) -> int:
-    """Position in the file less printed number, if most footers agree on it; otherwise 0."""
+    """Position in the file minus printed number, if most footers agree on it; otherwise 0."""
     votes = Counter(
         position - int(body.number)
         for position, body in enumerate(bodies, 1)

@@ -1,4 +1,4 @@
-"""Explains a refused quote by the passage most like it. Likeness never accepts a quote."""
+"""Find the passage most similar to a refused quote. It only explains; it never accepts one."""
 
 import re
 from collections import defaultdict
@@ -17,14 +17,14 @@ _GRAM = 8
 _COMMON = 150
 _DRIFT = 48
 _CANDIDATES = 4
-_LONGEST = 4000
-_LEAST_LIKENESS, _NEAR_ENOUGH = 0.5, 0.9
-_MOST_DIFFERENCES = 6
+_MAX_QUOTE_LENGTH = 4000
+_MIN_LIKENESS, _NEAR_ENOUGH = 0.5, 0.9
+_MAX_DIFFERENCES = 6
 
 
 @dataclass(frozen=True)
 class Near:
-    """A passage, how like the quote it is from 0 to 1, and each difference in words."""
+    """A passage, its similarity to the quote from 0 to 1, and a description of each difference."""
 
     span: Span
     likeness: float
@@ -33,12 +33,12 @@ class Near:
 
 def nearest(spec: Spec, words: str, is_cited: Callable[[Span], bool]) -> Near | None:
     """The passage most like the words; of two that are much alike, the one at the cited place."""
-    words = words[:_LONGEST]
+    words = words[:_MAX_QUOTE_LENGTH]
     needle = fold(words).lower()
     windows = [_window(spec, start, len(needle)) for start in _likely_starts(spec, needle)]
     alike = []
     for window in sorted(windows, key=lambda window: not is_cited(window))[:_CANDIDATES]:
-        if (near := _compare(spec, words, window)) and near.likeness >= _LEAST_LIKENESS:
+        if (near := _compare(spec, words, window)) and near.likeness >= _MIN_LIKENESS:
             alike.append(near)
             if near.likeness >= _NEAR_ENOUGH and is_cited(near.span):
                 break
@@ -47,7 +47,7 @@ def nearest(spec: Spec, words: str, is_cited: Callable[[Span], bool]) -> Near | 
 
 @lru_cache(maxsize=4)
 def _grams(spec: Spec) -> dict[str, list[int]]:
-    """The text cut into short pieces. Any shared run of twice their length holds one of them."""
+    """Index the text's non-overlapping n-grams. Any match of twice their length contains one."""
     key = spec.folded.key.lower()
     places = defaultdict(list)
     for at in range(0, len(key), _GRAM):
@@ -81,17 +81,16 @@ _fold_word = lru_cache(maxsize=2**14)(fold)
 
 
 def _tokens(text: str, within: Span) -> tuple[list[Span], list[str]]:
-    found = [(t.span(), key) for t in _TOKEN.finditer(text, *within) if (key := _fold_word(t[0]))]
-    return [Span(*span) for span, _ in found], [key for _, key in found]
+    tokens = [(t.span(), key) for t in _TOKEN.finditer(text, *within) if (key := _fold_word(t[0]))]
+    return [Span(*span) for span, _ in tokens], [key for _, key in tokens]
 
 
 def _compare(spec: Spec, words: str, window: Span) -> Near | None:
     ours, our_keys = _tokens(words, Span(0, len(words)))
     theirs, their_keys = _tokens(spec.text, window)
     our_lower, their_lower = ([key.lower() for key in keys] for keys in (our_keys, their_keys))
-    blocks = SequenceMatcher(None, our_lower, their_lower, autojunk=False).get_matching_blocks()[
-        :-1
-    ]
+    matcher = SequenceMatcher(None, our_lower, their_lower, autojunk=False)
+    blocks = matcher.get_matching_blocks()[:-1]
     if len(blocks) > 1:
         # The sentence before may start with the same words, and the matcher takes the earliest.
         _, first, size = blocks[0]
@@ -108,16 +107,15 @@ def _compare(spec: Spec, words: str, window: Span) -> Near | None:
     low = max(blocks[0].b - blocks[0].a, 0)
     high = blocks[-1].b + len(ours) - blocks[-1].a
     theirs, their_keys = theirs[low:high], their_keys[low:high]
+    edits = SequenceMatcher(None, our_keys, their_keys, autojunk=False).get_opcodes()
     differences = [
         _difference(_words(words, ours[a:a_end]), _words(spec.text, theirs[b:b_end]))
-        for _, a, a_end, b, b_end in SequenceMatcher(
-            None, our_keys, their_keys, autojunk=False
-        ).get_opcodes()
+        for _, a, a_end, b, b_end in edits
         if fold("".join(our_keys[a:a_end])) != fold("".join(their_keys[b:b_end]))
     ]
     likeness = 2 * sum(block.size for block in blocks) / (len(ours) + len(theirs))
     span = Span(theirs[0].start, theirs[-1].end)
-    return Near(span, likeness, tuple(differences[:_MOST_DIFFERENCES]))
+    return Near(span, likeness, tuple(differences[:_MAX_DIFFERENCES]))
 
 
 def _gap(first: tuple[int, int, int], second: tuple[int, int, int]) -> int:

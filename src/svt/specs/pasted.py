@@ -1,6 +1,6 @@
 """Finds words that were pasted across a page break, with the page's footer among them.
 
-A header or footer is passed over only whole, and only at the place where it is printed.
+A header or footer is skipped only if it is complete, and only where the PDF prints it.
 """
 
 import re
@@ -65,5 +65,5 @@ def _ending_at(spec: Spec, words: str, end: int) -> Span | None:
 
 
 def _room(words: str) -> int:
-    """More than the words can take up in the document, with its own white space and bullets."""
+    """An upper bound on the words' length in the document, with its white space and bullets."""
     return 2 * len(words) + 100

@@ -104,10 +104,9 @@ def _label(position: int, offset: int, footer: str | None) -> str:
 
 
 def _runs_on(line: str, after: str) -> bool:
-    """Whether the line ends only because the page is no wider."""
+    """Whether the line was wrapped, and its paragraph continues on the next."""
     if len(line) < _LONG_LINE or line[-1] in ".:" or not after or after[0] in BULLETS:
         return False
+    is_unfinished = len(line) >= _FULL_LINE or line[-1].isalpha() or line[-1] == ","
     # A word alone on a line is a heading or a rule's name.
-    return not after.isalnum() and (
-        len(line) >= _FULL_LINE or line[-1].isalpha() or line[-1] == ","
-    )
+    return is_unfinished and not after.isalnum()

@@ -23,7 +23,7 @@ _LABEL = re.compile(
     r"(?:pp?\.?|pages?)\s*(\d+(?:\s*[-–]\s*\d+)?)\s*\)",
     re.IGNORECASE,
 )
-_MOST_PLACES = 4
+_MAX_PLACES = 4
 _EXCERPT_WORDS = 80
 
 Match: TypeAlias = tuple[Span, ...]
@@ -116,13 +116,9 @@ def _check_passage(spec: Spec, passage: str, cited: Sequence[CitedPlace]) -> Quo
     if faults:
         others = [match for match in distinct if match[-1] != best[-1]]
         places = list(dict.fromkeys(_where(spec, _whole(match)) for match in [best, *others]))
-        more = (
-            [f"in {len(places) - _MOST_PLACES} more places"] if len(places) > _MOST_PLACES else []
-        )
-        explanation = (
-            f"the words are not {' or '.join(faults)}: they are "
-            f"{', and '.join(places[:_MOST_PLACES] + more)}"
-        )
+        if len(places) > _MAX_PLACES:
+            places[_MAX_PLACES:] = [f"in {len(places) - _MAX_PLACES} more places"]
+        explanation = f"the words are not {' or '.join(faults)}: they are {', and '.join(places)}"
     return QuoteMatch(
         status=QuoteStatus.MISPLACED if faults else QuoteStatus.FOUND,
         page=spec.page_label(_whole(best)),
@@ -172,7 +168,7 @@ def _why_not(spec: Spec, parts: Sequence[str], cited: Sequence[CitedPlace]) -> s
     if len(parts) > 1:
         absent = next((part for part in parts if not any(pasted.find(spec, part))), "")
     if not absent:
-        places = (_where(spec, next(pasted.find(spec, part))) for part in parts[:_MOST_PLACES])
+        places = (_where(spec, next(pasted.find(spec, part))) for part in parts[:_MAX_PLACES])
         return (
             "the parts around [...] are in the document, but not in this order within one clause: "
             f"they are first found {', and '.join(places)}"
@@ -205,13 +201,9 @@ def _where(spec: Spec, span: Span) -> str:
 
 
 def _combine(checks: Sequence[QuoteMatch]) -> QuoteMatch:
-    gravest = (
-        QuoteStatus.NOT_FOUND,
-        QuoteStatus.MISPLACED,
-        QuoteStatus.UNREADABLE,
-        QuoteStatus.FOUND,
-    )
-    status = min((check.status for check in checks), key=gravest.index)
+    worst_first = (QuoteStatus.NOT_FOUND, QuoteStatus.MISPLACED, QuoteStatus.UNREADABLE)
+    statuses = {check.status for check in checks}
+    status = next((status for status in worst_first if status in statuses), QuoteStatus.FOUND)
     explanation = "\n".join(
         f"passage {number}: {check.explanation}"
         for number, check in enumerate(checks, 1)
@@ -219,7 +211,7 @@ def _combine(checks: Sequence[QuoteMatch]) -> QuoteMatch:
     )
     if not all(check.occurrences for check in checks):
         return QuoteMatch(status, explanation=explanation)
-    forces = {check.normative for check in checks}
+    normative = {check.normative for check in checks}
     clauses = dict.fromkeys((check.section, check.title) for check in checks if check.section)
     context = [piece for check in checks for piece in ((AROUND, "\n\n"), *check.context)]
     return QuoteMatch(
@@ -227,7 +219,7 @@ def _combine(checks: Sequence[QuoteMatch]) -> QuoteMatch:
         page=_joined(dict.fromkeys(check.page for check in checks)),
         section=_joined(section for section, _ in clauses),
         title=_joined(title for _, title in clauses),
-        normative=False if False in forces else None if None in forces else True,
+        normative=False if False in normative else None if None in normative else True,
         occurrences=min(check.occurrences for check in checks),
         explanation=explanation,
         warnings=tuple(dict.fromkeys(w for check in checks for w in check.warnings)),

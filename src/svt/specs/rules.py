@@ -6,8 +6,6 @@ user's own PDF. To make `sources/rules.tsv` and `sources/clauses.tsv` again:
     python -m svt.specs.rules FOLDER_OF_PDFS
 """
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -147,9 +145,9 @@ def tables(specs: Iterable[tuple[str, Spec]]) -> dict[str, str]:
     rules: list[tuple[object, ...]] = [("document", "rule", "clause", "page")]
     headings: list[tuple[object, ...]] = [("document", "clause", "title")]
     for document, spec in specs:
-        found = extract_rules(spec, document)
-        holders = {number for rule in found for number in lineage(rule.clause)}
-        rules += map(astuple, found)
+        extracted = extract_rules(spec, document)
+        holders = {number for rule in extracted for number in lineage(rule.clause)}
+        rules += map(astuple, extracted)
         headings += (
             (document, clause.number, clause.title)
             for clause in spec.clauses

@@ -93,11 +93,11 @@ def _index(spec: Spec) -> _Index:
 
 
 def _sentences(spec: Spec) -> Iterator[Span]:
-    """Those of the numbered clauses, if there are any: a table of contents is nothing to cite."""
+    """The sentences of the numbered clauses, if there are any. That skips the table of contents."""
     for start, end in [clause.span for clause in spec.clauses] or [Span(0, len(spec.text))]:
-        for found in _BREAK.finditer(spec.flowed, start, end):
-            yield Span(start, found.start())
-            start = found.end()
+        for match in _BREAK.finditer(spec.flowed, start, end):
+            yield Span(start, match.start())
+            start = match.end()
         yield Span(start, end)
 
 

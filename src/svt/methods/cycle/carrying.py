@@ -10,14 +10,7 @@ from svt.methods.cycle.stripping import Stripped, strip
 from svt.methods.cycle.trips import Invalid, Stop
 from svt.methods.steps import FIRST_ATTEMPT, MODEL, Step
 from svt_adapters.model.elements import Unreadable
-from svt_adapters.protocol import (
-    CONVERT,
-    Abilities,
-    Declined,
-    Exported,
-    Format,
-    Request,
-)
+from svt_adapters.protocol import CONVERT, Abilities, Declined, Exported, Format, Request
 
 RENAMED, ECHOED = "ids made UUIDs", "the text is the writer's own input"
 _ROLE = re.compile(rf"(?:{MODEL}|hop (\d+)), to (?:json|text)(?:, for a (json|text) hop)?")
@@ -30,9 +23,8 @@ class Converter(Protocol):
     def ask(self, role: str, request: Request, files: Mapping[str, bytes]) -> list[Step]: ...
 
 
-class _Parcel(NamedTuple):
-    """What a tool is handed. `notes` say how that differs from `export`, which is what the last
-    tool wrote."""
+class _HopInput(NamedTuple):
+    """A tool's input. `notes` say how it differs from `export`, the previous tool's output."""
 
     files: Mapping[str, bytes]
     notes: tuple[str, ...] = ()
@@ -47,21 +39,21 @@ def can_start(abilities: Abilities) -> bool:
 def carry(
     files: Mapping[str, bytes], route: Sequence[Converter], forms: Sequence[Format]
 ) -> list[Step]:
-    """Along the route, for as far as the model gets. A cycle names its first tool again last.
+    """Pass the model along the route until a tool fails. A cycle's route ends with its first tool.
 
     Each tool also writes JSON where the next hop is text, which shows where a fact was lost.
     """
     steps: list[Step] = []
-    parcel = _Parcel(files)
+    hop_input = _HopInput(files)
     for hop, (tool, form) in enumerate(zip(route, [*forms, None], strict=True)):
         asked = [Format.JSON] if Format.JSON in tool.abilities.exports else []
         for export in [*asked, Format.TEXT] if form is Format.TEXT else asked:
             role = f"{f'hop {hop}' if hop else MODEL}, to {export}"
             role += f", for a {form} hop" if form else ""
-            steps += _ask(tool, role, export, parcel)
-            if renamed := _with_uuids(parcel, steps[-1]):
-                parcel = renamed
-                steps += _ask(tool, role, export, parcel)
+            steps += _ask(tool, role, export, hop_input)
+            if renamed := _with_uuids(hop_input, steps[-1]):
+                hop_input = renamed
+                steps += _ask(tool, role, export, hop_input)
             answer = steps[-1].observation
             if Invalid.of(answer) or not (hop or isinstance(answer, Exported)):
                 return steps
@@ -69,54 +61,52 @@ def carry(
         if form is None or not isinstance(answer, Exported):
             break
         try:
-            parcel = _packed(answer.content, form, parcel)
+            hop_input = _next_input(answer.content, form, hop_input)
         except Unreadable:
             break
     return steps
 
 
-def _ask(tool: Converter, role: str, export: Format, parcel: _Parcel) -> list[Step]:
-    notes = f" [{'; '.join(parcel.notes)}]" if parcel.notes else ""
-    request = Request(CONVERT, tuple(parcel.files), export=export)
-    return tool.ask(role + notes, request, parcel.files)
+def _ask(tool: Converter, role: str, export: Format, hop_input: _HopInput) -> list[Step]:
+    notes = f" [{'; '.join(hop_input.notes)}]" if hop_input.notes else ""
+    request = Request(CONVERT, tuple(hop_input.files), export=export)
+    return tool.ask(role + notes, request, hop_input.files)
 
 
-def _packed(export: str, form: Format, given: _Parcel) -> _Parcel:
+def _next_input(export: str, form: Format, given: _HopInput) -> _HopInput:
     if form is Format.JSON:
         return _as_json(export, _stripped(export))
     content = export.encode(errors="replace")
     echoed = b"".join(content.split()) == b"".join(b"".join(given.files.values()).split())
     is_kerml = all(name.endswith(".kerml") for name in given.files)
-    return _Parcel(
-        {"model.kerml" if is_kerml else "model.sysml": content}, ((ECHOED,) if echoed else ())
-    )
+    name = "model.kerml" if is_kerml else "model.sysml"
+    return _HopInput({name: content}, (ECHOED,) if echoed else ())
 
 
 # One export is handed to many readers, and a large one takes as long to strip as to read.
 _stripped = functools.lru_cache(maxsize=8)(strip)
 
 
-def _as_json(export: str, stripped: Stripped) -> _Parcel:
-    # A key is the tool's own text, and must not pass for a note of ours.
+def _as_json(export: str, stripped: Stripped) -> _HopInput:
+    # Keys come from the tool, so they are sanitised: one must not be parsed as a note of ours.
     keys = (re.sub(r"[^\w:@. -]", "?", key[:80], flags=re.ASCII) for key in stripped.removed)
     notes = [f"removed: {', '.join(keys)}"] if stripped.removed else []
     notes += [RENAMED] if stripped.renamed else []
-    return _Parcel({"model.json": stripped.content.encode()}, tuple(notes), export)
+    return _HopInput({"model.json": stripped.content.encode()}, tuple(notes), export)
 
 
-def _with_uuids(parcel: _Parcel, step: Step) -> _Parcel | None:
-    """Ids go as they were written, since some tools read names from them. Only a tool that asks
-    for UUIDs is then given UUIDs."""
+def _with_uuids(hop_input: _HopInput, step: Step) -> _HopInput | None:
+    """Retry with UUIDs only if the tool asks for them: other tools read names from the ids."""
     answer = step.observation
     asks = isinstance(answer, Declined) and "UUID" in answer.reason
-    if not asks or parcel.export is None or RENAMED in parcel.notes:
+    if not asks or hop_input.export is None or RENAMED in hop_input.notes:
         return None
-    stripped = _stripped(parcel.export, uuids=True)
-    return _as_json(parcel.export, stripped) if stripped.renamed else None
+    stripped = _stripped(hop_input.export, uuids=True)
+    return _as_json(hop_input.export, stripped) if stripped.renamed else None
 
 
 def notes_of(step: Step) -> list[str]:
-    """What was changed in the step's input, or is to be known of it."""
+    """The notes on the step's input, such as which keys were removed."""
     notes = step.role.removesuffix(FIRST_ATTEMPT).partition(" [")[2].removesuffix("]")
     return notes.split("; ") if notes else []
 

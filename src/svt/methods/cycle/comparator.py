@@ -1,5 +1,4 @@
-"""The outcome of an interchange cycle. A change to its rules, or to the facts that are extracted,
-is a change of the method's version."""
+"""Judge an interchange cycle. If these rules or the facts change, raise the method's version."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -13,7 +12,7 @@ from svt_adapters.protocol import Declined
 
 LOSSLESS, REFUSED, INVALID = "lossless", "refused", "invalid"
 UNVALIDATED = "validity after import"
-_SHOWN = 5
+_MAX_CHANGES_SHOWN = 5
 
 
 def judge_trip(
@@ -23,7 +22,7 @@ def judge_trip(
     unchecked: Sequence[str] = (),
 ) -> Judgement:
     """`required` facts must be in the first export and in the last. Only a model that came back
-    has a score, which is 1 less its loss."""
+    has a score, which is 1 minus its loss."""
     reader = Reader([stop.json for stop in stops], required)
     result = follow(stops, reader)
     score = _decimal(1 - result.loss) if isinstance(result, Arrival) else None
@@ -51,7 +50,7 @@ def _lacking(
         return None
     reasons = []
     for fact in missing:
-        others = sorted(each.value for each in facts.all if each[:2] == fact[:2])
+        others = sorted(other.value for other in facts.all if other[:2] == fact[:2])
         reasons.append(str(fact) + (f" (it has {', '.join(others)})" if others else ""))
     actual = f"the {which} export lacks {len(missing)} of {len(required)} facts"
     return Judgement(Outcome.FAILED, actual, f"{actual}: {'; '.join(reasons)}", score=score)
@@ -82,8 +81,10 @@ def _arrived(
         reason = "the facts that the claim names came back, though others differ"
         return Judgement(Outcome.PASSED, actual, reason, ("other facts", *unchecked), score)
     lines = [f"hop {change.hop} {words}" for change, words in in_words(arrival.changes)]
-    more = [f"{len(lines) - _SHOWN} more"] if len(lines) > _SHOWN else []
-    return Judgement(Outcome.FAILED, actual, "; ".join(lines[:_SHOWN] + more), score=score)
+    more = [f"{len(lines) - _MAX_CHANGES_SHOWN} more"] if len(lines) > _MAX_CHANGES_SHOWN else []
+    return Judgement(
+        Outcome.FAILED, actual, "; ".join(lines[:_MAX_CHANGES_SHOWN] + more), score=score
+    )
 
 
 def _decimal(share: Fraction) -> str:

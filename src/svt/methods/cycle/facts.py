@@ -54,8 +54,8 @@ def extract(elements: list[Element], glossary: library.Glossary | None = None) -
 
 
 class _Namer:
-    """An unnamed element is called after its kind and what it refers to. Siblings that this leaves
-    alike are told apart by a hash of all that is said of them; true twins share a name."""
+    """Names an unnamed element after its kind and what it refers to. Siblings that get the same
+    name are told apart by a hash of their facts; identical siblings share a name."""
 
     def __init__(self, tree: Tree, top: OutlineNode, glossary: library.Glossary) -> None:
         self._tree = tree
@@ -63,29 +63,33 @@ class _Namer:
         self._glossary = glossary
         self._names: dict[str, str] = {"": GLOBAL}
         self._hashes: dict[OutlineNode, str] = {}
-        self._hollow: set[OutlineNode] = set()
+        self._placeholders: set[OutlineNode] = set()
 
     def facts(self) -> Facts:
-        self._find_hollow(self._top)
+        self._find_placeholders(self._top)
         self._name(self._top)
         self._hash(self._top)
         self._name(self._top)
         nodes = list(self._nodes(self._top))
-        found = {fact for node in (self._top, *nodes) for fact in self._facts(node)}
-        twins = Counter(map(self._name_of, nodes))
-        found |= {Fact(name, "count", str(count)) for name, count in twins.items() if count > 1}
+        facts = {fact for node in (self._top, *nodes) for fact in self._facts(node)}
+        name_counts = Counter(map(self._name_of, nodes))
+        facts |= {
+            Fact(name, "count", str(count)) for name, count in name_counts.items() if count > 1
+        }
         lineage = {self._name_of(e): (self._name_of(e.owner or e), e.kind) for e in nodes}
-        return Facts(frozenset(found), lineage)
+        return Facts(frozenset(facts), lineage)
 
-    def _find_hollow(self, node: OutlineNode) -> bool:
-        below = [self._find_hollow(outline_node) for outline_node in node.children]
-        said = _declared(node.element) or any(aspect != "flag" for aspect, _ in node.statements)
-        if node.kind in metamodel.PLACEHOLDERS and not said and all(below):
-            self._hollow.add(node)
-        return node in self._hollow
+    def _find_placeholders(self, node: OutlineNode) -> bool:
+        below = [self._find_placeholders(child) for child in node.children]
+        has_content = _declared(node.element) or any(
+            aspect != "flag" for aspect, _ in node.statements
+        )
+        if node.kind in metamodel.PLACEHOLDERS and not has_content and all(below):
+            self._placeholders.add(node)
+        return node in self._placeholders
 
     def _children(self, node: OutlineNode) -> list[OutlineNode]:
-        return [outline_node for outline_node in node.children if outline_node not in self._hollow]
+        return [child for child in node.children if child not in self._placeholders]
 
     def _nodes(self, node: OutlineNode) -> Iterator[OutlineNode]:
         for child in self._children(node):
@@ -96,8 +100,8 @@ class _Namer:
         return self._names[node.element["@id"]]
 
     def _name(self, node: OutlineNode) -> None:
-        labels = {outline_node: self._label(outline_node) for outline_node in node.children}
-        alike = Counter(labels[outline_node] for outline_node in self._children(node))
+        labels = {child: self._label(child) for child in node.children}
+        alike = Counter(labels[child] for child in self._children(node))
         prefix = f"{self._name_of(node)}::" if node.owner else ""
         for child, label in labels.items():
             tied = alike[label] > 1 and child in self._hashes
@@ -120,7 +124,7 @@ class _Namer:
         return f"@{kind}({inside})" if inside else f"@{kind}"
 
     def _last_word(self, phrase: Phrase) -> str:
-        """Only declared names, so that no structural name waits for another."""
+        """Uses only declared names, so that no generated name depends on another."""
         id_ = next((part.id for part in reversed(phrase) if isinstance(part, Reference)), "")
         element = self._tree.by_id.get(id_)
         if known := self._glossary.get(id_):
@@ -128,9 +132,9 @@ class _Namer:
         return (element and _declared(element)) or ""
 
     def _hash(self, node: OutlineNode) -> str:
-        below = sorted(self._hash(outline_node) for outline_node in self._children(node))
-        said = repr((sorted(set(self._facts(node))), below))
-        self._hashes[node] = hashlib.sha256(said.encode(errors="replace")).hexdigest()
+        below = sorted(self._hash(child) for child in self._children(node))
+        content = repr((sorted(set(self._facts(node))), below))
+        self._hashes[node] = hashlib.sha256(content.encode(errors="replace")).hexdigest()
         return self._hashes[node]
 
     def _facts(self, node: OutlineNode) -> Iterator[Fact]:
@@ -139,10 +143,10 @@ class _Namer:
             yield Fact(name, "kind", node.kind)
             yield Fact(name, "owner", f"{self._name_of(node.owner)} by {node.membership}")
         for aspect, phrase in node.statements:
-            words = (self._called(e.id) if isinstance(e, Reference) else e for e in phrase)
+            words = (self._name_for_id(e.id) if isinstance(e, Reference) else e for e in phrase)
             yield Fact(name, aspect, "".join(words))
 
-    def _called(self, id_: str) -> str:
+    def _name_for_id(self, id_: str) -> str:
         if name := self._names.get(id_) or self._glossary.get(id_):
             return name
         element = self._tree.by_id.get(id_)
@@ -152,7 +156,7 @@ class _Namer:
         if element is None:
             return "(missing)"
         if member := ids(element, "memberElement", "ownedMemberElement", "ownedRelatedElement"):
-            return self._called(member[0])
+            return self._name_for_id(member[0])
         if is_stub and (qualified := text(element, "qualifiedName")):
             return names.canonical(qualified)
         return f"(some {element['@type']})"

@@ -1,4 +1,4 @@
-"""How far two sets of facts are apart, and where on a route each difference arose."""
+"""Compare two sets of facts, and find the hop at which each difference arose."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -26,23 +26,22 @@ class HopExport(NamedTuple):
 
 
 def loss(before: frozenset[Fact], after: frozenset[Fact]) -> Fraction | None:
-    """The share of all facts that only one side has. Of no facts, nothing can be said."""
+    """The fraction of all facts that only one side has. None if there are no facts."""
     return Fraction(len(before ^ after), len(before | after)) if before or after else None
 
 
 def construct(fact: Fact, having: Facts, lacking: Facts) -> str:
     """The kind of the outermost element that is wholly absent, or else the fact's own aspect."""
-    found, subject = None, fact.subject
+    kind, subject = None, fact.subject
     while subject in having.lineage and subject not in lacking.lineage:
-        subject, found = having.lineage[subject]
-    if found:
-        return found
+        subject, kind = having.lineage[subject]
+    if kind:
+        return kind
     return f"flag {fact.value}" if fact.aspect == "flag" else fact.aspect.rstrip("0123456789")
 
 
 class ToolBaseline(NamedTuple):
-    """What else is known of a tool and this model: its reading of the original text, and every
-    export that it gave."""
+    """A tool's facts for the original text of this model, and for every export that it gave."""
 
     reading: Facts | None
     exports: Sequence[Facts]
@@ -51,43 +50,40 @@ class ToolBaseline(NamedTuple):
 def changes(
     hop_exports: Sequence[HopExport], tool_baseline: Mapping[str, ToolBaseline] | None = None
 ) -> list[FactChange]:
-    """What differs between the first sight and the last, both of which show facts."""
+    """The differences between the first and the last export. Both must have facts."""
     before, after = hop_exports[0].facts, hop_exports[-1].facts
     assert before and after
-    known = [(tool_baseline or {}).get(export.tool) for export in hop_exports]
-    harm = [
-        _harm(e.facts, k.reading if k else None) for e, k in zip(hop_exports, known, strict=True)
-    ]
+    baselines = [(tool_baseline or {}).get(export.tool) for export in hop_exports]
+    damage = [_damage(e.facts, b) for e, b in zip(hop_exports, baselines, strict=True)]
 
     def hop_of(fact: Fact, had: bool, kind: str) -> int:
         """The first hop after which the fact is never again seen as it was."""
-        right = max(
-            n for n, e in enumerate(hop_exports) if e.facts and (fact in e.facts.all) == had
-        )
-        # That a tool does not show a gained fact says nothing if it never would.
-        usual, wrote_text = known[right], hop_exports[right].passed_as is Format.TEXT
-        is_blind = usual and not any(fact in facts.all for facts in usual.exports)
-        if right and is_blind and wrote_text and harm[right] & {fact.subject, kind}:
-            return right
-        for hop in range(right + 1, len(hop_exports) - 1):
-            hop_export, usual = hop_exports[hop], known[hop]
-            if hop_export.facts and (
-                not usual or any((fact in e.all) == had for e in usual.exports)
-            ):
+        shown = (export.facts for export in hop_exports)
+        last_right = max(n for n, facts in enumerate(shown) if facts and (fact in facts.all) == had)
+        # A gained fact's absence from a tool's JSON proves nothing if that tool never exports it.
+        baseline = baselines[last_right]
+        wrote_text = hop_exports[last_right].passed_as is Format.TEXT
+        is_blind = baseline and not any(fact in facts.all for facts in baseline.exports)
+        if last_right and is_blind and wrote_text and damage[last_right] & {fact.subject, kind}:
+            return last_right
+        for hop in range(last_right + 1, len(hop_exports) - 1):
+            hop_export, baseline = hop_exports[hop], baselines[hop]
+            can_show = not baseline or any((fact in facts.all) == had for facts in baseline.exports)
+            if hop_export.facts and can_show:
                 return hop
-            # This tool's JSON never gets the fact right. If JSON goes on, that alone loses it.
+            # This tool's JSON never gets the fact right, so passing JSON on is enough to lose it.
             if hop_export.passed_as is Format.JSON:
                 return hop + 1
-            # The tool may show the same harm in terms of its own.
-            if harm[hop] & {fact.subject, kind}:
+            # The tool may show the same damage as different facts.
+            if damage[hop] & {fact.subject, kind}:
                 return hop
         return len(hop_exports) - 1
 
-    found = []
+    result = []
     for fact, kind in sorted(differences(before, after)):
         lost = fact in before.all
-        found.append(FactChange(fact, lost, kind, hop_of(fact, lost, kind)))
-    return found
+        result.append(FactChange(fact, lost, kind, hop_of(fact, lost, kind)))
+    return result
 
 
 def differences(one: Facts, other: Facts) -> Iterator[tuple[Fact, str]]:
@@ -97,28 +93,23 @@ def differences(one: Facts, other: Facts) -> Iterator[tuple[Fact, str]]:
             yield fact, construct(fact, having, lacking)
 
 
-def _harm(seen: Facts | None, reading: Facts | None) -> set[str]:
-    """The subjects and constructs in which a tool's export departs from its own reading."""
-    found = differences(seen, reading) if seen and reading else ()
-    return {word for fact, kind in found for word in (fact.subject, kind)}
+def _damage(exported: Facts | None, baseline: ToolBaseline | None) -> set[str]:
+    """The subjects and constructs in which a tool's export differs from its own reading."""
+    reading = baseline.reading if baseline else None
+    different = differences(exported, reading) if exported and reading else ()
+    return {word for fact, kind in different for word in (fact.subject, kind)}
 
 
-def in_words(found: Sequence[FactChange]) -> list[tuple[FactChange, str]]:
+def in_words(fact_changes: Sequence[FactChange]) -> list[tuple[FactChange, str]]:
     """A line for each change. One fact lost and one gained, of one aspect, are one line."""
     groups: dict[tuple[str, str], list[FactChange]] = {}
-    for change in found:
+    for change in fact_changes:
         groups.setdefault(change.fact[:2], []).append(change)
     lines = []
     for group in groups.values():
-        if (
-            sorted(fact_change.lost for fact_change in group) == [False, True]
-            and group[0].fact.aspect != "flag"
-        ):
-            new, old = sorted(group, key=lambda fact_change: fact_change.lost)
+        if sorted(c.lost for c in group) == [False, True] and group[0].fact.aspect != "flag":
+            new, old = sorted(group, key=lambda change: change.lost)
             lines.append((old, f"changed {old.fact} -> {new.fact.value}"))
         else:
-            lines += [
-                (fact_change, f"{'lost' if fact_change.lost else 'gained'} {fact_change.fact}")
-                for fact_change in group
-            ]
+            lines += [(c, f"{'lost' if c.lost else 'gained'} {c.fact}") for c in group]
     return lines

@@ -55,19 +55,14 @@ TEXTS = {
     "locale": "locale",
 }
 
-EXPRESSIONS = frozenset(
-    (
-        *(f"Literal{each}" for each in ("Boolean", "Integer", "Rational", "String", "Infinity")),
-        *(
-            f"{each}Expression"
-            for each in (
-                *("Null", "FeatureReference", "MetadataAccess", "Invocation", "TriggerInvocation"),
-                *("Constructor", "Operator", "FeatureChain", "Collect", "Select", "Index"),
-            )
-        ),
-    )
+_LITERALS = ("Boolean", "Integer", "Rational", "String", "Infinity")
+_EXPRESSION_KINDS = (
+    *("Null", "FeatureReference", "MetadataAccess", "Invocation", "TriggerInvocation"),
+    *("Constructor", "Operator", "FeatureChain", "Collect", "Select", "Index"),
 )
-
+EXPRESSIONS = frozenset(
+    [f"Literal{kind}" for kind in _LITERALS] + [f"{kind}Expression" for kind in _EXPRESSION_KINDS]
+)
 SUCCESSIONS = ("Succession", "SuccessionAsUsage")
 TRANSITION, ASSIGNMENT = "TransitionUsage", "AssignmentActionUsage"
 CONNECTORS = frozenset(

@@ -83,10 +83,10 @@ class InterchangeCycle(Method):
         notes = {note for step in steps for note in notes_of(step)}
         unchecked = [words for note, words in _UNCHECKED.items() if note in notes]
         judgement = judge_trip(stops_of(steps), claim.case.expected, claim.case.facts, unchecked)
-        is_declined = judgement.outcome is Outcome.FAILED and isinstance(
-            steps[-1].observation, Declined
-        )
-        return optional_declined(judgement) if claim.case.optional and is_declined else judgement
+        is_declined = isinstance(steps[-1].observation, Declined)
+        if claim.case.optional and is_declined and judgement.outcome is Outcome.FAILED:
+            return optional_declined(judgement)
+        return judgement
 
 
 def _forms(tools: Sequence[Asker], via: Format) -> list[Format] | str:
@@ -98,8 +98,7 @@ def _forms(tools: Sequence[Asker], via: Format) -> list[Format] | str:
     for writer, reader in zip(tools, [*tools[1:], tools[0]], strict=True):
         shared = writer.abilities.exports & reader.abilities.imports
         if via not in shared and not (forms and shared):
-            ends = (asker.name for asker in (writer, reader))
-            return "no {} goes from {} to {}".format("model" if forms else via, *ends)
+            return f"no {'model' if forms else via} goes from {writer.name} to {reader.name}"
         forms.append(via if via in shared else min(shared))
     return forms
 

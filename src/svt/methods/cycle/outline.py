@@ -16,7 +16,7 @@ Phrase: TypeAlias = tuple[str | Reference, ...]
 
 @dataclass(eq=False)
 class OutlineNode:
-    """`position` is set where order is meaning: `parameter2`, `end1`. `marks` are the references
+    """`position` is set where order matters: `parameter2`, `end1`. `marks` are the references
     that tell an unnamed element from its siblings."""
 
     element: Element

@@ -21,7 +21,7 @@ _PARAMETER, _RESULT = "ParameterMembership", "ReturnParameterMembership"
 
 
 class Phrases:
-    """`keep` is given what an expression owns that has a life of its own, such as a body."""
+    """`keep` is called for each element in an expression that needs its own node, like a body."""
 
     def __init__(self, tree: Tree, keep: Callable[[Element, Element], None]) -> None:
         self._tree = tree
@@ -29,18 +29,18 @@ class Phrases:
 
     def chain(self, feature: Element) -> Phrase:
         links = self._tree.relationships(feature, "FeatureChaining")
-        return joined(
-            ".", [self.to(ids(element, "chainingFeature", "target")) for element in links]
-        )
+        return joined(".", [self.to(ids(link, "chainingFeature", "target")) for link in links])
 
     def is_chain(self, element: Element) -> bool:
         """A chain that only stands for a target, and is no declared feature."""
-        kinds = {each["@type"] for each in self._tree.owned(element)} - {"OwningMembership"}
+        kinds = {owned["@type"] for owned in self._tree.owned(element)} - {"OwningMembership"}
         return kinds == {"FeatureChaining"} and not text(element, "declaredName")
 
     def to(self, targets: list[str]) -> Phrase:
-        found = [(id_, self._tree.by_id.get(id_)) for id_ in targets]
-        phrases = [self.chain(e) if e and self.is_chain(e) else (Reference(i),) for i, e in found]
+        elements = [(id_, self._tree.by_id.get(id_)) for id_ in targets]
+        phrases = [
+            self.chain(e) if e and self.is_chain(e) else (Reference(i),) for i, e in elements
+        ]
         return joined(", ", phrases) or NOTHING
 
     def target(self, relationship: Element) -> Phrase:
@@ -48,9 +48,7 @@ class Phrases:
         return self.to(ids(relationship, key, *TARGETS, "ownedRelatedElement"))
 
     def targets(self, element: Element, kind: str) -> list[Phrase]:
-        return [
-            self.target(relationship) for relationship in self._tree.relationships(element, kind)
-        ]
+        return list(map(self.target, self._tree.relationships(element, kind)))
 
     def named_by(self, element: Element) -> list[Phrase]:
         """What it refers to through a membership: another element, or a chain of its own."""
@@ -85,7 +83,7 @@ class Phrases:
         if kind == "FeatureChainExpression":
             return joined(".", arguments + (named or [self.to(ids(element, "targetFeature"))]))
         if text(element, "operator") == ",":
-            # Sequences are flat, so it says nothing how a tool nests one.
+            # Sequences are flat, so how a tool nests one does not matter.
             items = [e[1:-1] if (e[0], e[-1]) == (_OPEN, _CLOSE) else e for e in arguments]
             return (_OPEN, *joined(", ", items), _CLOSE) if items else NOTHING
         head: Phrase
@@ -100,9 +98,7 @@ class Phrases:
         if kind == "FeatureReferenceExpression":
             return []
         features = (e for element in self._tree.owned(result) for e in self._tree.owned(element))
-        bound = (
-            feature for feature in features if self._tree.relationships(feature, "FeatureValue")
-        )
+        bound = (f for f in features if self._tree.relationships(f, "FeatureValue"))
         return [*self.targets(result, "FeatureTyping"), *map(self._argument, bound)]
 
     def _argument(self, argument: Element) -> Phrase:
@@ -114,9 +110,7 @@ class Phrases:
 
     def multiplicity(self, range_: Element) -> Phrase:
         members = self._tree.members(range_, "OwningMembership")
-        bounds = [
-            self.expression(element) for element in members if element["@type"] in EXPRESSIONS
-        ]
+        bounds = [self.expression(member) for member in members if member["@type"] in EXPRESSIONS]
         return joined("..", bounds) or NOTHING
 
     def assignment(self, action: Element) -> tuple[Phrase, Phrase]:
@@ -153,22 +147,22 @@ class Phrases:
         ]
 
     def _stated(self, connector: Element, *keys: str) -> Phrase | None:
-        return self.to(found[-1:]) if (found := ids(connector, *keys)) else None
+        return self.to(targets[-1:]) if (targets := ids(connector, *keys)) else None
 
-    def _neighbour(self, link: Element, step: int, but: Phrase | None) -> Phrase | None:
+    def _neighbour(self, link: Element, step: int, excluded: Phrase | None) -> Phrase | None:
         """`then` leaves its ends to the order of the members, so there the order is a fact."""
         membership = self._tree.owner(link)
         owner = membership and self._tree.owner(membership)
         siblings = self._tree.owned(owner)[::step] if owner else []
-        at = next((n for n, each in enumerate(siblings) if each is membership), len(siblings))
+        at = next((n for n, sibling in enumerate(siblings) if sibling is membership), len(siblings))
         for element in siblings[at + 1 :]:
             if element["@type"] == "Membership":
                 return self.target(element)
             if element["@type"] in ("FeatureMembership", "StateSubactionMembership"):
                 member = next(iter(self._tree.owned(element)), element)
-                found = (Reference(member["@id"]),)
-                if member["@type"] not in (*CONNECTORS, TRANSITION) and found != but:
-                    return found
+                phrase = (Reference(member["@id"]),)
+                if member["@type"] not in (*CONNECTORS, TRANSITION) and phrase != excluded:
+                    return phrase
         return None
 
 
@@ -181,5 +175,7 @@ def _literal(element: Element) -> str:
             number = values.show(values.parse_number(str(value)))
         except ValueError:
             return f"{kind}({names.join([str(value)])})"
-        return number + ".0" * (kind == "LiteralRational" and number.lstrip("-").isdigit())
+        return (
+            f"{number}.0" if kind == "LiteralRational" and number.lstrip("-").isdigit() else number
+        )
     return json.dumps(value, ensure_ascii=False, default=str)

@@ -1,4 +1,4 @@
-"""From the tree of an export to its outline."""
+"""Build the outline of a model from the tree of its export."""
 
 import json
 from collections import Counter
@@ -75,8 +75,8 @@ class _Reader:
             directed = node.kind in (*metamodel.SUCCESSIONS, TRANSITION)
             return list(filter(None, ends[1:] if directed else ends))
         for aspect in ("assigns", *_MARKING):
-            if found := [phrase for each, phrase in node.statements if each == aspect]:
-                return found
+            if marks := [phrase for stated, phrase in node.statements if stated == aspect]:
+                return marks
         return []
 
     def _attributes(self) -> None:
@@ -84,19 +84,15 @@ class _Reader:
         flags = [word for key, word in metamodel.FLAGS.items() if element.get(key) is True]
         flags += ["nonunique"] if element.get("isUnique") is False else []
         # Each of these is derived where the other property is there.
-        flags += (
-            ["variable"]
-            if element.get("isVariable") is True and "mayTimeVary" not in element
-            else []
-        )
-        flags += (
-            ["ref"] if element.get("isReference") is True and "isComposite" not in element else []
-        )
+        if element.get("isVariable") is True and "mayTimeVary" not in element:
+            flags.append("variable")
+        if element.get("isReference") is True and "isComposite" not in element:
+            flags.append("ref")
         for flag in flags:
             if not (flag == "end" and node.membership == "EndFeatureMembership"):
                 node.state("flag", flag)
-        dictated = "Parameter" in node.membership or (node.owner and node.owner.kind == "FlowEnd")
-        if (direction := text(element, "direction")) and not dictated:
+        is_implied = "Parameter" in node.membership or (node.owner and node.owner.kind == "FlowEnd")
+        if (direction := text(element, "direction")) and not is_implied:
             node.state("direction", direction)
         for key, aspect in metamodel.TEXTS.items():
             if words := text(element, key):
@@ -113,20 +109,16 @@ class _Reader:
                     word = _POSITIONS.get(kind)
                     counts[word or ""] += 1
                     self._member(member, relationship, word and f"{word}{counts[word]}")
-            elif kind != "FeatureChaining" and not self._is_told(relationship):
+            elif kind != "FeatureChaining" and not self._is_covered(relationship):
                 self._relation(relationship, owned)
         # Arguments are matched to `in` and `out` features by position.
-        plain = (
-            outline_node
-            for outline_node in node.children
-            if outline_node.membership == "FeatureMembership"
-        )
-        directed = (node for node in plain if "direction" in dict(node.statements))
-        for number, each in enumerate(directed, 1) if node.owner else ():
-            each.state("position", str(number))
+        plain = (child for child in node.children if child.membership == "FeatureMembership")
+        directed = (child for child in plain if "direction" in dict(child.statements))
+        for number, child in enumerate(directed, 1) if node.owner else ():
+            child.state("position", str(number))
 
-    def _is_told(self, relationship: Element) -> bool:
-        """Whether the ends or the assignment already say it."""
+    def _is_covered(self, relationship: Element) -> bool:
+        """Whether the node's ends or assignment already cover this relationship."""
         kind = relationship["@type"]
         node = self._node
         if kind == "ReferenceSubsetting" and node.membership == "EndFeatureMembership":
@@ -166,10 +158,9 @@ class _Reader:
         aspect, _ = RELATIONS.get(kind, ("relationship", ""))
         visibility = text(relationship, "visibility") or "public"
         if aspect in ("import", "expose"):
-            everything = (
-                "all " if relationship.get("isImportAll") is True and aspect == "import" else ""
-            )
-            star = "::*" * kind.startswith("Namespace")
+            is_all = relationship.get("isImportAll") is True and aspect == "import"
+            everything = "all " if is_all else ""
+            star = "::*" if kind.startswith("Namespace") else ""
             stars = "::**" if relationship.get("isRecursive") is True else ""
             node.state(aspect, f"{visibility} {everything}", *target, star + stars)
         elif aspect == "member" and (alias := self._alias(relationship)):
@@ -181,4 +172,4 @@ class _Reader:
 
     def _alias(self, membership: Element) -> str | None:
         given = (text(membership, key) for key in ("memberName", "memberShortName"))
-        return " ".join(names.join([each]) for each in given if each) or None
+        return " ".join(names.join([name]) for name in given if name) or None

@@ -1,4 +1,4 @@
-"""What is passed from one tool to the next: the export, less all that is not the model.
+"""Strip everything but the model from an export before it is passed to the next tool.
 
 A tool that finds its own source text in a file may give that back and never read the rest.
 """
@@ -13,7 +13,7 @@ from svt.methods.cycle.properties import PROPERTIES
 from svt_adapters.model.elements import Element, ids, is_own_notation, parse
 from svt_adapters.model.library import uuid_version
 
-_KEPT = PROPERTIES | {"@id", "@type"}
+_ALLOWED_KEYS = PROPERTIES | {"@id", "@type"}
 _ID_KEYS = ("@id", "elementId", "memberElementId", "ownedMemberElementId")
 OWN_NOTATION = "TextualRepresentation in kerml or sysml"
 
@@ -31,14 +31,12 @@ def strip(content: str, *, uuids: bool = False) -> Stripped:
     elements = parse(content)
     dropped = {element["@id"] for element in elements if is_own_notation(element)}
     removed = {OWN_NOTATION} if dropped else set()
-    for each in elements if dropped else ():
-        if each["@id"] in dropped:
-            dropped.update(ids(each, "owningRelationship"), ids(each, "ownedRelationship"))
-        elif dropped.intersection(ids(each, "ownedRelatedElement")):
-            dropped.add(each["@id"])
-    foreign = [
-        element["@id"] for element in elements if uuids and uuid_version(element["@id"]) is None
-    ]
+    for element in elements if dropped else ():
+        if element["@id"] in dropped:
+            dropped.update(ids(element, "owningRelationship"), ids(element, "ownedRelationship"))
+        elif dropped.intersection(ids(element, "ownedRelatedElement")):
+            dropped.add(element["@id"])
+    foreign = [e["@id"] for e in elements if uuids and uuid_version(e["@id"]) is None]
     # Version 5 is the library's, and a tool would look for such an id there.
     renamed = {id_: str(uuid.uuid3(uuid.NAMESPACE_OID, ascii(id_))) for id_ in foreign}
 
@@ -46,12 +44,12 @@ def strip(content: str, *, uuids: bool = False) -> Stripped:
         return isinstance(value, dict) and str(value.get("@id")) in dropped
 
     def clean(element: Element) -> Element:
-        removed.update(element.keys() - _KEPT)
-        return {key: cleaned(key, value) for key, value in element.items() if key in _KEPT}
+        removed.update(element.keys() - _ALLOWED_KEYS)
+        return {key: cleaned(key, value) for key, value in element.items() if key in _ALLOWED_KEYS}
 
     def cleaned(key: str, value: object) -> object:
         if isinstance(value, list):
-            return [cleaned(key, each) for each in value if not is_dropped(each)]
+            return [cleaned(key, item) for item in value if not is_dropped(item)]
         if isinstance(value, dict):
             return None if is_dropped(value) else clean(value)
         return renamed.get(value, value) if key in _ID_KEYS and isinstance(value, str) else value

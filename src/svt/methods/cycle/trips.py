@@ -1,12 +1,13 @@
-"""A model's trip round one cycle, and what came of it."""
+"""Follow a model round one cycle: where it stopped, or what it lost."""
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from svt.methods.cycle import loss
 from svt.methods.cycle.facts import Facts, extract
-from svt_adapters.model.elements import Element, Unreadable, parse
+from svt_adapters.model.elements import Unreadable, parse
 from svt_adapters.model.library import glossary
 from svt_adapters.protocol import Declined, Exported, Format, Inconclusive, Observation
 
@@ -71,16 +72,14 @@ class Reader:
     def __init__(self, exports: Sequence[Observation | None], mentions: Sequence[str] = ()) -> None:
         contents = {exported.content for exported in exports if isinstance(exported, Exported)}
         parsed = {content: _attempt(parse, content) for content in contents}
-        words = glossary((each for each in parsed.values() if isinstance(each, list)), mentions)
+        words = glossary(
+            (result for result in parsed.values() if isinstance(result, list)), mentions
+        )
 
-        def facts(elements: list[Element]) -> Facts:
-            return extract(elements, words)
-
+        facts = partial(extract, glossary=words)
         self._read = {
-            content: inconclusive
-            if isinstance(inconclusive, Inconclusive)
-            else _attempt(facts, inconclusive)
-            for content, inconclusive in parsed.items()
+            content: elements if isinstance(elements, Inconclusive) else _attempt(facts, elements)
+            for content, elements in parsed.items()
         }
 
     def read(self, answer: Observation | None) -> Facts | Observation:
@@ -97,8 +96,8 @@ class Reader:
         return Declined(invalid.reason) if invalid else self.read(answer)
 
     def facts(self, answer: Observation | None) -> Facts | None:
-        found = self.read(answer)
-        return found if isinstance(found, Facts) else None
+        result = self.read(answer)
+        return result if isinstance(result, Facts) else None
 
 
 _In = TypeVar("_In")
@@ -142,21 +141,18 @@ def follow(
         return halt
     first, last = reader.facts(stops[0].json), reader.facts(stops[-1].json)
     assert first and last
-    hop_exports = [
-        loss.HopExport(stop.tool, reader.facts(stop.json), stop.passes) for stop in stops
-    ]
+    exports = [loss.HopExport(stop.tool, reader.facts(stop.json), stop.passes) for stop in stops]
     share = loss.loss(first.all, last.all)
     assert share is not None
     unvalidated = tuple(hop for hop, stop in enumerate(stops) if hop and stop.is_unvalidated)
-    return Arrival(
-        share, len(first.all | last.all), loss.changes(hop_exports, tool_baseline), unvalidated
-    )
+    changes = loss.changes(exports, tool_baseline)
+    return Arrival(share, len(first.all | last.all), changes, unvalidated)
 
 
 class Import(NamedTuple):
     """One hop from a writer to a reader. `halt` is None if the reader took the model.
 
-    `loss` sets the reader's export against its own reading of the text. It is None unless there
+    `loss` compares the reader's export with its own reading of the text. It is None unless there
     are both, and an invalid model may have one.
     """
 

@@ -44,7 +44,7 @@ class StructuralCheck(Method):
                 raise Refusal("only a case that expects rejected has a phase, places or a twin")
             return case
         if case.warning_suffices and not case.places:
-            raise Refusal("a warning can only suffice at a place, and the case names none")
+            raise Refusal("warning_suffices needs places, and the case has none")
         if unknown := case.twin.keys() - case.files.keys():
             raise Refusal(f"the twin's file {min(unknown)} is not one of the case's files")
         twin = {name: content for name, content in case.twin.items() if content != case.files[name]}
@@ -61,7 +61,7 @@ class StructuralCheck(Method):
         if claim.case.expected != VIOLATED or not claim.sources:
             return None
         rules = [replace(claim, sources=(source,)).rules for source in claim.sources]
-        if all(found and all(name.startswith("check") for name in found) for found in rules):
+        if all(names and all(name.startswith("check") for name in names) for names in rules):
             return f"it rests only on {min(rules[0])}, and a tool may ignore a check rule"
         return None
 
@@ -87,9 +87,7 @@ class StructuralCheck(Method):
             return WRONG_KIND
         if case.expected == VIOLATED:
             return judge_rejection(claim, observations.abilities, model, observations.twin)
-        if error := next(
-            (diagnostic for diagnostic in model.diagnostics if diagnostic.is_error), None
-        ):
+        if error := next((d for d in model.diagnostics if d.is_error), None):
             failure = Judgement(Outcome.FAILED, VIOLATED, f"it rejected the model: {error.message}")
             return optional_declined(failure) if case.optional else failure
         if case.expected != CLEAN:

@@ -1,4 +1,4 @@
-"""Whether a tool's diagnostics report the very fault that a must-reject case is about."""
+"""Whether a tool's diagnostics report the specific fault that a must-reject case is about."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,11 +24,11 @@ def judge_rejection(
     def is_about_another_rule(diagnostic: Diagnostic) -> bool:
         return bool(rules and diagnostic.rules) and not is_cited(diagnostic)
 
-    def objections(found: Sequence[Diagnostic]) -> list[Diagnostic]:
+    def objections(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
         """Every error, and each warning that could be a report of the fault."""
         return [
             d
-            for d in found
+            for d in diagnostics
             if d.is_error
             or (case.warning_suffices and is_placed(d) and not is_about_another_rule(d))
         ]
@@ -94,22 +94,13 @@ def _accepted(case: CaseRevision, abilities: Abilities) -> Judgement:
 
 
 def _without_shared_warnings(
-    found: Sequence[Diagnostic], others: Sequence[Diagnostic]
+    diagnostics: Sequence[Diagnostic], others: Sequence[Diagnostic]
 ) -> list[Diagnostic]:
-    """Each warning of `others` cancels one like it. The twin's lines may have moved, so the
-    nearest is taken."""
-    left = list(found)
-    exact_first = sorted(others, key=lambda diagnostic: diagnostic not in found)
+    """Each warning in `others` cancels the nearest equal one, as the twin's lines may differ."""
+    left = list(diagnostics)
+    exact_first = sorted(others, key=lambda diagnostic: diagnostic not in diagnostics)
     for other in (diagnostic for diagnostic in exact_first if not diagnostic.is_error):
-        alike = [
-            diagnostic
-            for diagnostic in left
-            if not diagnostic.is_error
-            and (diagnostic.file, diagnostic.message) == (other.file, other.message)
-        ]
-        if alike:
-            distances = {
-                diagnostic: abs((diagnostic.line or 0) - (other.line or 0)) for diagnostic in alike
-            }
-            left.remove(min(alike, key=distances.__getitem__))
+        warnings = (diagnostic for diagnostic in left if not diagnostic.is_error)
+        if alike := [w for w in warnings if (w.file, w.message) == (other.file, other.message)]:
+            left.remove(min(alike, key=lambda w: abs((w.line or 0) - (other.line or 0))))
     return left
