@@ -19,9 +19,15 @@ def out_of_time(timeout: float) -> str:
 class Child:
     """Both output streams are drained all the time, so the tool can never block on them."""
 
-    def __init__(self, process: "subprocess.Popen[bytes]", end: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        process: "subprocess.Popen[bytes]",
+        end: Callable[[], None],
+        exited: threading.Event | None = None,
+    ) -> None:
         self._process = process
         self._end = end
+        self._wait_for_exit = exited.wait if exited else process.wait
         self._changed = threading.Condition()
         self._stdout, self._stderr = bytearray(), bytearray()
         self._open_streams = 2
@@ -71,7 +77,7 @@ class Child:
         if ending:
             # Its streams close a moment before its own exit code can be read.
             with contextlib.suppress(subprocess.TimeoutExpired):
-                self._process.wait(5)
+                self._wait_for_exit(5)
         self._end()
         with self._changed:
             self._changed.wait_for(lambda: not self._open_streams, 5)

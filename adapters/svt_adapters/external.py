@@ -133,7 +133,8 @@ class ExternalWorker:
     @property
     def _places(self) -> dict[Path, str]:
         own = {path: path.name for path in (self._tool.binary, self._tool.library) if path}
-        home = {Path.home(): "~"} if len(Path.home().parts) > 1 else {}
+        # The bare home is left alone: a model's own string, such as "/root", could equal it.
+        home = {Path.home(): "~/"} if len(Path.home().parts) > 1 else {}
         return {**home, self._sandbox.folder: "sandbox", self._sandbox.home: "~", **own}
 
 

@@ -14,6 +14,7 @@ import signal
 import socket
 import struct
 import sys
+from collections.abc import Iterator
 
 _NEW_USER, _NEW_NETWORK = 0x10000000, 0x40000000
 _SET_INTERFACE_FLAGS, _UP = 0x8914, 0x1
@@ -39,16 +40,21 @@ def leave_network() -> None:
         fcntl.ioctl(handle, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", _UP))
 
 
-def fork_under_subreaper() -> None:
-    """Returns in the child. The parent exits as the child did, once no descendant is left."""
+def fork_under_subreaper(lifeline: int) -> None:
+    """Returns in the child. The parent exits as the child did, once no descendant is left.
+
+    It closes the descriptor `lifeline` as soon as the child itself has exited.
+    """
     signal.pthread_sigmask(signal.SIG_BLOCK, _AWAITED)
     _LIBC.prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     if not (tool := os.fork()):
+        # A signal that the tool sends to its own process group must not reach the launcher.
+        os.setsid()
         _LIBC.prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _AWAITED)
         return
     os.closerange(0, 3)
-    code = os.waitstatus_to_exitcode(_reap_all(tool))
+    code = os.waitstatus_to_exitcode(_reap_all(tool, lifeline))
     if code < 0:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         _LIBC.signal(-code, None)
@@ -57,35 +63,40 @@ def fork_under_subreaper() -> None:
     os._exit(code)
 
 
-def _reap_all(tool: int) -> int:
+def _reap_all(tool: int, lifeline: int) -> int:
     """Returns the tool's wait status. After SIGTERM, each child is killed as it is adopted."""
-    status, ending = 0, False
-    while True:
-        if ending:
-            _kill_children()
-        try:
-            pid, found = os.waitpid(-1, 0 if ending else os.WNOHANG)
-        except ChildProcessError:
-            return status
-        if pid == tool:
-            status = found
-        elif not pid:
-            ending = signal.sigwait(_AWAITED) == signal.SIGTERM
+    status, ending = None, False
+    with contextlib.suppress(ChildProcessError):
+        while not ending or _kill([*_children(), *([-tool, tool] if status is None else [])]):
+            pid, reaped = os.waitpid(-1, 0 if ending else os.WNOHANG)
+            if pid == tool:
+                status = reaped
+                os.close(lifeline)
+            elif not pid:
+                ending = signal.sigwait(_AWAITED) == signal.SIGTERM
+    return status or 0
 
 
-def _kill_children() -> None:
-    try:
-        with open(f"/proc/self/task/{os.getpid()}/children") as listing:  # noqa: PTH123
-            children = listing.read().split()
-    except OSError:
-        # This kernel does not list children, so only the process group can be ended.
-        children = ["0"]
-    for child in children:
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(int(child), signal.SIGKILL)
+def _children() -> Iterator[int]:
+    """Not every kernel has a `children` file, so this reads each process's parent id."""
+    with contextlib.suppress(OSError):
+        for pid in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
+            with contextlib.suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb") as stat:  # noqa: PTH123
+                if int(stat.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                    yield int(pid)
 
 
-def main(watchdog: str, network: str, *command: str) -> None:
+def _kill(pids: list[int]) -> bool:
+    """Whether any could be killed. Waiting for one that cannot would block svt."""
+    killed = False
+    for pid in pids:
+        with contextlib.suppress(OSError):
+            os.kill(pid, signal.SIGKILL)
+            killed = True
+    return killed
+
+
+def main(watchdog: str, lifeline: str, network: str, *command: str) -> None:
     os.write(int(watchdog), b"+%d\n" % os.getpid())
     os.close(int(watchdog))
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
@@ -93,7 +104,8 @@ def main(watchdog: str, network: str, *command: str) -> None:
         if network == "off":
             leave_network()
         if sys.platform == "linux":
-            fork_under_subreaper()
+            os.set_inheritable(int(lifeline), False)
+            fork_under_subreaper(int(lifeline))
         os.execvp(command[0], command)
     except OSError as error:
         print(f"cannot start {os.path.basename(command[0])}: {error.strerror}", file=sys.stderr)  # noqa: PTH119

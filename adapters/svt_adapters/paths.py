@@ -18,7 +18,8 @@ _SLASH = r"[/\\]+" if os.name == "nt" else "/+"
 def scrub(text: str, places: Mapping[Path, str]) -> str:
     """Each place becomes its short name, however it is spelt: plainly, in JSON or as a URI.
 
-    What lies in a place whose name is empty, or in a case's folder there, keeps only its own name.
+    With an empty name, paths inside the place (or a case's folder there) become relative.
+    A name that ends in `/` applies only to paths inside the place.
     """
     for place in sorted(places, key=lambda path: len(str(path)), reverse=True):
         plain, posix, name = str(place), place.as_posix(), places[place]
@@ -29,7 +30,8 @@ def scrub(text: str, places: Mapping[Path, str]) -> str:
             if not name:
                 text = re.sub(rf"{re.escape(spelling)}{_SLASH}(?:case-\d+{_SLASH})?", "", text)
             short = (name or ".").replace("\\", r"\\")
-            text = re.sub(rf"{re.escape(spelling)}(?![\w-])", short, text)
+            end = _SLASH if name.endswith("/") else r"(?![\w-])"
+            text = re.sub(re.escape(spelling) + end, short, text)
     return text
 
 

@@ -10,6 +10,10 @@ from svt_adapters.packages import PLATFORMS, Package
 from svt_adapters.protocol import Adapter, ToolUnavailable
 
 
+class BadSetting(ToolUnavailable):
+    """The user's mistake. It stops the command, whereas a missing tool may just be skipped."""
+
+
 @dataclass(frozen=True)
 class BuildRequest:
     """A version of an implementation. `binary` and `library` are the user's own build of it."""

@@ -19,6 +19,7 @@ from svt_adapters.watchdog import end_tree
 
 _BARE_PYTHON = (sys.executable, "-I", "-S")
 _HERE = Path(__file__).parent
+_LAUNCHER = (*_BARE_PYTHON, str(_HERE / "launcher.py"))
 _WINDOWS_NEEDS = ("SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PATHEXT", "WINDIR")
 
 
@@ -27,8 +28,10 @@ def can_leave_network() -> bool:
     """Whether this system lets an unprivileged process give up the network."""
     if sys.platform != "linux":
         return False
-    probe = [*_BARE_PYTHON, str(_HERE / "launcher.py"), "1", "off", *_BARE_PYTHON, "-c", ""]
-    return subprocess.run(probe, capture_output=True).returncode == 0
+    with Path(os.devnull).open("wb") as lifeline:
+        probe = [*_LAUNCHER, "1", str(lifeline.fileno()), "off", *_BARE_PYTHON, "-c", ""]
+        result = subprocess.run(probe, capture_output=True, pass_fds=[lifeline.fileno()])
+    return result.returncode == 0
 
 
 def _own_group() -> dict[str, Any]:
@@ -36,6 +39,16 @@ def _own_group() -> dict[str, Any]:
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     return {"start_new_session": True}
+
+
+def _await_exit(process: "subprocess.Popen[bytes]", reader: int, exited: threading.Event) -> None:
+    """On Linux `process` is the launcher, which outlives a tool that leaves a child behind."""
+    with os.fdopen(reader, "rb") as lifeline:
+        if sys.platform == "linux":
+            lifeline.read()
+        else:
+            process.wait()
+    exited.set()
 
 
 class Sandbox:
@@ -59,7 +72,7 @@ class Sandbox:
         self.home = self.folder / "home"
         self._variables = dict(variables or {})
         self._stages = itertools.count()
-        self._running: set[subprocess.Popen[bytes]] = set()
+        self._running: dict[subprocess.Popen[bytes], threading.Event] = {}
         self._lock = threading.RLock()
         self._watchdog = subprocess.Popen(
             [*_BARE_PYTHON, str(_HERE / "watchdog.py"), str(self.folder)],
@@ -95,11 +108,12 @@ class Sandbox:
         with self._lock:
             if self._to_watchdog.closed:
                 raise ToolUnavailable("the tool was stopped")
+            reader, lifeline = os.pipe()
             if os.name == "posix":
                 watchdog = self._to_watchdog.fileno()
                 network = "on" if self.has_network else "off"
-                arguments[:0] = [*_BARE_PYTHON, str(_HERE / "launcher.py"), str(watchdog), network]
-                settings["pass_fds"] = (watchdog,)
+                arguments[:0] = [*_LAUNCHER, str(watchdog), str(lifeline), network]
+                settings["pass_fds"] = (watchdog, lifeline)
             try:
                 process = subprocess.Popen(
                     arguments,
@@ -112,15 +126,23 @@ class Sandbox:
                     **settings,
                 )
             except OSError as error:
+                os.close(reader)
                 raise ToolUnavailable(f"cannot start {command[0]}: {error.strerror}") from error
+            finally:
+                os.close(lifeline)
             self._to_watchdog.write(b"+%d\n" % process.pid)
-            self._running.add(process)
-        return Child(process, lambda: self._end(process))
+            exited = self._running[process] = threading.Event()
+        threading.Thread(target=_await_exit, args=(process, reader, exited), daemon=True).start()
+        return Child(process, lambda: self._end(process), exited)
 
     def running(self) -> frozenset[int]:
         """The ids of the processes that were spawned here and have not ended."""
         with self._lock:
-            return frozenset(process.pid for process in self._running if process.poll() is None)
+            return frozenset(
+                process.pid
+                for process, exited in self._running.items()
+                if process.poll() is None and not exited.is_set()
+            )
 
     @contextlib.contextmanager
     def staged(self, files: Mapping[str, bytes]) -> Iterator[Path]:
@@ -148,7 +170,7 @@ class Sandbox:
         with self._lock:
             if process not in self._running:
                 return
-            self._running.remove(process)
+            del self._running[process]
             # Linux's launcher outlives all that it started, and its id may since be another's.
             if sys.platform != "linux" or process.poll() is None:
                 end_tree(process.pid)

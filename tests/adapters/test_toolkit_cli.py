@@ -23,6 +23,7 @@ from svt_adapters.protocol import (
     Lookup,
     Phase,
     Relation,
+    Request,
     Resolved,
     Tool,
     ToolUnavailable,
@@ -252,3 +253,19 @@ def test_it_does_not_start_without_a_library_or_as_another_program(cli):
         cli(library=None)
     with pytest.raises(ToolUnavailable, match="did not give a version"):
         cli(version="Python 3.11")
+
+
+def test_a_malformed_export_is_not_read_as_having_no_targets(cli):
+    elements = [
+        {"@id": "root", "@type": "Namespace", "ownedRelationship": [{"@id": "m"}]},
+        {"@id": "m", "@type": "OwningMembership", "ownedRelatedElement": [{"@id": "f"}]},
+        {"@id": "f", "@type": "Feature", "declaredName": "f", "ownedRelationship": ["r"]},
+        {"@id": "r", "@type": "Redefinition", "redefinedFeature": {"@id": "f"}},
+    ]
+    bench = cli(report(), {"verb": "convert", "stdout": json.dumps(elements)})
+    request = Request("reference-resolution", ("model.sysml",), lookups=(Lookup("f"),))
+    with bench.sandbox.staged({"model.sysml": b""}) as folder:
+        output = bench.worker.ask(request, folder, 30)
+    assert bench.adapter.observe(request, output) == Inconclusive(
+        "the output of sysmlv2 is unreadable"
+    )

@@ -10,6 +10,7 @@ from svt.toolchain import catalogue
 from svt.toolchain.errors import Unobtainable
 from svt.toolchain.locate import locate, remember
 from svt.toolchain.plugins import adapter_for
+from svt.toolchain.selection import Choice
 from svt_adapters.plugin import BuildRequest
 from svt_adapters.tools.opensysml import gobuild
 
@@ -45,8 +46,9 @@ def test_a_platform_without_a_build_is_named(monkeypatch, server, name):
 
 @pytest.mark.parametrize("label", ["2026-08+", "../../x", "1.0 --index-url x", "1.0; os_name"])
 def test_a_ledgers_label_never_becomes_a_path_or_a_requirement(server, label):
-    with pytest.raises(Unobtainable, match="is not a published release"):
+    with pytest.raises(Unobtainable, match="is not a published release") as refusal:
         locate(BuildRequest("opensysml", label, "abcdef0"))
+    assert "OPENSYSML_BINARY" in refusal.value.hint
     assert server.asked == []
 
 
@@ -265,13 +267,16 @@ def test_an_entry_point_adds_an_implementation(program, tmp_path, monkeypatch):
     (info / "METADATA").write_text("Name: acme\nVersion: 1\n")
     (info / "entry_points.txt").write_text(
         "[svt.adapters]\nacme = acme_svt:Acme\nbroken = acme_svt:Gone\nopensysml = acme_svt:Acme\n"
+        "lines = acme_svt:Lines\n"
     )
     (info.parent / "acme_svt.py").write_text(
         "from svt_adapters.external import ExternalAdapter\n"
         "class Acme(ExternalAdapter):\n    route = 'native'\n"
+        "class Lines(ExternalAdapter): ...\n"
     )
     monkeypatch.syspath_prepend(info.parent)
     assert locate(BuildRequest("acme", binary=program("run"))).adapter.route == "native"
+    assert type(locate(BuildRequest("lines", binary=program("go"))).adapter).__name__ == "Lines"
     assert type(adapter_for("acme", "native")).__name__ == "Acme"
     with pytest.raises(Unobtainable, match="no binary to pin"):
         locate(BuildRequest("acme"))
@@ -279,3 +284,12 @@ def test_an_entry_point_adds_an_implementation(program, tmp_path, monkeypatch):
         locate(BuildRequest("broken"))
     with pytest.raises(Refusal, match="no adapter is known"):
         adapter_for("opensysml", "native")
+
+
+def test_a_bad_setting_is_refused_and_not_skipped_like_a_missing_tool(library, monkeypatch):
+    with pytest.raises(Refusal, match="library built in") as with_library:
+        locate(BuildRequest("opensysml", library=library))
+    monkeypatch.setenv("EXPECTED_SHA256", "abc")
+    with pytest.raises(Refusal, match="64 hexadecimal") as with_digest:
+        Choice("sysml-toolkit", "0.12.0").package()
+    assert with_library.type is with_digest.type is Refusal

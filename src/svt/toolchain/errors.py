@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 
 from svt.errors import Refusal
+from svt_adapters.plugin import BadSetting
 from svt_adapters.protocol import ToolUnavailable
 
 
@@ -21,4 +22,5 @@ def asking_plugin() -> Iterator[None]:
     try:
         yield
     except ToolUnavailable as error:
-        raise Unobtainable(error.message, error.hint) from error
+        kind = Refusal if isinstance(error, BadSetting) else Unobtainable
+        raise kind(error.message, error.hint) from error

@@ -23,6 +23,7 @@ class ToolHost:
     def __init__(self, name: str, offline: bool) -> None:
         self.name, self._offline = name, offline
         self.provided: list[Installation] = []
+        self.binary_variable = ""
 
     on_path, note = staticmethod(commands.on_path), staticmethod(note)
 
@@ -43,9 +44,10 @@ class ToolHost:
             if label := catalogue.label_for(self.name, text):
                 return label
         if unknown := request.label or request.commit or fallback:
+            variable = self.binary_variable
             raise Unobtainable(
                 f"{self.name} {unknown!r} is not a published release, so svt cannot install it",
-                "name your build with --binary",
+                f"set {variable} to your build" if variable else "name your build with --binary",
             )
         return self.labels[-1]
 

@@ -36,7 +36,7 @@ def locate(request: BuildRequest, *, offline: bool = False) -> Build:
             adapter, found = _configured(request, declaration)
         else:
             found = plugin.find(request)
-            adapter = adapter_for(name, found.route)
+            adapter = plugin.adapter(found.route) or adapter_for(name, found.route)
 
     options = _changed_options(request, adapter)
     variables = _variables(name, declared)

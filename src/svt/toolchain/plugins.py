@@ -56,6 +56,7 @@ def plugin_for(implementation: str, host: ToolHost | None = None) -> Plugin:
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
         raise Refusal(f"cannot load the adapter {place} for {implementation}: {cause}") from error
+    host.binary_variable = plugin.binary_variable
     return plugin
 
 

@@ -8,7 +8,7 @@ from typing import ClassVar
 from urllib.parse import urlsplit
 
 from svt_adapters.packages import Package, plain_label, release_number, this_platform, version_order
-from svt_adapters.plugin import BuildRequest, Found, Plugin
+from svt_adapters.plugin import BadSetting, BuildRequest, Found, Plugin
 from svt_adapters.protocol import ToolUnavailable
 from svt_adapters.tools.opensysml import gobuild
 
@@ -25,7 +25,7 @@ class OpenSysml(Plugin):
     def find(self, request: BuildRequest) -> Found:
         host = self.host
         if request.library:
-            raise ToolUnavailable(f"{host.name} has its library built in, and takes no other")
+            raise BadSetting(f"{host.name} has its library built in, and takes no other")
         named = os.environ.get("OPENSYSML_VERSION") or os.environ.get("OPENSYSML_GRPC_VERSION")
         if request.binary:
             binary = host.executable(request.binary)

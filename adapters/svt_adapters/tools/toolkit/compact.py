@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from svt_adapters.model import names
-from svt_adapters.model.elements import Tree, Unreadable, ids, parse
+from svt_adapters.model.elements import Tree, Unreadable, parse
 from svt_adapters.protocol import Lookup, Relation
 from svt_adapters.tools.toolkit.asking import METACLASSES, Undecided, subject_of, unnamed
 from svt_adapters.wire import Json
@@ -95,7 +95,8 @@ class CompactModel:
         return not scope["@type"].endswith("Package") or not all(map(_is_membership, relationships))
 
     def _owned(self, element: Json, key: str) -> list[Json]:
-        return [self._elements[id_] for id_ in ids(element, key)]
+        """Raises on a malformed entry, since skipping it would read as a missing target."""
+        return [self._elements[entry["@id"]] for entry in element.get(key) or ()]
 
     def _owner(self, relationship: Json) -> Json:
         if (owner := self._tree.owner(relationship)) is None:

@@ -5,7 +5,7 @@ import re
 from typing import ClassVar
 
 from svt_adapters.packages import PLATFORMS, Package, plain_label, release_number, this_platform
-from svt_adapters.plugin import BuildRequest, Found, Plugin
+from svt_adapters.plugin import BadSetting, BuildRequest, Found, Plugin
 from svt_adapters.protocol import ToolUnavailable
 
 
@@ -67,7 +67,7 @@ class ToolkitCli(Plugin):
     def package(self, label: str, platform: str) -> Package:
         expected = os.environ.get("EXPECTED_SHA256", "").strip().lower()
         if expected and not re.fullmatch("[0-9a-f]{64}", expected):
-            raise ToolUnavailable("EXPECTED_SHA256 is not 64 hexadecimal digits")
+            raise BadSetting("EXPECTED_SHA256 is not 64 hexadecimal digits")
         return self._package(label, platform, expected or None)
 
     def packages(self, label: str) -> list[Package]:
