@@ -1,1 +1,1 @@
-"""Adapters for SysML v2 tools, and the comparators that judge what they observe."""
+"""Adapters for SysML v2 tools: they run a tool and parse its output, but never judge it."""

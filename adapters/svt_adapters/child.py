@@ -71,7 +71,7 @@ class Child:
             return self._take(command, self.exit_code or 0, len(self._stdout))
 
     def stop(self, command: str) -> Output:
-        """End the process and all that it started, and return its last words."""
+        """End the process and all that it started, and return its remaining output."""
         with self._changed:
             ending = not self._open_streams
         if ending:

@@ -1,4 +1,4 @@
-"""Anyone's tool, as a program that speaks JSON lines. `external.schema.json` has the messages."""
+"""The adapter for any program that speaks JSON lines, as `external.schema.json` defines them."""
 
 import hashlib
 import json
@@ -48,17 +48,14 @@ _ANSWERS = {
 
 
 class ExternalAdapter:
-    """Runs `command`, or with none the tool's binary itself."""
+    """Runs `command`, or by default the tool's binary."""
 
     route = "jsonl"
     version = "2"
+    options: Mapping[str, tuple[str, ...]] = {}
 
     def __init__(self, command: Sequence[str] = ()) -> None:
         self._command = tuple(command)
-
-    @property
-    def options(self) -> Mapping[str, tuple[str, ...]]:
-        return {}
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "ExternalWorker":
         return ExternalWorker(self._command or (str(tool.binary),), tool, sandbox)
@@ -74,14 +71,12 @@ class ExternalAdapter:
         if isinstance(observation, Resolved) and len(observation.targets) != len(request.lookups):
             return Inconclusive("the reply does not have one entry for each lookup")
         if isinstance(observation, Checked):
-            return Checked(
-                tuple(_placed(diagnostic, request) for diagnostic in observation.diagnostics)
-            )
+            return Checked(tuple(_within_case(d, request) for d in observation.diagnostics))
         return observation
 
 
 class ExternalWorker:
-    """A program that speaks out of turn is not used again, so no answer meets the wrong request."""
+    """A program that writes an unrequested line is dropped, so replies cannot get out of step."""
 
     def __init__(self, command: Sequence[str], tool: Tool, sandbox: Sandbox) -> None:
         self._command, self._tool, self._sandbox = command, tool, sandbox
@@ -91,16 +86,16 @@ class ExternalWorker:
         self.runtime = f"{version} ({f'{Path(command[0]).name} {shown}'.strip()})"
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
-        message = {**wire.request_to_json(request), "id": _identify(request, folder)}
+        message = {**wire.request_to_json(request), "id": _request_id(request, folder)}
         command = wire.dumps(message)
         if (stray := self._child.take_output(command)).stdout.strip():
             reason = "the program wrote a line that answers no request"
-            raise Interrupted(reason, self._portable(stray, folder))
+            raise Interrupted(reason, self._scrubbed(stray, folder))
         try:
             line = wire.dumps({**message, "folder": str(folder)})
-            output = self._portable(_exchange(self._child, line, timeout, command), folder)
+            output = self._scrubbed(_exchange(self._child, line, timeout, command), folder)
         except Interrupted as error:
-            raise type(error)(error.reason, self._portable(error.output, folder)) from None
+            raise type(error)(error.reason, self._scrubbed(error.output, folder)) from None
         try:
             _reply(output)
         except ValueError as error:
@@ -119,15 +114,15 @@ class ExternalWorker:
             output = _exchange(child, line, timeout, "hello")
             return child, *_hello(wire.loads(output.stdout))
         except Interrupted as error:
-            problem, said = f"sent no hello: {error.reason}", error.output.stderr
+            problem, printed = f"sent no hello: {error.reason}", error.output.stderr
         except ValueError as error:
             child.stop("hello")
-            problem, said = f"sent a hello that svt cannot use: {error}", output.stdout
-        last = scrub(said.decode(errors="replace"), self._places).strip().rpartition("\n")[2]
-        words = f"; it said: {last}" if 0 < len(last) < 1000 else ""
-        raise ToolUnavailable(f"{self._tool.binary.name} {problem}{words}", _HINT)
+            problem, printed = f"sent a hello that svt cannot use: {error}", output.stdout
+        last = scrub(printed.decode(errors="replace"), self._places).strip().rpartition("\n")[2]
+        detail = f"; it said: {last}" if 0 < len(last) < 1000 else ""
+        raise ToolUnavailable(f"{self._tool.binary.name} {problem}{detail}", _HINT)
 
-    def _portable(self, output: Output, folder: Path) -> Output:
+    def _scrubbed(self, output: Output, folder: Path) -> Output:
         return scrubbed(output, {**self._places, folder: ""})
 
     @property
@@ -138,8 +133,8 @@ class ExternalWorker:
         return {**home, self._sandbox.folder: "sandbox", self._sandbox.home: "~", **own}
 
 
-def _identify(request: Request, folder: Path) -> str:
-    """From the question, not from a counter, so that output is the same in any order of cases."""
+def _request_id(request: Request, folder: Path) -> str:
+    """A hash of the request, not a counter, so that output does not depend on case order."""
     digest = hashlib.sha256(wire.dumps(wire.request_to_json(request)).encode())
     for name in request.files:
         digest.update(hashlib.sha256((folder / name).read_bytes()).digest())
@@ -191,8 +186,8 @@ def _reply(output: Output) -> Observation:
     return wire.observation_from_json(data)
 
 
-def _placed(diagnostic: Diagnostic, request: Request) -> Diagnostic:
-    """A line in some other file, such as the library's, is no place in the case."""
+def _within_case(diagnostic: Diagnostic, request: Request) -> Diagnostic:
+    """Drops a position that is outside the case's files, such as one in the library."""
     if diagnostic.file not in request.files:
         return replace(diagnostic, file=None, line=None)
     return diagnostic if (diagnostic.line or 0) > 0 else replace(diagnostic, line=None)

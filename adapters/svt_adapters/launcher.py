@@ -1,6 +1,6 @@
 """A program that reports to the watchdog, leaves the network if asked, and starts the tool.
 
-Reporting from here, before the tool exists, leaves no moment at which a kill could orphan it.
+It registers before the tool starts, so killing svt at any moment cannot orphan the tool.
 On Linux it stays as the tool's parent and subreaper, so that no daemon escapes.
 It runs as a script on POSIX systems, with the standard library only.
 """
@@ -104,8 +104,10 @@ def main(watchdog: str, lifeline: str, network: str, *command: str) -> None:
         if network == "off":
             leave_network()
         if sys.platform == "linux":
-            os.set_inheritable(int(lifeline), False)
-            fork_under_subreaper(int(lifeline))
+            # The tool must not inherit it, and the parent closes descriptors 0 to 2 early.
+            moved = fcntl.fcntl(int(lifeline), fcntl.F_DUPFD_CLOEXEC, 3)
+            os.close(int(lifeline))
+            fork_under_subreaper(moved)
         os.execvp(command[0], command)
     except OSError as error:
         print(f"cannot start {os.path.basename(command[0])}: {error.strerror}", file=sys.stderr)  # noqa: PTH119

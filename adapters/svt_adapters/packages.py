@@ -16,7 +16,7 @@ _VERSION = re.compile(
 
 @dataclass(frozen=True)
 class Package:
-    """`binary` and `library` are places inside it. A digest that is None is not known."""
+    """`binary` and `library` are paths inside it. An unknown digest is None."""
 
     title: str
     kind: Literal["wheel", "conda", "asset"]

@@ -11,12 +11,12 @@ from urllib.parse import quote
 from svt_adapters.model.tokens import decode, encode
 from svt_adapters.protocol import Output
 
-# Elsewhere than on Windows, a backslash after a folder begins a JSON escape.
+# Except on Windows, a backslash after a folder begins a JSON escape.
 _SLASH = r"[/\\]+" if os.name == "nt" else "/+"
 
 
 def scrub(text: str, places: Mapping[Path, str]) -> str:
-    """Each place becomes its short name, however it is spelt: plainly, in JSON or as a URI.
+    """Replace each path in `places` with its short name, in plain, JSON or URI form.
 
     With an empty name, paths inside the place (or a case's folder there) become relative.
     A name that ends in `/` applies only to paths inside the place.

@@ -55,14 +55,14 @@ class Host(Protocol):
 
     @property
     def pins(self) -> Mapping[str, Any]:
-        """That file, as it is written."""
+        """The parsed content of that file."""
 
     @property
     def labels(self) -> Sequence[str]:
         """The pinned releases, oldest first."""
 
     def release(self, request: BuildRequest, fallback: str | None = None) -> str:
-        """The label of the published release that is meant: by default, the newest."""
+        """The label of the requested published release; by default, the newest."""
 
     def pinned_package(self, label: str, platform: str | None = None) -> Package: ...
 
@@ -95,7 +95,7 @@ class Plugin:
     binary_variable = library_variable = ""
     """The environment variables that may name the user's own build."""
     runtime = ""
-    """What must be installed with it, by the name of its pins."""
+    """A runtime that it needs, named by its file in `toolchain/`."""
 
     def __init__(self, host: Host) -> None:
         self.host = host
@@ -137,7 +137,7 @@ class Plugin:
         return []
 
     def commit_of(self, binary: Path) -> str | None:
-        """The commit that a binary says it was built from, read without running it."""
+        """The commit recorded in a binary, read without running it."""
         return None
 
     def require_file(self, binary: Path | None) -> None:

@@ -50,7 +50,7 @@ class Format(StrEnum):
 
 @dataclass(frozen=True)
 class Abilities:
-    """What a tool can be asked. The controls hold it to every word."""
+    """What a tool can be asked. The controls check each ability that it declares."""
 
     methods: frozenset[str]
     phases: frozenset[Phase]
@@ -98,7 +98,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Output:
-    """What the tool was told and all that it said. It holds no absolute path."""
+    """The command sent to the tool and its raw output, with absolute paths removed."""
 
     command: str
     exit_code: int = 0
@@ -238,8 +238,8 @@ class Died(Interrupted):
 class Tool:
     """An installed build whose digests have been checked. All paths are absolute.
 
-    `support` holds what else a route needs, such as `java`. `options` are the user's departures
-    from the tool's defaults.
+    `support` holds what else a route needs, such as `java`. `options` holds only those that the
+    user changed from their defaults.
     """
 
     binary: Path
@@ -250,24 +250,24 @@ class Tool:
 
 
 class Worker(Protocol):
-    """A started tool, which answers one request after another and remembers none."""
+    """A started tool, which answers requests one at a time and keeps no state between them."""
 
     @property
     def abilities(self) -> Abilities: ...
 
     @property
     def runtime(self) -> str:
-        """What the tool says of its own version, and the fixed settings that it runs with."""
+        """The version that the tool reports, and the fixed settings that it runs with."""
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
-        """Put the request about the files in `folder`. Raises `Interrupted`."""
+        """Send the request for the files in `folder`. Raises `Interrupted`."""
 
     def close(self) -> None:
-        """Let go of what the worker holds. The sandbox ends the processes."""
+        """Release the worker's resources. The sandbox ends the processes."""
 
 
 class Adapter(Protocol):
-    """One route to one implementation."""
+    """One route (way of driving a tool) to one implementation."""
 
     @property
     def route(self) -> str: ...

@@ -1,7 +1,7 @@
-"""From the Pilot's names for its checks, which other tools borrow, to the specification's rules.
+"""Maps the Pilot's check names, which other tools reuse, to the specification's rule names.
 
-A check has its rule's name, but for the exceptions here. They are model-written, from the Pilot's
-`KerMLValidator` and `SysMLValidator`.
+A check has its rule's name unless it is listed here. A language model wrote these lists from the
+Pilot's `KerMLValidator` and `SysMLValidator`.
 """
 
 import re
@@ -97,9 +97,9 @@ _SHARED = {
     ),
 }
 
-# No rule of the specification. Most of these check the type of a property of the metamodel.
+# Not rules of the specification. Most of these check the type of a property of the metamodel.
 _TYPING = re.compile(r"validate\w*Usage(?:Enumeration)?Type")
-_OWN = frozenset(
+_TOOL_ONLY = frozenset(
     {
         "A send action must have a payload.",
         "Invalid Constraint Usage - invalid type",
@@ -124,13 +124,13 @@ _OWN = frozenset(
 
 
 def rules_named(check: str, tool: str) -> tuple[str, ...]:
-    """Empty if `check` is no check's name; `TOOL:CHECK` for one that is no rule."""
+    """Empty for an unknown check; `TOOL:CHECK` for a check that is not in the specification."""
     # The Pilot marks some of the names that are not the specification's with a final `_`.
     name = check.removesuffix("_")
     if name in _RENAMED:
         return (_RENAMED[name],)
     if name in _SHARED:
         return _SHARED[name]
-    if name != check or name in _OWN or _TYPING.fullmatch(name):
+    if name != check or name in _TOOL_ONLY or _TYPING.fullmatch(name):
         return (f"{tool}:{check}",)
     return (name,) if _RULE_NAME.fullmatch(name) else ()

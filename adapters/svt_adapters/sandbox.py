@@ -1,4 +1,4 @@
-"""Where a tool runs: a fresh home, a clean environment, no network, and no life after svt."""
+"""Where a tool runs: a fresh home, a clean environment, no network. It ends when svt does."""
 
 import contextlib
 import functools
@@ -28,10 +28,8 @@ def can_leave_network() -> bool:
     """Whether this system lets an unprivileged process give up the network."""
     if sys.platform != "linux":
         return False
-    with Path(os.devnull).open("wb") as lifeline:
-        probe = [*_LAUNCHER, "1", str(lifeline.fileno()), "off", *_BARE_PYTHON, "-c", ""]
-        result = subprocess.run(probe, capture_output=True, pass_fds=[lifeline.fileno()])
-    return result.returncode == 0
+    probe = [*_LAUNCHER, "1", "2", "off", *_BARE_PYTHON, "-c", ""]
+    return subprocess.run(probe, capture_output=True).returncode == 0
 
 
 def _own_group() -> dict[str, Any]:
@@ -54,8 +52,8 @@ def _await_exit(process: "subprocess.Popen[bytes]", reader: int, exited: threadi
 class Sandbox:
     """The environment of one worker.
 
-    `variables` and `files` (by their place under the fresh home) are what the user's own
-    configuration lets through, for a licensed tool.
+    `variables` and `files` (by their path under the fresh home) come from the user's
+    configuration, for example to give a tool its licence.
     """
 
     def __init__(
@@ -171,7 +169,7 @@ class Sandbox:
             if process not in self._running:
                 return
             del self._running[process]
-            # Linux's launcher outlives all that it started, and its id may since be another's.
+            # On Linux the launcher exits last, and once it has, its pid may have been reused.
             if sys.platform != "linux" or process.poll() is None:
                 end_tree(process.pid)
             self._to_watchdog.write(b"-%d\n" % process.pid)

@@ -1,4 +1,4 @@
-"""Reasons why a question has no answer that a tool could be held to, worded alike for all."""
+"""Shared wording for `Inconclusive` results that are not the tool's fault."""
 
 from svt_adapters.protocol import Inconclusive
 

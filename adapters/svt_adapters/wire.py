@@ -35,7 +35,7 @@ from svt_adapters.protocol import (
 T = TypeVar("T")
 Json = dict[str, Any]
 
-_REASONED: dict[str, Callable[[str], Observation]] = {
+_KINDS_WITH_REASON: dict[str, Callable[[str], Observation]] = {
     kind.__name__.lower(): kind for kind in (Declined, Unsupported, Inconclusive, Crashed)
 }
 
@@ -96,10 +96,7 @@ def observation_to_json(observation: Observation) -> Json:
     kind = {"kind": type(observation).__name__.lower()}
     match observation:
         case Checked(diagnostics):
-            return {
-                **kind,
-                "diagnostics": [_diagnostic_to_json(diagnostic) for diagnostic in diagnostics],
-            }
+            return {**kind, "diagnostics": list(map(_diagnostic_to_json, diagnostics))}
         case Evaluated(value):
             return {**kind, "value": _value_to_json(value)}
         case Exported(content, None):
@@ -122,8 +119,8 @@ def observation_from_json(data: Json) -> Observation:
         case "exported":
             errors = None if data.get("errors") is None else _texts(data["errors"])
             return Exported(_typed(data.get("content"), str), errors)
-        case kind if kind in _REASONED:
-            return _REASONED[kind](_typed(data.get("reason"), str))
+        case kind if kind in _KINDS_WITH_REASON:
+            return _KINDS_WITH_REASON[kind](_typed(data.get("reason"), str))
         case kind:
             raise ValueError(f"{kind!r} is no kind of observation")
 
@@ -165,7 +162,7 @@ def _value(item: object, *, inner: bool = False) -> Value:
         case {"number": str(text)}:
             return values.parse_number(text)
         case list() if not inner:
-            return tuple(_value(each, inner=True) for each in item)
+            return tuple(_value(member, inner=True) for member in item)
     raise ValueError("a value must be a boolean, a number, a string or a flat list of those")
 
 
@@ -180,4 +177,4 @@ def _optional(item: object, kind: type[T]) -> T | None:
 
 
 def _texts(item: object) -> tuple[str, ...]:
-    return tuple(_typed(each, str) for each in _typed(item, list))
+    return tuple(_typed(text, str) for text in _typed(item, list))

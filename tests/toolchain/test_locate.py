@@ -236,8 +236,8 @@ def test_a_pin_that_misses_the_program_is_refused(program, configure, command, p
         ("[implementations.acme]\ncommand = [1]", "command has the wrong form"),
         ('[implementations.acme]\nnetwork = "no"', "network has the wrong form"),
         ('[implementations.acme]\nvariables = ["A=hunter2"]', "a variable's name"),
-        ('[implementations.acme]\nfiles = { "../x" = "y" }', "not a place under"),
-        ('[implementations.acme]\nfiles = { "/x" = "y" }', "not a place under"),
+        ('[implementations.acme]\nfiles = { "../x" = "y" }', "not a path under"),
+        ('[implementations.acme]\nfiles = { "/x" = "y" }', "not a path under"),
         ("[implementations.acme]", "has no pin"),
     ],
 )

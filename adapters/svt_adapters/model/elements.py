@@ -38,12 +38,12 @@ def text(element: Element, key: str) -> str | None:
 
 
 def ids(element: Element, *keys: str) -> list[str]:
-    """What the first of these properties that refers to anything refers to."""
+    """The ids in the first of these properties that holds any reference."""
     for key in keys:
         value = element.get(key)
         listed = value if isinstance(value, list) else [value]
-        if found := [id_ for e in listed if isinstance(e, dict) and (id_ := text(e, "@id"))]:
-            return found
+        if referenced := [id_ for e in listed if isinstance(e, dict) and (id_ := text(e, "@id"))]:
+            return referenced
     return []
 
 
@@ -74,7 +74,7 @@ class Tree:
             yield from ((owner, id_) for owner in ids(element, *_UP))
 
     def roots(self) -> list[Element]:
-        """What nothing owns. The user's own library packages are no stubs: they own members."""
+        """Elements without an owner. The user's library packages own members, so are not stubs."""
         return [
             element
             for id_, element in self.by_id.items()
@@ -84,17 +84,14 @@ class Tree:
         ]
 
     def owned(self, element: Element) -> list[Element]:
-        return [each for each in self._owned.get(element["@id"], ()) if _is_written(each)]
+        return [child for child in self._owned.get(element["@id"], ()) if _is_written(child)]
 
     def relationships(self, element: Element, kind: str) -> list[Element]:
-        return [each for each in self.owned(element) if each["@type"] == kind]
+        return [child for child in self.owned(element) if child["@type"] == kind]
 
     def members(self, element: Element, membership: str) -> list[Element]:
-        return [
-            e
-            for relationship in self.relationships(element, membership)
-            for e in self.owned(relationship)
-        ]
+        memberships = self.relationships(element, membership)
+        return [member for owner in memberships for member in self.owned(owner)]
 
     def owner(self, element: Element) -> Element | None:
         return self.by_id.get(self._owners.get(element["@id"], ""))

@@ -1,6 +1,6 @@
 """Names for the standard library's elements, which some tools give by id alone.
 
-KerML 9.1 makes such an id a hash of the qualified name, so a name is taken only if it fits.
+KerML 9.1 makes such an id a hash of the qualified name, so a name is used only if its hash matches.
 """
 
 import contextlib
@@ -32,7 +32,7 @@ def glossary(exports: Iterable[list[Element]] = (), mentions: Iterable[str] = ()
     for elements in exports:
         stubs = (element for element in elements if element.get("isLibraryElement") is True)
         proposed.update(filter(None, (text(stub, "qualifiedName") for stub in stubs)))
-    return {id_: name for each in proposed for id_, name in _entries(each)}
+    return {id_: name for candidate in proposed for id_, name in _entries(candidate)}
 
 
 def element_ids(segments: Sequence[str], suffix: str = "") -> list[str]:
@@ -55,7 +55,7 @@ def _entries(qualified: str) -> Iterator[tuple[str, str]]:
 
 
 def uuid_version(id_: str) -> int | None:
-    """None if it is no UUID."""
+    """None if it is not a UUID."""
     try:
         parsed = uuid.UUID(id_)
     except ValueError:

@@ -9,7 +9,7 @@ _POSITIONAL = re.compile(r"(.+)::@(\d{1,9})")
 
 
 def split(qualified: str) -> tuple[str, ...]:
-    """The unquoted segments of a qualified name. Raises ValueError if it is none."""
+    """The unquoted segments of a qualified name. Raises ValueError for other text."""
     segments: list[str] = []
     position = 0
     while match := _SEGMENT.match(qualified, position):

@@ -50,7 +50,7 @@ RESERVED = {
 
 
 class TokenKind(StrEnum):
-    """A note is no part of the model; a comment is an element of it."""
+    """A note is not part of the model; a comment is an element of it."""
 
     NOTE = "note"
     COMMENT = "comment"

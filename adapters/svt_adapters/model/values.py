@@ -66,7 +66,7 @@ def show(value: Value) -> str:
 
 
 def show_number(number: Fraction) -> str:
-    """Every digit of a decimal that ends, else a ratio."""
+    """A terminating decimal in full, otherwise a fraction."""
     places = number.denominator.bit_length()
     scaled = abs(number) * 10**places
     if scaled.denominator != 1:
@@ -88,8 +88,8 @@ def same(left: Value, right: Value, tolerance: Fraction = Fraction()) -> bool:
 
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """For `json.loads`, which would otherwise take the last of two values in silence."""
-    if len(found := dict(pairs)) < len(pairs):
+    """For `json.loads`, which would otherwise silently keep the last of two values."""
+    if len(result := dict(pairs)) < len(pairs):
         ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
         raise ValueError(f"the key {key[:80]!r} is given twice")
-    return found
+    return result

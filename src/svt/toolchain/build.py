@@ -1,4 +1,4 @@
-"""What is asked of the toolchain, and what it hands back."""
+"""A located build of a tool: its adapter, its files and their digests."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -41,7 +41,7 @@ class Build:
 
     @property
     def passed(self) -> tuple[str, ...]:
-        """The names of the variables and files that are let through."""
+        """The names of the variables and files that are passed into the sandbox."""
         files = (f"~/{place}" for place in self.grants.files)
         return (*sorted(self.grants.variables), *sorted(files))
 
@@ -62,7 +62,5 @@ class Build:
             raise Refusal(error.message, self.remedy or None) from error
 
     def sandbox(self) -> Sandbox:
-        allowed = self.grants
-        return Sandbox(
-            allow_network=allowed.network, variables=allowed.variables, files=allowed.files
-        )
+        grants = self.grants
+        return Sandbox(allow_network=grants.network, variables=grants.variables, files=grants.files)

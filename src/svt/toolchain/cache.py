@@ -1,6 +1,6 @@
 """Installed packages, side by side in the user's cache.
 
-An installation is a folder that appears by one rename. It holds the package as it was published
+An installation is a folder, created by one atomic rename. It holds the package as published
 (`package/`), its content (`files/`) and a receipt with the digest of each file.
 """
 
@@ -62,21 +62,21 @@ class Installation:
         return f"restore it with: svt toolchain install {self.package.title}"
 
     def archive(self) -> Path | None:
-        """The package's file, if it is still the pinned one, or else the one that was installed."""
+        """The package's file, if its digest matches the pin (or, with no pin, the receipt)."""
         expected = self.package.sha256 or self._receipt().get("package")
-        kept = (self.folder / "package").glob("*")
-        return next((file for file in kept if digest_of(file) == expected), None)
+        files = (self.folder / "package").glob("*")
+        return next((file for file in files if digest_of(file) == expected), None)
 
     def change(self, ignoring: Sequence[Path] = ()) -> str | None:
         """The name of a file that is not as it was installed, if there is one."""
         receipt = self._receipt().get("files")
         if not isinstance(receipt, dict) or not self.files.is_dir():
             return "its receipt"
-        found = dict(files_under(self.files))
-        for name in sorted({*receipt, *found}):
+        on_disk = dict(files_under(self.files))
+        for name in sorted({*receipt, *on_disk}):
             if any((self.files / name).is_relative_to(path) for path in ignoring):
                 continue
-            if name not in found or digest_of(found[name]) != receipt.get(name):
+            if name not in on_disk or digest_of(on_disk[name]) != receipt.get(name):
                 return name
         return None
 
@@ -107,7 +107,7 @@ class Installation:
 
 
 def provide(package: Package, *, offline: bool = False) -> Installation:
-    """Install the package if it is missing. What is there stays as it is, changed or not."""
+    """Install the package if it is missing. An existing installation is never repaired."""
     installation = Installation.of(package)
     if installation.exists:
         return installation
@@ -123,13 +123,8 @@ def provide(package: Package, *, offline: bool = False) -> Installation:
     return installation
 
 
-def install(
-    package: Package,
-    archive: Path | None = None,
-    *,
-    progress: Progress = quietly,
-) -> str:
-    """Make the installation intact, from `archive` if one is given. Says what that took."""
+def install(package: Package, archive: Path | None = None, *, progress: Progress = quietly) -> str:
+    """Install or repair, from `archive` if given. Returns which it did, or "present"."""
     installation = Installation.of(package)
     with _scratch_folder(installation) as scratch:
         existed = installation.exists
@@ -143,7 +138,7 @@ def install(
 def obtain(
     package: Package, scratch: Path, archive: Path | None = None, progress: Progress = quietly
 ) -> Path:
-    """The package's file, checked and under `scratch`: the given, the kept or a downloaded one."""
+    """The package's file, verified, under `scratch`: from `archive`, the cache or a download."""
     folder = scratch / "download"
     folder.mkdir()
     if source := archive or Installation.of(package).archive():
@@ -151,10 +146,10 @@ def obtain(
         file = Path(shutil.copyfile(source, folder / (package.binary if is_bare else source.name)))
     else:
         file = fetch(package, folder, progress)
-    if package.sha256 and (found := digest_of(file)) != package.sha256:
+    if package.sha256 and (digest := digest_of(file)) != package.sha256:
         raise Unobtainable(
-            f"{package.title}: {file.name} has sha256 {found}, not the pinned {package.sha256}",
-            "nothing was installed; get the file again from its makers",
+            f"{package.title}: {file.name} has sha256 {digest}, not the pinned {package.sha256}",
+            "nothing was installed; get the file again from its publisher",
         )
     return file
 
@@ -166,8 +161,8 @@ def _build(installation: Installation, archive: Path, scratch: Path) -> None:
         unpack(archive, new.files)
     except Refusal as error:
         raise Unobtainable(f"{new.package.title}: {error.message}") from error
-    if departure := new.pin_mismatch():
-        raise Unobtainable(f"{new.package.title} was not installed: {departure}")
+    if mismatch := new.pin_mismatch():
+        raise Unobtainable(f"{new.package.title} was not installed: {mismatch}")
     new.binary.chmod(0o755)
     # With a file in the place of its folder, Python neither writes bytecode nor loads any.
     for folder in {script.parent for script in new.files.rglob("*.py")}:
@@ -188,7 +183,7 @@ def _build(installation: Installation, archive: Path, scratch: Path) -> None:
 
 @contextlib.contextmanager
 def _scratch_folder(installation: Installation) -> Iterator[Path]:
-    """The sole right to change an installation, and an empty folder on the same disk."""
+    """Lock the installation, and yield an empty folder on the same disk."""
     from filelock import FileLock
 
     work = installation.folder.parent / ".work"

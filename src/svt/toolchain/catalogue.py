@@ -37,14 +37,14 @@ class KnownTool:
 
 @functools.cache
 def entries() -> dict[str, Any]:
-    """Each file of the catalogue, as it is written."""
+    """The parsed content of each catalogue file, by name."""
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     files = sorted(shipped("toolchain").glob("*.yaml"), key=lambda file: file.stem)
     return {file.stem: yaml.load(file.read_bytes(), loader) for file in files}
 
 
 def implementations() -> tuple[KnownTool, ...]:
-    """A file without a repository pins a runtime, which is no implementation."""
+    """A file without a repository pins a runtime, not an implementation."""
     return tuple(
         KnownTool(
             name,
@@ -60,16 +60,11 @@ def implementations() -> tuple[KnownTool, ...]:
 def find_release(implementation: str, version: str) -> Release | None:
     """By label with or without "v", else by commit or a unique prefix of one."""
     text = version.strip().lower()
-    releases = [
-        release
-        for known in implementations()
-        for release in known.releases
-        if known.name == implementation
-    ]
-    found = [release for release in releases if release.label == text.removeprefix("v")]
-    if not found and len(text) >= _SHORTEST_PREFIX:
-        found = [release for release in releases if release.commit.startswith(text)]
-    return found[0] if len(found) == 1 else None
+    releases = next((t.releases for t in implementations() if t.name == implementation), ())
+    matches = [release for release in releases if release.label == text.removeprefix("v")]
+    if not matches and len(text) >= _SHORTEST_PREFIX:
+        matches = [release for release in releases if release.commit.startswith(text)]
+    return matches[0] if len(matches) == 1 else None
 
 
 def labels(name: str) -> tuple[str, ...]:

@@ -56,15 +56,15 @@ def command_and_pin(
 
 def on_path(name: str) -> Path | None:
     """Never from the working folder, which Windows would search, and which may be a ledger."""
-    found = shutil.which(name)
-    return Path(found) if found and Path(found).is_absolute() else None
+    path = shutil.which(name)
+    return Path(path) if path and Path(path).is_absolute() else None
 
 
 def executable(word: str | Path, what: str, folder: Path | None = None) -> Path:
     """A program by its path, or by its name on PATH."""
     path = absolute(word, folder)
-    if isinstance(word, str) and Path(word).name == word and (found := on_path(word)):
-        path = found
+    if isinstance(word, str) and Path(word).name == word and (located := on_path(word)):
+        path = located
     if not path.is_file():
         raise Unobtainable(f"{what} is not a file: {path}")
     if not os.access(path, os.X_OK):

@@ -14,7 +14,7 @@ import platformdirs
 from svt.errors import Refusal
 from svt.text import read_text
 
-_FORMS = {
+_KEYS = {
     "command": (list, 'command = ["{pin}/bin/tool", "--serve"]'),
     "pin": (str, 'pin = "~/tool"'),
     "library": (str, 'library = "~/tool/sysml.library"'),
@@ -27,7 +27,7 @@ _FORMS = {
 
 @dataclass(frozen=True)
 class Declaration:
-    """One table under `implementations`. Its paths are absolute, but for those in `command`."""
+    """One table under `implementations`. Its paths are absolute, except those in `command`."""
 
     command: tuple[str, ...] = ()
     pin: Path | None = None
@@ -75,13 +75,13 @@ def declaration(implementation: str) -> Declaration | None:
 
 
 def release_mirror() -> str | None:
-    """The address that stands for https://github.com when a release asset is downloaded."""
+    """The URL that replaces https://github.com when a release asset is downloaded."""
     mirror = os.environ.get("SVT_RELEASE_MIRROR") or _read().get("release_mirror")
     return mirror.rstrip("/") if mirror else None
 
 
 def remember(implementation: str, version: str, binary: Path | None, library: Path | None) -> None:
-    """Note where the user's own build of a version is, since a ledger must never say so."""
+    """Save the paths of the user's own build locally, since a ledger must never name a program."""
     from filelock import FileLock
 
     file = _own_builds_file()
@@ -135,9 +135,9 @@ def _check(table: object, where: str) -> None:
     if not isinstance(table, dict):
         raise Refusal(f"{where} is not a table")
     for key, value in table.items():
-        if key not in _FORMS:
-            raise Refusal(f"{where} has an unknown key {key!r}", f"it takes {', '.join(_FORMS)}")
-        kind, example = _FORMS[key]
+        if key not in _KEYS:
+            raise Refusal(f"{where} has an unknown key {key!r}", f"it takes {', '.join(_KEYS)}")
+        kind, example = _KEYS[key]
         texts = [*value, *value.values()] if isinstance(value, dict) else value
         if not isinstance(value, kind) or not all(
             isinstance(text, str) and "\0" not in text
@@ -151,5 +151,5 @@ def _check(table: object, where: str) -> None:
     for place in table.get("files", ()):
         parts = PurePosixPath(place).parts
         if not parts or {"/", "..", "~"} & {*parts} or {*place} & {*"\\:"}:
-            hint = f"for example: {_FORMS['files'][1]}"
-            raise Refusal(f"{where}: {place!r} is not a place under the tool's home", hint)
+            hint = f"for example: {_KEYS['files'][1]}"
+            raise Refusal(f"{where}: {place!r} is not a path under the tool's home", hint)

@@ -9,7 +9,7 @@ from pathlib import Path
 from svt.errors import Refusal
 
 # File browsers leave these in any folder that they show, and no tool loads them.
-_BROWSER_NOTES = {".DS_Store", "Thumbs.db", "desktop.ini"}
+_IGNORED_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def digest_of(path: Path) -> str:
@@ -41,7 +41,7 @@ def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[tuple[
         name = prefix + unicodedata.normalize("NFC", entry.name)
         if entry.is_dir():
             yield from _walk(entry, f"{name}/", (*above, real))
-        elif entry.name not in _BROWSER_NOTES:
+        elif entry.name not in _IGNORED_FILES:
             yield name, entry
 
 

@@ -1,4 +1,4 @@
-"""Getting a package's file, each kind through its ordinary client."""
+"""Downloads a package with pip, the conda client or HTTP, according to its kind."""
 
 import os
 import re
@@ -61,7 +61,7 @@ def _wheel(package: Package, folder: Path) -> Path:
     if result.returncode == 0 and len(wheels) == 1:
         return wheels[0]
     # pip also ends with "no matching distribution" when an index failed, and tells why only in
-    # its most verbose output. An index that lacks the package, or a missing folder, is no failure.
+    # its most verbose output. An index that lacks the package, or a missing folder, is fine.
     for cause in re.findall(r"Could not fetch URL (?!file:)\S+ (.*) - skipping", result.stdout):
         if not cause.startswith("404 "):
             raise _failed(package, cause)
@@ -72,9 +72,8 @@ def _wheel(package: Package, folder: Path) -> Path:
         )
     errors = re.findall(r"^ERROR: (.*)", result.stderr, re.MULTILINE)
     last = result.stderr.strip().rpartition("\n")[2]
-    raise _failed(
-        package, next((e for e in errors if e != "Exception:"), last or "pip saved nothing")
-    )
+    cause = next((error for error in errors if error != "Exception:"), last or "pip saved nothing")
+    raise _failed(package, cause)
 
 
 def _conda(package: Package, folder: Path) -> Path:
@@ -94,13 +93,8 @@ def _conda(package: Package, folder: Path) -> Path:
         )
         if not records:
             return None
-        record = max(
-            records,
-            key=lambda record: (
-                (record.sha256 or b"").hex() == package.sha256,
-                record.build_number,
-            ),
-        )
+        pinned = [record for record in records if (record.sha256 or b"").hex() == package.sha256]
+        record = max(pinned or records, key=lambda record: record.build_number)
         target = folder / Path(record.file_name).name
         await download_to_path(client, record.url, target)
         return target

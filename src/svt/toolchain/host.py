@@ -79,11 +79,11 @@ class ToolHost:
 
 def installed() -> list[tuple[str, str, str]]:
     """The name, label and platform of each known package in the cache, oldest first."""
-    found = []
+    packages = []
     for receipt in (cache.cache_folder() / "tools").glob("*/receipt.json"):
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
             data = json.loads(receipt.read_bytes())
             name, version = name_and_version(data["title"])
             if name in catalogue.entries() and (label := catalogue.label_for(name, version or "")):
-                found.append((name, label, str(data["platform"])))
-    return sorted(found, key=lambda package: (package[0], version_order(package[1]), package[2]))
+                packages.append((name, label, str(data["platform"])))
+    return sorted(packages, key=lambda package: (package[0], version_order(package[1]), package[2]))

@@ -1,4 +1,4 @@
-"""From the name of a tool to a build that can be measured and started."""
+"""Resolves the name of a tool to a build that can be hashed and started."""
 
 import os
 from dataclasses import replace
@@ -42,13 +42,11 @@ def locate(request: BuildRequest, *, offline: bool = False) -> Build:
     variables = _variables(name, declared)
     for file in declared.files.values():
         if not file.is_file():
-            raise Unobtainable(f"{name} is to be given {file}, which is not a file")
+            raise Unobtainable(f"{name} is configured to receive {file}, which is not a file")
     roots = [Path.home(), found.binary, found.library or found.binary]
     if secrets := Secrets(variables, declared.files, roots):
         adapter = RedactingAdapter(adapter, secrets)
-    remedies = [
-        installation.remedy for installation in host.provided if installation.binary == found.binary
-    ]
+    remedies = [package.remedy for package in host.provided if package.binary == found.binary]
     return Build(
         adapter,
         Tool(found.binary, found.library, found.label, found.support, options),
@@ -59,7 +57,7 @@ def locate(request: BuildRequest, *, offline: bool = False) -> Build:
 
 
 def remember(request: BuildRequest) -> None:
-    """Have `locate` find this own build again, by its commit or else by its label."""
+    """Let `locate` find the user's own build again, by its commit or else by its label."""
     if (version := request.commit or request.label) and (request.binary or request.library):
         config.remember(request.implementation, version, request.binary, request.library)
 
@@ -67,7 +65,7 @@ def remember(request: BuildRequest) -> None:
 def _with_own_build(
     request: BuildRequest, declared: Declaration, plugin: Plugin
 ) -> tuple[BuildRequest, list[str]]:
-    """Each of binary and library comes from the first place that names it."""
+    """Take the binary and the library each from the first source that names one."""
     name = request.implementation
     offers = [
         (("the command line",) * 2, (request.binary, request.library)),
@@ -117,21 +115,16 @@ def _variables(name: str, declared: Declaration) -> dict[str, str]:
     for variable in declared.variables:
         if variable not in os.environ:
             note(f"{variable} is not set, so {name} runs without it")
-    return {
-        variable: os.environ[variable] for variable in declared.variables if variable in os.environ
-    }
+    return {key: os.environ[key] for key in declared.variables if key in os.environ}
 
 
 def _changed_options(request: BuildRequest, adapter: Adapter) -> dict[str, str]:
     for key, value in request.options.items():
         if value not in adapter.options.get(key, ()):
-            offer = ", ".join(f"{name}={'|'.join(each)}" for name, each in adapter.options.items())
+            offer = ", ".join(f"{k}={'|'.join(values)}" for k, values in adapter.options.items())
             raise Refusal(
                 f"{request.implementation} has no option {key}={value}",
                 f"it takes {offer or 'no options'}",
             )
-    return {
-        key: value
-        for key, value in sorted(request.options.items())
-        if value != adapter.options[key][0]
-    }
+    options = sorted(request.options.items())
+    return {key: value for key, value in options if value != adapter.options[key][0]}

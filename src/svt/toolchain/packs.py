@@ -1,6 +1,6 @@
-"""A folder of packages that is carried to a machine without a network.
+"""A pack: a folder of packages to install from on a machine without a network.
 
-Its manifest says which file is which. It vouches only for a package that has no pin.
+Its manifest lists the files. The manifest's digest is trusted only for a package with no pin.
 """
 
 import json
@@ -33,18 +33,18 @@ def entries(folder: Path) -> list[Entry]:
     if not manifest.is_file():
         raise Refusal(f"{folder} holds no {MANIFEST}", "make it with: svt toolchain pack --out DIR")
     try:
-        found = [Entry(**load) for load in json.loads(read_text(manifest, 1, "the manifest"))]
-        for entry in found:
+        listed = [Entry(**fields) for fields in json.loads(read_text(manifest, 1, "the manifest"))]
+        for entry in listed:
             if not re.fullmatch(r"\w[\w.+-]*", entry.file):
                 raise ValueError(f"{entry.file!r} is not a plain file name")
-            if not re.fullmatch(r"\S+@\S+ \S+ [0-9a-f]{64}", " ".join(_stated(entry))):
+            if not re.fullmatch(r"\S+@\S+ \S+ [0-9a-f]{64}", " ".join(_identity(entry))):
                 raise ValueError(f"the entry of {entry.file} is malformed")
     except (ValueError, TypeError, RecursionError) as error:
         raise Refusal(f"{manifest} is damaged: {error}", "pack the tools again") from error
-    return found
+    return listed
 
 
-def _stated(entry: Entry) -> tuple[str, ...]:
+def _identity(entry: Entry) -> tuple[str, ...]:
     return entry.title, entry.platform, entry.sha256
 
 
@@ -60,9 +60,9 @@ def add(package: Package, folder: Path, progress: Progress = quietly) -> Entry:
         entry = Entry(package.title, package.platform, name, digest_of(file))
         with FileLock(folder / ".lock"):
             before = entries(folder) if (folder / MANIFEST).exists() else []
-            kept = [each for each in before if _stated(each)[:2] != _stated(entry)[:2]]
+            others = [e for e in before if _identity(e)[:2] != _identity(entry)[:2]]
             manifest = Path(scratch, MANIFEST)
-            listed = [asdict(each) for each in sorted([*kept, entry], key=_stated)]
+            listed = [asdict(e) for e in sorted([*others, entry], key=_identity)]
             manifest.write_text(json.dumps(listed, indent=2) + "\n")
             file.replace(folder / name)
             manifest.replace(folder / MANIFEST)

@@ -35,9 +35,8 @@ def entry_point_of(implementation: str) -> str | None:
         return tools.BUILT_IN[implementation]
     from importlib.metadata import entry_points
 
-    offers = sorted(
-        {point.value for point in entry_points(group=ENTRY_POINTS, name=implementation)}
-    )
+    points = entry_points(group=ENTRY_POINTS, name=implementation)
+    offers = sorted({point.value for point in points})
     if len(offers) > 1:
         message = f"both {' and '.join(offers)} are adapters for {implementation}"
         raise Refusal(message, "uninstall one")
@@ -47,15 +46,15 @@ def entry_point_of(implementation: str) -> str | None:
 def plugin_for(implementation: str, host: ToolHost | None = None) -> Plugin:
     """A name that has no plug-in, such as a runtime's, gets the defaults."""
     host = host or ToolHost(implementation, offline=True)
-    if (place := entry_point_of(implementation)) is None:
+    if (target := entry_point_of(implementation)) is None:
         return Plugin(host)
     try:
-        loaded = pkgutil.resolve_name(place.partition("[")[0].replace(" ", ""))
+        loaded = pkgutil.resolve_name(target.partition("[")[0].replace(" ", ""))
         is_plugin = isinstance(loaded, type) and issubclass(loaded, Plugin)
         plugin: Plugin = loaded(host) if is_plugin else _AdapterOnly(host, loaded())
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
-        raise Refusal(f"cannot load the adapter {place} for {implementation}: {cause}") from error
+        raise Refusal(f"cannot load the adapter {target} for {implementation}: {cause}") from error
     host.binary_variable = plugin.binary_variable
     return plugin
 

@@ -1,4 +1,4 @@
-"""Keeping what is let through to a licensed tool out of everything that it says."""
+"""Redacts secrets, such as licence keys, from a tool's output."""
 
 import json
 import os
@@ -10,7 +10,6 @@ from pathlib import Path
 from svt.errors import Refusal
 from svt.text import read_bytes
 from svt_adapters.protocol import (
-    Abilities,
     Adapter,
     Checked,
     Interrupted,
@@ -74,7 +73,7 @@ def _secrets(variables: Mapping[str, str], files: Mapping[str, Path]) -> Iterato
         if 0 < len(value.strip()) < _SHORTEST_VALUE:
             raise Refusal(
                 f"the value of {name} is too short to be kept out of the tool's output",
-                "if it is no secret, set it under `environment` instead of `variables`",
+                "if it is not a secret, set it under `environment` instead of `variables`",
             )
         yield from ((part, name) for part in _parts(value))
 
@@ -99,7 +98,7 @@ def _spellings(character: str) -> bytes:
 
 
 class RedactingAdapter:
-    """An adapter whose workers never repeat a secret."""
+    """Wraps an adapter so that no secret reaches its output or errors."""
 
     def __init__(self, adapter: Adapter, secrets: Secrets) -> None:
         self._adapter, self._secrets = adapter, secrets
@@ -107,7 +106,8 @@ class RedactingAdapter:
 
     def start(self, tool: Tool, sandbox: Sandbox) -> Worker:
         try:
-            return _DiscreetWorker(self._adapter, self._adapter.start(tool, sandbox), self._secrets)
+            worker = self._adapter.start(tool, sandbox)
+            return _RedactingWorker(self._adapter, worker, self._secrets)
         except ToolUnavailable as error:
             hide = self._secrets.hide_in_text
             raise ToolUnavailable(hide(error.message), error.hint and hide(error.hint)) from None
@@ -116,10 +116,10 @@ class RedactingAdapter:
         return self._adapter.observe(request, output)
 
 
-class _DiscreetWorker:
+class _RedactingWorker:
     def __init__(self, adapter: Adapter, worker: Worker, secrets: Secrets) -> None:
         self._observe, self._worker, self._secrets = adapter.observe, worker, secrets
-        self.abilities: Abilities = worker.abilities
+        self.abilities = worker.abilities
         self.runtime = secrets.hide_in_text(worker.runtime)
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
@@ -143,7 +143,5 @@ class _DiscreetWorker:
 def _answer(observation: Observation) -> object:
     """The part of an observation that decides an outcome."""
     if isinstance(observation, Checked):
-        return [
-            replace(diagnostic, message="", code=None) for diagnostic in observation.diagnostics
-        ]
+        return [replace(d, message="", code=None) for d in observation.diagnostics]
     return type(observation) if hasattr(observation, "reason") else observation

@@ -1,4 +1,4 @@
-"""Measuring a release that the catalogue does not know yet."""
+"""Hashes the builds of a release that is not in the catalogue yet."""
 
 import tempfile
 from pathlib import Path
@@ -68,7 +68,7 @@ def _measure(plugin: Plugin, package: Package) -> tuple[str, str | None, str | N
             note(f"measuring {package.title} for {package.platform}")
             build = Installation(package, Path(scratch))
             unpack(cache.obtain(package, Path(scratch)), build.files)
-            if departure := build.pin_mismatch():
-                raise Refusal(f"cannot measure {package.title} for {package.platform}: {departure}")
+            if mismatch := build.pin_mismatch():
+                raise Refusal(f"cannot measure {package.title} for {package.platform}: {mismatch}")
         library = digest_of(build.library) if build.library else None
         return digest_of(build.binary), library, plugin.commit_of(build.binary)

@@ -1,4 +1,4 @@
-"""From `NAME[@VERSION]` to the packages that it takes."""
+"""Resolves `NAME[@VERSION]` to the packages to install."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -43,9 +43,8 @@ def _start(binary: str) -> "tuple[subprocess.Popen[bytes], int]":
         with socket.create_server((_LOOPBACK, 0)) as a, socket.create_server((_LOOPBACK, 0)) as b:
             port, health = a.getsockname()[1], b.getsockname()[1]
         server, stdout = _launch(binary, "-port", str(port), "-health-port", str(health))
-    threading.Thread(
-        target=shutil.copyfileobj, args=(stdout, sys.stderr.buffer), daemon=True
-    ).start()
+    streams = (stdout, sys.stderr.buffer)
+    threading.Thread(target=shutil.copyfileobj, args=streams, daemon=True).start()
     threading.Thread(target=_end_with, args=(server,), daemon=True).start()
     while True:
         with socket.socket() as probe:
@@ -55,7 +54,7 @@ def _start(binary: str) -> "tuple[subprocess.Popen[bytes], int]":
 
 
 def _end_with(server: "subprocess.Popen[bytes]") -> NoReturn:
-    """The server's end is the bridge's, so that the adapter sees a crash as a crash."""
+    """Exit when the server does, so that the adapter sees its crash."""
     code = server.wait()
     os._exit(128 - code if code < 0 else code)
 

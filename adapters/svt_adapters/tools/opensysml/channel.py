@@ -28,7 +28,7 @@ _PORTS = ("shell_port", "iopub_port", "stdin_port", "control_port", "hb_port")
 _ENVIRONMENT = {"OPENSYSML_RECORD_CACHE": "0"}
 
 
-class Broken(Exception):
+class NoReply(Exception):
     """The kernel did not answer. `replies` holds what had come, the last perhaps in part."""
 
     def __init__(self, replies: Sequence[Reply] = ()) -> None:
@@ -36,15 +36,15 @@ class Broken(Exception):
         self.replies = replies
 
 
-class Late(Broken):
+class TimedOut(NoReply):
     """The deadline passed."""
 
 
-class Flooded(Broken):
+class OutputTooLarge(NoReply):
     """The output passed the cap."""
 
 
-class Ended(Broken):
+class Exited(NoReply):
     """The process is gone."""
 
 
@@ -59,13 +59,26 @@ class _Pending:
     def complete(self) -> bool:
         return self.idle and self.result is not None
 
+    def add(self, kind: str, content: dict[str, Any]) -> int:
+        """Take in one message, and return the length of its text."""
+        text = ""
+        if kind == "execute_reply":
+            self.result = content
+        elif kind == "status":
+            self.idle = content.get("execution_state") == "idle"
+        elif kind == "stream":
+            text = str(content.get("text", ""))
+        elif kind in ("execute_result", "display_data"):
+            text = f"{content.get('data', {}).get('text/plain', '')}\n"
+        self.printed.append(text)
+        return len(text)
+
     def reply(self) -> Reply:
         result = self.result or {}
         status = OK if result.get("status") == OK else str(result.get("ename") or "error")
         error = str(result.get("evalue") or "")
-        return Reply(
-            self.command, "".join(self.printed), error, "", (status if self.complete else "")
-        )
+        printed = "".join(self.printed)
+        return Reply(self.command, printed, error, status=status if self.complete else "")
 
 
 class Channel:
@@ -87,18 +100,18 @@ class Channel:
         self._shell = self._connect(zmq.DEALER, f"{address}{ports['shell_port']}")
         self._iopub = self._connect(zmq.SUB, f"{address}{ports['iopub_port']}")
         self._iopub.subscribe(b"")
-        # ZeroMQ reconnects in silence, so the end of the process has a socket of its own.
-        self._obituary, notifier = socket.socketpair()
+        # ZeroMQ reconnects silently, so a separate socket signals that the process has exited.
+        self._exit_socket, notifier = socket.socketpair()
         self._poller = zmq.Poller()
-        for each in (self._shell, self._iopub, self._obituary.fileno()):
-            self._poller.register(each, zmq.POLLIN)
-        self._last_words = Output("")
+        for source in (self._shell, self._iopub, self._exit_socket.fileno()):
+            self._poller.register(source, zmq.POLLIN)
+        self._final_output = Output("")
         self._overflowed = False
         self._watcher = threading.Thread(target=self._watch, args=(notifier,), daemon=True)
         self._watcher.start()
 
     def greet(self, deadline: float) -> dict[str, Any]:
-        """The kernel's account of itself, once both sockets are known to carry its messages."""
+        """The `kernel_info` reply, once both sockets are known to be connected."""
         info, subscribed = None, False
         while not (info and subscribed):
             self._session.send(self._shell, "kernel_info_request")
@@ -112,7 +125,7 @@ class Channel:
         return dict(info)
 
     def execute(self, commands: Sequence[str], deadline: float) -> list[Reply]:
-        """Send every command at once, then gather the replies. Raises `Broken`."""
+        """Send every command at once, then gather the replies. Raises `NoReply`."""
         pending: dict[str, _Pending] = {}
         for command in commands:
             # With stop_on_error, one refusal makes the kernel abort the requests that follow.
@@ -126,33 +139,33 @@ class Channel:
                 for message in self._receive(deadline):
                     parent = message["parent_header"].get("msg_id")
                     if parent in unfinished:
-                        size += _take(pending[parent], message["msg_type"], message["content"])
+                        size += pending[parent].add(message["msg_type"], message["content"])
                         if pending[parent].complete:
                             unfinished.remove(parent)
                 if size > OUTPUT_CAP:
-                    raise Flooded
-        except Broken as broken:
-            replies = [each.reply() for each in pending.values()]
+                    raise OutputTooLarge
+        except NoReply as failure:
+            replies = [exchange.reply() for exchange in pending.values()]
             stuck = next((n for n, reply in enumerate(replies) if not reply.status), len(replies))
-            broken.replies = replies[: stuck + 1]
+            failure.replies = replies[: stuck + 1]
             raise
-        return [each.reply() for each in pending.values()]
+        return [exchange.reply() for exchange in pending.values()]
 
-    def noise(self) -> bytes:
+    def take_log(self) -> bytes:
         """What the process itself has written, outside the protocol, since the last call."""
         output = self._child.take_output("")
         return output.stdout + output.stderr
 
     def stop(self) -> tuple[int, bytes]:
-        """End the process, and return its exit code and its last words."""
+        """End the process, and return its exit code and its remaining output."""
         rest = self._child.stop("")
         self._watcher.join()
-        last = self._last_words
+        last = self._final_output
         return rest.exit_code, last.stdout + last.stderr + rest.stdout + rest.stderr
 
     def close(self) -> None:
         self._context.destroy(linger=0)
-        self._obituary.close()
+        self._exit_socket.close()
 
     def _connect(self, kind: int, address: str) -> "zmq.Socket[bytes]":
         connection: zmq.Socket[bytes] = self._context.socket(kind)
@@ -164,43 +177,28 @@ class Channel:
     def _watch(self, notifier: socket.socket) -> None:
         with notifier:
             try:
-                self._last_words = self._child.finish(threading.TIMEOUT_MAX / 2, "")
+                self._final_output = self._child.finish(threading.TIMEOUT_MAX / 2, "")
             except LimitReached as limit:
-                self._last_words, self._overflowed = limit.output, True
+                self._final_output, self._overflowed = limit.output, True
 
     def _receive(self, deadline: float) -> list[dict[str, Any]]:
         remaining = deadline - time.monotonic()
         if remaining <= 0:
-            raise Late
+            raise TimedOut
         ready = dict(self._poller.poll(int(min(remaining, 3600) * 1000) + 1))
-        sockets = [each for each in (self._iopub, self._shell) if each in ready]
+        sockets = [source for source in (self._iopub, self._shell) if source in ready]
         if ready and not sockets:
-            raise Flooded if self._overflowed else Ended
+            raise OutputTooLarge if self._overflowed else Exited
         messages = []
-        for each in sockets:
+        for source in sockets:
             # A message that is malformed or wrongly signed is not the kernel's.
             with suppress(ValueError, TypeError, KeyError, IndexError):
-                _, frames = self._session.feed_identities(each.recv_multipart())
+                _, frames = self._session.feed_identities(source.recv_multipart())
                 messages.append(self._session.deserialize(frames))
         return messages
-
-
-def _take(pending: _Pending, kind: str, content: dict[str, Any]) -> int:
-    """Add a message to its exchange, and return how much text it brought."""
-    text = ""
-    if kind == "execute_reply":
-        pending.result = content
-    elif kind == "status":
-        pending.idle = content.get("execution_state") == "idle"
-    elif kind == "stream":
-        text = str(content.get("text", ""))
-    elif kind in ("execute_result", "display_data"):
-        text = f"{content.get('data', {}).get('text/plain', '')}\n"
-    pending.printed.append(text)
-    return len(text)
 
 
 def _free_ports() -> list[int]:
     with ExitStack() as stack:
         held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in _PORTS]
-        return [each.getsockname()[1] for each in held]
+        return [server.getsockname()[1] for server in held]

@@ -25,7 +25,7 @@ def with_results(
     kinds: Mapping[str, str],
     suffixes: Mapping[str, str] = CONSTRAINTS,
 ) -> tuple[tuple[str, ...], str]:
-    """The subject and the expression to put to the tool. `kinds` gives names' metaclasses."""
+    """The subject and the expression to send to the tool. `kinds` gives names' metaclasses."""
     asked = expression
     for reference in reversed(notation.references(expression)):
         suffix = suffixes.get(kinds.get(reference.text, ""))

@@ -17,7 +17,15 @@ from svt_adapters.tools.opensysml import mistakes, notation, reflection, writes
 from svt_adapters.tools.opensysml.constraints import CALCULATIONS, CONSTRAINTS, with_results
 from svt_adapters.tools.opensysml.loading import load_valid
 from svt_adapters.tools.opensysml.reflection import Element
-from svt_adapters.tools.opensysml.transcript import TRACE, Kernel, Reply, inconclusive, unreadable
+from svt_adapters.tools.opensysml.transcript import (
+    TRACE,
+    TRACE_ON,
+    Kernel,
+    Reply,
+    inconclusive,
+    say_ok,
+    unreadable,
+)
 
 _ROOT = ("'svt root'",)
 _BEHAVIOR_WORDS = re.compile(rb"\b(?:action|assign|flow)\b")
@@ -39,27 +47,25 @@ def evaluate(kernel: Kernel, request: Request) -> Observation:
     model = kernel.model_if_it_has(_BEHAVIOR_WORDS)
     if not subject:
         # The prompt's own scope is the last package loaded; an empty package sees only the root.
-        (declared,) = kernel.say(f"package {_ROOT[0]};")
-        if not declared.ok:
-            raise unreadable(declared)
-    found = _look_up(kernel, subject, expression)
-    kinds = {name: element.kind for name, element in found.items()}
+        say_ok(kernel, f"package {_ROOT[0]};")
+    named = _look_up(kernel, subject, expression)
+    kinds = {name: element.kind for name, element in named.items()}
     written = writes.writes_in(model or "")
     if written:
-        reflection.trace_on(kernel)
+        say_ok(kernel, TRACE_ON)
 
     path, asked = with_results(subject, expression, kinds)
-    line, trace, reply = _ask(kernel, path, asked)
+    lineage, trace, reply = _ask(kernel, path, asked)
     if "computes output features" in reply.error:
         # A calculation's name gives its result, unless the result has a name of its own.
         path, asked = with_results(subject, expression, kinds, {**CONSTRAINTS, **CALCULATIONS})
-        line, trace, reply = _ask(kernel, path, asked)
+        lineage, trace, reply = _ask(kernel, path, asked)
 
     if mistake := mistakes.in_expression(expression, reply.error, kinds):
         return mistake
-    if pending := writes.in_evaluation(written, trace, list(found)):
+    if pending := writes.in_evaluation(written, trace, list(named)):
         return pending
-    if model is None and line and line[-1].kind in _ACTIONS:
+    if model is None and lineage and lineage[-1].kind in _ACTIONS:
         # Without the model's text, any parameter of an action may be one that it assigns.
         for name in (name for name, kind in kinds.items() if kind == "ReferenceUsage"):
             return unanswerable.not_run(name)
@@ -68,7 +74,7 @@ def evaluate(kernel: Kernel, request: Request) -> Observation:
         return answer
     return (
         _unreadable_result(answer, kinds, asked != expression)
-        or _unvalued(kernel, path, answer, found)
+        or _unvalued(kernel, path, answer, named)
         or answer
     )
 
@@ -77,10 +83,10 @@ def _look_up(kernel: Kernel, path: Sequence[str], expression: str) -> dict[str, 
     """The elements that the expression names. Ends the conversation if a name is unknown."""
     read = [token.text for token in notation.references(expression)]
     commands = {name: _meta(path, name) for name in [*read, *notation.types_and_calls(expression)]}
-    commands = {name: each for name, each in commands.items() if name in read or kernel.has(each)}
+    commands = {name: text for name, text in commands.items() if name in read or kernel.has(text)}
     replies = dict(zip(commands, kernel.say(*commands.values()), strict=True))
     mistakes.require_known(expression, {name: reply.error for name, reply in replies.items()})
-    return {name: one for name, reply in replies.items() if (one := reflection.element(reply))}
+    return {name: e for name, reply in replies.items() if (e := reflection.element(reply))}
 
 
 def _meta(path: Sequence[str], name: str) -> str:
@@ -93,27 +99,27 @@ def _ask(
 ) -> tuple[list[Element], list[str], Reply]:
     """The subject's lineage, the trace, and the reply to the expression."""
     command = f"%eval {reflection.scope(path or _ROOT)}{expression}"
-    line = reflection.lineage(kernel, path) if path else []
+    lineage = reflection.lineage(kernel, path) if path else []
     # Without an object, the tool uses the definition's defaults and says nothing.
-    making = [reflection.instantiate(path, line)] if path else []
+    making = [reflection.instantiate(path, lineage)] if path else []
     if not kernel.has(command):
         raise inconclusive(f"this run did not ask for {expression}; run the case again")
     *made, reply = kernel.say(*making, command)
-    for each in made:
-        if not each.ok:
-            failed = each.error.startswith("instantiation failed")
-            raise reflection.refusal(each) if failed else unreadable(each)
-    trace = [text for each in [*made, reply] for text in each.lines if text.startswith(TRACE)]
+    for step in made:
+        if not step.ok:
+            failed = step.error.startswith("instantiation failed")
+            raise reflection.refusal(step) if failed else unreadable(step)
+    trace = [text for step in [*made, reply] for text in step.lines if text.startswith(TRACE)]
     on_an_object = re.search(r" \(on .* ID: \d+\)\Z", "".join(reply.untraced[:1]))
     if path and reply.ok and not on_an_object:
         raise inconclusive(f"the tool did not evaluate on an object of {'::'.join(path)}")
-    return line, trace, reply
+    return lineage, trace, reply
 
 
 def _answer(reply: Reply) -> Observation:
     if reply.ok:
         return _value(reflection.printed_value(reply))
-    # Any other refusal is about how the object was named, which is not the model's doing.
+    # Any other refusal is about how the object was named, which is not the model's fault.
     if not reply.error.startswith("evaluation failed: "):
         raise unreadable(reply)
     return reflection.refusal(reply).observation
@@ -132,16 +138,16 @@ def _unreadable_result(
 
 
 def _unvalued(
-    kernel: Kernel, path: Sequence[str], answer: Declined, found: Mapping[str, Element]
+    kernel: Kernel, path: Sequence[str], answer: Declined, named: Mapping[str, Element]
 ) -> Inconclusive | None:
     """The tool is right to find no value for a feature that is declared without one."""
     missing = _NO_VALUE.search(answer.reason)
     if not missing:
         return None
-    suspects: list[Element | None] = list(found.values())
+    suspects: list[Element | None] = list(named.values())
     if missing[1]:
         name = notation.simple_name(missing[1])
-        suspects = [element for key, element in found.items() if notation.simple_name(key) == name]
+        suspects = [element for key, element in named.items() if notation.simple_name(key) == name]
         if not suspects and kernel.has(command := _meta(path, notation.quoted([name]))):
             suspects = [reflection.element(kernel.say(command)[0])]
     for element in suspects:

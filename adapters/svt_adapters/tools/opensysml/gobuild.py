@@ -1,4 +1,4 @@
-"""What a Go program says of itself in its build information, read without running it."""
+"""Reads a Go program's build information without running it."""
 
 import mmap
 import re
@@ -29,6 +29,6 @@ def _search(binary: Path, pattern: bytes) -> str | None:
             binary.open("rb") as file,
             mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
         ):
-            return next((bytes(found).decode() for found in re.findall(pattern, data)), None)
+            return next((bytes(match).decode() for match in re.findall(pattern, data)), None)
     except OSError as error:
         raise ToolUnavailable(f"cannot read {binary}: {error.strerror}") from error

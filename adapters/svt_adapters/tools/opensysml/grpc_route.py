@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from svt_adapters.child import OUTPUT_CAP, OVER_THE_CAP, out_of_time
+from svt_adapters.model.tokens import decode, encode
 from svt_adapters.paths import scrub
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
@@ -51,14 +52,14 @@ class GrpcAdapter:
 
 class GrpcWorker:
     def __init__(self, tool: Tool, sandbox: Sandbox) -> None:
-        self._chosen = {k: v for k, v in sorted(tool.options.items()) if v != OPTIONS[k][0]}
-        self._command = " ".join(["sysml-grpc", *(f"{k}={v}" for k, v in self._chosen.items())])
+        self._changed = {k: v for k, v in sorted(tool.options.items()) if v != OPTIONS[k][0]}
+        self._command = " ".join(["sysml-grpc", *(f"{k}={v}" for k, v in self._changed.items())])
         # The server caches models, so it may name a file by the folder of an earlier case.
         self._places = {sandbox.folder: ""}
         self._binary = tool.binary
         self._begin(sandbox.home, _START_LIMIT)
         # The fresh home hides packages that were installed for this user alone.
-        packages = os.pathsep.join(each for each in sys.path if Path(each).is_absolute())
+        packages = os.pathsep.join(path for path in sys.path if Path(path).is_absolute())
         self._bridge = sandbox.spawn(
             [sys.executable, "-P", Path(__file__).with_name("bridge.py"), tool.binary],
             env={"PYTHONPATH": packages, "OPENSYSML_RECORD_CACHE": "0"},
@@ -67,12 +68,12 @@ class GrpcWorker:
         try:
             version, capabilities = service.server_info(self)
         except Interrupted as error:
-            words = error.output.stderr.decode(errors="replace").strip()[-500:]
-            message = f"sysml-grpc did not start ({error.reason}){': ' if words else ''}{words}"
+            printed = error.output.stderr.decode(errors="replace").strip()[-500:]
+            message = f"sysml-grpc did not start ({error.reason}){': ' if printed else ''}{printed}"
             raise ToolUnavailable(message, hint) from None
         except Concluded:
-            raise ToolUnavailable("sysml-grpc did not say what it is", hint) from None
-        for name in self._chosen:
+            raise ToolUnavailable("sysml-grpc did not report its version", hint) from None
+        for name in self._changed:
             if _NEEDS[name] not in capabilities:
                 message = f"this sysml-grpc has no {name} option"
                 raise ToolUnavailable(message, "leave the option out, or use a later release")
@@ -80,7 +81,7 @@ class GrpcWorker:
         if "evaluate_subject" in capabilities:
             methods.add(CONSTRAINT_EVAL)
         self.abilities = Abilities(frozenset(methods), frozenset(Phase))
-        settings = (f"{name} {self._chosen.get(name, each[0])}" for name, each in OPTIONS.items())
+        settings = (f"{k} {self._changed.get(k, values[0])}" for k, values in OPTIONS.items())
         self.runtime = f"sysml-grpc {version or 'of unknown version'}; {', '.join(settings)}"
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
@@ -93,11 +94,11 @@ class GrpcWorker:
         return list(map(self._call, commands))
 
     def close(self) -> None:
-        """The bridge and the server are all that there is, and the sandbox ends them."""
+        """The sandbox ends the bridge and the server."""
 
     def _begin(self, folder: Path, timeout: float) -> None:
         self._folder, self._timeout, self._deadline = folder, timeout, time.monotonic() + timeout
-        self._said, self._noise = bytearray(), bytearray()
+        self._transcript, self._stderr = bytearray(), bytearray()
 
     def _call(self, command: str) -> Reply:
         method, _, request = command.partition(" ")
@@ -106,8 +107,8 @@ class GrpcWorker:
         try:
             output = self._bridge.exchange(json.dumps(call).encode(), remaining, self._command)
         except Interrupted as error:
-            self._said += transcript.write(Reply(command))
-            self._noise += error.output.stderr
+            self._transcript += transcript.write(Reply(command))
+            self._stderr += error.output.stderr
             late = not isinstance(error, Died) and error.reason != OVER_THE_CAP
             reason = out_of_time(self._timeout) if late else error.reason
             raise type(error)(reason, self._output(error.output.exit_code)) from None
@@ -117,12 +118,11 @@ class GrpcWorker:
             text = json.dumps(answer["response"], ensure_ascii=False, sort_keys=True)
             reply = Reply(command, scrub(text, self._places), status=OK)
         else:
-            reply = Reply(
-                command, error=scrub(answer["details"], self._places), status=answer["status"]
-            )
-        self._said += transcript.write(reply)
-        self._noise += output.stderr
-        if len(self._said) + len(self._noise) > OUTPUT_CAP:
+            details = scrub(answer["details"], self._places)
+            reply = Reply(command, error=details, status=answer["status"])
+        self._transcript += transcript.write(reply)
+        self._stderr += output.stderr
+        if len(self._transcript) + len(self._stderr) > OUTPUT_CAP:
             raise LimitReached(OVER_THE_CAP, self._output(self._bridge.stop("").exit_code))
         return reply
 
@@ -131,17 +131,14 @@ class GrpcWorker:
         if method.startswith("Parse"):
             for document in request.get("documents", [request]):
                 document["filePath"] = str(self._folder / document["filePath"])
-            if "strict" in self._chosen:
+            if "strict" in self._changed:
                 request["strictConformance"] = True
-        if method == "ExecuteState" and "schedule" in self._chosen:
-            request["schedule"] = self._chosen["schedule"]
+        if method == "ExecuteState" and "schedule" in self._changed:
+            request["schedule"] = self._changed["schedule"]
         return request
 
     def _output(self, exit_code: int) -> Output:
-        stdout = bytes(self._said[:OUTPUT_CAP])
-        words = scrub(
-            self._noise.decode(errors="surrogateescape"),
-            {**self._places, self._binary: self._binary.name},
-        )
-        stderr = words.encode(errors="surrogateescape")[: OUTPUT_CAP - len(stdout)]
+        stdout = bytes(self._transcript[:OUTPUT_CAP])
+        places = {**self._places, self._binary: self._binary.name}
+        stderr = encode(scrub(decode(bytes(self._stderr)), places))[: OUTPUT_CAP - len(stdout)]
         return Output(self._command, exit_code, stdout, stderr)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from svt_adapters.child import OUTPUT_CAP, OVER_THE_CAP, out_of_time
+from svt_adapters.model.tokens import decode, encode
 from svt_adapters.paths import scrub
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
@@ -38,7 +39,7 @@ _COMMAND = "sysml-jupyter-kernel -connection-file kernel.json"
 _CLEAR = "%clear"
 _START_LIMIT = 60.0
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
-_QUESTIONS: Mapping[str, Callable[[Kernel, Request], Observation]] = {
+_OPERATIONS: Mapping[str, Callable[[Kernel, Request], Observation]] = {
     STRUCTURAL_CHECK: loading.check,
     CONSTRAINT_EVAL: evaluation.evaluate,
     STATE_EXECUTION: states.run,
@@ -48,9 +49,9 @@ _QUESTIONS: Mapping[str, Callable[[Kernel, Request], Observation]] = {
 
 
 def _converse(kernel: Kernel, request: Request) -> Observation:
-    if request.method not in _QUESTIONS:
+    if request.method not in _OPERATIONS:
         return Unsupported(f"the kernel does not offer {request.method}")
-    return _QUESTIONS[request.method](kernel, request)
+    return _OPERATIONS[request.method](kernel, request)
 
 
 class KernelAdapter:
@@ -73,14 +74,14 @@ class KernelAdapter:
 
 class KernelWorker:
     abilities = Abilities(
-        methods=frozenset(_QUESTIONS),
+        methods=frozenset(_OPERATIONS),
         phases=frozenset(Phase),
         exports=frozenset(Format),
         imports=frozenset(Format),
     )
 
     def __init__(self, tool: Tool, sandbox: Sandbox) -> None:
-        from svt_adapters.tools.opensysml.channel import Broken, Channel, Late
+        from svt_adapters.tools.opensysml.channel import Channel, NoReply, TimedOut
 
         try:
             self._channel = Channel(tool.binary, sandbox)
@@ -89,60 +90,61 @@ class KernelWorker:
         self._sandbox = sandbox
         self._folder = sandbox.home
         self._files: tuple[str, ...] = ()
-        self._said = bytearray()
+        self._transcript = bytearray()
         self._deadline = time.monotonic() + _START_LIMIT
         self._timeout = _START_LIMIT
         chosen = {name: tool.options.get(name, values[0]) for name, values in OPTIONS.items()}
-        self._settings = [f"%{name} {value}" for name, value in chosen.items()]
+        commands = [f"%{name} {value}" for name, value in chosen.items()]
         try:
             info = self._channel.greet(self._deadline)
-            replies = self._channel.execute(self._settings, self._deadline)
-        except Broken as broken:
-            code, words = self._channel.stop()
+            replies = self._channel.execute(commands, self._deadline)
+        except NoReply as failure:
+            code, printed = self._channel.stop()
             self.close()
-            how = out_of_time(_START_LIMIT) if isinstance(broken, Late) else f"exit code {code}"
-            last = self._relative(words.decode(errors="replace")).strip()[-500:]
+            late = isinstance(failure, TimedOut)
+            how = out_of_time(_START_LIMIT) if late else f"exit code {code}"
+            last = self._scrub(printed.decode(errors="replace")).strip()[-500:]
             raise ToolUnavailable(
                 f"the OpenSysML kernel did not start ({how}){': ' if last else ''}{last}",
                 "check that the binary is a sysml-jupyter-kernel built for this machine",
             ) from None
         if [reply.lines for reply in replies] != [[f"{k}: {v}"] for k, v in chosen.items()]:
             self.close()
-            raise ToolUnavailable(f"the kernel did not accept {' and '.join(self._settings)}")
+            raise ToolUnavailable(f"the kernel did not accept {' and '.join(commands)}")
         settings = ", ".join(f"{name} {value}" for name, value in chosen.items())
         self.runtime = f"OpenSysML kernel {info.get('implementation_version')}; {settings}"
-        self._departures = [
+        self._changed_settings = [
             f"%{name} {value}" for name, value in chosen.items() if value != OPTIONS[name][0]
         ]
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
-        self._folder, self._files, self._said = folder, request.files, bytearray()
+        self._folder, self._files, self._transcript = folder, request.files, bytearray()
         self._deadline, self._timeout = time.monotonic() + timeout, timeout
-        # They are in force already. Said again, they put the user's choice into the evidence.
-        self.say(*self._departures)
+        # These are set already. Repeating them records the user's choice in the transcript.
+        self.say(*self._changed_settings)
         with contextlib.suppress(Concluded):
             _converse(self, request)
         # Last, not first: `%clear` names what it drops, which belongs to this request.
-        reset = ["%trace off", _CLEAR] if b"\n> %trace on\n" in self._said else [_CLEAR]
+        reset = ["%trace off", _CLEAR] if b"\n> %trace on\n" in self._transcript else [_CLEAR]
         if not all(reply.ok for reply in self.say(*reset)):
             raise self._interrupted(Died, "the kernel could not be reset")
-        return self._output(0, self._channel.noise())
+        return self._output(0, self._channel.take_log())
 
     def say(self, *commands: str) -> list[Reply]:
-        from svt_adapters.tools.opensysml.channel import Broken, Flooded, Late
+        from svt_adapters.tools.opensysml.channel import NoReply, OutputTooLarge, TimedOut
 
         try:
             replies = self._channel.execute(list(map(self._absolute, commands)), self._deadline)
-        except Broken as broken:
-            for command, reply in zip(commands, broken.replies, strict=False):
+        except NoReply as failure:
+            for command, reply in zip(commands, failure.replies, strict=False):
                 self._record(command, reply)
-            if isinstance(broken, Late):
+            if isinstance(failure, TimedOut):
                 raise self._interrupted(LimitReached, out_of_time(self._timeout)) from None
-            if isinstance(broken, Flooded):
+            if isinstance(failure, OutputTooLarge):
                 raise self._interrupted(LimitReached, OVER_THE_CAP) from None
             raise self._interrupted(Died, None) from None
-        replies = [self._record(*each) for each in zip(commands, replies, strict=True)]
-        if len(self._said) > OUTPUT_CAP:
+        replies = [self._record(*pair) for pair in zip(commands, replies, strict=True)]
+        if len(self._transcript) > OUTPUT_CAP:
             raise self._interrupted(LimitReached, OVER_THE_CAP)
         return replies
 
@@ -151,26 +153,24 @@ class KernelWorker:
 
     def model_if_it_has(self, words: re.Pattern[bytes]) -> str | None:
         needed = any(words.search((self._folder / name).read_bytes()) for name in self._files)
-        return transcript.printed_model(self) if needed else None
+        return transcript.say_ok(self, transcript.PRINT_MODEL).printed if needed else None
 
     def close(self) -> None:
         self._channel.close()
 
     def _absolute(self, command: str) -> str:
-        """A `%load` argument that is no path on disk would be sought on an API server."""
+        """A `%load` argument that is not a path on disk would be looked up on an API server."""
         folders = {"%load": self._folder, "%save": self._channel.folder}
         if folder := folders.get(command.partition(" ")[0]):
             prefix = loading.quote(f"{folder.as_posix()}/")[:-1]
             return _QUOTED.sub(lambda name: prefix + name[0][1:], command)
         return command
 
-    def _relative(self, text: str) -> str:
-        return scrub(
-            text, dict.fromkeys((self._folder, self._channel.folder, self._sandbox.folder), "")
-        )
+    def _scrub(self, text: str) -> str:
+        return scrub(text, {self._folder: "", self._channel.folder: "", self._sandbox.folder: ""})
 
     def _record(self, command: str, reply: Reply) -> Reply:
-        printed, error = self._relative(reply.printed), self._relative(reply.error)
+        printed, error = self._scrub(reply.printed), self._scrub(reply.error)
         reply = Reply(command, printed, error, status=reply.status)
         if command.startswith("%save ") and reply.ok:
             path = self._channel.folder / command.split('"')[1]
@@ -179,15 +179,14 @@ class KernelWorker:
                     saved = file.read(OUTPUT_CAP).decode(errors="replace")
                 path.unlink()
                 reply = dataclasses.replace(reply, saved=saved)
-        self._said += transcript.write(reply)
+        self._transcript += transcript.write(reply)
         return reply
 
     def _interrupted(self, kind: type[Interrupted], reason: str | None) -> Interrupted:
-        code, words = self._channel.stop()
-        return kind(reason or f"the process ended with exit code {code}", self._output(code, words))
+        code, log = self._channel.stop()
+        return kind(reason or f"the process ended with exit code {code}", self._output(code, log))
 
-    def _output(self, exit_code: int, noise: bytes) -> Output:
-        stdout = bytes(self._said[:OUTPUT_CAP])
-        words = self._relative(noise.decode(errors="surrogateescape"))
-        stderr = words.encode(errors="surrogateescape")[: OUTPUT_CAP - len(stdout)]
+    def _output(self, exit_code: int, log: bytes) -> Output:
+        stdout = bytes(self._transcript[:OUTPUT_CAP])
+        stderr = encode(self._scrub(decode(log)))[: OUTPUT_CAP - len(stdout)]
         return Output(_COMMAND, exit_code, stdout, stderr)

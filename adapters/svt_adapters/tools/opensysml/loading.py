@@ -59,7 +59,7 @@ def convert(kernel: Conversation, request: Request) -> Observation:
         return Unsupported("no format to export was named")
     errors: tuple[str, ...] = ()
     if any(name.endswith(".json") for name in request.files):
-        # The lines are those of a text that the tool made of the JSON, and that nobody sees.
+        # Line numbers are dropped: they refer to text that the tool generates from the JSON.
         errors = tuple(e.message for e in _load(kernel, request.files).diagnostics if e.is_error)
     else:
         load_valid(kernel, request)
@@ -75,7 +75,7 @@ def _save(kernel: Conversation, request: Request) -> str:
     notation = "kerml" if all(name.endswith(".kerml") for name in request.files) else "sysml"
     (reply,) = kernel.say(f'%save "export.{"json" if request.export is Format.JSON else notation}"')
     if not reply.ok:
-        # The system's own complaints, such as a full disk, name the file.
+        # Operating system errors, such as a full disk, name the file.
         if "export." in reply.error:
             raise unreadable(reply)
         raise Concluded(Declined(_summary(reply.error)))
@@ -119,9 +119,8 @@ def _read(reply: Reply, files: tuple[str, ...]) -> Loaded:
             if severity in ("error", "warning"):
                 phase, is_error = phase_of(code, message), severity == "error"
                 rules = rules_of(code, message)
-                diagnostics.append(
-                    Diagnostic(is_error, message, phase, file, int(number), code, rules)
-                )
+                diagnostic = Diagnostic(is_error, message, phase, file, int(number), code, rules)
+                diagnostics.append(diagnostic)
             # The echoed source line is the user's text, and may look like anything.
             if at + 1 < len(lines) and _CARETS.fullmatch(lines[at + 1]):
                 at += 2

@@ -13,7 +13,7 @@ _NO_MEMBER = re.compile(
     r"has no member (.+)|member (.+) not found in instance|has no parameter named \"(.+)\""
 )
 _UNPARSED = re.compile(r"\d+:\d+: |(?:expression )?pars(?:e|ing) (?:error|failed)")
-_MISPUT = re.compile(
+_WRONG_FORM = re.compile(
     r"not a calc: .* usage, not |computes output features|uninitialized feature value"
     r"|cannot evaluate definition "
 )
@@ -49,20 +49,20 @@ def require_known(expression: str, errors: Mapping[str, str]) -> None:
             raise Concluded(unanswerable.unknown(name, "expression"))
 
 
-def in_expression(expression: str, error: str, found: Mapping[str, str]) -> Inconclusive | None:
+def in_expression(expression: str, error: str, resolved: Mapping[str, str]) -> Inconclusive | None:
     """The mistake behind an evaluation's error, if it is the case's or the adapter's.
 
-    `found` has the names that the tool did resolve; to lose one of those is its own failure.
+    `resolved` has the names that the tool did resolve. An error about one of those is the tool's.
     """
     error = error.partition("\n")[0]
     if _UNPARSED.match(error):
         return unanswerable.unparsed(error)
-    if _MISPUT.search(error):
+    if _WRONG_FORM.search(error):
         return Inconclusive(f"the tool cannot be asked in this way: {error}")
     member = _NO_MEMBER.search(error)
     name = unresolved(error) or (member[member.lastindex or 0] if member else "")
     written = set(notation.simple_names(expression))
-    known = {name for reference in found for name in notation.simple_names(reference)}
+    known = {name for reference in resolved for name in notation.simple_names(reference)}
     if notation.simple_name(name) in written - known:
         return unanswerable.unknown(name, "expression")
     return None

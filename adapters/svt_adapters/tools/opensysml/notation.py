@@ -24,7 +24,7 @@ _EVENT = re.compile(rf"((?:{_QUOTED}|[^'(])+)(\(.*\))?")
 
 def one_line(text: str) -> bool:
     """The kernel reads each line as a command of its own."""
-    return not any(unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in text)
+    return not any(unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in text)
 
 
 def segments(qualified: str) -> tuple[str, ...]:
@@ -48,26 +48,23 @@ def printed_segments(printed: str) -> tuple[str, ...]:
 
 
 def quoted(plain_segments: Iterable[str]) -> str:
-    """Every segment in quotes, for a name of which nobody has said whether it is reserved."""
+    """Every segment in quotes, for a name that may be a reserved word."""
     return "::".join("'" + re.sub(r"(['\\])", r"\\\1", name) + "'" for name in plain_segments)
 
 
 def _scanned(text: str) -> list[Token]:
     """The tokens without comments. A qualified name or a feature chain is one word."""
-    found: list[Token] = []
+    merged: list[Token] = []
     for token in (token for token in scan(text) if token.is_code):
         if token.name is not None:
             token = token._replace(kind=TokenKind.WORD)
-            if (
-                len(found) > 1
-                and found[-1].text in ("::", ".")
-                and (found[-2].kind is TokenKind.WORD or found[-2].text == "$")
-            ):
-                start = found[-2].start
+            qualified = len(merged) > 1 and merged[-1].text in ("::", ".")
+            if qualified and (merged[-2].kind is TokenKind.WORD or merged[-2].text == "$"):
+                start = merged[-2].start
                 token = Token(TokenKind.WORD, text[start : token.end], start)
-                del found[-2:]
-        found.append(token)
-    return found
+                del merged[-2:]
+        merged.append(token)
+    return merged
 
 
 def _paths(text: str) -> list[Token]:
@@ -105,12 +102,12 @@ def tokens(text: str) -> list[str]:
 def declared(expression: str) -> set[str]:
     """The words that may belong to a declaration in a body: `ref` and `x` in `{in ref x; x}`."""
     body = tokens(expression.partition("{")[2])
-    found = set()
+    words = set()
     for keyword, name in pairwise(body):
         declares = keyword == "in" or (keyword.isalpha() and keyword not in _OPERATORS)
         if declares and re.fullmatch(_NAME, name) and name not in _OPERATORS:
-            found |= {keyword, simple_name(name)}
-    return found
+            words |= {keyword, simple_name(name)}
+    return words
 
 
 def simple_names(text: str) -> list[str]:

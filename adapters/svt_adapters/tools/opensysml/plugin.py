@@ -91,7 +91,7 @@ class OpenSysml(Plugin):
 def _route_of(binary: Path) -> str:
     program = gobuild.program_name(binary)
     if program is None:
-        # A wrapper script has only its name to go by.
+        # A wrapper script has no build information, so its name decides.
         return "kernel" if "kernel" in binary.name.lower() else "grpc"
     if program not in _PROGRAMS:
         raise ToolUnavailable(f"{binary} is {program}, not {' or '.join(_PROGRAMS)}")

@@ -88,19 +88,19 @@ def elements(reply: Reply) -> list[Element]:
     """The elements that a reflective `%eval` listed."""
     text = printed_value(reply)
     text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-    found, position = [], 0
+    listed, position = [], 0
     while match := _ELEMENT.match(text, position):
-        found.append(Element(*match.groups()))
+        listed.append(Element(*match.groups()))
         position = match.end()
     if position != len(text):
         raise unreadable(reply)
-    return found
+    return listed
 
 
 def element(reply: Reply) -> Element | None:
     """The one element that the reply names, if it does."""
-    found = elements(reply) if reply.ok else []
-    return found[0] if len(found) == 1 else None
+    listed = elements(reply) if reply.ok else []
+    return listed[0] if len(listed) == 1 else None
 
 
 def refusal(reply: Reply) -> Concluded:
@@ -111,7 +111,7 @@ def refusal(reply: Reply) -> Concluded:
 
 
 def failure(reason: str) -> Declined | Inconclusive:
-    """The tool could not work out the answer, unless it only ran out of its own allowance."""
+    """The tool could not work out the answer, unless it only hit its own step or size limit."""
     return Inconclusive(reason) if _BUDGET.search(reason) else Declined(reason)
 
 
@@ -122,42 +122,36 @@ def subject_segments(subject: str) -> tuple[str, ...]:
         raise inconclusive(f"{error}; check the case's subject") from None
 
 
-def trace_on(kernel: Conversation) -> None:
-    (reply,) = kernel.say("%trace on")
-    if not reply.ok:
-        raise unreadable(reply)
-
-
 def locate(kernel: Conversation, *paths: Sequence[str]) -> list[Located | None]:
     """The element with each qualified name, whatever its visibility; None if there is none."""
     replies = kernel.say(*(f"%eval {meta(from_root(path))}" for path in paths))
-    found: list[Located | None] = []
+    located: list[Located | None] = []
     for path, reply in zip(paths, replies, strict=True):
-        if one := element(reply):
-            found.append(Located(one, from_root(path)))
+        if match := element(reply):
+            located.append(Located(match, from_root(path)))
         elif reply.error.startswith("evaluation failed: unresolved reference: "):
-            found.append(_from_inside(kernel, path))
+            located.append(_from_inside(kernel, path))
         else:
             raise unreadable(reply)
-    return found
+    return located
 
 
 def _from_inside(kernel: Conversation, path: Sequence[str]) -> Located | None:
     """A private member can be named only in its owner, where an outer one may answer instead."""
     if len(path) < 2:
         return None
-    one = element(kernel.say(f"%eval {scope(path[:-1])}{meta(path[-1])}")[0])
-    if one and notation.printed_segments(one.printed) != names.split("::".join(path)):
-        raise inconclusive(f"the name {'::'.join(path)} leads only to {one.printed}")
-    return Located(one, path[-1], scope(path[:-1])) if one else None
+    match = element(kernel.say(f"%eval {scope(path[:-1])}{meta(path[-1])}")[0])
+    if match and notation.printed_segments(match.printed) != names.split("::".join(path)):
+        raise inconclusive(f"the name {'::'.join(path)} leads only to {match.printed}")
+    return Located(match, path[-1], scope(path[:-1])) if match else None
 
 
 def lineage(kernel: Conversation, path: Sequence[str]) -> list[Element]:
     """The element that each prefix of a qualified name stands for."""
-    found = locate(kernel, *(path[:length] for length in range(1, len(path) + 1)))
-    if not all(found):
+    prefixes = locate(kernel, *(path[:length] for length in range(1, len(path) + 1)))
+    if not all(prefixes):
         raise Concluded(unanswerable.unknown("::".join(path), "subject"))
-    return [located.element for located in found if located]
+    return [located.element for located in prefixes if located]
 
 
 def instantiate(path: Sequence[str], line: Sequence[Element]) -> str:

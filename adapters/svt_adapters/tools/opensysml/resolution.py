@@ -68,18 +68,18 @@ def _targets(
     ]
     if position is None:
         relationships += [(r.expression, r.kind) for r in standalone if r.source == subject.element]
-    wanted = [each for each, kind in relationships if _RELATIONS.get(kind) is lookup.relation]
-    return _named(kernel, [subject.ask(f"{each}.general") for each in wanted])
+    wanted = [path for path, kind in relationships if _RELATIONS.get(kind) is lookup.relation]
+    return _named(kernel, [subject.ask(f"{path}.general") for path in wanted])
 
 
-def _named(kernel: Conversation, questions: Sequence[str]) -> tuple[str, ...]:
-    """The qualified name of the target that each question asks for.
+def _named(kernel: Conversation, commands: Sequence[str]) -> tuple[str, ...]:
+    """The qualified name of the target that each command asks for.
 
     The tool's spelling skips an owner that has no name, and does not quote a name that holds `::`.
     It is trusted only if it agrees with the target's chain of owners.
     """
     paths, checks = [], []
-    for reply in kernel.say(*questions):
+    for reply in kernel.say(*commands):
         if not (target := reflection.element(reply)):
             raise unreadable(reply)
         paths.append(target.printed.split("::"))
@@ -116,10 +116,10 @@ def _standalone(kernel: Conversation, roots: Sequence[str]) -> list[_Standalone]
             break
         if not all(element.is_namespace for element in members):
             level += ".?{in n; n istype $::KerML::Namespace}"
-    found = []
+    relationships = []
     replies = kernel.say(*(f"%eval {expression}.specific" for expression, _ in places))
     for (expression, kind), reply in zip(places, replies, strict=True):
         if not (source := reflection.element(reply)):
             raise unreadable(reply)
-        found.append(_Standalone(expression, kind, source))
-    return found
+        relationships.append(_Standalone(expression, kind, source))
+    return relationships

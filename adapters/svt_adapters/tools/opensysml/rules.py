@@ -32,11 +32,9 @@ def rules_of(code: str | None, message: str) -> tuple[str, ...]:
     # The message repeats the name that did not resolve, which may read like any other message.
     if phase_of(code, message) is Phase.RESOLUTION:
         return ()
-    found = [check for check in checks() if code and fnmatchcase(code, check.code)]
-    if len(found) != 1:
+    matches = [check for check in checks() if code and fnmatchcase(code, check.code)]
+    if len(matches) != 1:
         # Releases before 0.11.0 print no code, or one of their own, with the same wording.
         start = message[:400]
-        found = [
-            check for check in found or checks() if check.wording and check.wording.match(start)
-        ]
-    return tuple(dict.fromkeys(rule for check in found for rule in check.rules))
+        matches = [c for c in matches or checks() if c.wording and c.wording.match(start)]
+    return tuple(dict.fromkeys(rule for check in matches for rule in check.rules))

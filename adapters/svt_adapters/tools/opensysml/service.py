@@ -1,4 +1,4 @@
-"""The calls that put a request to `sysml-grpc`, and the reading of its responses.
+"""Sends a request to `sysml-grpc` as gRPC calls, and reads the responses.
 
 A command is a method's name and its request, and a reply is the response, both as protobuf's JSON.
 """
@@ -42,8 +42,8 @@ from svt_adapters.tools.opensysml.transcript import (
 from svt_adapters.wire import Json
 
 _PACKAGES = ("package", "namespace")
-# What an evaluation says when the subject or a constraint was not put to it in the way it wants.
-_MISPUT = re.compile(r"not found: |^(?:subject|context) ")
+# Errors that mean that svt sent the subject or a constraint in a form the server does not take.
+_WRONG_FORM = re.compile(r"not found: |^(?:subject|context) ")
 
 
 @dataclass(frozen=True)
@@ -96,10 +96,11 @@ def _command(method: str, **request: object) -> str:
 def _response(reply: Reply) -> Json:
     if reply.ok:
         return dict(json.loads(reply.printed, parse_float=values.parse_number))
-    said = f"{reply.command.partition(' ')[0]}: {reply.status}: {reply.error.partition(chr(10))[0]}"
+    method, error = reply.command.partition(" ")[0], reply.error.partition("\n")[0]
+    detail = f"{method}: {reply.status}: {error}"
     if reply.status == "UNIMPLEMENTED":
-        raise Concluded(Unsupported(said))
-    raise Concluded(Crashed(said) if "panic" in reply.error.lower() else Inconclusive(said))
+        raise Concluded(Unsupported(detail))
+    raise Concluded(Crashed(detail) if "panic" in reply.error.lower() else Inconclusive(detail))
 
 
 def _parse(server: Conversation, files: Sequence[str]) -> tuple[_Model, tuple[Diagnostic, ...]]:
@@ -116,9 +117,9 @@ def _parse(server: Conversation, files: Sequence[str]) -> tuple[_Model, tuple[Di
     if response.get("error"):
         raise inconclusive(f"the server did not check the model: {response['error']}")
     diagnostics = tuple(
-        _diagnostic(each, files)
-        for each in response.get("diagnostics", ())
-        if each["severity"] not in ("info", "hint", "note")
+        _diagnostic(item, files)
+        for item in response.get("diagnostics", ())
+        if item["severity"] not in ("info", "hint", "note")
     )
     # An empty response is what a server that did nothing would send.
     accepted = not any(diagnostic.is_error for diagnostic in diagnostics)
@@ -130,7 +131,7 @@ def _parse(server: Conversation, files: Sequence[str]) -> tuple[_Model, tuple[Di
 def _diagnostic(item: Json, files: Sequence[str]) -> Diagnostic:
     is_error = {"error": True, "warning": False}[item["severity"]]
     message, code, span = str(item["message"]), str(item.get("code", "")), item.get("span", {})
-    # Earlier releases have codes of their own, of which nothing is known.
+    # Earlier releases have other codes, whose meaning is unknown.
     phase = phase_of(code if code in SYNTAX_CODES | RESOLUTION_CODES else None, message)
     file = span.get("file") if span.get("file") in files else None
     line = int(span["startLine"]) if file and "startLine" in span else None
@@ -139,9 +140,8 @@ def _diagnostic(item: Json, files: Sequence[str]) -> Diagnostic:
 
 
 def _evaluate(model: _Model, request: Request) -> Observation:
-    if not (request.expression or "").strip():
+    if not (expression := (request.expression or "").strip()):
         return Unsupported("there is no expression to evaluate")
-    expression = (request.expression or "").strip()
     mistakes.require_one_expression(expression)
     path = subject_segments(request.subject) if request.subject else ()
     where = _where(model, path, expression)
@@ -151,7 +151,7 @@ def _evaluate(model: _Model, request: Request) -> Observation:
     response = model.call("Evaluate", expression=asked, **where)
     if error := str(response.get("error", "")).partition("\n")[0]:
         mistake = mistakes.in_expression(expression, error, kinds)
-        return mistake or (Inconclusive(error) if _MISPUT.search(error) else failure(error))
+        return mistake or (Inconclusive(error) if _WRONG_FORM.search(error) else failure(error))
     return Evaluated(_value(response["result"]))
 
 
@@ -181,8 +181,8 @@ def _kinds(model: _Model, where: dict[str, str], expression: str) -> dict[str, s
         response = model.call("Evaluate", expression=f"{qualified} meta KerML::Element", **where)
         mistakes.require_known(expression, {name: str(response.get("error", ""))})
         result = response.get("result", {})
-        found = result["sequence"].get("elements", []) if "sequence" in result else [result]
-        metaclass = found[0].get("metaobject", {}).get("metaclassId", "") if found else ""
+        items = result["sequence"].get("elements", []) if "sequence" in result else [result]
+        metaclass = items[0].get("metaobject", {}).get("metaclassId", "") if items else ""
         if metaclass:
             kinds[name] = metaclass.rpartition("::")[2]
     return kinds

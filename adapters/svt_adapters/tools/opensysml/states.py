@@ -9,10 +9,12 @@ from svt_adapters.protocol import Inconclusive, Observation, Request, Unsupporte
 from svt_adapters.tools.opensysml import mistakes, notation, reflection, writes
 from svt_adapters.tools.opensysml.loading import load_valid
 from svt_adapters.tools.opensysml.transcript import (
+    TRACE_ON,
     Conversation,
     Kernel,
     Reply,
     inconclusive,
+    say_ok,
     unreadable,
 )
 
@@ -35,12 +37,12 @@ def run(kernel: Kernel, request: Request) -> Observation:
         return Inconclusive(f"{error}; check the case's events")
     load_valid(kernel, request)
     written = writes.writes_in(kernel.model_if_it_has(_ASSIGNS) or "")
-    line = reflection.lineage(kernel, path)
+    lineage = reflection.lineage(kernel, path)
     signals = _signals(kernel, path, events)
 
     # The first state is entered as the object is made, so tracing comes before that.
-    reflection.trace_on(kernel)
-    replies = _start(kernel, path, line)
+    say_ok(kernel, TRACE_ON)
+    replies = _start(kernel, path, lineage)
     # A send only queues, and is judged against the state of that moment.
     steps = [step for signal in signals for step in (f"%send {signal}", _ADVANCE)]
     return _visited(replies + kernel.say(_ADVANCE, *steps), written)
@@ -52,28 +54,27 @@ def _signals(
     """Each event under the name that the machine's scope gives it; `%send` searches everywhere."""
     distinct = list(dict.fromkeys(name for name, _ in events))
     scope = "::".join(path)
-    replies = kernel.say(
-        *(f"%eval in {scope} : {name} meta $::KerML::Element" for name in distinct)
-    )
-    spelt = {
-        name: notation.quoted(notation.printed_segments(found.printed))
+    commands = (f"%eval in {scope} : {name} meta $::KerML::Element" for name in distinct)
+    replies = kernel.say(*commands)
+    qualified = {
+        name: notation.quoted(notation.printed_segments(element.printed))
         for name, reply in zip(distinct, replies, strict=True)
-        if (found := reflection.element(reply)) and notation.one_line(found.printed)
+        if (element := reflection.element(reply)) and notation.one_line(element.printed)
     }
-    return [spelt.get(name, name) + arguments for name, arguments in events]
+    return [qualified.get(name, name) + arguments for name, arguments in events]
 
 
 def _start(
-    kernel: Conversation, path: Sequence[str], line: Sequence[reflection.Element]
+    kernel: Conversation, path: Sequence[str], lineage: Sequence[reflection.Element]
 ) -> list[Reply]:
     subject = "::".join(path)
-    if line[-1].is_package:
+    if lineage[-1].is_package:
         raise inconclusive(f"{subject} is a package, not a state machine")
-    if line[-1].kind not in _STATES:
-        replies = kernel.say(reflection.instantiate(path, line), f"%state {subject}")
-    elif len(line) > 1 and line[-1].is_feature and not line[-2].is_package:
+    if lineage[-1].kind not in _STATES:
+        replies = kernel.say(reflection.instantiate(path, lineage), f"%state {subject}")
+    elif len(lineage) > 1 and lineage[-1].is_feature and not lineage[-2].is_package:
         owner = "::".join(path[:-1])
-        replies = kernel.say(reflection.instantiate(path, line), f"%state {subject} {owner}")
+        replies = kernel.say(reflection.instantiate(path, lineage), f"%state {subject} {owner}")
     else:
         replies = kernel.say(f"%state {subject}")
         # A machine that some part exhibits runs only on an object. Its own adds no bindings.
@@ -83,7 +84,7 @@ def _start(
         if not reply.ok:
             ran = reply.error.startswith(("failed to create executor", "instantiation failed"))
             raise reflection.refusal(reply) if ran else unreadable(reply)
-    if not any(each.startswith(("✓ Started ", "✓ Debugging ")) for each in replies[-1].lines):
+    if not any(text.startswith(("✓ Started ", "✓ Debugging ")) for text in replies[-1].lines):
         raise unreadable(replies[-1])
     return replies
 
@@ -97,7 +98,7 @@ def _visited(replies: Sequence[Reply], written: Sequence[writes.Write]) -> Obser
             continue
         if reply.command == _ADVANCE or " cannot decide " in reply.error:
             raise reflection.refusal(reply)
-        # The tool refuses to send an event that would fire nothing, which comes to discarding it.
+        # The tool refuses to send an event that would fire nothing, which equals discarding it.
         if not _DISCARDED.search(reply.error):
             raise unreadable(reply)
     lines = [line for reply in replies for line in reply.lines]

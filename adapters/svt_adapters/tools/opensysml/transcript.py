@@ -1,7 +1,7 @@
-"""A conversation with OpenSysML, written for people to read; no line can pose as another.
+"""The readable transcript of a conversation with OpenSysML, which is stored as its output.
 
-Every line has a prefix: `>` a command, `|` what the tool printed, `!` why it refused, `<` a file
-that it wrote, and `=` the end of the exchange, with `ok` or the name of the error.
+Every line has a prefix, so no output can pass for a command: `>` a command, `|` what the tool
+printed, `!` its error, `<` a file that it wrote, and `=` the status: `ok` or the error's name.
 """
 
 import re
@@ -15,13 +15,14 @@ from svt_adapters.protocol import Inconclusive, Observation
 OK = "ok"
 PRINT_MODEL = "%print"
 TRACE = "[trace] "
+TRACE_ON = "%trace on"
 
 _EXCHANGE = re.compile(r"> (.*)\n((?:\| .*\n)*)((?:! .*\n)*)((?:< .*\n)*)= (.+)\n")
 
 
 @dataclass(frozen=True)
 class Reply:
-    """One command and all that came of it. `status` is empty if the tool never finished."""
+    """One command and its results. `status` is empty if the tool never finished."""
 
     command: str
     printed: str = ""
@@ -54,14 +55,14 @@ class Kernel(Conversation, Protocol):
     """A conversation in which some questions are optional, as a stored run may lack them."""
 
     def has(self, command: str) -> bool:
-        """Whether a reply to this command is to be had."""
+        """Whether a reply to this command is available."""
 
     def model_if_it_has(self, words: re.Pattern[bytes]) -> str | None:
         """The model as the tool prints it. Most runs need none, and keep their output short."""
 
 
 class Concluded(Exception):
-    """Ends a conversation early with what it has shown."""
+    """Ends a conversation early, with its observation."""
 
     def __init__(self, observation: Observation) -> None:
         super().__init__(observation)
@@ -73,15 +74,16 @@ def inconclusive(reason: str) -> Concluded:
 
 
 def unreadable(reply: Reply) -> Concluded:
-    said = reply.error.partition("\n")[0] or "its output is not understood"
-    return inconclusive(f"{reply.command}: {said}")
+    detail = reply.error.partition("\n")[0] or "its output is not understood"
+    return inconclusive(f"{reply.command}: {detail}")
 
 
-def printed_model(kernel: Conversation) -> str:
-    (reply,) = kernel.say(PRINT_MODEL)
+def say_ok(kernel: Conversation, command: str) -> Reply:
+    """The reply to a command that has no reason to fail. Raises `Concluded` if it does."""
+    (reply,) = kernel.say(command)
     if not reply.ok:
         raise unreadable(reply)
-    return reply.printed
+    return reply
 
 
 def write(reply: Reply) -> bytes:
@@ -129,7 +131,7 @@ class Replay:
         return any(reply.command == command for reply in self._unread)
 
     def model_if_it_has(self, words: re.Pattern[bytes]) -> str | None:
-        return printed_model(self) if self.has(PRINT_MODEL) else None
+        return say_ok(self, PRINT_MODEL).printed if self.has(PRINT_MODEL) else None
 
     def _next(self, command: str) -> Reply:
         while self._unread:

@@ -29,7 +29,7 @@ class Write:
 
 def writes_in(model: str) -> list[Write]:
     """Those inside a calculation are left out, since evaluating it runs them."""
-    found: list[Write] = []
+    writes: list[Write] = []
     headings: list[tuple[str, ...]] = []
     words: list[str] = []
     for token in notation.tokens(model):
@@ -37,16 +37,16 @@ def writes_in(model: str) -> list[Write]:
             words.append(token)
             continue
         if targets := list(_targets(words)):
-            behaviors = (each for each in [*headings, tuple(words)] if _BEHAVIORS & set(each))
-            behavior = next(behaviors, ())
+            enclosing = [*headings, tuple(words)]
+            behavior = next((heading for heading in enclosing if _BEHAVIORS & set(heading)), ())
             if _CALCULATIONS.isdisjoint(behavior):
-                found += [Write(notation.simple_name(target), behavior) for target in targets]
+                writes += [Write(notation.simple_name(target), behavior) for target in targets]
         if token == "{":
             headings.append(tuple(words))
         elif token == "}":
             del headings[-1:]
         words = []
-    return found
+    return writes
 
 
 def _targets(words: Sequence[str]) -> Iterator[str]:
@@ -68,9 +68,7 @@ def in_evaluation(
     started = sum(line.startswith("[trace] start: performed action ") for line in trace)
     finished = started == sum(1 for line in trace if _FINISHED.fullmatch(line))
     # A qualified name reads the declaration, not the object on which the action ran.
-    declarations = {
-        notation.simple_name(name) for name in named if "::" in notation.chain(name)[-1]
-    }
+    declarations = {notation.simple_name(n) for n in named if "::" in notation.chain(n)[-1]}
     assigned = _names(_ASSIGNED, trace) - declarations
     for name in sorted(_names(_READ, trace) | set(map(notation.simple_name, named))):
         behaviors = {write.behavior for write in writes if write.target == name}

@@ -40,7 +40,7 @@ ABILITIES = Abilities(
 _GLUE = Path(__file__).with_name("glue")
 _COMPILER = "org.eclipse.jdt.internal.compiler.batch.Main"
 _START_LIMIT = 600.0
-# These can decide an answer, so they are the same on every machine and are put on record.
+# These can decide an answer, so they are the same on every machine and are recorded.
 _LIMITS = ("-Xmx2g", "-Xss2m")
 _SETTINGS = (
     # The optimising compiler takes a second core for longer than most batches last.
@@ -66,16 +66,13 @@ class PilotAdapter:
 
     route = "jar"
     version = "3"
-
-    @property
-    def options(self) -> Mapping[str, tuple[str, ...]]:
-        return {}
+    options: Mapping[str, tuple[str, ...]] = {}
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "PilotWorker":
         return PilotWorker(tool, sandbox)
 
     def observe(self, request: Request, output: Output) -> Observation:
-        return _obstacle(request) or replies.read(request, output)
+        return _why_not_sent(request) or replies.read(request, output)
 
 
 class PilotWorker:
@@ -98,8 +95,8 @@ class PilotWorker:
             self._child = _launch(tool, sandbox)
             greeting = json.loads(self._child.read_line(_START_LIMIT, "start").stdout)
         except Interrupted as stopped:
-            said = stopped.output.stderr.decode(errors="replace").strip()
-            raise ToolUnavailable(f"the Pilot did not start: {said or stopped.reason}") from None
+            stderr = stopped.output.stderr.decode(errors="replace").strip()
+            raise ToolUnavailable(f"the Pilot did not start: {stderr or stopped.reason}") from None
         except ValueError:
             raise ToolUnavailable("the Pilot's Java runtime printed something unexpected") from None
         if "thrown" in greeting:
@@ -114,18 +111,18 @@ class PilotWorker:
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
         command = json.dumps(wire.request_to_json(request), ensure_ascii=False)
-        if _obstacle(request):
+        if _why_not_sent(request):
             return Output(f"(not sent) {command}")
-        line = json.dumps({**_question(request), "folder": str(folder)}).encode()
+        line = json.dumps({**_message(request), "folder": str(folder)}).encode()
         places = {folder: ".", **self._places}
         try:
             output = scrubbed(self._child.exchange(line, timeout, command), places)
         except Interrupted as stopped:
             raise type(stopped)(stopped.reason, scrubbed(stopped.output, places)) from None
         # A new workspace cannot verify the old one's answers, so it counts as a new process.
-        seen = replies.read(request, output) if replies.threw(output) else None
-        if isinstance(seen, Inconclusive):
-            raise Interrupted(seen.reason, output)
+        observation = replies.read(request, output) if replies.threw(output) else None
+        if isinstance(observation, Inconclusive):
+            raise Interrupted(observation.reason, output)
         return output
 
     def close(self) -> None:
@@ -145,17 +142,17 @@ def _launch(tool: Tool, sandbox: Sandbox) -> Child:
     compiler = sandbox.spawn([*java, "-cp", jar, _COMPILER, *flags, _GLUE])
     compiled = compiler.finish(_START_LIMIT, "compile")
     if compiled.exit_code:
-        said = (compiled.stderr + compiled.stdout).decode(errors="replace").strip()
+        printed = (compiled.stderr + compiled.stdout).decode(errors="replace").strip()
         raise ToolUnavailable(
-            f"cannot compile the glue for {tool.binary.name}: {said[:600]}",
+            f"cannot compile the glue for {tool.binary.name}: {printed[:600]}",
             "the Pilot needs Java 21 or later, and the all-in-one jar of its Jupyter kernel",
         )
     path = os.pathsep.join([classes, jar])
     return sandbox.spawn([*java, *_LIMITS, "-cp", path, "svt.glue.Main", str(tool.library)])
 
 
-def _obstacle(request: Request) -> Unsupported | Inconclusive | None:
-    """Why this request is not put to the Pilot, if it is not."""
+def _why_not_sent(request: Request) -> Unsupported | Inconclusive | None:
+    """None if the Pilot can be sent this request."""
     if request.method not in ABILITIES.methods:
         return Unsupported(f"the Pilot does not offer {request.method}")
     if request.method == CONVERT and request.export is not Format.JSON:
@@ -170,13 +167,13 @@ def _obstacle(request: Request) -> Unsupported | Inconclusive | None:
         if not name.endswith(suffixes):
             return Inconclusive(f"the Pilot reads .sysml and .kerml files, and {name!r} is neither")
     try:
-        _question(request)
+        _message(request)
     except ValueError as error:
         return Inconclusive(str(error))
     return None
 
 
-def _question(request: Request) -> wire.Json:
+def _message(request: Request) -> wire.Json:
     """Names travel as lists of segments, so the Pilot never has to split them."""
     return {
         "method": request.method,

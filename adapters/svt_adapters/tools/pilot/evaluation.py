@@ -44,15 +44,15 @@ def _values(answer: Json) -> Observation:
     if not isinstance(items, list):
         raise TypeError("expected a list")
     for item in items:
-        # `[` gives a number a unit, which makes it a value and not a sum left undone.
+        # `[` gives a number a unit, which makes it a value and not an unevaluated operation.
         if (item.get("scalar") or item["kind"] in _UNEVALUATED) and item.get("operator") != "[":
             return Declined(f"it left {_describe(item)} unevaluated")
-    found = []
+    literals = []
     for item in items:
         if (value := _literal(item)) is None:
             return Inconclusive(f"svt cannot compare the value {_describe(item)}")
-        found.append(value)
-    return Evaluated(found[0] if len(found) == 1 else tuple(found))
+        literals.append(value)
+    return Evaluated(literals[0] if len(literals) == 1 else tuple(literals))
 
 
 def _literal(item: Json) -> "Value | None":

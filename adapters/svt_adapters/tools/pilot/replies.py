@@ -28,11 +28,10 @@ from svt_adapters.wire import Json
 _XTEXT = "org.eclipse.xtext.diagnostics.Diagnostic."
 # Xtext turns what a validator throws into an error with this message.
 _VALIDATOR_THREW = "Error executing EValidator"
-_BYSTANDERS = ("java.base/", "com.google.gson.")
+_LIBRARY_FRAMES = ("java.base/", "com.google.gson.")
 
 
 def read(request: Request, output: Output) -> Observation:
-    """What one reply says."""
     try:
         return _observation(request, json.loads(output.stdout))
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
@@ -40,7 +39,7 @@ def read(request: Request, output: Output) -> Observation:
 
 
 def threw(output: Output) -> bool:
-    """Whether the glue caught a throw, after which it builds a new workspace."""
+    """Whether the glue caught an exception, after which it builds a new workspace."""
     # An export is large, and is not parsed twice for nothing.
     if b'"thrown"' not in output.stdout:
         return False
@@ -51,13 +50,13 @@ def threw(output: Output) -> bool:
 
 
 def summary(thrown: list[Json]) -> str:
-    """The innermost cause of a throw, on one line."""
+    """The innermost cause of an exception, on one line."""
     cause = thrown[-1]
     return ": ".join([cause["type"], *cause.get("message", "").splitlines()[:1]])
 
 
 def _observation(request: Request, reply: Json) -> Observation:
-    # A throw comes first: the issues listed by then, often none, are not the whole.
+    # An exception comes first: the issues listed before it, often none, are incomplete.
     if "thrown" in reply:
         return _throw(reply["thrown"])
     for entry in reply.get("logged", ()):
@@ -78,12 +77,10 @@ def _observation(request: Request, reply: Json) -> Observation:
     )
     if any(diagnostic.message == _VALIDATOR_THREW for diagnostic in diagnostics):
         return Crashed(_VALIDATOR_THREW)
-    diagnostics = _without_echoes(diagnostics)
+    diagnostics = _clear_follow_on_phases(diagnostics)
     if request.method == STRUCTURAL_CHECK:
         return Checked(diagnostics)
-    if error := next(
-        (diagnostic for diagnostic in diagnostics if diagnostic.is_error and diagnostic.phase), None
-    ):
+    if error := next((d for d in diagnostics if d.is_error and d.phase), None):
         return Declined(f"{error.file}:{error.line}: {error.message}")
     if request.method == CONSTRAINT_EVAL:
         return evaluation.read(reply["evaluation"])
@@ -97,24 +94,24 @@ def _imported(reply: Json) -> Observation:
     """A reply with no `dangling` is from a glue that did not validate imports."""
     if "dangling" not in reply:
         return _export(reply["elements"], None)
-    found = [
-        (each["element"], "the {property} of a {kind} refers to nothing: {id}".format_map(each))
-        for each in _list(reply["dangling"])
+    problems = [
+        (item["element"], "the {property} of a {kind} refers to nothing: {id}".format_map(item))
+        for item in _list(reply["dangling"])
     ] or [
-        (each.get("element", ""), _text(each["message"]))
-        for each in _list(reply["issues"])
-        if each["severity"] not in ("INFO", "WARNING")
+        (item.get("element", ""), _text(item["message"]))
+        for item in _list(reply["issues"])
+        if item["severity"] not in ("INFO", "WARNING")
     ]
-    if any(message == _VALIDATOR_THREW for _, message in found):
+    if any(message == _VALIDATOR_THREW for _, message in problems):
         return Crashed(_VALIDATOR_THREW)
-    errors = tuple(f"{element}: {message}" if element else message for element, message in found)
+    errors = tuple(f"{element}: {message}" if element else message for element, message in problems)
     return _export(reply["elements"], errors)
 
 
 def _throw(thrown: list[Json]) -> Observation:
     if thrown[-1]["type"] == "java.lang.OutOfMemoryError":
         return Inconclusive("the Pilot reached its memory limit")
-    frames = [frame for frame in thrown[-1]["frames"] if not frame.startswith(_BYSTANDERS)]
+    frames = [frame for frame in thrown[-1]["frames"] if not frame.startswith(_LIBRARY_FRAMES)]
     if frames and frames[0].startswith("svt.glue."):
         return Inconclusive(f"svt's glue for the Pilot failed: {summary(thrown)}")
     return Crashed(summary(thrown))
@@ -123,7 +120,7 @@ def _throw(thrown: list[Json]) -> Observation:
 def _diagnostic(issue: Json, request: Request) -> Diagnostic:
     code, line = issue.get("code"), issue.get("line")
     if issue["file"] not in request.files or not isinstance(line, int | None):
-        raise ValueError("the issue is nowhere in the request")
+        raise ValueError("the issue is not in the request's files")
     if issue["syntax"] or code == f"{_XTEXT}Syntax":
         phase = Phase.SYNTAX
     else:
@@ -139,28 +136,21 @@ def _diagnostic(issue: Json, request: Request) -> Diagnostic:
     )
 
 
-def _without_echoes(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
-    """The Pilot goes on to check what it could not parse or link, and finds faults that are not
-    there. Those get no phase, so that they cannot pass for the fault that a case is about."""
+def _clear_follow_on_phases(diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
+    """The Pilot also validates what it could not parse or link, and reports spurious errors.
+
+    Those get no phase, so that they cannot pass for the error that a case is about.
+    """
     errors = [diagnostic for diagnostic in diagnostics if diagnostic.is_error]
-    unparsed = {diagnostic.file for diagnostic in errors if diagnostic.phase is Phase.SYNTAX}
-    unlinked = {
-        (diagnostic.file, diagnostic.line)
-        for diagnostic in errors
-        if diagnostic.phase is Phase.RESOLUTION
-    }
+    unparsed = {error.file for error in errors if error.phase is Phase.SYNTAX}
+    unlinked = {(error.file, error.line) for error in errors if error.phase is Phase.RESOLUTION}
 
-    def is_echo(diagnostic: Diagnostic) -> bool:
-        if diagnostic.file in unparsed:
-            return diagnostic.phase is not Phase.SYNTAX
-        return (
-            diagnostic.phase is Phase.VALIDATION and (diagnostic.file, diagnostic.line) in unlinked
-        )
+    def is_follow_on(d: Diagnostic) -> bool:
+        if d.file in unparsed:
+            return d.phase is not Phase.SYNTAX
+        return d.phase is Phase.VALIDATION and (d.file, d.line) in unlinked
 
-    return tuple(
-        replace(diagnostic, phase=None) if is_echo(diagnostic) else diagnostic
-        for diagnostic in diagnostics
-    )
+    return tuple(replace(d, phase=None) if is_follow_on(d) else d for d in diagnostics)
 
 
 def _targets(answer: Json) -> tuple[str, ...] | None:
@@ -174,7 +164,7 @@ def _targets(answer: Json) -> tuple[str, ...] | None:
 
 
 def _export(elements: object, errors: tuple[str, ...] | None) -> Observation:
-    if not all(isinstance(each, dict) for each in _list(elements)):
+    if not all(isinstance(element, dict) for element in _list(elements)):
         raise ValueError("an element is not an object")
     return Exported(json.dumps(elements, ensure_ascii=False, separators=(",", ":")), errors)
 

@@ -1,16 +1,9 @@
-"""What both routes to the toolkit share: which requests reach it, and how answers are kept."""
+"""What both routes to the toolkit share: which requests are sent, and how names are read."""
 
 from collections.abc import Mapping
 
 from svt_adapters.model import names
-from svt_adapters.protocol import (
-    CONVERT,
-    Abilities,
-    Inconclusive,
-    Relation,
-    Request,
-    Unsupported,
-)
+from svt_adapters.protocol import CONVERT, Abilities, Inconclusive, Relation, Request, Unsupported
 
 METACLASSES: Mapping[Relation, tuple[str, ...]] = {
     Relation.REDEFINITION: ("Redefinition",),
@@ -22,15 +15,15 @@ UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError
 """What reading JSON of the wrong shape raises."""
 
 TOO_DEEP = "nesting is too deep"
-"""The parser's own limit. It is a rejection, but of no phase, so it shows no fault in a model."""
+"""The parser's own limit. It counts as a rejection with no phase: the model may be valid."""
 
 
 class Undecided(Exception):
     """The output does not settle the question. The message says why."""
 
 
-def obstacle(request: Request, abilities: Abilities) -> Unsupported | Inconclusive | None:
-    """Why this request is not put to the toolkit, if it is not."""
+def why_not_sent(request: Request, abilities: Abilities) -> Unsupported | Inconclusive | None:
+    """None if the toolkit can be sent this request."""
     if request.method not in abilities.methods:
         return Unsupported(f"this route to the toolkit does not offer {request.method}")
     if request.method == CONVERT and request.export not in abilities.exports:

@@ -23,8 +23,8 @@ class Session:
         self._model = model
 
     def unresolved(self) -> list[str]:
-        """The toolkit loads a model with unresolved names in silence, and objects on a read."""
-        complaints: dict[str, None] = {}
+        """The toolkit loads a model with unresolved names silently, and raises on a read."""
+        messages: dict[str, None] = {}
         for element in self._model.elements_of_type(self._sdk.Relationship):
             # The ends of a connector or an association have relationships of their own.
             if isinstance(element, self._sdk.Type):
@@ -33,10 +33,10 @@ class Session:
                 try:
                     element.get_raw(end)
                 except self._sdk.UnresolvedReference as error:
-                    complaints[str(error).removeprefix(f"{end}: ")] = None
+                    messages[str(error).removeprefix(f"{end}: ")] = None
                 except self._sdk.NotImplementedInToolkit:
                     continue
-        return list(complaints)
+        return list(messages)
 
     def lookup(self, subject: str, position: int | None, kinds: list[str]) -> list[Json] | None:
         element = self._model.resolve(subject)
@@ -51,12 +51,12 @@ class Session:
                 return [_target(redefinitions[position])]
             element = redefinitions[position].owningRelatedElement
         standalone = [
-            each
+            relationship
             for kind in kinds
-            for each in self._model.elements_of_type(kind, exact=True)
-            if each.owningRelationship is not None and each.specific == element
+            for relationship in self._model.elements_of_type(kind, exact=True)
+            if relationship.owningRelationship is not None and relationship.specific == element
         ]
-        return [_target(each) for each in [*_written(element, kinds), *standalone]]
+        return [_target(relationship) for relationship in [*_written(element, kinds), *standalone]]
 
     def export(self) -> Any:
         """Without inherited members, as the toolkit's command line writes it."""
@@ -114,10 +114,10 @@ def main(site: str, library: str, log: str) -> None:
     replies = os.fdopen(os.dup(1), "wb")
     for number, line in enumerate(sys.stdin.buffer):
         reply: Json = {}
-        # The reason for a refusal goes to descriptor 2 alone. A file keeps it with its reply.
-        with Path(log).open("wb") as said:
-            os.dup2(said.fileno(), 1)
-            os.dup2(said.fileno(), 2)
+        # The library explains a failure only on descriptor 2, so capture that for the reply.
+        with Path(log).open("wb") as file:
+            os.dup2(file.fileno(), 1)
+            os.dup2(file.fileno(), 2)
             try:
                 (_answer if number else _greet)(sysml, library, json.loads(line), reply)
             except Exception as error:

@@ -48,24 +48,20 @@ _NO_CRASH = (0, 1, 2, 126, 127)
 
 
 class CliAdapter:
-    """Judges by the findings, because the exit code is 0 for an unresolved name and 1 for a
-    missing file."""
+    """Reads the findings: the exit code is 0 for an unresolved name and 1 for a missing file."""
 
     route = "cli"
     version = "2"
-
-    @property
-    def options(self) -> Mapping[str, tuple[str, ...]]:
-        return {}
+    options: Mapping[str, tuple[str, ...]] = {}
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "CliWorker":
         return CliWorker(tool, sandbox)
 
     def observe(self, request: Request, output: Output) -> Observation:
         try:
-            return asking.obstacle(request, ABILITIES) or _read(request, _steps(output))
-        except Undecided as doubt:
-            return Inconclusive(str(doubt))
+            return asking.why_not_sent(request, ABILITIES) or _read(request, _steps(output))
+        except Undecided as error:
+            return Inconclusive(str(error))
         except asking.UNREADABLE:
             return Inconclusive("the output of sysmlv2 is unreadable")
 
@@ -84,12 +80,12 @@ class CliWorker:
         self._binary, self._library, self._sandbox = tool.binary, tool.library, sandbox
         self._ids = LibraryIds(tool.library)
         try:
-            said = self._run(["--version"], sandbox.home, _START_LIMIT)
+            version = self._run(["--version"], sandbox.home, _START_LIMIT)
         except Interrupted as stopped:
             raise ToolUnavailable(f"sysmlv2 did not start: {stopped.reason}") from None
-        text = (said.stdout + said.stderr).decode(errors="replace").strip()
+        text = (version.stdout + version.stderr).decode(errors="replace").strip()
         match = re.match(r"sysmlv2 v?(\d+)\.(\d+)\S*", text)
-        if said.exit_code or not match:
+        if version.exit_code or not match:
             raise ToolUnavailable(
                 f"{tool.binary.name} --version did not give a version: {text[:200]}",
                 "SYSMLV2_BIN must name the sysmlv2 program",
@@ -98,7 +94,7 @@ class CliWorker:
         self._has_json = (int(match[1]), int(match[2])) >= _FIRST_WITH_JSON
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
-        if asking.obstacle(request, ABILITIES):
+        if asking.why_not_sent(request, ABILITIES):
             return Output(f"(not sent) {request.method}")
         deadline = time.monotonic() + timeout
         steps: list[Output] = []
@@ -116,25 +112,23 @@ class CliWorker:
         library = ("--lib", str(self._library))
         run("check", *(("--format", "json") if self._has_json else ()), *library, *files)
         try:
-            found = findings.read(request.files, steps[0])
+            diagnostics = findings.read(request.files, steps[0])
         except (Undecided, *asking.UNREADABLE):
             return _joined(steps)
         if request.method == STRUCTURAL_CHECK:
-            for name in findings.files_in_doubt(found, steps[0]):
+            for name in findings.files_to_parse(diagnostics, steps[0]):
                 run("parse", f"./{name}")
-        elif not any(diagnostic.is_error for diagnostic in found):
+        elif not any(diagnostic.is_error for diagnostic in diagnostics):
             run("convert", *library, "--to", "compact-json", *files)
             steps.append(self._naming(steps[-1]))
         return _joined(steps)
 
     def close(self) -> None:
-        """There is nothing to let go of."""
+        """No process outlives a request."""
 
     def _run(self, arguments: Sequence[str], folder: Path, timeout: float) -> Output:
         places = {folder: ".", self._library: "library", self._sandbox.folder: "."}
-        shown = [
-            "library" if argument == str(self._library) else argument for argument in arguments
-        ]
+        shown = ["library" if word == str(self._library) else word for word in arguments]
         command = shlex.join(["sysmlv2", *shown]).replace("\n", "\\n")
         cache = {"SYSMLV2_CACHE_DIR": str(self._sandbox.home / "cache")}
         try:
@@ -149,12 +143,12 @@ class CliWorker:
         return output
 
     def _naming(self, export: Output) -> Output:
-        """An export gives a library element by id alone, and stored output must be enough."""
+        """Stores the names of library elements, which an export gives only by id."""
         try:
             outside = CompactModel(export.stdout, {}).outside_targets()
         except (Undecided, *asking.UNREADABLE):
             outside = []
-        table = {each: names.join(name) for each in outside if (name := self._ids.name(each))}
+        table = {id_: names.join(name) for id_ in outside if (name := self._ids.name(id_))}
         return Output(_NAMING, stdout=json.dumps(table).encode())
 
 
@@ -179,16 +173,16 @@ def _steps(output: Output) -> list[Output]:
 def _read(request: Request, steps: Sequence[Output]) -> Observation:
     for step in steps:
         if step.exit_code not in _NO_CRASH:
-            return Crashed(f"exit code {step.exit_code}: {findings.first_words(step)}")
+            return Crashed(f"exit code {step.exit_code}: {findings.excerpt(step)}")
     check, *rest = steps
-    found = findings.read(request.files, check)
+    diagnostics = findings.read(request.files, check)
     if request.method == STRUCTURAL_CHECK:
-        parses = zip(findings.files_in_doubt(found, check), rest, strict=True)
-        return Checked(findings.with_phases(found, dict(parses)))
-    if error := next((diagnostic for diagnostic in found if diagnostic.is_error), None):
+        parses = zip(findings.files_to_parse(diagnostics, check), rest, strict=True)
+        return Checked(findings.with_phases(diagnostics, dict(parses)))
+    if error := next((diagnostic for diagnostic in diagnostics if diagnostic.is_error), None):
         return Declined(f"{error.file}:{error.line}: {error.message}")
     export, naming = rest
     if export.exit_code:
-        return Inconclusive(f"sysmlv2 convert failed: {findings.first_words(export)}")
+        return Inconclusive(f"sysmlv2 convert failed: {findings.excerpt(export)}")
     model = CompactModel(export.stdout, json.loads(naming.stdout))
     return Resolved(tuple(model.targets(lookup) for lookup in request.lookups))

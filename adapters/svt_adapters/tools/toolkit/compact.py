@@ -28,17 +28,13 @@ class CompactModel:
         except Unreadable as error:
             raise Undecided(f"the export is not an array of elements: {error}") from None
         self._elements, self._library = self._tree.by_id, library
-        self._roots = [
-            element for element in self._elements.values() if not self._tree.owner(element)
-        ]
+        self._roots = [e for e in self._elements.values() if not self._tree.owner(e)]
         if not self._elements:
             raise Undecided("the export is not an array of elements")
 
     def outside_targets(self) -> list[str]:
         """The ids that specializations reach and the export does not hold."""
-        ends = (
-            _end(element, 1) for element in self._elements.values() if element["@type"] in _ENDS
-        )
+        ends = (_end(e, 1) for e in self._elements.values() if e["@type"] in _ENDS)
         return sorted({end["@id"] for end in ends if "@id" in end} - self._elements.keys())
 
     def targets(self, lookup: Lookup) -> tuple[str, ...] | None:
@@ -71,15 +67,15 @@ class CompactModel:
     def _find(self, segments: Sequence[str]) -> Json | None:
         scopes: list[Json] = self._roots
         for name in segments:
-            found = next((each for scope in scopes for each in self._called(scope, name)), None)
-            if found is None:
+            member = next((e for scope in scopes for e in self._members_named(scope, name)), None)
+            if member is None:
                 if scopes is self._roots or self._may_have_more(scopes[0]):
                     raise Undecided(f"the export does not show what {names.join(segments)} is")
                 return None
-            scopes = [found]
+            scopes = [member]
         return scopes[0]
 
-    def _called(self, scope: Json, name: str) -> Iterator[Json]:
+    def _members_named(self, scope: Json, name: str) -> Iterator[Json]:
         for member in self._members(scope):
             if name in (self._name(member), member.get("declaredShortName")):
                 yield member
@@ -105,13 +101,11 @@ class CompactModel:
 
     def _members(self, scope: Json) -> list[Json]:
         memberships = filter(_is_membership, self._owned(scope, "ownedRelationship"))
-        return [
-            m for membership in memberships for m in self._owned(membership, "ownedRelatedElement")
-        ]
+        return [member for m in memberships for member in self._owned(m, "ownedRelatedElement")]
 
     def _written(self, element: Json, kinds: Sequence[str]) -> list[Json]:
         owned = self._owned(element, "ownedRelationship")
-        return [each for each in owned if each["@type"] in kinds and not each.get("isImplied")]
+        return [child for child in owned if child["@type"] in kinds and not child.get("isImplied")]
 
     def _name(self, element: Json) -> str | None:
         """A feature with no name of its own takes that of the first feature that it redefines."""
@@ -157,9 +151,6 @@ def _is_membership(relationship: Json | None) -> bool:
 
 
 def _end(relationship: Json, side: int) -> Json:
-    keys = (
-        _ENDS[relationship["@type"]][side],
-        _ENDS["FeatureTyping"][side],
-        _ENDS["Specialization"][side],
-    )
+    kinds = (relationship["@type"], "FeatureTyping", "Specialization")
+    keys = (_ENDS[kind][side] for kind in kinds)
     return next((relationship[key] for key in keys if relationship.get(key)), {})

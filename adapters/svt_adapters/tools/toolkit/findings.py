@@ -30,14 +30,14 @@ class _Finding(NamedTuple):
 
 
 def read(files: Sequence[str], check: Output) -> tuple[Diagnostic, ...]:
-    """The findings in `files`. Raises `Undecided` unless the check plainly ran to its end."""
-    found = list(_from_json(check) if _is_json(check) else _from_text(check))
-    if check.exit_code != any(finding.is_error for finding in found):
+    """The findings in `files`. Raises `Undecided` unless the check clearly finished."""
+    findings = list(_from_json(check) if _is_json(check) else _from_text(check))
+    if check.exit_code != any(finding.is_error for finding in findings):
         raise Undecided(
-            f"the findings do not explain exit code {check.exit_code}: {first_words(check)}"
+            f"the findings do not explain exit code {check.exit_code}: {excerpt(check)}"
         )
     diagnostics = []
-    for finding in found:
+    for finding in findings:
         unresolved = finding.message.startswith("unresolved ")
         file = re.sub(r"^\.[/\\]", "", finding.unit or "")
         if file in files:
@@ -57,23 +57,17 @@ def read(files: Sequence[str], check: Output) -> tuple[Diagnostic, ...]:
     return tuple(diagnostics)
 
 
-def files_in_doubt(found: Sequence[Diagnostic], check: Output) -> list[str]:
+def files_to_parse(diagnostics: Sequence[Diagnostic], check: Output) -> list[str]:
     """The text form names no stage, so `sysmlv2 parse` must say whether these files parse."""
     if _is_json(check):
         return []
-    return sorted(
-        {
-            diagnostic.file
-            for diagnostic in found
-            if diagnostic.file and diagnostic.is_error and not diagnostic.phase
-        }
-    )
+    return sorted({d.file for d in diagnostics if d.file and d.is_error and not d.phase})
 
 
 def with_phases(
-    found: Sequence[Diagnostic], parses: Mapping[str, Output]
+    diagnostics: Sequence[Diagnostic], parses: Mapping[str, Output]
 ) -> tuple[Diagnostic, ...]:
-    """An error is one of syntax if the parser alone gives it, and of validation if that passes."""
+    """A syntax error if `sysmlv2 parse` repeats it; a validation error if the file parses."""
 
     def phase(diagnostic: Diagnostic) -> Phase | None:
         parse = parses.get(diagnostic.file or "")
@@ -84,12 +78,12 @@ def with_phases(
         repeated = diagnostic.message in parse.stderr.decode(errors="replace")
         return Phase.SYNTAX if repeated else None
 
-    return tuple(replace(diagnostic, phase=phase(diagnostic)) for diagnostic in found)
+    return tuple(replace(diagnostic, phase=phase(diagnostic)) for diagnostic in diagnostics)
 
 
-def first_words(output: Output) -> str:
-    said = (output.stderr.strip() or output.stdout.strip()).decode(errors="replace")
-    return " ".join(said.splitlines()[:2])[:300] or "it printed nothing"
+def excerpt(output: Output) -> str:
+    text = (output.stderr.strip() or output.stdout.strip()).decode(errors="replace")
+    return " ".join(text.splitlines()[:2])[:300] or "it printed nothing"
 
 
 def _is_json(check: Output) -> bool:
@@ -98,20 +92,20 @@ def _is_json(check: Output) -> bool:
 
 def _from_json(check: Output) -> Iterator[_Finding]:
     if not check.stdout.strip():
-        raise Undecided(f"sysmlv2 gave no findings: {first_words(check)}")
+        raise Undecided(f"sysmlv2 gave no findings: {excerpt(check)}")
     report = json.loads(check.stdout)
     listed = report["findings"]
-    errors = sum(each["severity"] == "error" for each in listed)
+    errors = sum(item["severity"] == "error" for item in listed)
     if not isinstance(listed, list) or report["summary"]["errors"] != errors:
         raise Undecided("the findings of sysmlv2 disagree with its summary")
-    for each in listed:
-        if each["severity"] not in ("info", "hint"):
-            line = each.get("line")
+    for item in listed:
+        if item["severity"] not in ("info", "hint"):
+            line = item.get("line")
             yield _Finding(
-                {"error": True, "warn": False}[each["severity"]],
-                each["message"].strip(),
-                _PHASES.get(each["stage"]),
-                each.get("unitName"),
+                {"error": True, "warn": False}[item["severity"]],
+                item["message"].strip(),
+                _PHASES.get(item["stage"]),
+                item.get("unitName"),
                 line if isinstance(line, int) and line > 0 else None,
             )
 
@@ -120,7 +114,7 @@ def _from_text(check: Output) -> Iterator[_Finding]:
     text = check.stderr.decode(errors="replace").replace("\r\n", "\n")
     matches = list(_FINDING.finditer(text))
     if not matches and (check.stdout.strip() or text.strip()):
-        raise Undecided(f"sysmlv2 gave no findings: {first_words(check)}")
+        raise Undecided(f"sysmlv2 gave no findings: {excerpt(check)}")
     tallies = " ".join(line for line in text.splitlines() if _TALLY.fullmatch(line))
     for count, severity in re.findall(r"(\d+) (\w+)", tallies):
         if int(count) != sum(match[1] == severity for match in matches):

@@ -46,7 +46,7 @@ def _declared(text: str) -> Iterator[Name]:
     """Every qualified name that the text may declare."""
     scopes: list[list[Name]] = [[()]]
     header: list[str] = []
-    for token in (found.text for found in scan(text) if found.is_code and found.text[0] != '"'):
+    for token in (t.text for t in scan(text) if t.is_code and t.text[0] != '"'):
         if token not in ("{", "}", ";"):
             header.append(token)
             continue
@@ -63,10 +63,8 @@ def _guesses(header: Sequence[str]) -> set[str]:
     """The word before a declaration's details, and the name of the first feature it redefines."""
     words = set()
     start = 1 if header[:1] in (["first"], ["bind"], ["connect"]) else 0
-    end = next(
-        (i for i, t in enumerate(header) if i >= start and t in _AFTER_THE_NAME), len(header)
-    )
-    if end:
+    ends = (i for i, token in enumerate(header) if i >= start and token in _AFTER_THE_NAME)
+    if end := next(ends, len(header)):
         words.add(header[end - 1])
     if marks := [i for i, token in enumerate(header[:-1]) if token in (":>>", "redefines")]:
         last = marks[0] + 1

@@ -30,21 +30,21 @@ class ToolkitSdk(Plugin):
 
 
 class ToolkitCli(Plugin):
-    """It is never downloaded unasked, since no digest of it is pinned."""
+    """Downloaded only on request, since no digest of it is pinned."""
 
     routes: ClassVar = {"cli": "svt_adapters.tools.toolkit.cli:CliAdapter"}
     binary_variable, library_variable = "SYSMLV2_BIN", "SYSMLV2_LIB_DIR"
 
     def find(self, request: BuildRequest) -> Found:
         host, number, label = self.host, release_number(request.label), plain_label(request.label)
-        fitting = [
+        candidates = [
             self._package(version, target)
             for version, target in ([] if request.binary else host.installed())
             if target in self.targets(this_platform())
             if version == number or not (request.label or request.commit)
         ]
-        if fitting:
-            binary, label = host.provide(fitting[-1]).binary, fitting[-1].version
+        if candidates:
+            binary, label = host.provide(candidates[-1]).binary, candidates[-1].version
         elif own := request.binary or host.on_path("sysmlv2"):
             binary = host.executable(own)
         else:

@@ -1,4 +1,4 @@
-"""The makers' `sysml` wheel, which parses and resolves names but does not validate."""
+"""The toolkit's `sysml` wheel, which parses and resolves names but does not validate."""
 
 import contextlib
 import json
@@ -56,17 +56,16 @@ class SdkAdapter:
 
     route = "sdk"
     version = "1"
-
-    @property
-    def options(self) -> Mapping[str, tuple[str, ...]]:
-        return {}
+    options: Mapping[str, tuple[str, ...]] = {}
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "SdkWorker":
         return SdkWorker(tool, sandbox)
 
     def observe(self, request: Request, output: Output) -> Observation:
         try:
-            return asking.obstacle(request, ABILITIES) or _read(request, json.loads(output.stdout))
+            return asking.why_not_sent(request, ABILITIES) or _read(
+                request, json.loads(output.stdout)
+            )
         except asking.UNREADABLE:
             return Inconclusive("the toolkit's reply is unreadable")
 
@@ -90,33 +89,35 @@ class SdkWorker:
         try:
             greeting = json.loads(self._exchange({}, _START_LIMIT, "start", self._places).stdout)
         except Interrupted as stopped:
-            said = stopped.output.stderr.decode(errors="replace").strip().splitlines()
-            cause = said[-1] if said else stopped.reason
+            lines = stopped.output.stderr.decode(errors="replace").strip().splitlines()
+            cause = lines[-1] if lines else stopped.reason
             raise ToolUnavailable(f"the toolkit did not start: {cause}", _INSTALL) from None
         if "raised" in greeting:
-            raise ToolUnavailable(f"the toolkit did not start: {_complaint(greeting)}", _INSTALL)
+            raise ToolUnavailable(
+                f"the toolkit did not start: {_error_message(greeting)}", _INSTALL
+            )
         if not greeting["library"]:
             raise ToolUnavailable(f"the toolkit found no library in {tool.library}", _INSTALL)
         self.runtime = f"sysml {greeting['version']}"
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
         command = json.dumps(wire.request_to_json(request), ensure_ascii=False)
-        if asking.obstacle(request, ABILITIES):
+        if asking.why_not_sent(request, ABILITIES):
             return Output(f"(not sent) {command}")
-        question: wire.Json = {"folder": str(folder), "files": request.files}
+        message: wire.Json = {"folder": str(folder), "files": request.files}
         if request.method == REFERENCE_RESOLUTION:
-            question["lookups"] = [_lookup(lookup) for lookup in request.lookups]
-        question["export"] = request.method == CONVERT
-        return self._exchange(question, timeout, command, {folder: ".", **self._places})
+            message["lookups"] = [_lookup(lookup) for lookup in request.lookups]
+        message["export"] = request.method == CONVERT
+        return self._exchange(message, timeout, command, {folder: ".", **self._places})
 
     def close(self) -> None:
         self._child.stop("close")
 
     def _exchange(
-        self, question: wire.Json, timeout: float, command: str, places: Mapping[Path, str]
+        self, message: wire.Json, timeout: float, command: str, places: Mapping[Path, str]
     ) -> Output:
         try:
-            output = self._child.exchange(json.dumps(question).encode(), timeout, command)
+            output = self._child.exchange(json.dumps(message).encode(), timeout, command)
         except Interrupted as stopped:
             output = stopped.output
             with contextlib.suppress(OSError), self._log.open("rb") as log:
@@ -139,9 +140,8 @@ def _read(request: Request, reply: wire.Json) -> Observation:
     elif reply["checked"] != list(request.files) or not isinstance(reply["unresolved"], list):
         return Inconclusive("the toolkit answered about other files")
     else:
-        diagnostics = [
-            Diagnostic(True, text.strip(), Phase.RESOLUTION) for text in reply["unresolved"]
-        ]
+        messages = reply["unresolved"]
+        diagnostics = [Diagnostic(True, text.strip(), Phase.RESOLUTION) for text in messages]
     if request.method == STRUCTURAL_CHECK:
         return Checked(tuple(diagnostics))
     if diagnostics:
@@ -156,7 +156,7 @@ def _read(request: Request, reply: wire.Json) -> Observation:
 
 
 def _parse_error(request: Request, reply: wire.Json) -> Diagnostic | None:
-    """An unreadable file or library has the same status as a syntax error, so the words decide."""
+    """An unreadable file or library has the same status as a syntax error, so the text decides."""
     if reply["raised"]["type"] == "ToolkitError":
         for name in request.files:
             opening = f"sysmlv2-abi: load failed: {name} does not parse: "
@@ -170,14 +170,13 @@ def _failure(reply: wire.Json) -> Observation:
     kind, message = reply["raised"]["type"], reply["raised"]["message"]
     if kind == "NotImplementedInToolkit":
         return Unsupported(message.strip())
-    if (kind == "ToolkitError" and _INTERNAL_FAULT in message) or "panicked at" in reply.get(
-        "printed", ""
-    ):
-        return Crashed(_complaint(reply))
-    return Inconclusive(_complaint(reply))
+    panicked = "panicked at" in reply.get("printed", "")
+    if panicked or (kind == "ToolkitError" and _INTERNAL_FAULT in message):
+        return Crashed(_error_message(reply))
+    return Inconclusive(_error_message(reply))
 
 
-def _complaint(reply: wire.Json) -> str:
+def _error_message(reply: wire.Json) -> str:
     return str(reply.get("printed", "").strip() or reply["raised"]["message"])
 
 
