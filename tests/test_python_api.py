@@ -61,6 +61,34 @@ def test_a_running_tool_judges_bytes_with_no_ledger(at_desk, tmp_path, monkeypat
     assert list(empty.iterdir()) == []
 
 
+@pytest.mark.parametrize(
+    ("files", "fields", "message"),
+    [
+        (VALID, {}, "name to its content"),
+        ({"m.sysml": UNRESOLVED}, {"twin": VALID}, "name to its content"),
+        ({"m.sysml": None}, {}, "neither valid text nor bytes"),
+        ({"m.sysml": "\ud800"}, {}, "neither valid text nor bytes"),
+        ({"m.sysml": UNRESOLVED}, {"grounds": [{"rule": "validateAnything"}]}, "grounds cannot"),
+    ],
+    ids=range(5),
+)
+def test_judge_refuses_what_it_cannot_use(at_desk, files, fields, message):
+    with api.start_tool("mini") as tool, pytest.raises(api.SvtError, match=message):
+        tool.judge(files, expected="rejected", **fields)
+
+
+def test_other_misuse_is_refused_too(at_desk):
+    with api.start_tool("mini") as tool:
+        pass
+    with pytest.raises(api.SvtError, match="has been stopped"):
+        tool.judge({"m.sysml": VALID})
+    with pytest.raises(api.SvtError, match="argument of its own"):
+        api.try_cases(["cases.yaml"])
+    for timeout in (None, "5", 0, float("nan")):
+        with pytest.raises(api.SvtError, match="timeout must be"):
+            api.try_cases(timeout=timeout)
+
+
 def test_a_running_tool_that_fails_its_controls_gives_no_result(at_desk):
     at_desk.declare("yes-man", "accepts-all")
     with pytest.raises(api.SvtError, match="failed the control"), api.start_tool("yes-man") as tool:

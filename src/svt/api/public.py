@@ -22,7 +22,7 @@ from svt.results.columns import ColumnResults, columns_of_batch, columns_of_scop
 from svt.results.runs import RawRun
 from svt.running.batch import BatchOptions, judged
 from svt.running.runners import Assignment, TargetRunner
-from svt.running.session import DEFAULT_TIMEOUT
+from svt.running.session import DEFAULT_TIMEOUT, LONGEST_TIMEOUT, Stopped
 from svt.running.targets import ToolSelection, targets_for, with_builds
 from svt_adapters.protocol import STRUCTURAL_CHECK
 
@@ -55,10 +55,10 @@ def try_cases(
 ) -> list[CaseResult]:
     """As `svt try`: the cases of `files`, and those that `cases` name; with neither, every case."""
     tools = _tool_selection(implementations, binary, library, options)
-    selection = Selection(_listed(cases))
-    request = RunRequest(
-        selection, not (files or cases), tools, BatchOptions(timeout=timeout), CiOptions()
-    )
+    if not all(isinstance(file, str | os.PathLike) for file in files):
+        raise Refusal("each case file is an argument of its own", "write try_cases(*paths)")
+    selection, batch = Selection(_listed(cases)), BatchOptions(timeout=_checked(timeout))
+    request = RunRequest(selection, not (files or cases), tools, batch, CiOptions())
     with open_ledger(os.fspath(root) if root else None, or_starter=True) as ledger:
         finished = try_claims(ledger, request, [Path(file) for file in files])
     if finished.batch.refused:
@@ -93,7 +93,11 @@ class RunningTool:
         claim = claim_without_citations(case)
         task = method_named(case.method).task(claim, case.files, case.twin)
         runs: list[RawRun] = []
-        for report in self._runner.verified([(task, self._runner.perform(task))]):
+        try:
+            reports = self._runner.verified([(task, self._runner.perform(task))])
+        except Stopped:
+            raise Refusal("the tool has been stopped", "call judge inside the with block") from None
+        for report in reports:
             if isinstance(report, SvtError):
                 raise report
             runs += report if isinstance(report, list) else ()
@@ -116,8 +120,16 @@ def start_tool(
     (target, builds), *others = with_builds(targets_for(Draft(), tools), tools)
     if others:
         raise Refusal(f"{implementation!r} names several builds", "give one version")
-    with contextlib.closing(TargetRunner(Assignment(target, builds, ()), timeout)) as runner:
+    with contextlib.closing(
+        TargetRunner(Assignment(target, builds, ()), _checked(timeout))
+    ) as runner:
         yield RunningTool(runner)
+
+
+def _checked(timeout: object) -> float:
+    if not (isinstance(timeout, int | float) and 0 < timeout <= LONGEST_TIMEOUT):
+        raise Refusal(f"timeout must be a number of seconds, above 0 and at most {LONGEST_TIMEOUT}")
+    return timeout
 
 
 def _listed(words: Sequence[str]) -> Sequence[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from svt.claims.authoring import COPIED_FIELDS, checks_of
 from svt.claims.casefile import CaseFiles
+from svt.errors import Refusal
 from svt.methods.base import bare_claim
 from svt.plainyaml import Fields, Node
 from svt.records.claims import Case, Claim, Fixture
@@ -19,6 +20,8 @@ _ORIGIN = Path("<python>")
 
 def case_from_data(given: Mapping[str, Any], files: Mapping[str, str | bytes]) -> CaseInput:
     """`given` has the fields of a case file, and is read as one is."""
+    if "grounds" in given:
+        raise Refusal("grounds cannot be checked without a ledger", "try a case file instead")
     data = {**_PLACEHOLDERS, **given, "files": _encoded(files)}
     if given.get("twin"):
         data["twin"] = _encoded(given["twin"])
@@ -26,12 +29,16 @@ def case_from_data(given: Mapping[str, Any], files: Mapping[str, str | bytes]) -
 
 
 def _encoded(files: Mapping[str, str | bytes]) -> dict[str, dict[str, str]]:
-    contents = {
-        name: file.encode() if isinstance(file, str) else file for name, file in files.items()
-    }
-    return {
-        name: {"base64": base64.b64encode(content).decode()} for name, content in contents.items()
-    }
+    if not isinstance(files, Mapping):
+        raise Refusal("files and twin map each file's name to its content", '{"m.sysml": TEXT}')
+    encoded = {}
+    for name, content in files.items():
+        try:
+            data = content.encode() if isinstance(content, str) else content
+            encoded[name] = {"base64": base64.b64encode(data).decode()}
+        except (TypeError, UnicodeEncodeError):
+            raise Refusal(f"the content of {name!r} is neither valid text nor bytes") from None
+    return encoded
 
 
 def _node(data: object) -> Node:

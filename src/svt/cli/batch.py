@@ -23,7 +23,7 @@ from svt.cli.output import exit_with, format_option
 from svt.ledger.selection import Selection
 from svt.messages import note
 from svt.running.batch import BatchOptions
-from svt.running.session import DEFAULT_TIMEOUT
+from svt.running.session import DEFAULT_TIMEOUT, LONGEST_TIMEOUT
 from svt.running.targets import ToolSelection
 
 
@@ -38,7 +38,7 @@ offline_option = click.option("--offline", is_flag=True, help="Do not install mi
 jobs_option = click.option("--jobs", type=click.IntRange(1, 256), help="Number of parallel jobs.")
 timeout_option = click.option(
     "--timeout",
-    type=click.FloatRange(0, 86_400, min_open=True),
+    type=click.FloatRange(0, LONGEST_TIMEOUT, min_open=True),
     default=DEFAULT_TIMEOUT,
     help=f"Time limit for each request to a tool, in seconds. Default: {DEFAULT_TIMEOUT:g}.",
 )

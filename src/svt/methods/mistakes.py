@@ -58,13 +58,12 @@ def _names_asked(claim: Claim, model: str) -> Iterator[tuple[str, str]]:
 def _free_names(expression: str) -> Iterator[str]:
     """The names that stand alone: not members, functions, arguments' names, or a body's own."""
     code = [token for token in scan(expression) if token.is_code]
-    texts = ["", "", *(token.text for token in code), "", ""]
+    texts = ["", *(token.text for token in code), ""]
     if "{" in texts:
         return
     for index, token in enumerate(code):
-        earlier, before, _, after, later = texts[index : index + 5]
-        is_member = before in (".", "::") or (earlier, before) == ("-", ">")
-        is_other = after in ("(", "::") or (after == "=" and later != "=")
+        before, _, after = texts[index : index + 3]
+        is_member, is_other = before in (".", "::", "->"), after in ("(", "::", "=")
         if token.name and token.text not in KEYWORDS and not is_member and not is_other:
             yield token.name
 

@@ -33,7 +33,7 @@ from svt_adapters.protocol import (
 )
 from svt_adapters.sandbox import Sandbox
 
-DEFAULT_TIMEOUT = 120.0
+DEFAULT_TIMEOUT, LONGEST_TIMEOUT = 120.0, 86_400
 # A short limit on cases must not fail a tool that is merely slow to warm up.
 _LEAST_CONTROL_TIMEOUT = 20.0
 

@@ -12,6 +12,7 @@ from svt import plainyaml
 from svt.claims.yaml_mistakes import mistakes_in_yaml
 from svt.ledger.ledger import Ledger
 from svt.methods.file_mistakes import mistakes_in
+from svt.methods.mistakes import _free_names
 from svt.records.standing import standing_of
 from svt.review import pages
 from svt.review.brief import Briefing
@@ -133,7 +134,7 @@ RESOLVES = f"{WORDS}intent: values\nmethod: reference-resolution\n{FILES}\nresol
     ],
     ids=lambda each: "" if "\n" in str(each) else None,
 )
-def test_a_slip_that_may_be_meant_is_imported_with_its_line_and_cure(desk, case, line, words):
+def test_a_mistake_that_may_be_meant_is_imported_with_its_line_and_cure(desk, case, line, words):
     first = imported(desk, case).splitlines()[0]
     assert first.startswith("warning: ") and f"given.yaml:{line}: " in first and words in first
 
@@ -232,7 +233,7 @@ def test_the_starter_suite_and_the_manual_draw_no_warning(tmp_path):
 
 @settings(derandomize=True, max_examples=200)
 @given(st.lists(st.sampled_from(["#a", "# ", " ", "\n", "// ", "part p;", "word " * 25, "'"])))
-def test_an_export_never_has_a_slip_of_yaml(tmp_path_factory, pieces):
+def test_an_export_never_has_a_mistake_of_yaml(tmp_path_factory, pieces):
     text, path = "".join(pieces), tmp_path_factory.getbasetemp() / "exported.yaml"
     case = {"description": text, "expression": text, "places": ["m"], "files": {"m.sysml": text}}
     path.write_text(plainyaml.dump({"cases": [case]}))
@@ -246,7 +247,7 @@ def test_one_attempt_lists_every_error_and_warning(desk):
         assert words in told
 
 
-def test_a_slip_is_told_on_add_on_sealing_and_in_review(desk, tmp_path):
+def test_a_mistake_is_told_on_add_on_sealing_and_in_review(desk, tmp_path):
     (tmp_path / "m.sysml").touch()
     options = ("--description=So.", "--intent=doors", "--method=structural-check", "--grounds=door")
     added = desk("testcase", "add", "--id=one", *options, "--input-file", tmp_path / "m.sysml")
@@ -261,7 +262,7 @@ def test_a_slip_is_told_on_add_on_sealing_and_in_review(desk, tmp_path):
     assert first.startswith("Warning") and "m.sysml is empty" in first
 
 
-def test_the_collected_slips_are_all_found_and_the_reported_cases_have_none(desk, shared):
+def test_the_collected_mistakes_are_all_found_and_the_reported_cases_have_none(desk, shared):
     desk = Desk(desk.root.with_name("starter"), desk.config)
     desk("init")
     for name, errors, warnings in (("mistakes", 2, 19), ("model-hash", 1, 0), ("desc-hash", 1, 0)):
@@ -270,3 +271,7 @@ def test_the_collected_slips_are_all_found_and_the_reported_cases_have_none(desk
         assert words == ["warning"] * warnings + ["error"] * errors
     for path in shared.glob("reports/*/case.yaml"):
         assert "case.yaml:" not in desk("testcase", "import", "--update", path).stderr
+
+
+def test_a_function_after_an_arrow_is_not_taken_for_a_name_of_the_model():
+    assert list(_free_names("xs->reduce F::'+' == total and f(a = b)")) == ["xs", "total", "b"]
