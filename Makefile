@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: try test lint bench constraints
+.PHONY: try test test-full lint bench results constraints
 
 try: .venv/.installed
 	$(BIN)/svt try --all
@@ -11,6 +11,10 @@ try: .venv/.installed
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+# Also the slow tests, which run the whole starter suite on the real tools.
+test-full:
+	SVT_FULL=1 $(MAKE) test
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -21,6 +25,10 @@ lint: .venv/.installed-dev
 # Name some parts to run only those: make bench PARTS="writes verifying"
 bench: .venv/.installed-dev
 	PYTHONPATH=tests $(BIN)/python -m bench $(PARTS)
+
+# Measure again, and rewrite the tables of docs/results.md: make results PARTS="coverage suite"
+results: .venv/.installed-dev
+	PYTHONPATH=tests $(BIN)/python -m bench.results $(PARTS)
 
 constraints: .venv/.installed-dev
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \

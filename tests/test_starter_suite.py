@@ -1,13 +1,17 @@
-"""The starter suite demands no more than the specification, and its page says where it doubts."""
+"""The starter suite demands no more than the specification, and the manual reports it truly."""
 
+import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
+from bench import results
 from desk import Desk
+from real_tools import TOOL_VARIABLES
 
 CHECKOUT = Path(__file__).parents[1]
 PERMISSIONS = {"evaluation-semantic-conformance-optional", "grammar-additional-notation-allowed"}
@@ -33,6 +37,16 @@ def section(heading):
 
 def short(case_id):
     return case_id.removesuffix("-rejected")
+
+
+def explained_failures(tool):
+    """The cases that the suite's page lists as uncontested failures of a tool."""
+    rows = re.findall(rf"(?m)^\| (.+?) \| {tool} \|", section("Uncontested failures"))
+    return set(re.findall(r"`(.+?)`", " ".join(rows)))
+
+
+def outcome_counts(text):
+    return re.findall(r"\d+ / \d+ / \d+ / \d+|\d+ (?:un)?contested cases", text)
 
 
 def test_no_validation_case_says_that_a_tool_must_reject(suite):
@@ -85,5 +99,47 @@ def test_the_page_explains_exactly_the_uncontested_failures_of_opensysml(
         for case in suite["cases"]
         if case["id"] in failed and "contested" not in case
     }
-    rows = re.findall(r"(?m)^\| `([\w-]+)` \| OpenSysML \|", section("Uncontested failures"))
-    assert uncontested == set(rows)
+    assert uncontested == explained_failures("OpenSysML")
+
+
+def test_the_results_page_counts_the_cases_and_rules_of_the_suite(starter):
+    assert results.split_page("coverage")[1] == results.coverage(starter.root)
+
+
+@pytest.mark.skipif(os.environ.get("SVT_FULL") != "1", reason="slow; run: make test-full")
+@pytest.mark.xdist_group("pilot")
+def test_the_published_tables_are_what_the_three_real_tools_give(real_build, tmp_path, monkeypatch):
+    for tool in results.TOOLS:
+        real_build(*tool.split("@"))
+    for name in TOOL_VARIABLES:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SVT_CONFIG", str(tmp_path / "absent.toml"))
+    results.svt("init", root := tmp_path / "ledger")
+    outcomes = results.try_suite(root)
+
+    table = results.suite_table(outcomes)
+    assert results.split_page("suite")[1] == table, "run: make results PARTS=suite"
+    readme = (CHECKOUT / "README.md").read_text(encoding="utf-8")
+    assert outcome_counts(readme) == outcome_counts(table), "copy the table of docs/results.md"
+    failures = [run for run in outcomes if run["outcome"] == "failed" and not run["contested"]]
+    for tool, name in zip(results.TOOLS, ("OpenSysML", "Pilot", "Toolkit SDK"), strict=True):
+        implementation = tool.partition("@")[0]
+        failed = {short(f["testcase"]) for f in failures if f["implementation"] == implementation}
+        assert failed == explained_failures(name)
+
+
+@pytest.mark.parametrize(
+    ("summary", "exits", "expected", "is_written"),
+    [("\n0 targets missed", 0, 0, True), ("\n1 targets missed", 1, 1, True), ("", 1, 2, False)],
+)
+def test_only_a_finished_benchmark_is_written_and_a_missed_target_still_fails(
+    summary, exits, expected, is_written, tmp_path, monkeypatch, capsys
+):
+    table = "A machine\n\n| Ratio of |\n|---|\n| one write |"
+    program = f"print({table!r}); print({summary!r}); raise SystemExit({exits})"
+    monkeypatch.setattr(results, "BENCHMARK", [sys.executable, "-c", program])
+    monkeypatch.setattr(results, "PAGE", Path(shutil.copy(results.PAGE, tmp_path)))
+    before, old, after = results.split_page("performance")
+    assert results.main(["performance"]) == expected
+    assert capsys.readouterr().out.count(table) == 1
+    assert results.split_page("performance") == (before, table if is_written else old, after)

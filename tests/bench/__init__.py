@@ -1,1 +1,1 @@
-"""The benchmark: `make bench`. `docs/performance.md` has its method and figures."""
+"""`make bench` and `make results`. `docs/results.md` has their methods and figures."""

@@ -70,15 +70,19 @@ def medians(times, *actions):
     return [statistics.median(each) for each in zip(*rounds, strict=True)]
 
 
+def figure(number):
+    """Three significant digits, and no exponent for thousands."""
+    return f"{number:.3g}" if number < 999.5 else f"{float(f'{number:.3g}'):,.0f}"
+
+
 def row(work, over, under, *, at_least=None, at_most=None, unit="s"):
     ratio = over / under
     target = f"at least {at_least}" if at_least else f"at most {at_most}" if at_most else ""
     if ratio < (at_least or 0) or ratio > (at_most or ratio):
         MISSED.append(work)
         target += " (missed)"
-    print(
-        f"| {work} | {over:.3g} {unit} / {under:.3g} {unit} | {ratio:.3g} | {target} |", flush=True
-    )
+    measured = f"{figure(over)} {unit} / {figure(under)} {unit}"
+    print(f"| {work} | {measured} | {figure(ratio)} | {target} |", flush=True)
 
 
 @functools.cache
@@ -264,7 +268,8 @@ def main():
     wanted = parser.parse_args().parts
     if unknown := set(wanted) - {each.__name__ for each in PARTS}:
         parser.error(f"unknown part: {min(unknown)}")
-    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}, Python {platform.python_version()}\n")
     print("| Ratio of | Measured | Ratio | Target |\n|---|---|--:|---|", flush=True)
     started = time.monotonic()
     try:

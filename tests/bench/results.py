@@ -1,0 +1,229 @@
+"""Measure with the real commands, and rewrite the tables of docs/results.md."""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from svt.corpora import examples
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+PAGE = CHECKOUT / "docs" / "results.md"
+BENCHMARK = [sys.executable, "-m", "bench"]
+TOOLS = {
+    "opensysml@0.11.0": "OpenSysML 0.11.0",
+    "pilot-implementation@0.57.0": "Pilot Implementation 0.57.0",
+    "sysml-toolkit-sdk@0.10.0": "sysml-toolkit 0.10.0, through its wheel",
+}
+TOOL_FLAGS = [f"--implementation={tool}" for tool in TOOLS]
+OUTCOMES = ("passed", "failed", "cantTell", "inapplicable")
+# The variable that names each checkout, and the folder that the tests use for it.
+CORPORA = {"SVT_RELEASE_DIR": "omg-examples", "SVT_XPECT_DIR": "xpect"}
+
+
+class NotMeasured(Exception):
+    """A part could not be measured, so its table stays as it is."""
+
+
+def svt(*words):
+    done = subprocess.run([sys.executable, "-m", "svt", *words], stdout=subprocess.PIPE)
+    if done.returncode:
+        raise NotMeasured(f"svt exited with {done.returncode}")
+    return done.stdout
+
+
+def svt_json(root, *words):
+    return json.loads(svt("--root", root, *words, "--format", "json"))
+
+
+def corpus_folder(variable):
+    folder = Path(os.environ.get(variable) or CHECKOUT.parent / "shared/data" / CORPORA[variable])
+    if not folder.is_dir():
+        raise NotMeasured(f"set {variable} to a checkout, as docs/results.md describes")
+    return folder.resolve()
+
+
+def table(header, rows):
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (header, *rows)]
+    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
+
+
+def split_page(part):
+    """The page before, between and after the markers of a part."""
+    pattern = rf"(.*<!-- begin {part} -->\n\n)(.*)(\n\n<!-- end {part} -->.*)"
+    if not (match := re.fullmatch(pattern, PAGE.read_text(encoding="utf-8"), re.DOTALL)):
+        raise NotMeasured(f"{PAGE.name} has no markers for it")
+    return match.groups()
+
+
+def write(part, text):
+    before, _, after = split_page(part)
+    PAGE.write_text(before + text + after, encoding="utf-8", newline="\n")
+
+
+def coverage(root):
+    cases, rules = svt_json(root, "testcase", "list"), svt_json(root, "coverage")
+
+    def row(name, group):
+        expected = Counter(case["expected"] for case in group)
+        contested = sum(case["contested"] for case in group)
+        return name, len(group), expected["violated"], expected["clean"], contested
+
+    rows = [
+        row(f"`{category}`", [case for case in cases if case["category"] == category])
+        for category, _ in Counter(case["category"] for case in cases).most_common()
+    ]
+    header = ("Category", "Cases", "Expect rejected", "Expect accepted", "Contested")
+    summary = (
+        "Of the {rules_total} `validate*` rules, {rules_with_cases} have a case and "
+        "{rules_untested} are **untested**."
+    )
+    return f"{table(header, [*rows, row('all', cases)])}\n\n{summary.format(**rules)}"
+
+
+def try_suite(root):
+    printed = svt("--root", root, "try", "--all", *TOOL_FLAGS, "--format", "json")
+    return [json.loads(line) for line in printed.splitlines()]
+
+
+def suite_table(results):
+    groups = {
+        "uncontested": [result for result in results if not result["contested"]],
+        "contested": [result for result in results if result["contested"]],
+    }
+
+    def cell(tool, group):
+        counts = Counter(
+            r["outcome"] for r in group if tool == "{implementation}@{version}".format(**r)
+        )
+        return " / ".join(str(counts[outcome]) for outcome in OUTCOMES)
+
+    sizes = [
+        f"{len({r['testcase'] for r in group})} {name} cases" for name, group in groups.items()
+    ]
+    rows = [
+        (name, *(cell(tool, group) for group in groups.values())) for tool, name in TOOLS.items()
+    ]
+    return table((" / ".join(OUTCOMES), *sizes), rows)
+
+
+def suite(root):
+    return suite_table(try_suite(root))
+
+
+def training_models():
+    """The training examples in folders 01 to 25 that need no other file."""
+    release = corpus_folder("SVT_RELEASE_DIR")
+    cases = examples.read(release / "sysml/src/training").cases
+    paths = [release / case.origin for case in cases if len(case.files) == 1]
+    return sorted(path for path in paths if int(path.parent.name[:2]) <= 25)
+
+
+def share(number):
+    if number is None:
+        return "none"
+    return "under 0.001" if 0 < number < 0.001 else f"{number:.3f}"
+
+
+def interchange_tables(survey):
+    if survey["not_carried"]:
+        raise NotMeasured("the survey did not finish")
+    kinds = ["lossless", "lossy", "invalid", "refused"]
+
+    def counts(results):
+        other = sum(count for kind, count in results.items() if kind not in kinds)
+        return [*(results.get(kind, 0) for kind in kinds), other]
+
+    columns = [*map(str.capitalize, kinds), "Other"]
+    sizes = [len(survey[key]) for key in ("models", "routes", "cycles")]
+    trips = [*sizes, *counts(survey["results"]), share(survey["mean_loss"])]
+    imports = [
+        (hop["writer"], hop["reader"], *counts(hop["results"]), share(hop["loss"]), hop["measured"])
+        for hop in sorted(survey["imports"], key=lambda hop: (hop["reader"], hop["writer"]))
+        if hop["form"] == "json"
+    ]
+    readings = [
+        (" and ".join(pair["tools"]), pair["models"], share(pair["mean_distance"]))
+        for pair in survey["readings"]
+    ]
+    tables = [
+        table(("Models", "Cycles", "Trips", *columns, "Mean loss"), [trips]),
+        table(("JSON written by", "Read by", *columns, "Mean loss", "Models in mean"), imports),
+        table(("The same text, read by", "Models", "Mean distance"), readings),
+    ]
+    return "\n\n".join(tables)
+
+
+def interchange(root):
+    return interchange_tables(svt_json(root, "interchange", *training_models(), *TOOL_FLAGS))
+
+
+def corpora(root):
+    folders = {
+        "xpect": corpus_folder("SVT_XPECT_DIR"),
+        "examples": corpus_folder("SVT_RELEASE_DIR"),
+    }
+    for kind, folder in folders.items():
+        svt("--root", root, "corpus", "import", kind, folder)
+    counts = Counter(
+        (case["category"], case["method"])
+        for case in svt_json(root, "testcase", "list")
+        if case["category"] in folders
+    )
+    rows = [(f"`{kind}`", f"`{method}`", count) for (kind, method), count in sorted(counts.items())]
+    return table(("Corpus", "Method", "Cases"), rows)
+
+
+def performance():
+    """Run the benchmark once and show its output. Returns its table and its exit code."""
+    lines = []
+    with subprocess.Popen(BENCHMARK, stdout=subprocess.PIPE, text=True) as benchmark:
+        for line in benchmark.stdout:
+            print(line, end="", flush=True)
+            lines.append(line)
+    text, _, summary = "".join(lines).rpartition("\n\n")
+    # A crash exits with 1, as a missed target does, but leaves out the summary.
+    if "targets missed" not in summary:
+        raise NotMeasured("the benchmark did not finish")
+    return text, benchmark.returncode
+
+
+LEDGER_PARTS = {part.__name__: part for part in (coverage, suite, interchange, corpora)}
+PARTS = [*LEDGER_PARTS, "performance"]
+
+
+def measure(part):
+    """A part's text and exit code."""
+    if part == "performance":
+        return performance()
+    with tempfile.TemporaryDirectory(prefix="svt-results-") as root:
+        svt("init", root)
+        return LEDGER_PARTS[part](root), 0
+
+
+def main(arguments=None):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"default: {' '.join(PARTS)}")
+    parts = parser.parse_args(arguments).parts or PARTS
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"unknown part: {min(unknown)}")
+    worst = 0
+    for part in parts:
+        try:
+            text, code = measure(part)
+            write(part, text)
+            print(f"{part}: written to {PAGE.name}", file=sys.stderr)
+        except NotMeasured as error:
+            print(f"{part}: not written: {error}", file=sys.stderr)
+            code = 2
+        worst = max(worst, code)
+    return worst
+
+
+if __name__ == "__main__":
+    sys.exit(main())
