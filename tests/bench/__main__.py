@@ -7,6 +7,7 @@ import itertools
 import os
 import pickle
 import platform
+import re
 import shutil
 import statistics
 import subprocess
@@ -262,13 +263,19 @@ PARTS = (
 )
 
 
+def processor():
+    info = Path("/proc/cpuinfo")
+    name = info.exists() and re.search(r"model name\s*: (.+)", info.read_text())
+    return name[1] if name else platform.machine()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=" ".join(each.__name__ for each in PARTS))
     wanted = parser.parse_args().parts
     if unknown := set(wanted) - {each.__name__ for each in PARTS}:
         parser.error(f"unknown part: {min(unknown)}")
-    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    machine = f"{processor()}, {os.cpu_count()} cores, {platform.system()}"
     print(f"{machine}, Python {platform.python_version()}\n")
     print("| Ratio of | Measured | Ratio | Target |\n|---|---|--:|---|", flush=True)
     started = time.monotonic()
