@@ -22,6 +22,7 @@ CONSTRAINT_EVAL = "constraint-eval"
 STATE_EXECUTION = "state-execution"
 REFERENCE_RESOLUTION = "reference-resolution"
 CONVERT = "convert"
+EXPORT_LIBRARY = "export-library"
 
 
 class Phase(StrEnum):
@@ -48,6 +49,24 @@ class Format(StrEnum):
     JSON = "json"
 
 
+class Detail(StrEnum):
+    """What a JSON export can hold besides the elements that the text states."""
+
+    IMPLIED = "implied"
+    """The implied relationships."""
+    INHERITED = "inherited"
+    """Inherited and imported members, in the derived properties that list them."""
+    DERIVED = "derived"
+    """Every derived property. One that an element lacks is then null or empty."""
+
+
+class Input(StrEnum):
+    """A kind of file, other than notation, that a tool checks in a `structural-check`."""
+
+    JSON = "json"
+    KPAR = "kpar"
+
+
 @dataclass(frozen=True)
 class Abilities:
     """What a tool can be asked. The controls check each ability that it declares."""
@@ -57,6 +76,8 @@ class Abilities:
     positions: bool = True
     exports: frozenset[Format] = frozenset()
     imports: frozenset[Format] = frozenset()
+    details: frozenset[Detail] = frozenset()
+    inputs: frozenset[Input] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -81,7 +102,9 @@ class Request:
       its result.
     - `state-execution`: start the state machine `subject` and send it `events`, one by one.
     - `reference-resolution`: answer each of `lookups`.
-    - `convert`: write the whole model as `export`. A `.json` file is API JSON.
+    - `convert`: write the whole model as `export`. A `.json` file is API JSON. `details` is
+      None for the tool's usual export. Otherwise it lists those of the tool's declared details
+      that are wanted, and the export, which may be large, goes in `Output.saved`.
 
     Any other operation has its inputs in `arguments`, a JSON object.
     """
@@ -94,16 +117,21 @@ class Request:
     lookups: tuple[Lookup, ...] = ()
     export: Format | None = None
     arguments: str | None = None
+    details: tuple[Detail, ...] | None = None
 
 
 @dataclass(frozen=True)
 class Output:
-    """The command sent to the tool and its raw output, with absolute paths removed."""
+    """The command sent to the tool and its raw output, with absolute paths removed.
+
+    `saved` is a file that the tool wrote. It is stored once, compressed.
+    """
 
     command: str
     exit_code: int = 0
     stdout: bytes = b""
     stderr: bytes = b""
+    saved: bytes = field(default=b"", repr=False)
 
 
 @dataclass(frozen=True)
@@ -161,10 +189,15 @@ class Exported:
 
     `errors` is what the tool found on validating the model that it had read, or None if it did
     not validate it. With errors, `content` is empty if the tool would not write the model.
+
+    By element id, `places` gives `FILE:LINE` where the tool knows it, and `library_ids` the id
+    that KerML 9.1 prescribes for a library element to which the tool gives another.
     """
 
     content: str
     errors: tuple[str, ...] | None = None
+    places: Mapping[str, str] = field(default_factory=dict, hash=False)
+    library_ids: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,13 @@ from svt_adapters.protocol import (
     Checked,
     Crashed,
     Declined,
+    Detail,
     Diagnostic,
     Evaluated,
     Exported,
     Format,
     Inconclusive,
+    Input,
     Lookup,
     Observation,
     Phase,
@@ -56,6 +58,8 @@ def loads(text: str | bytes) -> Json:
 
 def request_to_json(request: Request) -> Json:
     data = {key: value for key, value in asdict(request).items() if value}
+    if request.details is not None:
+        data["details"] = request.details
     return data | {"arguments": json.loads(request.arguments)} if request.arguments else data
 
 
@@ -72,6 +76,7 @@ def request_from_json(data: Json) -> Request:
         ),
         export=Format(data["export"]) if "export" in data else None,
         arguments=dumps(data["arguments"]) if "arguments" in data else None,
+        details=tuple(map(Detail, _texts(data["details"]))) if "details" in data else None,
     )
 
 
@@ -79,6 +84,7 @@ def abilities_to_json(abilities: Abilities) -> Json:
     return {
         key: sorted(value) if isinstance(value, frozenset) else value
         for key, value in vars(abilities).items()
+        if value or key not in ("details", "inputs")
     }
 
 
@@ -89,6 +95,8 @@ def abilities_from_json(data: Json) -> Abilities:
         positions=_typed(data.get("positions", True), bool),
         exports=frozenset(map(Format, _texts(data.get("exports", [])))),
         imports=frozenset(map(Format, _texts(data.get("imports", [])))),
+        details=frozenset(map(Detail, _texts(data.get("details", [])))),
+        inputs=frozenset(map(Input, _texts(data.get("inputs", [])))),
     )
 
 
@@ -99,8 +107,10 @@ def observation_to_json(observation: Observation) -> Json:
             return {**kind, "diagnostics": list(map(_diagnostic_to_json, diagnostics))}
         case Evaluated(value):
             return {**kind, "value": _value_to_json(value)}
-        case Exported(content, None):
-            return {**kind, "content": content}
+        case Exported(content, errors, places, library_ids):
+            tables = {"places": places, "library_ids": library_ids}
+            data = {**kind, "content": content, **{k: dict(v) for k, v in tables.items() if v}}
+            return data if errors is None else {**data, "errors": errors}
         case _:
             return {**kind, **vars(observation)}
 
@@ -118,7 +128,8 @@ def observation_from_json(data: Json) -> Observation:
             return Resolved(tuple(None if target is None else _texts(target) for target in targets))
         case "exported":
             errors = None if data.get("errors") is None else _texts(data["errors"])
-            return Exported(_typed(data.get("content"), str), errors)
+            tables = (_table(data.get(key, {})) for key in ("places", "library_ids"))
+            return Exported(_typed(data.get("content"), str), errors, *tables)
         case kind if kind in _KINDS_WITH_REASON:
             return _KINDS_WITH_REASON[kind](_typed(data.get("reason"), str))
         case kind:
@@ -178,3 +189,7 @@ def _optional(item: object, kind: type[T]) -> T | None:
 
 def _texts(item: object) -> tuple[str, ...]:
     return tuple(_typed(text, str) for text in _typed(item, list))
+
+
+def _table(item: object) -> dict[str, str]:
+    return {key: _typed(text, str) for key, text in _typed(item, dict).items()}
