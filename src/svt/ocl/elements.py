@@ -1,0 +1,210 @@
+"""An export as a graph of elements, whose properties are read when a rule first asks for them."""
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, TypeAlias
+
+import msgspec
+
+from svt.ocl.metamodel import Metaclass, Metamodel, Property
+from svt.ocl.runtime import Items, listed
+from svt.ocl.types import NUMBER
+
+Record: TypeAlias = dict[str, msgspec.Raw]
+
+
+class Unreadable(Exception):
+    """No rule can be decided on this export."""
+
+
+class Undecided(Exception):
+    """A rule cannot be decided for one element."""
+
+
+class NoOcl(Undecided):
+    """The evaluation came to an operation that has no OCL, or none that can be run."""
+
+
+class NotExported(Exception):
+    """A rule needs a derived property that the export lacks. The message is its name."""
+
+
+class _Reference(msgspec.Struct, gc=False):
+    id: str = msgspec.field(name="@id")
+
+
+_RECORDS = msgspec.json.Decoder(list[Record])
+_TEXT = msgspec.json.Decoder(str)
+_REFERENCES = msgspec.json.Decoder(list[_Reference] | _Reference | None)
+_VALUES = {
+    "Boolean": msgspec.json.Decoder(list[bool] | bool | None),
+    NUMBER: msgspec.json.Decoder(list[int | float] | int | float | None),
+}
+_STRINGS = msgspec.json.Decoder(list[str] | str | None)
+
+
+class Element:
+    """Each metaclass has a subclass, with its properties, `is_Kind` flags and `op_name` methods."""
+
+    meta: ClassVar[Metaclass]
+
+    def __init__(self, id_: str, record: Record, graph: "Graph") -> None:
+        self.id, self.record, self.graph = id_, record, graph
+        self.results: dict[object, Any] = {}
+
+
+class _Lazy:
+    """Reads a property once. After that the element's own attribute hides this."""
+
+    def __init__(self, property_: Property) -> None:
+        self._property, self._attribute = property_, property_.attribute
+
+    def __get__(self, element: Element, _: type | None = None) -> Any:
+        value = element.graph.value(element, self._property)
+        setattr(element, self._attribute, value)
+        return value
+
+
+class ElementClasses(dict[str, type[Element]]):
+    """By metaclass, each made when it is first needed. `methods` are by operation name."""
+
+    def __init__(self, metamodel: Metamodel, methods: Mapping[str, Any]) -> None:
+        self.metamodel, self._methods = metamodel, methods
+        self._base = type("Base", (Element,), {f"is_{name}": False for name in metamodel.classes})
+
+    def __missing__(self, name: str) -> type[Element]:
+        meta = self.metamodel.classes[name]
+        properties = (p for owner in meta.lineage[::-1] for p in owner.own_properties)
+        members = {
+            "meta": meta,
+            **{f"is_{kind}": True for kind in meta.kinds},
+            **{p.attribute: _Lazy(p) for p in properties},
+            **{f"op_{short}": self._methods[o.name] for short, o in meta.operations.items()},
+        }
+        self[name] = type(name, (self._base,), members)
+        return self[name]
+
+
+class Graph:
+    """The elements of one flat JSON array. Subclasses say what an absent property is."""
+
+    def __init__(self, content: str | bytes, classes: ElementClasses) -> None:
+        self.metamodel = classes.metamodel
+        self.by_id: dict[str, Element] = {}
+        self._decoded: dict[bytes, Items] = {b"[]": (), b"null": ()}
+        self._inverses: dict[Property, dict[Element, list[Element]]] = {}
+        self._of_kind: dict[str, list[Element]] = {}
+        for id_, kind, record in records(content):
+            if kind not in self.metamodel.classes:
+                raise Unreadable(f"the element {id_} is a {kind}, which is not a metaclass")
+            element = self.by_id.setdefault(id_, classes[kind](id_, record, self))
+            if element.record != record:
+                raise Unreadable(f"two different elements have the id {id_}")
+
+    def of_kind(self, kind: str) -> list[Element]:
+        if kind not in self._of_kind:
+            self._of_kind[kind] = [e for e in self.by_id.values() if kind in e.meta.kinds]
+        return self._of_kind[kind]
+
+    def value(self, element: Element, property_: Property) -> Any:
+        """Raises `Undecided` or `NotExported`."""
+        if property_.is_end:
+            return shaped(self.inverse(element, property_), property_)
+        if property_.name in element.record:
+            return shaped(self.stated(element, property_), property_)
+        for relative in element.meta.family(property_):
+            if relative.name in element.record and (items := self.stated(element, relative)):
+                return shaped(of_type(items, property_), property_)
+        return self.absent(element, property_)
+
+    def stated(self, element: Element, property_: Property) -> Items:
+        """What the record holds under this very name."""
+        raw, kind = bytes(element.record.get(property_.name, b"null")), property_.type.name
+        is_reference = kind in self.metamodel.classes
+        # Most of an export is the same few lists of inherited members, again and again.
+        if is_reference and (known := self._decoded.get(raw)) is not None:
+            return known
+        try:
+            value = (_REFERENCES if is_reference else _VALUES.get(kind, _STRINGS)).decode(raw)
+        except (msgspec.DecodeError, UnicodeError):
+            what = f"the {property_.name} of the element {element.id}"
+            raise Undecided(f"{what} is not of the type {kind}") from None
+        items = tuple(value) if isinstance(value, list) else listed(value)
+        if is_reference:
+            items = self._decoded[raw] = tuple([self.find(item.id) for item in items])
+        return items
+
+    def inverse(self, element: Element, property_: Property) -> Items:
+        """The elements of this graph whose opposite property holds this one."""
+        opposite = property_.opposite
+        if opposite is None or opposite.is_end:
+            raise Undecided(f"no export says what the {property_.name} of an element is")
+        if property_ not in self._inverses:
+            index = defaultdict(list)
+            for holder in self.of_kind(opposite.owner):
+                for held in as_items(getattr(holder, opposite.name)):
+                    index[held].append(holder)
+            self._inverses[property_] = index
+        return of_type(tuple(self._inverses[property_].get(element, ())), property_)
+
+    def declared_name(self, element: Element) -> str | None:
+        for key in ("declaredName", "declaredShortName"):
+            with contextlib.suppress(KeyError, msgspec.DecodeError, UnicodeError):
+                return _TEXT.decode(element.record[key])
+        return None
+
+    def find(self, id_: str) -> Element:
+        """Raises `Undecided`."""
+        raise NotImplementedError
+
+    def absent(self, element: Element, property_: Property) -> Any:
+        raise NotImplementedError
+
+    def resolve(self, qualified_name: str) -> Element | None:
+        """The membership of this name in the global namespace."""
+        raise NotImplementedError
+
+
+def records(content: str | bytes) -> Iterator[tuple[str, str, Record]]:
+    """Each element's id, metaclass and undecoded properties. Raises `Unreadable`."""
+    try:
+        for record in _RECORDS.decode(content):
+            yield _TEXT.decode(record["@id"]), _TEXT.decode(record["@type"]), record
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise Unreadable(f"it is not a JSON array of elements: {error}") from None
+    except KeyError:
+        raise Unreadable("an element lacks its @id or its @type") from None
+
+
+def references(record: Record, key: str) -> list[str]:
+    """The ids under a key. Raises `Unreadable`."""
+    try:
+        value = _REFERENCES.decode(record[key]) if key in record else None
+    except (msgspec.DecodeError, UnicodeError):
+        raise Unreadable(f"an element's {key} is not a reference") from None
+    return [each.id for each in (value if isinstance(value, list) else listed(value))]
+
+
+def as_items(value: Any) -> Items:
+    return value if isinstance(value, tuple) else listed(value)
+
+
+def of_type(items: Items, property_: Property) -> Items:
+    kind = property_.type.name
+    return tuple([i for i in items if not isinstance(i, Element) or kind in i.meta.kinds])
+
+
+def shaped(items: Items, property_: Property) -> Any:
+    """The items as the value of this property: a tuple, one item or None."""
+    if property_.type.many:
+        return items
+    if len(items) > 1:
+        raise Undecided(f"an element has {len(items)} values of {property_.name}, which takes one")
+    if not items and property_.type.name == "Boolean":
+        raise Undecided(f"an element's {property_.name} is neither true nor false")
+    return items[0] if items else None
+
+
+def default_of(element: Element, property_: Property) -> Any:
+    return () if property_.type.many else element.meta.family(property_)[-1].default

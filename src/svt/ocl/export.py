@@ -1,0 +1,126 @@
+"""A tool's export of a model. Every property of its elements is the tool's own."""
+
+from collections.abc import Collection
+from typing import Any
+
+from svt.ocl.elements import (
+    Element,
+    Graph,
+    NotExported,
+    Undecided,
+    Unreadable,
+    default_of,
+    references,
+    shaped,
+)
+from svt.ocl.library import Library, membership_at
+from svt.ocl.metamodel import Property
+from svt_adapters.model import names
+from svt_adapters.protocol import Detail, Exported
+
+MAX_MB, MAX_ELEMENTS, MAX_DEPTH = 512, 500_000, 400
+_DOWN = ("ownedRelationship", "ownedRelatedElement")
+_UP = ("owningRelationship", "owningRelatedElement")
+
+
+class Export(Graph):
+    """Raises `Unreadable`. `details` are those that the tool claims to export."""
+
+    def __init__(self, exported: Exported, details: Collection[Detail], library: Library) -> None:
+        if len(exported.content) > MAX_MB * 2**20:
+            raise Unreadable(f"it is over the limit of {MAX_MB} MB")
+        super().__init__(exported.content, library.rulebook.classes)
+        if len(self.by_id) > MAX_ELEMENTS:
+            raise Unreadable(f"it is over the limit of {MAX_ELEMENTS:,} elements")
+        self.library, self.details = library, details
+        self._places, self._library_ids = exported.places, exported.library_ids
+        self.by_id = {id_: e for id_, e in self.by_id.items() if not self._is_stub(e)}
+        if not self.by_id:
+            raise Unreadable("it holds no element of the model")
+        self._owners = self._checked_owners()
+
+    def find(self, id_: str) -> Element:
+        if element := self.by_id.get(id_) or self.library.find(self._library_ids.get(id_, id_)):
+            return element
+        raise Undecided(f"it refers to {id_}, which is neither in the export nor in the library")
+
+    def resolve(self, qualified_name: str) -> Element | None:
+        return self.library.resolve(qualified_name)
+
+    def named(self, qualified_name: str) -> Element | None:
+        """An element of the model, by the names that are declared in it."""
+        segments = names.split(qualified_name)
+        roots = (e for e in self.of_kind("Namespace") if e not in self._owners)
+        found: Any = next(filter(None, (membership_at(root, segments) for root in roots)), None)
+        return found and found.memberElement  # type: ignore[no-any-return]
+
+    def absent(self, element: Element, property_: Property) -> Any:
+        family = element.meta.family(property_)
+        if not any(relative.is_derived for relative in family):
+            if property_.opposite and not property_.opposite.is_end:
+                return shaped(self.inverse(element, property_), property_)
+            return default_of(element, property_)
+        if Detail.DERIVED in self.details or any(p.name in element.record for p in family):
+            return shaped((), property_)
+        raise NotExported(property_.name)
+
+    def exported(self, element: Element, property_: Property) -> tuple[Any, ...]:
+        """The tool's own value of a derived property. No other property stands in for it."""
+        if property_.name not in element.record and Detail.DERIVED not in self.details:
+            raise NotExported(property_.name)
+        return self.stated(element, property_)
+
+    def place(self, element: Element) -> str | None:
+        """`FILE:LINE` of the element, or of the nearest owner that has one."""
+        holder: Element | None = element
+        while holder and holder.id not in self._places:
+            holder = self._owners.get(holder)
+        return self._places[holder.id] if holder else None
+
+    def describe(self, element: Element) -> str:
+        """Such as `PartUsage P::wheel`, or `FeatureTyping in P::wheel`."""
+        path, holder = [], element
+        while True:
+            path.append(holder.graph.declared_name(holder))
+            if not (owner := self._owner(holder)):
+                break
+            holder = owner
+        name = names.join(filter(None, reversed(path)))
+        return " ".join(
+            filter(None, [element.meta.name, "in" if name and not path[0] else "", name])
+        )
+
+    def _owner(self, element: Any) -> Element | None:
+        if element.graph is self:
+            return self._owners.get(element)
+        return element.owningRelationship or getattr(element, "owningRelatedElement", None)
+
+    def _is_stub(self, element: Element) -> bool:
+        """Some tools list the library elements that a model refers to, without their contents."""
+        if self._library_ids.get(element.id, element.id) in self.library.packages:
+            return True
+        is_library = bytes(element.record.get("isLibraryElement", b"")) == b"true"
+        return is_library and not any(references(element.record, key) for key in (*_DOWN, *_UP))
+
+    def _checked_owners(self) -> dict[Element, Element]:
+        """Ownership may be stated from either side, and must make a tree."""
+        owners: dict[Element, Element] = {}
+        for element in self.by_id.values():
+            for key in (*_DOWN, *_UP):
+                for id_ in references(element.record, key):
+                    if not (other := self.by_id.get(id_)):
+                        raise Unreadable(f"the {key} of {element.id} is {id_}, which is missing")
+                    owned, owner = (other, element) if key in _DOWN else (element, other)
+                    owners.setdefault(owned, owner)
+        depths: dict[Element | None, int] = {None: 0}
+        for element in owners:
+            path: dict[Element, None] = {}
+            holder: Element | None = element
+            while holder not in depths and holder:
+                if holder in path:
+                    raise Unreadable(f"ownership is cyclic at the element {holder.id}")
+                path[holder], holder = None, owners.get(holder)
+            depths |= {e: depth for depth, e in enumerate(reversed(path), depths[holder] + 1)}
+            if depths[element] > MAX_DEPTH:
+                raise Unreadable(f"it is nested past the limit of {MAX_DEPTH} levels")
+        return owners

@@ -1,0 +1,153 @@
+"""Runs one rule on each element of one export."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from svt.ocl.elements import Element, NoOcl, NotExported, Undecided, as_items
+from svt.ocl.export import Export
+from svt.ocl.rulebook import Compiled, OutOfTime
+from svt.ocl.runtime import Items, unique
+
+_SHOWN = 4
+# What compiled OCL raises on an element of the wrong kind, or on null where a number belongs.
+_ILL_TYPED = (AttributeError, TypeError)
+
+
+class Violation(NamedTuple):
+    element: str
+    place: str | None
+    rule_gives: str
+    exported: str
+
+    @property
+    def where(self) -> str:
+        return f"{self.element} ({self.place})" if self.place else self.element
+
+    def __str__(self) -> str:
+        return f"{self.where}: the rule gives {self.rule_gives}; the tool exported {self.exported}"
+
+
+@dataclass
+class Findings:
+    """`example` is the first element for which the rule held and said something.
+
+    `undecided` is a fault of the export. The elements that are counted in `not_exported`, by the
+    property that they lack, and in `no_ocl`, by the reason, were passed over.
+    """
+
+    held: int = 0
+    example: str | None = None
+    false_for: list[str] = field(default_factory=list)
+    violation: Violation | None = None
+    undecided: str | None = None
+    not_exported: Counter[str] = field(default_factory=Counter)
+    no_ocl: Counter[str] = field(default_factory=Counter)
+
+
+def evaluate(rule: Compiled, export: Export) -> Findings:
+    found, rulebook = Findings(), export.library.rulebook
+    judge = _derived_value if rule.derives else _constraint
+    for element in export.of_kind(rule.body.context):
+        try:
+            rulebook.check_time()
+            holds, is_exercised = judge(rule, export, element, found.example is None)
+        except NotExported as error:
+            found.not_exported[str(error)] += 1
+        except NoOcl as error:
+            found.no_ocl[str(error)] += 1
+        except OutOfTime:
+            found.undecided = "the time limit was reached"
+            break
+        except (Undecided, RecursionError, *_ILL_TYPED) as error:
+            found.undecided = found.undecided or f"{export.describe(element)}: {_cause(error)}"
+        else:
+            if holds:
+                found.held += 1
+                found.example = export.describe(element) if is_exercised else found.example
+            else:
+                found.false_for.append(element.id)
+                found.violation = found.violation or _violation(rule, export, element)
+    return found
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return "the rule goes round a cycle without end"
+    return str(error) if isinstance(error, Undecided) else f"a value is of the wrong kind ({error})"
+
+
+def _constraint(
+    rule: Compiled, _: Export, element: Element, wants_example: bool
+) -> tuple[Any, Any]:
+    holds = rule.function(element)
+    return holds, holds and wants_example and rule.premise(element)
+
+
+def _derived_value(
+    rule: Compiled, export: Export, element: Element, wants_example: bool
+) -> tuple[Any, Any]:
+    assert rule.derives
+    exported, derived = export.exported(element, rule.derives), as_items(rule.function(element))
+    holds = exported == derived or _same(rule, exported, derived)
+    return holds, wants_example and derived not in ((), (False,))
+
+
+def _same(rule: Compiled, exported: Items, derived: Items) -> bool:
+    assert rule.derives
+    if rule.derives.is_unique:
+        exported = unique(exported)
+    if rule.is_ordered and rule.derives.type.ordered:
+        return exported == derived
+    return Counter(exported) == Counter(derived)
+
+
+def _violation(rule: Compiled, export: Export, element: Element) -> Violation:
+    name, place = export.describe(element), export.place(element)
+    if not rule.derives:
+        return Violation(name, place, "false", "; ".join(_evidence(rule, export, element)))
+    exported, derived = export.exported(element, rule.derives), as_items(rule.function(element))
+    gives, has = shown(export, derived), shown(export, exported)
+    if len(derived) + len(exported) > _SHOWN:
+        # Long lists are told apart by their difference.
+        missing, extra = (
+            tuple(item for item in one if item not in other)
+            for one, other in ((derived, set(exported)), (exported, set(derived)))
+        )
+        gives = f"{len(derived)} values" + (f", with {shown(export, missing)}" if missing else "")
+        has = f"{len(exported)} values" + (f", with {shown(export, extra)}" if extra else "")
+        has += "" if missing or extra else ", in another order or with other repeats"
+    return Violation(name, place, f"{rule.derives.name} = {gives}", has)
+
+
+def _evidence(rule: Compiled, export: Export, element: Any) -> Iterator[str]:
+    """The element's own properties that the rule reads, and what it specializes if that counts."""
+    attributes = {p.name: p.attribute for _, p in rule.uses.own_properties}
+    if rule.uses.operations and element.is_Type:
+        attributes["ownedSpecialization.general"] = ""
+    for name, attribute in attributes.items():
+        try:
+            value = getattr(element, attribute) if attribute else element.op_supertypes(False)
+        except (Undecided, NotExported, RecursionError, *_ILL_TYPED):
+            continue
+        yield f"{name} = {shown(export, as_items(value))}"
+    if not attributes:
+        yield "this element"
+
+
+def shown(export: Export, items: Items) -> str:
+    words = [_in_words(export, item) for item in items[:_SHOWN]]
+    more = f" and {len(items) - _SHOWN} more" if len(items) > _SHOWN else ""
+    return ", ".join(words) + more if items else "nothing"
+
+
+def _in_words(export: Export, item: Any) -> str:
+    if not isinstance(item, Element):
+        return str(item).lower() if isinstance(item, bool) else repr(item)
+    if "OwningMembership" in item.meta.kinds:
+        try:
+            return f"the membership of {export.describe(item.ownedRelatedElement[0])}"  # type: ignore[attr-defined]
+        except (Undecided, IndexError):
+            pass
+    return export.describe(item)
