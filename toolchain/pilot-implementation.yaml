@@ -6,6 +6,11 @@ package:
   name: jupyter-sysml-kernel
   binary: share/jupyter/kernels/sysml/jupyter-sysml-kernel-{version}-all.jar
   library: share/jupyter/kernels/sysml/sysml.library
+# The rules are read from this release's jar, and the standard library from its export.
+metamodel:
+  release: "0.57.0"
+  path: model/SysML_xmi.uml
+  sha256: "9af2918e38a3b3957323f0db7b0f6ba7f8ea30e03d666a55fb340a6b8a2f916d"
 releases:
   - label: "0.56.0"
     commit: e240af334b80a16851747a59eb8acbcbb06f3626

@@ -269,3 +269,8 @@ _Dumper.add_representer(str, _text)
 def dump(data: object) -> str:
     """YAML that `load` reads back to the same text."""
     return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=98)
+
+
+def load_shipped(path: Path) -> Any:
+    """One of svt's own data files, which needs no checking."""
+    return yaml.load(path.read_bytes(), _LOADER)

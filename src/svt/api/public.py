@@ -21,6 +21,7 @@ from svt.records.store import Draft
 from svt.results.columns import ColumnResults, columns_of_batch, columns_of_scope
 from svt.results.runs import RawRun
 from svt.running.batch import BatchOptions, judged
+from svt.running.reference import reference
 from svt.running.runners import Assignment, TargetRunner
 from svt.running.session import DEFAULT_TIMEOUT, LONGEST_TIMEOUT, Stopped
 from svt.running.targets import ToolSelection, targets_for, with_builds
@@ -91,7 +92,7 @@ class RunningTool:
         """
         case = validated(case_from_data({"method": method, **fields}, files))
         claim = claim_without_citations(case)
-        task = method_named(case.method).task(claim, case.files, case.twin)
+        task = method_named(case.method).using(reference()).task(claim, case.files, case.twin)
         runs: list[RawRun] = []
         try:
             reports = self._runner.verified([(task, self._runner.perform(task))])

@@ -139,8 +139,8 @@ class CaseFiles:
         return self._add(id_, citation, node)
 
     def read_case(self, node: Node, top: Fields) -> CaseInput:
-        needed = ("id", "description", "intent", "method", "files")
         method = method_named(str(node.child("method").value).strip().lower())
+        needed = ("id", "description", "intent", "method", *(["files"] if method.has_files else []))
         own = {"inputs": method.inputs, "expectation": method.expectation}
         fields = node.fields("a case", [*_CASE, "written_by", *chain(*own.values())], needed)
         intent, id_ = fields["intent"], fields.text("id")
@@ -175,7 +175,7 @@ class CaseFiles:
             answer_schema=_schema(fields["answer_schema"]) if "answer_schema" in fields else None,
             authors=with_defaults.texts("authors"),
             model_written=_by_a_model(with_defaults),
-            files=self._files(id_, fields["files"]),
+            files=self._files(id_, fields["files"]) if "files" in fields else {},
             twin=self._files(id_, fields["twin"]) if "twin" in fields else {},
             **plain,
         )

@@ -18,6 +18,7 @@ from svt.messages import report_error
 COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     "Daily use": {
         "try": ("run", "Run cases on real tools, without recording the results."),
+        "rules": ("rules", "Run the specification's OCL rules on what tools export."),
         "init": ("ledger", "Create a ledger, with the known tools and the starter suite."),
         "testcase": ("testcase", "Add, import, confirm and revise test cases."),
         "review": ("review", "Confirm or dispute claims, one screen each."),

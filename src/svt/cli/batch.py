@@ -42,8 +42,7 @@ timeout_option = click.option(
     default=DEFAULT_TIMEOUT,
     help=f"Time limit for each request to a tool, in seconds. Default: {DEFAULT_TIMEOUT:g}.",
 )
-_options = combined(
-    click.option("--all", "everything", is_flag=True, help="Run every case."),
+tool_options = combined(
     click.option(
         "--implementation",
         "implementations",
@@ -60,6 +59,10 @@ _options = combined(
     tool_options_option,
     click.option("--binary", type=PATH, help="Use your own build of the implementation."),
     click.option("--library", type=PATH, help="The standard library for that build."),
+)
+_options = combined(
+    click.option("--all", "everything", is_flag=True, help="Run every case."),
+    tool_options,
     click.option(
         "--through",
         multiple=True,

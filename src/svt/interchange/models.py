@@ -1,6 +1,5 @@
 """The models of a survey: reading them, and writing out what tools export of them."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,35 +13,14 @@ from svt.methods.cycle.carrying import hop_of
 from svt.methods.cycle.method import INTERCHANGE_CYCLE
 from svt.methods.steps import Step
 from svt.records.claims import claim_of
-from svt.records.inputs import MAX_FILES, MAX_FIXTURE_MB
 from svt.records.judgement import VIOLATED
-from svt.text import plural, read_text
+from svt.running.models import read_model, safe_name
+from svt.text import plural
 from svt_adapters.protocol import Exported
-
-_NOTATIONS = (".sysml", ".kerml")
 
 
 def model_at(path: Path) -> Model:
-    if path.is_dir():
-        paths = sorted(e for e in path.rglob("*") if e.suffix.lower() in _NOTATIONS and e.is_file())
-        if not 1 <= len(paths) <= MAX_FILES:
-            have = f"{path} has {len(paths):,}"
-            raise Refusal(f"a model has 1 to {MAX_FILES:,} .sysml or .kerml files, and {have}")
-    elif path.exists() and path.suffix.lower() not in _NOTATIONS:
-        raise Refusal(f"{path} is not a .sysml or .kerml file, nor a folder")
-    else:
-        paths = [path]
-    files = {}
-    for number, file in enumerate(paths, 1):
-        prefix = f"{number}-" if len(paths) > 1 else ""
-        name = f"{prefix}{_safe_name(file.stem)}{file.suffix.lower()}"
-        files[name] = read_text(file, MAX_FIXTURE_MB, "the model").encode()
-    return Model(str(path), files)
-
-
-def _safe_name(name: str) -> str:
-    """A file name that every tool and operating system accepts."""
-    return re.sub(r"[^A-Za-z0-9]+", "-", name)[-80:].strip("-") or "model"
+    return Model(str(path), read_model(path).files)
 
 
 def models_of_cases(ledger: Ledger, selection: Selection) -> list[Model]:
@@ -63,7 +41,7 @@ class ExportWriter:
 
     def __init__(self, folder: Path, models: Sequence[str]) -> None:
         self._folders = {
-            name: folder / f"{number}-{_safe_name(Path(name).stem)}"
+            name: folder / f"{number}-{safe_name(Path(name).stem)}"
             for number, name in enumerate(models, 1)
         }
 
@@ -73,6 +51,6 @@ class ExportWriter:
         for step in steps:
             if isinstance(step.observation, Exported):
                 hop = hop_of(step)
-                tool = _safe_name(trip.cycle[hop % len(trip.cycle)].writer)
+                tool = safe_name(trip.cycle[hop % len(trip.cycle)].writer)
                 content = step.observation.content.encode(errors="replace")
                 atomic.write(folder / f"{hop}-{tool}.{step.request.export}", content, lasting=False)

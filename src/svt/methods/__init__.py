@@ -11,8 +11,9 @@ from svt.methods.cycle.method import InterchangeCycle
 from svt.methods.evaluation import ConstraintEval
 from svt.methods.query import ModelQuery
 from svt.methods.resolution import ReferenceResolution
+from svt.methods.rules.method import RuleCheck
 from svt.methods.states import StateExecution
-from svt.methods.steps import MODEL, Asker, Step, Task
+from svt.methods.steps import MODEL, Asker, Step, Task, operation_of
 from svt.methods.structural.method import StructuralCheck
 from svt_adapters.protocol import CONVERT, Abilities
 
@@ -25,6 +26,7 @@ METHODS: dict[str, Method] = {
         ReferenceResolution(),
         InterchangeCycle(),
         ModelQuery(),
+        RuleCheck(),
     )
 }
 
@@ -54,4 +56,4 @@ def controls_for(abilities: Abilities, operations: Collection[str] | None = None
             raise ValueError(f"there is no control for {operation} requests")
     if operations is None:
         return controls
-    return [c for c in controls if c.request.method in operations or not c.is_slow]
+    return [c for c in controls if operation_of(c.request) in operations or not c.is_slow]

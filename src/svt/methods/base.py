@@ -1,12 +1,14 @@
 """What every test method provides, with defaults for one that makes a single request."""
 
+import copy
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from svt.methods.controls import CONTROL_FILE, Control
 from svt.methods.outcomes import WRONG_KIND, optional_declined, without_answer
+from svt.methods.reference import Reference
 from svt.methods.steps import MODEL, TWIN, Asker, Step, Task
 from svt.records.claims import CaseRevision, Claim, Fixture, IntentRevision, ResolutionCheck
 from svt.records.inputs import CaseInput
@@ -54,6 +56,15 @@ class Method:
     """Whether `--through` applies."""
     takes_any_file: ClassVar[bool] = False
     """Whether its files may be other than models in the textual notation."""
+    has_files: ClassVar[bool] = True
+
+    reference: Reference
+    """Set for `task`, `judge` and `expectation_for_review`."""
+
+    def using(self, reference: Reference) -> Self:
+        method = copy.copy(self)
+        method.reference = reference
+        return method
 
     # Authoring
 
@@ -147,7 +158,11 @@ class Method:
         return WRONG_KIND
 
     def rules_tested(self, claim: Claim) -> Collection[str]:
-        """The specification's constraints that coverage counts as tested by this claim."""
+        """The specification's constraints that a model of this claim breaks, for coverage."""
+        return ()
+
+    def rules_checked(self, claim: Claim) -> Collection[str]:
+        """The constraints that this claim evaluates on exports, for coverage."""
         return ()
 
     # Wording

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
+from svt.methods.reference import Models
 from svt.records.base import Key, sha256
 from svt.records.runs import Setup
 from svt_adapters import wire
@@ -26,6 +28,13 @@ class Task:
     """By role."""
     files: Mapping[str, bytes]
     twin: Mapping[str, bytes]
+    witnesses: Models = field(default_factory=dict)
+    """Models that are evidence for the claim, and no part of it."""
+
+
+def operation_of(request: Request) -> str:
+    """What a request needs to be verified for. A slow control runs only where it is needed."""
+    return request.method if request.details is None else f"{request.method} with details"
 
 
 @dataclass
@@ -49,6 +58,13 @@ class Step:
     """If set, svt made the observation itself; it was not parsed from the output."""
     verification: Verification | None = field(default=None, compare=False)
     """None where there is no answer to verify, as after a time limit."""
+    witness: Mapping[str, bytes] = field(default_factory=dict, compare=False)
+    """The request's files, if they are no part of the claim. Many runs then share this step."""
+
+    @cached_property
+    def output_digests(self) -> tuple[str, ...]:
+        output = self.output
+        return tuple(map(sha256, (output.stdout, output.stderr, *filter(None, [output.saved]))))
 
     @property
     def is_verified(self) -> bool:
@@ -76,6 +92,11 @@ class Asker(Protocol):
 
     def ask(self, role: str, request: Request, files: Mapping[str, bytes]) -> list[Step]:
         """The answer is the last step."""
+
+    def ask_once(
+        self, case: Key, role: str, request: Request, files: Mapping[str, bytes]
+    ) -> list[Step]:
+        """As `ask`, but other cases get the same answer. A case that comes again gets a new one."""
 
     def not_asked(self, role: str, request: Request, files: Mapping[str, bytes], why: str) -> Step:
         """A step that records why the request was not sent."""

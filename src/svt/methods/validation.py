@@ -45,7 +45,10 @@ def validated(case: CaseInput) -> CaseInput:
             raise Refusal("a contested case needs its reference, such as a clause or an OMG issue")
         kind = one_of(case.contested, CONTEST_KINDS, "a kind of contested case")
         case = replace(case, contested=kind, contested_reference=reference)
-    _check_files(case.files)
+    if method.has_files:
+        _check_files(case.files)
+    elif case.files:
+        raise Refusal(f"{case.method} takes no files", "to try your own, use: svt rules check")
     check_total(sum(map(len, [*case.files.values(), *case.twin.values()])))
     case = method.validate(case)
     if case.twin:

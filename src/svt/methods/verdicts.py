@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from svt.methods import method_named
 from svt.methods.file_mistakes import Mistake
+from svt.methods.reference import Reference
 from svt.methods.steps import Step
 from svt.records.base import sha256
 from svt.records.claims import Claim
@@ -16,13 +17,17 @@ _MAX_LENGTH = 1000
 
 
 def verdict_on(
-    claim: Claim, steps: Sequence[Step], mistakes: Sequence[Mistake], adapters: Sequence[str] = ()
+    claim: Claim,
+    steps: Sequence[Step],
+    mistakes: Sequence[Mistake],
+    reference: Reference,
+    adapters: Sequence[str] = (),
 ) -> Verdict:
     """A verdict that is not yet tied to an execution.
 
     `adapters` are the versions that read the output, if not those that first did.
     """
-    method = method_named(claim.case.method)
+    method = method_named(claim.case.method).using(reference)
     judgement = method.judge(claim, steps)
     if mistakes:
         judgement = _in_doubt(judgement, mistakes[0])
@@ -35,6 +40,7 @@ def verdict_on(
         reason=_short(judgement.reason),
         unchecked=judgement.unchecked,
         score=judgement.score,
+        library=judgement.library,
         rules=f"{method.version}/{','.join(readers)}",
     )
 

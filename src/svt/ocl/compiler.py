@@ -135,7 +135,7 @@ class Compiler:
 
     def _let(self, scope: Scope, name: str, declared: Tree, initial: Tree, body: Tree) -> Code:
         *kind, type_name = declared.children
-        wanted = Type(self._type_named(type_name), many=bool(kind))
+        wanted = Type(self._type_named(str(type_name)), many=bool(kind))
         value = self.converted(self.compile(initial, scope), wanted, name)
         source = f"unique({value})" if kind in (["Set"], ["OrderedSet"]) else value.source
         variable = Code(self._fresh(), value.type._replace(name=wanted.name))
@@ -356,7 +356,7 @@ class Compiler:
         return metaclass.operations.get(name) if metaclass else None
 
     def _type_named(self, name: str) -> str:
-        if not (type_name := self._metamodel.type_named(str(name))):
+        if not (type_name := self._metamodel.type_named(name)):
             raise OclError(f"{name} is not a type")
         return type_name
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cache
 
-from svt.ocl.errata import Repair
 from svt.ocl.metamodel import Property
 from svt.ocl.rulebook import Compiled, Rulebook
 from svt.ocl.runtime import closure
@@ -26,11 +25,6 @@ class Dependencies:
         library elements that it reaches. Those of the model's own elements come from the export.
         """
         return closure((rule,), lambda body: self._needs(body, body is not rule))
-
-    def repairs(self, rule: Compiled) -> list[Repair]:
-        """The rule's own first, and then by name."""
-        own, *others = (compiled.body.name for compiled in self.bodies(rule))
-        return [r for name in (own, *sorted(others)) for r in self._rulebook.repairs.get(name, ())]
 
     def library_names(self, rule: Compiled) -> list[str]:
         return [name for compiled in self.bodies(rule) for name in compiled.uses.library_names]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -24,15 +24,19 @@ from svt.ocl.rulebook import Rulebook
 from svt_adapters.model import names
 
 
-class Library:
+class LibraryExport(NamedTuple):
     """`ids` lists each top-level package's elements, and `read` gives the package's export."""
 
-    def __init__(
-        self, rulebook: Rulebook, ids: Mapping[str, Sequence[str]], read: Callable[[str], bytes]
-    ) -> None:
-        self.rulebook, self._names = rulebook, ids.keys()
-        self.packages = {id_: name for name, members in ids.items() for id_ in members}
-        self._package = cache(lambda name: _Package(read(name), self))
+    digest: str
+    ids: Mapping[str, Sequence[str]]
+    read: Callable[[str], bytes]
+
+
+class Library:
+    def __init__(self, rulebook: Rulebook, export: LibraryExport) -> None:
+        self.rulebook, self._names = rulebook, export.ids.keys()
+        self.packages = {id_: name for name, members in export.ids.items() for id_ in members}
+        self._package = cache(lambda name: _Package(export.read(name), self))
         self.resolve = cache(self._resolve)
 
     def find(self, id_: str) -> Element | None:
@@ -90,7 +94,7 @@ class _Package(Graph):
 
 
 def split(content: bytes) -> tuple[dict[str, list[str]], dict[str, bytes]]:
-    """From an export of the whole library, what `Library` takes. Raises `Unreadable`."""
+    """From an export of the whole library, each package's ids and export. Raises `Unreadable`."""
     by_id = {id_: record for id_, _, record in records(content)}
     owned = {id_: _owned(record) for id_, record in by_id.items()}
     ids, contents = {}, {}

@@ -5,7 +5,7 @@ import math
 import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -25,7 +25,7 @@ class OutOfTime(Exception):
     pass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Compiled:
     """A rule or an operation. If it has a `problem`, calling its function raises `NoOcl`.
 
@@ -63,6 +63,12 @@ class Rulebook:
     def rule(self, name: str) -> Compiled:
         return self.compiled(self.metamodel.rules[name])
 
+    def with_repairs(self, name: str, repairs: Sequence[Repair]) -> Compiled:
+        """A rule with these repairs of its own, whatever the errata say."""
+        if list(repairs) == self.repairs.get(name, []):
+            return self.rule(name)
+        return self._compile(self.metamodel.rules[name], repairs)
+
     def check_time(self) -> None:
         if time.monotonic() > self.deadline:
             raise OutOfTime
@@ -88,21 +94,21 @@ class Rulebook:
         own = (self.compiled(b) for b in bodies if b.context == metaclass and b.kind == "derive")
         return {rule.derives.name: rule for rule in own if rule.derives}
 
-    def _compile(self, body: Body) -> Compiled:
+    def _compile(self, body: Body, repairs: Sequence[Repair] | None = None) -> Compiled:
         compiler, text = Compiler(self.metamodel), body.ocl
         if native := natives.OPERATIONS.get(body.name):
             return Compiled(body, text, compiler.uses, native)
         try:
             if not text:
                 raise OclError("the specification gives no OCL for it")
-            text = repaired(text, self.repairs.get(body.name, ()))
+            text = repaired(text, self.repairs.get(body.name, ()) if repairs is None else repairs)
             derives, code = self._translate(compiler, body, text)
             function = self._function(body, code)
             premise = self._function(body, Code(code.premise, BOOLEAN))
         except (OclError, RecursionError, SyntaxError, MemoryError) as error:
             problem = str(error) if isinstance(error, OclError) else "it is nested too deeply"
             return Compiled(body, text, compiler.uses, _refusing(body, problem), problem=problem)
-        if self._shortcuts and body.name in natives.SHORTCUTS:
+        if self._shortcuts and repairs is None and body.name in natives.SHORTCUTS:
             function = natives.SHORTCUTS[body.name](function)
         elif body.returns and all(t.name in ("Boolean", "String") for _, t in body.parameters):
             function = natives.remembered(function)

@@ -71,7 +71,7 @@ class CaseRevision(Revision):
     grounds: Annotated[tuple[Key, ...], link("svt:groundedIn")] = ()
     method: Annotated[str, Term("svt:method")]
 
-    files: Annotated[tuple[str, ...], Term("svtx:fixture")]
+    files: Annotated[tuple[str, ...], Term("svtx:fixture")] = ()
     twin: Annotated[tuple[str, ...], Term("svtx:twinFixture")] = ()
     prior_state: Annotated[str | None, Term("svt:priorState")] = None
     subject: Annotated[str | None, Term("svt:evalSubject")] = None

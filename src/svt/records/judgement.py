@@ -57,3 +57,5 @@ class Judgement:
     reason: str
     unchecked: tuple[str, ...] = ()
     score: str | None = None
+    library: str | None = None
+    """The digest of the library's export, if the judgement rests on one."""

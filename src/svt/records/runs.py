@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from svt.records.base import Form, Key, Named, Record, Term, Time, flag, link, record
+from svt.records.claims import Fixture
 from svt.records.review import ClaimDigest, Who
 
 FINDINGS = ("tool", "claim", "harness", "specification")
@@ -41,6 +42,7 @@ class Invocation(Record):
     """One request and its answer. It has no time, so a repeat's identical output is stored once.
 
     Output that is large, or not UTF-8, goes in a blob, named by the matching `_blob` field.
+    A saved file is a gzip blob. `witness` lists input files that are no part of the claim.
     """
 
     order: Annotated[int, Term("svtx:order", Form.INTEGER)]
@@ -56,11 +58,14 @@ class Invocation(Record):
     stderr_blob: Annotated[str | None, Term("svtx:stderrBlob")] = None
     observation: Annotated[str | None, Term("svtx:observation")] = None
     observation_blob: Annotated[str | None, Term("svtx:observationBlob")] = None
+    saved_blob: Annotated[str | None, Term("svtx:savedBlob")] = None
+    witness: Annotated[tuple[str, ...], Term("svtx:witnessFile")] = ()
     interrupted: Annotated[bool, flag("svtx:interrupted")] = False
 
     @property
     def blobs(self) -> list[str]:
-        return list(filter(None, (self.stdout_blob, self.stderr_blob, self.observation_blob)))
+        outputs = (self.stdout_blob, self.stderr_blob, self.observation_blob, self.saved_blob)
+        return [*filter(None, outputs), *(Fixture.parse(line).sha256 for line in self.witness)]
 
 
 def cell_topic(case: Key, version: Key) -> str:
@@ -118,6 +123,7 @@ class Verdict(Record):
     reason: Annotated[str, Term("earl:info")]
     unchecked: Annotated[tuple[str, ...], Term("svtx:unchecked")] = ()
     score: Annotated[str | None, Term("svtx:score")] = None
+    library: Annotated[str | None, Term("svtx:libraryExport")] = None
     rules: Annotated[str, Term("svtx:rules")]
     """The comparators' version, a slash, and the adapters' versions."""
     supersedes: Annotated[tuple[Key, ...], link("svtx:supersedes")] = ()

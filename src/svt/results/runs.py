@@ -50,15 +50,7 @@ class RawRun:
 
     @property
     def output_digest(self) -> str:
-        parts = [
-            (
-                s.role,
-                s.interrupted,
-                s.output.exit_code,
-                *map(sha256, (s.output.stdout, s.output.stderr)),
-            )
-            for s in self.steps
-        ]
+        parts = [(s.role, s.interrupted, s.output.exit_code, *s.output_digests) for s in self.steps]
         return sha256(wire.dumps(parts))
 
 

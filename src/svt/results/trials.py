@@ -18,13 +18,12 @@ from svt.records.claims import Case, CaseRevision, Claim, IntentRevision, Resolu
 from svt.records.ids import checked_id
 from svt.records.judgement import Outcome
 from svt.records.results import Column, Result
-from svt.records.runs import Setup, Verdict
+from svt.records.runs import Verdict
 from svt.records.sources import CitationRevision, Cited, DocumentRevision
 from svt.records.tools import PinnedVersion
+from svt.results.packing import step_from_json, step_to_json
 from svt.results.runs import JudgedRun
 from svt.text import read_text
-from svt_adapters import wire
-from svt_adapters.protocol import Output
 
 FORMAT = 1
 TRIAL = "trial"
@@ -112,15 +111,26 @@ class Trials:
 
 
 def as_lines(trials: Sequence[Trial]) -> bytes:
-    return "".join(json.dumps(_to_json(trial)) + "\n" for trial in trials).encode()
+    """A step that trials share has a line of its own, and they give its number."""
+    steps = dict.fromkeys(step for trial in trials for step in trial.steps if step.witness)
+    shared = {step: number for number, step in enumerate(steps, 1)}
+    lines = [{"format": FORMAT, "shared": n, **step_to_json(step)} for step, n in shared.items()]
+    lines += (_to_json(trial, shared) for trial in trials)
+    return "".join(json.dumps(line) + "\n" for line in lines).encode()
 
 
 def read(path: Path) -> list[Trial]:
-    trials = []
+    trials, shared = [], {}
     for number, line in enumerate(read_text(path, _LARGEST_MB, "the trial file").split("\n"), 1):
         try:
-            if line.strip():
-                trials.append(_from_json(json.loads(line)))
+            if not line.strip():
+                continue
+            if (data := json.loads(line))["format"] != FORMAT:
+                raise ValueError(f"its format is {data['format']}, and this svt reads {FORMAT}")
+            if "shared" in data:
+                shared[data["shared"]] = step_from_json(data)
+            else:
+                trials.append(_from_json(data, shared))
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise Refusal(
                 f"{path}:{number}: this is not a saved trial result ({error!r})",
@@ -129,7 +139,7 @@ def read(path: Path) -> list[Trial]:
     return trials
 
 
-def _to_json(trial: Trial) -> dict[str, Any]:
+def _to_json(trial: Trial, shared: Mapping[Step, int]) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "testcase": id_in(trial.case),
@@ -139,21 +149,7 @@ def _to_json(trial: Trial) -> dict[str, Any]:
         "batch": trial.batch,
         "time": trial.time,
         "verdict": dataclasses.asdict(trial.verdict),
-        "steps": [
-            {
-                "role": step.role,
-                "setup": dataclasses.asdict(step.setup),
-                "request": wire.request_to_json(step.request),
-                "input_digest": step.input_digest,
-                "command": step.output.command,
-                "exit_code": step.output.exit_code,
-                "stdout": step.output.stdout.decode(errors="surrogateescape"),
-                "stderr": step.output.stderr.decode(errors="surrogateescape"),
-                "observation": wire.observation_to_json(step.observation),
-                "interrupted": step.interrupted,
-            }
-            for step in trial.steps
-        ],
+        "steps": [shared.get(step) or step_to_json(step) for step in trial.steps],
         "source": trial.source and _source_to_json(trial.source),
     }
 
@@ -180,30 +176,12 @@ def _source_from_json(data: dict[str, Any], case: Key, digest: str) -> FileClaim
     return FileClaim(claim, contents)
 
 
-def _from_json(data: dict[str, Any]) -> Trial:
-    if data["format"] != FORMAT:
-        raise ValueError(f"its format is {data['format']}, and this svt reads {FORMAT}")
+def _from_json(data: dict[str, Any], shared: Mapping[int, Step]) -> Trial:
     version = data["version"]
     version |= {key: tuple(version[key]) for key in ("artifacts", "libraries")}
     version["implementation"] = checked_id(version["implementation"], "implementation")
     verdict = Verdict(**data["verdict"])
-    steps = (
-        Step(
-            step["role"],
-            Setup(**step["setup"]),
-            wire.request_from_json(step["request"]),
-            step["input_digest"],
-            Output(
-                step["command"],
-                int(step["exit_code"]),
-                step["stdout"].encode(errors="surrogateescape"),
-                step["stderr"].encode(errors="surrogateescape"),
-            ),
-            wire.observation_from_json(step["observation"]),
-            step["interrupted"],
-        )
-        for step in data["steps"]
-    )
+    steps = (shared[s] if isinstance(s, int) else step_from_json(s) for s in data["steps"])
     case = Case(id=checked_id(data["testcase"], Case.NOUN)).key
     return Trial(
         case,

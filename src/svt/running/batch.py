@@ -22,6 +22,7 @@ from svt.results.columns import ColumnResults, columns_of_batch
 from svt.results.runs import JudgedRun, RawRun, Target
 from svt.results.sources import ColumnLabel
 from svt.running.cluster import run_on_cluster
+from svt.running.reference import reference
 from svt.running.runners import Assignment, Report, run_here
 from svt.running.session import DEFAULT_TIMEOUT, checked_digests
 from svt.running.targets import ToolSelection, targets_for, with_builds
@@ -122,7 +123,9 @@ def run_batch(
             outcomes: Iterable[JudgedRun | SvtError] = (
                 [report]
                 if isinstance(report, SvtError)
-                else destination.keep([judged(chosen[e.case], e, mistakes[e.case]) for e in report])
+                else destination.keep(
+                    [judged(chosen[e.case], e, mistakes[e.case], options.offline) for e in report]
+                )
             )
             for outcome in outcomes:
                 if isinstance(outcome, SvtError):
@@ -136,8 +139,10 @@ def run_batch(
     return batch
 
 
-def judged(claim: Claim, run: RawRun, mistakes: Sequence[Mistake]) -> JudgedRun:
-    return JudgedRun(claim, run, verdict_on(claim, run.steps, mistakes))
+def judged(
+    claim: Claim, run: RawRun, mistakes: Sequence[Mistake], offline: bool = False
+) -> JudgedRun:
+    return JudgedRun(claim, run, verdict_on(claim, run.steps, mistakes, reference(offline)))
 
 
 def _reports(

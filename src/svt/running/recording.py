@@ -1,5 +1,6 @@
 """Recording the runs of confirmed claims."""
 
+import functools
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,7 +13,7 @@ from svt.ledger.selection import Selection
 from svt.messages import warn
 from svt.methods.steps import Step
 from svt.records.base import Key, sha256
-from svt.records.claims import Claim, claim_from
+from svt.records.claims import Claim, Fixture, claim_from
 from svt.records.ids import slug
 from svt.records.policy import Approval, Signable, in_force
 from svt.records.results import Cell, Column, earlier_runs, repeated_run, result_of, verdicts_on
@@ -22,6 +23,7 @@ from svt.records.standing import Standing, Status, obstacle, standing_of
 from svt.records.store import Draft, revise
 from svt.records.tools import Party, PartyRevision
 from svt.results.columns import ColumnResults
+from svt.results.packing import STEPS_KEPT, observation_as_stored, packed
 from svt.results.runs import JudgedRun
 from svt.text import visible
 from svt_adapters import wire
@@ -100,7 +102,11 @@ def add_execution(
     target = raw.target
     if raw.machine:
         party = _party_for(draft, raw.machine)
-    invocations = [_invocation(draft, *each) for each in enumerate(raw.steps)]
+    invocations = []
+    for order, step in enumerate(raw.steps):
+        invocation, blobs = (_shared_invocation if step.witness else _invocation)(order, step)
+        invocations.append(invocation)
+        draft.contents |= blobs
     execution: Execution = Run(
         case=judged_run.claim.key,
         digest=judged_run.claim.digest,
@@ -148,7 +154,14 @@ def _party_for(draft: Draft, machine: str) -> Key:
     return party.key
 
 
-def _invocation(draft: Draft, order: int, step: Step) -> Invocation:
+def _invocation(order: int, step: Step) -> tuple[Invocation, dict[str, bytes]]:
+    """With the blobs that it names."""
+    blobs: dict[str, bytes] = {}
+
+    def blob(content: bytes) -> str:
+        blobs[digest := sha256(content)] = content
+        return digest
+
     def kept(content: bytes) -> tuple[str | None, str | None]:
         """The text, or else the digest of a blob."""
         try:
@@ -156,13 +169,12 @@ def _invocation(draft: Draft, order: int, step: Step) -> Invocation:
                 return content.decode(), None
         except UnicodeDecodeError:
             pass
-        draft.contents[digest := sha256(content)] = content
-        return None, digest
+        return None, blob(content)
 
     stdout, stdout_blob = kept(step.output.stdout)
     stderr, stderr_blob = kept(step.output.stderr)
-    seen, seen_blob = kept(wire.dumps(wire.observation_to_json(step.observation)).encode())
-    return Invocation(
+    seen, seen_blob = kept(wire.dumps(observation_as_stored(step)).encode())
+    invocation = Invocation(
         order=order,
         role=step.role,
         setup=step.setup.key,
@@ -176,5 +188,11 @@ def _invocation(draft: Draft, order: int, step: Step) -> Invocation:
         stderr_blob=stderr_blob,
         observation=seen,
         observation_blob=seen_blob,
+        saved_blob=blob(packed(step.output.saved)) if step.output.saved else None,
+        witness=tuple(str(Fixture(name, blob(content))) for name, content in step.witness.items()),
         interrupted=step.interrupted,
     )
+    return invocation, blobs
+
+
+_shared_invocation = functools.lru_cache(STEPS_KEPT)(_invocation)

@@ -1,7 +1,7 @@
 """Judging stored output again, by today's adapters and comparators."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,10 +15,12 @@ from svt.records.review import Confirmation
 from svt.records.runs import Execution, Verdict
 from svt.records.store import get
 from svt.records.tools import PinnedVersion, pinned
+from svt.results.packing import STEPS_KEPT
 from svt.results.stored import stored_steps
+from svt.running.reference import reference
 from svt.running.tasks import mistakes_for
 from svt.toolchain.plugins import adapter_for
-from svt_adapters.protocol import Adapter, Crashed, Inconclusive
+from svt_adapters.protocol import Adapter, Crashed, Inconclusive, Observation
 
 
 class Rescored(NamedTuple):
@@ -47,7 +49,7 @@ def rescored(ledger: Ledger, executions: Sequence[Execution]) -> Iterator[Rescor
             reread(step, adapter, steps) for step, adapter in zip(steps, adapters, strict=True)
         ]
         verdict = verdict_on(
-            claim, steps, mistakes(claim), [adapter.version for adapter in adapters]
+            claim, steps, mistakes(claim), reference(), [adapter.version for adapter in adapters]
         )
         verdict = verdict.but(execution=execution.key)
         verdicts = verdicts_on(store, execution.key)
@@ -62,8 +64,15 @@ def rescored(ledger: Ledger, executions: Sequence[Execution]) -> Iterator[Rescor
 def reread(step: Step, adapter: Adapter, among: Sequence[Step]) -> Step:
     if step.interrupted:
         return step
-    observation = adapter.observe(step.request, step.output)
+    observation = (_observe_once if step.witness else _observe)(adapter, step)
     repeated = any(each.role == step.role + FIRST_ATTEMPT for each in among)
     if isinstance(observation, Crashed) and not repeated:
         observation = Inconclusive("it crashed, but was not tried again in a fresh process")
     return replace(step, observation=observation)
+
+
+def _observe(adapter: Adapter, step: Step) -> Observation:
+    return adapter.observe(step.request, step.output)
+
+
+_observe_once: Callable[[Adapter, Step], Observation] = functools.lru_cache(STEPS_KEPT)(_observe)

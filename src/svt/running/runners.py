@@ -6,14 +6,14 @@ import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from svt.errors import Refusal, SvtError
 from svt.methods import method_named
-from svt.methods.steps import Step, Task
+from svt.methods.steps import Step, Task, operation_of
 from svt.records.base import Key, id_in, now
 from svt.results.runs import RawRun, Target
 from svt.running.session import ControlFailed, Stopped, ToolSession, verifying_each_answer
@@ -43,7 +43,7 @@ class TargetRunner:
     def __init__(self, assignment: Assignment, timeout: float) -> None:
         self._target = target = assignment.target
         operations = frozenset(
-            r.method for task in assignment.tasks for r in task.requests.values()
+            operation_of(r) for task in assignment.tasks for r in task.requests.values()
         )
         self._sessions = [
             ToolSession(each, assignment.builds[each.version.key], timeout, operations)
@@ -103,7 +103,7 @@ def _ended_its_process(step: Step) -> bool:
 
 def run_here(
     assignments: Sequence[Assignment], jobs: int, timeout: float, done_one: Callable[[], None]
-) -> Iterator[Report]:
+) -> Generator[Report]:
     """Reports as they come. However the caller stops reading, every tool is ended."""
     reports: queue.SimpleQueue[Report | BaseException | None] = queue.SimpleQueue()
     stop = threading.Event()

@@ -10,7 +10,15 @@ from typing import NamedTuple
 from svt.errors import Refusal
 from svt.methods import controls_for
 from svt.methods.controls import Control
-from svt.methods.steps import FIRST_ATTEMPT, UNSUPPORTED, Step, Verification, input_digest
+from svt.methods.steps import (
+    FIRST_ATTEMPT,
+    UNSUPPORTED,
+    Step,
+    Verification,
+    input_digest,
+    operation_of,
+)
+from svt.records.base import Key
 from svt.records.runs import Setup
 from svt.results.runs import Target
 from svt.text import visible
@@ -106,6 +114,7 @@ class ToolSession:
         self._setup: Setup | None = None
         self._processes: frozenset[int] = frozenset()
         self._verification = Verification()
+        self._shared: dict[tuple[Request, str], tuple[list[Step], set[Key]]] = {}
 
     @property
     def name(self) -> str:
@@ -126,9 +135,9 @@ class ToolSession:
 
         With `verifies_each_answer` that is done at once, and may raise `ControlFailed`.
         """
-        if self._operations is not None and request.method not in self._operations:
+        if self._operations is not None and operation_of(request) not in self._operations:
             # A slow control runs only once its operation is needed.
-            self._operations |= {request.method}
+            self._operations |= {operation_of(request)}
             self._run_controls()
         if not self.verifies_each_answer:
             return self._ask(role, request, files)
@@ -145,6 +154,21 @@ class ToolSession:
             observation = Inconclusive(f"the process that gave this answer then {cause}")
         unanswered = replace(step, observation=observation, interrupted=True, verification=None)
         return [*earlier, unanswered]
+
+    def ask_once(
+        self, case: Key, role: str, request: Request, files: Mapping[str, bytes]
+    ) -> list[Step]:
+        question = (request, input_digest(files))
+        steps, cases = self._shared.get(question, ([], set()))
+        if not steps or case in cases or not self._can_count(steps[-1]):
+            steps = [replace(step, witness=files) for step in self.ask(role, request, files)]
+            self._shared[question] = steps, (cases := set())
+        cases.add(case)
+        return steps
+
+    def _can_count(self, step: Step) -> bool:
+        is_pending = step.verification is self._verification and not self.verifies_each_answer
+        return step.is_verified or is_pending
 
     def _ask(self, role: str, request: Request, files: Mapping[str, bytes]) -> list[Step]:
         """A crash counts only if it happens again in a fresh process that passed its controls."""

@@ -6,11 +6,12 @@ from svt.methods.file_mistakes import Mistake
 from svt.methods.mistakes import mistakes_of
 from svt.methods.steps import Task
 from svt.records.claims import Claim
+from svt.running.reference import reference
 
 
 def task_for(ledger: Ledger, claim: Claim) -> Task:
     files, twin = ledger.files_of(claim), ledger.files_of(claim, twin=True)
-    return method_named(claim.case.method).task(claim, files, twin)
+    return method_named(claim.case.method).using(reference()).task(claim, files, twin)
 
 
 def mistakes_for(ledger: Ledger, claim: Claim) -> list[Mistake]:

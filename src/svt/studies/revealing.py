@@ -21,6 +21,7 @@ from svt.records.tools import pinned
 from svt.results import trials
 from svt.results.runs import JudgedRun, RawRun, Target
 from svt.running.recording import add_execution
+from svt.running.reference import reference
 from svt.running.rescoring import reread
 from svt.running.tasks import mistakes_for
 from svt.studies.sealed import SealedCase
@@ -103,5 +104,7 @@ def _scored_again(
         for step in steps
     ]
     steps = tuple(reread(*pair, steps) for pair in zip(steps, adapters, strict=True))
-    verdict = verdict_on(claim, steps, mistakes, [adapter.version for adapter in adapters])
+    verdict = verdict_on(
+        claim, steps, mistakes, reference(), [adapter.version for adapter in adapters]
+    )
     return JudgedRun(claim, RawRun(claim.key, target, run.time, steps), verdict)

@@ -61,7 +61,8 @@ class Secrets:
 
     def hide_in_output(self, output: Output) -> Output:
         command = self.hide_in_text(output.command)
-        return Output(command, output.exit_code, self.hide(output.stdout), self.hide(output.stderr))
+        streams = map(self.hide, (output.stdout, output.stderr, output.saved))
+        return Output(command, output.exit_code, *streams)
 
 
 def _secrets(variables: Mapping[str, str], files: Mapping[str, Path]) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,110 @@
+"""The rules, their repairs and the library, ready to judge exports."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, cached_property, lru_cache
+
+from svt.ocl.dependencies import Dependencies
+from svt.ocl.elements import Undecided, Unreadable
+from svt.ocl.errata import READINGS, Repair
+from svt.ocl.export import Export
+from svt.ocl.findings import Findings, evaluate
+from svt.ocl.library import Library, LibraryExport
+from svt.ocl.metamodel import Metamodel
+from svt.ocl.rulebook import Compiled, Rulebook
+from svt_adapters.protocol import Detail, Exported
+
+TIME_LIMIT = 120.0
+"""In seconds, for all the rules on one export."""
+_EXPORTS_KEPT = 128
+
+
+class Judging:
+    """One export under judgement. A rule may take half of the time that is left."""
+
+    def __init__(
+        self, exported: Exported, details: Collection[Detail], library: Library, time_limit: float
+    ) -> None:
+        self._rulebook, self._seconds_left = library.rulebook, time_limit
+        self.export: Export | None = None
+        try:
+            self.export, self.problem = Export(exported, details, library), ""
+        except Unreadable as error:
+            self.problem = f"the export cannot be read: {error}"
+        self.find = cache(self._find)
+
+    def _find(self, rule: Compiled) -> Findings:
+        if not self.export:
+            return Findings(undecided=self.problem)
+        start = time.monotonic()
+        with self._rulebook.time_limit(self._seconds_left / 2):
+            findings = evaluate(rule, self.export)
+        self._seconds_left -= time.monotonic() - start
+        return findings
+
+
+class Oracle:
+    """Use it from one thread. `load_library` is called when the library is first needed."""
+
+    def __init__(
+        self,
+        uml: bytes,
+        repairs: Iterable[Repair],
+        load_library: Callable[[], LibraryExport],
+        *,
+        shortcuts: bool = True,
+    ) -> None:
+        self.rulebook = Rulebook(Metamodel(uml), repairs, shortcuts=shortcuts)
+        self._metamodel_digest = hashlib.sha256(uml).hexdigest()
+        self._load_library = cache(load_library)
+        self._dependencies = Dependencies(self.rulebook)
+        self.shared = lru_cache(_EXPORTS_KEPT)(self.judging)
+        """As `judging`, but an export that many claims use is read once."""
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.rulebook, self._load_library())
+
+    @property
+    def library_digest(self) -> str:
+        return self._load_library().digest
+
+    def judging(
+        self, exported: Exported, details: frozenset[Detail], time_limit: float = TIME_LIMIT
+    ) -> Judging:
+        return Judging(exported, details, self.library, time_limit)
+
+    def find(self, rule: Compiled, exported: Exported, details: frozenset[Detail]) -> Findings:
+        return self.shared(exported, details).find(rule)
+
+    def details_needed(self, rule: Compiled) -> list[Detail]:
+        return sorted(self._dependencies.details(rule))
+
+    def missing_library_name(self, rule: Compiled) -> str | None:
+        for name in self._dependencies.library_names(rule):
+            try:
+                if not self.library.resolve(name):
+                    return name
+            except Undecided:
+                return name
+        return None
+
+    def shared_repairs(self, rule: Compiled) -> list[Repair]:
+        """The repairs of all else that the rule's evaluation can run, by name."""
+        names = {compiled.body.name for compiled in self._dependencies.bodies(rule)[1:]}
+        return [repair for name in sorted(names) for repair in self.rulebook.repairs.get(name, ())]
+
+    def rests_on(self, rule: Compiled) -> dict[str, str]:
+        """A digest of each thing, besides its own repairs, that decides what the rule gives."""
+        names = dict.fromkeys(repair.of for repair in self.shared_repairs(rule))
+        return {
+            "metamodel": self._metamodel_digest[:16],
+            "readings": _digest(READINGS),
+            **{name: _digest(self.rulebook.repairs[name]) for name in names},
+        }
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
