@@ -31,6 +31,7 @@ from svt_adapters.protocol import (
     Unsupported,
 )
 from svt_adapters.sandbox import Sandbox
+from svt_adapters.saved import with_saved
 from svt_adapters.tools.opensysml import evaluation, loading, resolution, states, transcript
 from svt_adapters.tools.opensysml.options import OPTIONS
 from svt_adapters.tools.opensysml.transcript import Concluded, Kernel, Replay, Reply
@@ -64,7 +65,7 @@ class KernelAdapter:
 
     def observe(self, request: Request, output: Output) -> Observation:
         try:
-            replay = Replay(output.stdout)
+            replay = Replay(output.stdout, output.saved)
             if [(reply.command, reply.ok) for reply in replay.replies[-1:]] != [(_CLEAR, True)]:
                 return Inconclusive("the transcript stops before the end of the request")
             return _converse(replay, request)
@@ -128,7 +129,8 @@ class KernelWorker:
         reset = ["%trace off", _CLEAR] if b"\n> %trace on\n" in self._transcript else [_CLEAR]
         if not all(reply.ok for reply in self.say(*reset)):
             raise self._interrupted(Died, "the kernel could not be reset")
-        return self._output(0, self._channel.take_log())
+        output = self._output(0, self._channel.take_log())
+        return with_saved(output, self._channel.folder / transcript.LARGE_EXPORT)
 
     def say(self, *commands: str) -> list[Reply]:
         from svt_adapters.tools.opensysml.channel import NoReply, OutputTooLarge, TimedOut
@@ -155,6 +157,10 @@ class KernelWorker:
         needed = any(words.search((self._folder / name).read_bytes()) for name in self._files)
         return transcript.say_ok(self, transcript.PRINT_MODEL).printed if needed else None
 
+    def large_export(self) -> bytes:
+        """Nothing more is asked after it is saved, so only `observe` needs to read it."""
+        return b""
+
     def close(self) -> None:
         self._channel.close()
 
@@ -172,7 +178,7 @@ class KernelWorker:
     def _record(self, command: str, reply: Reply) -> Reply:
         printed, error = self._scrub(reply.printed), self._scrub(reply.error)
         reply = Reply(command, printed, error, status=reply.status)
-        if command.startswith("%save ") and reply.ok:
+        if command.startswith("%save ") and reply.ok and transcript.LARGE_EXPORT not in command:
             path = self._channel.folder / command.split('"')[1]
             with contextlib.suppress(OSError):
                 with path.open("rb") as file:

@@ -15,10 +15,13 @@ from svt_adapters.protocol import (
 )
 from svt_adapters.tools.opensysml.notation import one_line
 from svt_adapters.tools.opensysml.phases import phase_of
+from svt_adapters.tools.opensysml.places import places
 from svt_adapters.tools.opensysml.rules import rules_of
 from svt_adapters.tools.opensysml.transcript import (
+    LARGE_EXPORT,
     Concluded,
     Conversation,
+    Kernel,
     Reply,
     inconclusive,
     unreadable,
@@ -54,7 +57,7 @@ def load_valid(kernel: Conversation, request: Request) -> Loaded:
     return loaded
 
 
-def convert(kernel: Conversation, request: Request) -> Observation:
+def convert(kernel: Kernel, request: Request) -> Observation:
     if request.export is None:
         return Unsupported("no format to export was named")
     errors: tuple[str, ...] = ()
@@ -63,6 +66,8 @@ def convert(kernel: Conversation, request: Request) -> Observation:
         errors = tuple(e.message for e in _load(kernel, request.files).diagnostics if e.is_error)
     else:
         load_valid(kernel, request)
+    if request.details is not None and request.export is Format.JSON:
+        return Declined(errors[0]) if errors else _large_export(kernel, request)
     try:
         return Exported(_save(kernel, request), errors)
     except Concluded:
@@ -73,15 +78,30 @@ def convert(kernel: Conversation, request: Request) -> Observation:
 
 def _save(kernel: Conversation, request: Request) -> str:
     notation = "kerml" if all(name.endswith(".kerml") for name in request.files) else "sysml"
-    (reply,) = kernel.say(f'%save "export.{"json" if request.export is Format.JSON else notation}"')
+    reply = _say_save(kernel, f"export.{'json' if request.export is Format.JSON else notation}")
+    if not reply.saved or not any(line.startswith("saved ") for line in reply.lines):
+        raise inconclusive(f"the tool saved nothing: {_summary(reply.printed)}")
+    return reply.saved
+
+
+def _large_export(kernel: Kernel, request: Request) -> Exported:
+    reply, saved = _say_save(kernel, LARGE_EXPORT), kernel.large_export()
+    if not saved or not any(line.startswith(f"saved {len(saved)} bytes ") for line in reply.lines):
+        raise inconclusive("the file that the tool saved is missing or incomplete")
+    try:
+        return Exported(saved.decode(), (), places(saved, request.files))
+    except UnicodeDecodeError:
+        raise inconclusive("the file that the tool saved is not UTF-8") from None
+
+
+def _say_save(kernel: Conversation, name: str) -> Reply:
+    (reply,) = kernel.say(f'%save "{name}"')
     if not reply.ok:
         # Operating system errors, such as a full disk, name the file.
         if "export." in reply.error:
             raise unreadable(reply)
         raise Concluded(Declined(_summary(reply.error)))
-    if not reply.saved or not any(line.startswith("saved ") for line in reply.lines):
-        raise inconclusive(f"the tool saved nothing: {_summary(reply.printed)}")
-    return reply.saved
+    return reply
 
 
 def _load(kernel: Conversation, files: tuple[str, ...]) -> Loaded:

@@ -12,6 +12,7 @@ from typing import Protocol
 
 from svt_adapters.protocol import Inconclusive, Observation
 
+LARGE_EXPORT = "large-export.json"
 OK = "ok"
 PRINT_MODEL = "%print"
 TRACE = "[trace] "
@@ -59,6 +60,9 @@ class Kernel(Conversation, Protocol):
 
     def model_if_it_has(self, words: re.Pattern[bytes]) -> str | None:
         """The model as the tool prints it. Most runs need none, and keep their output short."""
+
+    def large_export(self) -> bytes:
+        """The file saved as `LARGE_EXPORT`, which is kept out of the transcript."""
 
 
 class Concluded(Exception):
@@ -117,7 +121,8 @@ def _lines(text: str) -> list[str]:
 class Replay:
     """Answers from a transcript. Raises `Concluded` if it is cut short, or lacks a reply."""
 
-    def __init__(self, transcript: bytes) -> None:
+    def __init__(self, transcript: bytes, saved: bytes = b"") -> None:
+        self._saved = saved
         try:
             self.replies = read(transcript)
         except ValueError:
@@ -132,6 +137,9 @@ class Replay:
 
     def model_if_it_has(self, words: re.Pattern[bytes]) -> str | None:
         return say_ok(self, PRINT_MODEL).printed if self.has(PRINT_MODEL) else None
+
+    def large_export(self) -> bytes:
+        return self._saved
 
     def _next(self, command: str) -> Reply:
         while self._unread:

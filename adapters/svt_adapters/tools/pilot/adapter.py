@@ -12,9 +12,11 @@ from svt_adapters.paths import scrubbed
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     CONVERT,
+    EXPORT_LIBRARY,
     REFERENCE_RESOLUTION,
     STRUCTURAL_CHECK,
     Abilities,
+    Detail,
     Format,
     Inconclusive,
     Interrupted,
@@ -28,6 +30,7 @@ from svt_adapters.protocol import (
     Unsupported,
 )
 from svt_adapters.sandbox import Sandbox
+from svt_adapters.saved import SAVED_CAP, with_saved
 from svt_adapters.tools.pilot import replies
 
 ABILITIES = Abilities(
@@ -35,6 +38,7 @@ ABILITIES = Abilities(
     phases=frozenset(Phase),
     exports=frozenset({Format.JSON}),
     imports=frozenset({Format.TEXT, Format.JSON}),
+    details=frozenset(Detail),
 )
 
 _GLUE = Path(__file__).with_name("glue")
@@ -86,6 +90,7 @@ class PilotWorker:
                 "the Pilot needs a Java runtime and its standard library",
                 "run: svt toolchain install pilot-implementation",
             )
+        self._saved = sandbox.folder / "export.json"
         self._places = {
             tool.library: tool.library.name,
             tool.binary: tool.binary.name,
@@ -113,12 +118,14 @@ class PilotWorker:
         command = json.dumps(wire.request_to_json(request), ensure_ascii=False)
         if _why_not_sent(request):
             return Output(f"(not sent) {command}")
-        line = json.dumps({**_message(request), "folder": str(folder)}).encode()
+        paths = {"folder": str(folder), "save": str(self._saved)}
+        line = json.dumps({**_message(request), **paths, "cap": SAVED_CAP}).encode()
         places = {folder: ".", **self._places}
         try:
             output = scrubbed(self._child.exchange(line, timeout, command), places)
         except Interrupted as stopped:
             raise type(stopped)(stopped.reason, scrubbed(stopped.output, places)) from None
+        output = with_saved(output, self._saved)
         # A new workspace cannot verify the old one's answers, so it counts as a new process.
         observation = replies.read(request, output) if replies.threw(output) else None
         if isinstance(observation, Inconclusive):
@@ -153,6 +160,8 @@ def _launch(tool: Tool, sandbox: Sandbox) -> Child:
 
 def _why_not_sent(request: Request) -> Unsupported | Inconclusive | None:
     """None if the Pilot can be sent this request."""
+    if request.method == EXPORT_LIBRARY:
+        return None
     if request.method not in ABILITIES.methods:
         return Unsupported(f"the Pilot does not offer {request.method}")
     if request.method == CONVERT and request.export is not Format.JSON:
@@ -181,6 +190,7 @@ def _message(request: Request) -> wire.Json:
         "subject": names.split(request.subject) if request.subject else (),
         "expression": request.expression,
         "lookups": [_lookup(lookup) for lookup in request.lookups],
+        "details": request.details,
     }
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from svt_adapters.model import names
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
+    EXPORT_LIBRARY,
     REFERENCE_RESOLUTION,
     STRUCTURAL_CHECK,
     Checked,
@@ -21,6 +22,7 @@ from svt_adapters.protocol import (
     Request,
     Resolved,
 )
+from svt_adapters.saved import saved_text
 from svt_adapters.tools.pilot import evaluation
 from svt_adapters.tools.pilot.rules import rules_of
 from svt_adapters.wire import Json
@@ -33,7 +35,7 @@ _LIBRARY_FRAMES = ("java.base/", "com.google.gson.")
 
 def read(request: Request, output: Output) -> Observation:
     try:
-        return _observation(request, json.loads(output.stdout))
+        return _observation(request, json.loads(output.stdout), output)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         return Inconclusive("the Pilot's reply is unreadable")
 
@@ -55,7 +57,7 @@ def summary(thrown: list[Json]) -> str:
     return ": ".join([cause["type"], *cause.get("message", "").splitlines()[:1]])
 
 
-def _observation(request: Request, reply: Json) -> Observation:
+def _observation(request: Request, reply: Json, output: Output) -> Observation:
     # An exception comes first: the issues listed before it, often none, are incomplete.
     if "thrown" in reply:
         return _throw(reply["thrown"])
@@ -66,6 +68,8 @@ def _observation(request: Request, reply: Json) -> Observation:
         return Inconclusive(_text(reply["unaskable"]))
     if "refused" in reply:
         return Declined(_text(reply["refused"]))
+    if request.method == EXPORT_LIBRARY:
+        return Exported(saved_text(output, reply["saved"]))
     if reply["checked"] != list(request.files):
         return Inconclusive("the Pilot answered about other files")
     if request.files[0].endswith(".json"):
@@ -87,6 +91,9 @@ def _observation(request: Request, reply: Json) -> Observation:
     if request.method == REFERENCE_RESOLUTION:
         answers = zip(request.lookups, reply["lookups"], strict=True)
         return Resolved(tuple(_targets(answer) for _, answer in answers))
+    if request.details is not None:
+        places = {key: _text(place) for key, place in reply["places"].items()}
+        return Exported(saved_text(output, reply["saved"]), (), places)
     return _export(reply["elements"], ())
 
 

@@ -62,6 +62,10 @@ class Session:
         """Without inherited members, as the toolkit's command line writes it."""
         return json.loads(self._model._backend.full_json(False))
 
+    def save(self, path: Path, inherited: bool) -> Json:
+        text = self._model._backend.full_json(inherited)
+        return {"saved": path.write_bytes(text.encode())}
+
 
 def _written(element: Any, kinds: list[str]) -> Iterator[Any]:
     for relationship in element.ownedRelationship:
@@ -94,7 +98,9 @@ def _answer(sdk: Any, library: str, question: Json, reply: Json) -> None:
         if not reply["unresolved"]:
             if "lookups" in question:
                 reply["lookups"] = [session.lookup(**lookup) for lookup in question["lookups"]]
-            if question.get("export"):
+            if "save" in question:
+                reply |= session.save(Path(question["save"]), question["inherited"])
+            elif question.get("export"):
                 reply["elements"] = session.export()
     finally:
         model._backend.close()

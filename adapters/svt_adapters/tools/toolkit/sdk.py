@@ -19,6 +19,7 @@ from svt_adapters.protocol import (
     Checked,
     Crashed,
     Declined,
+    Detail,
     Diagnostic,
     Exported,
     Format,
@@ -35,6 +36,7 @@ from svt_adapters.protocol import (
     Unsupported,
 )
 from svt_adapters.sandbox import Sandbox
+from svt_adapters.saved import saved_text, with_saved
 from svt_adapters.tools.toolkit import asking
 
 ABILITIES = Abilities(
@@ -43,6 +45,7 @@ ABILITIES = Abilities(
     positions=False,
     exports=frozenset({Format.JSON}),
     imports=frozenset({Format.TEXT}),
+    details=frozenset({Detail.IMPLIED, Detail.INHERITED}),
 )
 
 _BRIDGE = Path(__file__).with_name("bridge.py")
@@ -64,7 +67,7 @@ class SdkAdapter:
     def observe(self, request: Request, output: Output) -> Observation:
         try:
             return asking.why_not_sent(request, ABILITIES) or _read(
-                request, json.loads(output.stdout)
+                request, json.loads(output.stdout), output
             )
         except asking.UNREADABLE:
             return Inconclusive("the toolkit's reply is unreadable")
@@ -80,6 +83,7 @@ class SdkWorker:
             raise ToolUnavailable("the toolkit needs its wheel and a standard library", _INSTALL)
         site = tool.support["site"]
         self._log = sandbox.folder / "toolkit.log"
+        self._saved = sandbox.folder / "export.json"
         self._places = {tool.library: "library", site: "site", sandbox.folder: "."}
         self._child = sandbox.spawn(
             # -B, because a new file in the wheel's folder would change its digest.
@@ -108,7 +112,10 @@ class SdkWorker:
         if request.method == REFERENCE_RESOLUTION:
             message["lookups"] = [_lookup(lookup) for lookup in request.lookups]
         message["export"] = request.method == CONVERT
-        return self._exchange(message, timeout, command, {folder: ".", **self._places})
+        if request.method == CONVERT and request.details is not None:
+            message |= {"save": str(self._saved), "inherited": Detail.INHERITED in request.details}
+        output = self._exchange(message, timeout, command, {folder: ".", **self._places})
+        return with_saved(output, self._saved)
 
     def close(self) -> None:
         self._child.stop("close")
@@ -132,7 +139,7 @@ def _lookup(lookup: Lookup) -> wire.Json:
     return {"subject": names.join(segments), "position": position, "kinds": kinds}
 
 
-def _read(request: Request, reply: wire.Json) -> Observation:
+def _read(request: Request, reply: wire.Json, output: Output) -> Observation:
     if "raised" in reply:
         if not (refusal := _parse_error(request, reply)):
             return _failure(reply)
@@ -149,6 +156,8 @@ def _read(request: Request, reply: wire.Json) -> Observation:
     if request.method == REFERENCE_RESOLUTION:
         answers = zip(request.lookups, reply["lookups"], strict=True)
         return Resolved(tuple(_targets(answer) for _, answer in answers))
+    if request.details is not None:
+        return Exported(saved_text(output, reply["saved"]))
     elements = reply["elements"]
     if not isinstance(elements, list) or not all(isinstance(element, dict) for element in elements):
         return Inconclusive("the toolkit's export is not an array of elements")

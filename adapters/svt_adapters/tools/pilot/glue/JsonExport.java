@@ -3,7 +3,9 @@ package svt.glue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
+import java.util.Set;
 import java.util.UUID;
+import org.eclipse.emf.ecore.EObject;
 import org.eclipse.xtext.EcoreUtil2;
 import org.omg.sysml.lang.sysml.Element;
 import org.omg.sysml.lang.sysml.Namespace;
@@ -24,12 +26,12 @@ final class JsonExport {
     }
 
     /** The Pilot draws ids at random. Ids by position let two exports of one model be compared. */
-    static void fixIds(Workspace workspace) {
+    static void fixIds(Workspace workspace, Set<EObject> kept) {
         for (Namespace root : workspace.model()) {
             String file = root.eResource().getURI().lastSegment();
             int position = 0;
             for (Element element : EcoreUtil2.eAllOfType(root, Element.class)) {
-                if (!ElementUtil.isStandardLibraryElement(element)) {
+                if (!ElementUtil.isStandardLibraryElement(element) && !kept.contains(element)) {
                     byte[] place = (file + "#" + position++).getBytes(UTF_8);
                     element.setElementId(UUID.nameUUIDFromBytes(place).toString());
                 }

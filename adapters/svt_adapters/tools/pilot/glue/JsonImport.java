@@ -40,7 +40,7 @@ final class JsonImport {
     record Dangling(String element, String kind, String property, String id) {}
 
     /** `messages` are what the Pilot's reader had to say. */
-    record Result(List<String> messages, List<Dangling> dangling) {}
+    record Result(List<String> messages, List<Dangling> dangling, Set<EObject> elements) {}
 
     private JsonImport() {}
 
@@ -93,7 +93,8 @@ final class JsonImport {
         workspace.pilot.getInputResources().forEach(each -> ElementUtil.transformAll(each, false));
         return new Result(
                 reader.getIssues().stream().map(EMFModelRefresher.Issue::getMessage).sorted().toList(),
-                dangling);
+                dangling,
+                new HashSet<>(made.values()));
     }
 
     /**

@@ -9,17 +9,20 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.log4j.AppenderSkeleton;
 import org.apache.log4j.Level;
 import org.apache.log4j.Logger;
 import org.apache.log4j.spi.LoggingEvent;
+import org.eclipse.emf.ecore.EObject;
 import org.eclipse.xtext.diagnostics.Severity;
 
 /**
@@ -41,6 +44,9 @@ public final class Main {
         List<String> subject;
         String expression;
         List<Lookup> lookups;
+        List<String> details;
+        String save;
+        long cap;
 
         List<Path> paths() {
             return files.stream().map(name -> Path.of(folder, name)).toList();
@@ -89,20 +95,17 @@ public final class Main {
 
     private Void answer(String line) throws Exception {
         Request request = GSON.fromJson(line, Request.class);
+        if (request.method.equals("export-library")) {
+            LibraryExport.write(new Workspace(library), Path.of(request.save), request.cap);
+            reply.put("saved", Files.size(Path.of(request.save)));
+            return null;
+        }
         if (warm == null) {
             warm = new Workspace(library);
         }
         warm.reset();
         if (request.files.get(0).endsWith(".json")) {
-            JsonImport.Result imported = JsonImport.load(warm, request.paths().get(0));
-            reply.put("messages", imported.messages());
-            reply.put("dangling", imported.dangling());
-            // The validator expects a proxy where a reference has no target, and is given null.
-            if (imported.dangling().isEmpty()) {
-                reply.put("issues", warm.checkImported(request.files.get(0)));
-            }
-            reply.put("checked", request.files);
-            reply.put("elements", JsonExport.of(warm));
+            answerAboutJson(request);
             return null;
         }
         // The library links itself lazily and for good. A model that hides a part of it must
@@ -111,7 +114,7 @@ public final class Main {
         List<Workspace.Finding> issues = workspace.check(request.paths());
         reply.put("issues", issues);
         reply.put("checked", request.files);
-        if (issues.stream().anyMatch(issue -> issue.severity() == Severity.ERROR)) {
+        if (hasErrors(issues)) {
             return null;
         }
         switch (request.method) {
@@ -120,12 +123,47 @@ public final class Main {
             case "reference-resolution" -> reply.put(
                     "lookups", Resolution.of(workspace, request.lookups));
             case "convert" -> {
-                JsonExport.fixIds(workspace);
-                reply.put("elements", JsonExport.of(workspace));
+                if (request.details == null) {
+                    JsonExport.fixIds(workspace, Set.of());
+                    reply.put("elements", JsonExport.of(workspace));
+                } else {
+                    save(workspace, request, Set.of());
+                }
             }
             default -> {}
         }
         return null;
+    }
+
+    private void answerAboutJson(Request request) throws Exception {
+        JsonImport.Result imported = JsonImport.load(warm, request.paths().get(0));
+        reply.put("messages", imported.messages());
+        reply.put("dangling", imported.dangling());
+        boolean valid = false;
+        // The validator expects a proxy where a reference has no target, and is given null.
+        if (imported.dangling().isEmpty()) {
+            List<Workspace.Finding> issues = warm.checkImported(request.files.get(0));
+            reply.put("issues", issues);
+            valid = !hasErrors(issues);
+        }
+        reply.put("checked", request.files);
+        if (request.method.equals("convert") && request.details == null) {
+            reply.put("elements", JsonExport.of(warm));
+        } else if (request.method.equals("convert") && valid) {
+            save(warm, request, imported.elements());
+        }
+    }
+
+    private void save(Workspace workspace, Request request, Set<EObject> imported)
+            throws IOException, Unaskable {
+        Path file = Path.of(request.save);
+        boolean implied = request.details.contains("implied");
+        reply.put("places", DetailedExport.write(workspace, implied, imported, file, request.cap));
+        reply.put("saved", Files.size(file));
+    }
+
+    private static boolean hasErrors(List<Workspace.Finding> issues) {
+        return issues.stream().anyMatch(issue -> issue.severity() == Severity.ERROR);
     }
 
     private void send(Callable<Void> work) {
@@ -135,6 +173,8 @@ public final class Main {
             reply.put("unaskable", refusal.getMessage());
         } catch (JsonImport.Refused refusal) {
             reply.put("refused", refusal.getMessage());
+        } catch (ElementWriter.Full full) {
+            reply.put("unaskable", "the export is too large");
         } catch (Throwable thrown) {
             // A throw can leave the library half linked.
             warm = null;
