@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -46,9 +47,9 @@ _COMPILER = "org.eclipse.jdt.internal.compiler.batch.Main"
 _START_LIMIT = 600.0
 # These can decide an answer, so they are the same on every machine and are recorded.
 _LIMITS = ("-Xmx2g", "-Xss2m")
+# The optimising compiler takes a second core for longer than most batches last.
+_QUICK_COMPILER = "-XX:TieredStopAtLevel=1"
 _SETTINGS = (
-    # The optimising compiler takes a second core for longer than most batches last.
-    "-XX:TieredStopAtLevel=1",
     # The jar was hashed a moment ago, so its classes need no second check.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
@@ -90,6 +91,7 @@ class PilotWorker:
                 "the Pilot needs a Java runtime and its standard library",
                 "run: svt toolchain install pilot-implementation",
             )
+        self._tool, self._sandbox = tool, sandbox
         self._saved = sandbox.folder / "export.json"
         self._places = {
             tool.library: tool.library.name,
@@ -97,7 +99,8 @@ class PilotWorker:
             sandbox.folder: ".",
         }
         try:
-            self._child = _launch(tool, sandbox)
+            _compile(tool, sandbox)
+            self._child = _launch(tool, sandbox, _QUICK_COMPILER)
             greeting = json.loads(self._child.read_line(_START_LIMIT, "start").stdout)
         except Interrupted as stopped:
             stderr = stopped.output.stderr.decode(errors="replace").strip()
@@ -121,8 +124,11 @@ class PilotWorker:
         paths = {"folder": str(folder), "save": str(self._saved)}
         line = json.dumps({**_message(request), **paths, "cap": SAVED_CAP}).encode()
         places = {folder: ".", **self._places}
+        exchange = (
+            self._export_library if request.method == EXPORT_LIBRARY else self._child.exchange
+        )
         try:
-            output = scrubbed(self._child.exchange(line, timeout, command), places)
+            output = scrubbed(exchange(line, timeout, command), places)
         except Interrupted as stopped:
             raise type(stopped)(stopped.reason, scrubbed(stopped.output, places)) from None
         output = with_saved(output, self._saved)
@@ -135,15 +141,28 @@ class PilotWorker:
     def close(self) -> None:
         self._child.stop("close")
 
+    def _export_library(self, line: bytes, timeout: float, command: str) -> Output:
+        """In a new process: it changes the library, and the optimising compiler halves its time."""
+        child, deadline = _launch(self._tool, self._sandbox), time.monotonic() + timeout
+        try:
+            child.read_line(timeout, command)
+            return child.exchange(line, round(deadline - time.monotonic()), command)
+        finally:
+            child.stop("close")
 
-def _launch(tool: Tool, sandbox: Sandbox) -> Child:
-    """The runtime has no compiler, but the Pilot's jar holds Eclipse's."""
-    java = [
+
+def _java(tool: Tool, sandbox: Sandbox) -> list[str]:
+    return [
         str(tool.support["java"]),
         *_SETTINGS,
         f"-Duser.home={sandbox.home}",
         f"-Djava.io.tmpdir={sandbox.home / 'tmp'}",
     ]
+
+
+def _compile(tool: Tool, sandbox: Sandbox) -> None:
+    """The runtime has no compiler, but the Pilot's jar holds Eclipse's."""
+    java = [*_java(tool, sandbox), _QUICK_COMPILER]
     jar, classes = str(tool.binary), str(sandbox.folder / "glue")
     flags = ["-21", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-cp", jar, "-d", classes]
     compiler = sandbox.spawn([*java, "-cp", jar, _COMPILER, *flags, _GLUE])
@@ -154,8 +173,12 @@ def _launch(tool: Tool, sandbox: Sandbox) -> Child:
             f"cannot compile the glue for {tool.binary.name}: {printed[:600]}",
             "the Pilot needs Java 21 or later, and the all-in-one jar of its Jupyter kernel",
         )
-    path = os.pathsep.join([classes, jar])
-    return sandbox.spawn([*java, *_LIMITS, "-cp", path, "svt.glue.Main", str(tool.library)])
+
+
+def _launch(tool: Tool, sandbox: Sandbox, *settings: str) -> Child:
+    java = [*_java(tool, sandbox), *settings, *_LIMITS]
+    path = os.pathsep.join([str(sandbox.folder / "glue"), str(tool.binary)])
+    return sandbox.spawn([*java, "-cp", path, "svt.glue.Main", str(tool.library)])
 
 
 def _why_not_sent(request: Request) -> Unsupported | Inconclusive | None:

@@ -17,9 +17,12 @@ final class ElementWriter implements Closeable {
     /** The file has passed the cap, which the adapter sees from its size. */
     static final class Full extends IOException {}
 
+    private static final int ELEMENTS_PER_CHECK = 64;
+
     private final Path file;
     private final long cap;
     private final JsonWriter json;
+    private int count;
 
     ElementWriter(Path file, long cap) throws IOException {
         this.file = file;
@@ -32,7 +35,7 @@ final class ElementWriter implements Closeable {
 
     void add(Map<String, ?> element) throws IOException {
         write(element);
-        if (Files.size(file) > cap) {
+        if (++count % ELEMENTS_PER_CHECK == 0 && Files.size(file) > cap) {
             throw new Full();
         }
     }

@@ -24,6 +24,7 @@ final class LibraryExport {
     private static final Set<String> LEFT_OUT = Set.of("elementId", "body", "isNonunique");
 
     private final Map<EClass, List<EStructuralFeature>> stored = new HashMap<>();
+    private final PathIds ids = new PathIds();
 
     private LibraryExport() {}
 
@@ -32,12 +33,10 @@ final class LibraryExport {
         List<Namespace> roots = Workspace.roots(workspace.library.stream()
                         .sorted(Comparator.comparing(each -> each.getURI().toString())))
                 .toList();
-        long t0=System.nanoTime(); //T
         roots.forEach(root -> ElementUtil.transformAll(root, false));
-        System.out.println("transform "+(System.nanoTime()-t0)/1e9); //T
         roots.forEach(root -> ElementUtil.transformAll(root, true));
-        System.out.println("insert "+(System.nanoTime()-t0)/1e9); //T
         LibraryExport export = new LibraryExport();
+        roots.forEach(export.ids::add);
         try (ElementWriter writer = new ElementWriter(file, cap)) {
             for (Namespace root : roots) {
                 for (Element element : EcoreUtil2.eAllOfType(root, Element.class)) {
@@ -45,12 +44,11 @@ final class LibraryExport {
                 }
             }
         }
-        System.out.println("write "+(System.nanoTime()-t0)/1e9); //T
     }
 
     private Map<String, Object> describe(Element element) {
         Map<String, Object> json = new LinkedHashMap<>();
-        json.put("@id", element.getElementId());
+        json.put("@id", ids.of(element));
         json.put("@type", element.eClass().getName());
         for (EStructuralFeature property :
                 stored.computeIfAbsent(element.eClass(), LibraryExport::storedProperties)) {
@@ -65,10 +63,10 @@ final class LibraryExport {
         return json;
     }
 
-    private static Object spell(Object value) {
+    private Object spell(Object value) {
         return switch (value) {
-            case Element element -> Map.of("@id", element.getElementId());
-            case List<?> many -> many.stream().map(LibraryExport::spell).toList();
+            case Element element -> Map.of("@id", ids.of(element));
+            case List<?> many -> many.stream().map(this::spell).toList();
             case null, default -> value;
         };
     }

@@ -95,15 +95,16 @@ public final class Main {
 
     private Void answer(String line) throws Exception {
         Request request = GSON.fromJson(line, Request.class);
-        if (request.method.equals("export-library")) {
-            LibraryExport.write(new Workspace(library), Path.of(request.save), request.cap);
-            reply.put("saved", Files.size(Path.of(request.save)));
-            return null;
-        }
         if (warm == null) {
             warm = new Workspace(library);
         }
         warm.reset();
+        if (request.method.equals("export-library")) {
+            LibraryExport.write(warm, Path.of(request.save), request.cap);
+            warm = null;
+            reply.put("saved", Files.size(Path.of(request.save)));
+            return null;
+        }
         if (request.files.get(0).endsWith(".json")) {
             answerAboutJson(request);
             return null;
