@@ -149,6 +149,21 @@ repairs:
     replacement: "ownedMemberFeature"
     kind: name
     support: "The Feature that this FeatureMembership relates to its owningType"
+  - of: validateRedefinitionFeaturingTypes
+    fragment: "modelElement"
+    replacement: "memberElement"
+    kind: name
+    support: "The Element that becomes a member of the membershipOwningNamespace"
+  - of: validateRedefinitionFeaturingTypes
+    fragment: ".featuringTypes"
+    replacement: ".featuringType"
+    kind: name
+    support: "a featuringType of the redefinedFeature"
+  - of: validateRedefinitionFeaturingTypes
+    fragment: "redefinedFeaturingType"
+    replacement: "redefinedFeaturingTypes"
+    kind: name
+    support: "a featuringType of the redefinedFeature"
   - of: Feature::subsetsChain
     fragment: "allSuperTypes"
     replacement: "allSupertypes"
@@ -241,22 +256,219 @@ repairs:
     replacement: "exists"
     kind: name
     support: "with all redundant supertypes removed"
+  - of: checkFeatureEndRedefinition
+    fragment: "at(i))"
+    replacement: "at(i)))"
+    kind: syntax
+    support: "it must redefine the endFeature at the same position"
+  - of: checkFeatureValuationSpecialization
+    fragment: "ownedSpecializations"
+    replacement: "ownedSpecialization"
+    kind: name
+    support: "no ownedSpecializations that are not implied"
+  - of: checkFeatureSubobjectSpecialization
+    fragment: "includes"
+    replacement: "exists"
+    kind: type
+    support: "typed by a Structure"
+  - of: checkFeatureSubobjectSpecialization
+    fragment: "owningType.type"
+    replacement: "owningType.oclAsType(Feature).type"
+    kind: type
+    support: "another Feature typed by a Structure"
+  - of: checkFeatureSubobjectSpecialization
+    fragment: "'Occurrence::Occurrence::suboccurrences'"
+    replacement: "'Objects::Object::subobjects'"
+    kind: library
+    support: "specialize Objects::Object::subobjects"
+    note: "The library has no package Occurrence, and suboccurrences belongs to the rule for Classes."
+  - of: checkFeatureOccurrenceSpecialization
+    fragment: "selectByKind"
+    replacement: "oclIsKindOf"
+    kind: type
+    support: "an ownedTyping relationship to a Class"
+  - of: checkFeatureSuboccurrenceSpecialization
+    fragment: "includes"
+    replacement: "exists"
+    kind: type
+    support: "an ownedTyping relationship to a Class"
+  - of: checkFeatureSuboccurrenceSpecialization
+    fragment: "'Occurrence::"
+    replacement: "'Occurrences::"
+    kind: library
+    support: "Occurrences::Occurrence::suboccurrences"
+    note: "The package is named Occurrences."
+  - of: checkFeatureDataValueSpecialization
+    fragment: "selectByKind"
+    replacement: "oclIsKindOf"
+    kind: type
+    support: "an ownedTyping relationship to a DataType"
+  - of: checkFeatureFlowFeatureRedefinition
+    fragment: "owningType.owningType"
+    replacement: "owningType.oclAsType(FlowEnd).owningType"
+    kind: type
+    support: "The owningType of a FlowEnd must be a Flow"
+  - of: checkFeatureFlowFeatureRedefinition
+    fragment: ".indexOf"
+    replacement: "->indexOf"
+    kind: type
+    support: "a first or second FlowEnd"
+  - of: checkFeatureFlowFeatureRedefinition
+    fragment: "flowType.ownedFeature"
+    replacement: "flowType.ownedEndFeature"
+    kind: meaning
+    support: "a first or second FlowEnd"
+    note: "A PayloadFeature comes before the ends (8.2.5.9.2), so as printed the first end of such a Flow is taken for the second."
+  - of: checkFeatureFlowFeatureRedefinition
+    fragment: "source::targetInput"
+    replacement: "target::targetInput"
+    kind: library
+    support: "Transfers::Transfer::target::targetInput"
+    note: "The library has targetInput in target, not in source."
+  - of: checkFeatureParameterRedefinition
+    fragment: "isImplied))"
+    replacement: "isImplied)))"
+    kind: syntax
+    support: "an owningType that is a Behavior or Step"
+  - of: checkFeatureParameterRedefinition
+    fragment: "at(i))"
+    replacement: "at(i)))"
+    kind: syntax
+    support: "it must redefine the parameter at the same position"
+  - of: checkFeatureParameterRedefinition
+    fragment: "owningType <> null"
+    replacement: "direction <> null and owningType <> null"
+    kind: meaning
+    support: "If a Feature is a parameter"
+    note: "As printed, the rule also applies to a Feature with no direction, which has no position among the parameters."
+  - of: checkFeatureParameterRedefinition
+    fragment: "general->forAll"
+    replacement: "general->select(oclIsKindOf(Behavior) or oclIsKindOf(Step))->forAll"
+    kind: meaning
+    support: "each direct supertype of its owningType that is also a Behavior or Step"
+    note: "As printed, the directed features of any kind of supertype must be redefined."
+  - of: checkFeatureObjectSpecialization
+    fragment: "selectByKind"
+    replacement: "oclIsKindOf"
+    kind: type
+    support: "an ownedTyping relationship to a Structure"
+  - of: checkFeatureObjectSpecialization
+    fragment: "specializesFromLibary"
+    replacement: "specializesFromLibrary"
+    kind: name
+    support: "specialize Objects::objects"
+  - of: checkFeatureResultRedefinition
+    fragment: "endif)"
+    replacement: "endif))"
+    kind: syntax
+    support: "it must redefine the result parameter"
+  - of: checkFeatureResultRedefinition
+    fragment: "superType"
+    replacement: "supertype"
+    kind: name
+    support: "for each direct supertype"
   - of: deriveFeatureFeaturingType
     fragment: "featuring.type"
     replacement: "typeFeaturing.featuringType"
     kind: name
     support: "the featuringTypes of all the typeFeaturings of the Feature"
+  - of: checkFeaturePortionSpecialization
+    fragment: "includes"
+    replacement: "exists"
+    kind: type
+    support: "an ownedTyping relationship to a Class"
+  - of: checkFeaturePortionSpecialization
+    fragment: "'Occurrence::"
+    replacement: "'Occurrences::"
+    kind: library
+    support: "Occurrences::Occurrence::portions"
+    note: "The package is named Occurrences."
+  - of: validateFeatureEndMultiplicity
+    fragment: "allSuperTypes"
+    replacement: "allSupertypes"
+    kind: name
+    support: "all Types that are directly or transitively supertypes"
   - of: deriveFeatureCrossFeature
     fragment: "endif"
     replacement: "endif endif"
     kind: syntax
     support: "the second chainingFeature of the crossedFeature"
+  - of: checkFeatureOwnedCrossFeatureTypeFeaturing
+    fragment: "first().isCartesianProduct"
+    replacement: "first().oclAsType(Feature).isCartesianProduct"
+    kind: type
+    support: "whether this Feature can be used to represent a Cartesian product"
+  - of: checkFeatureOwnedCrossFeatureTypeFeaturing
+    fragment: "first().asCartesianProduct"
+    replacement: "first().oclAsType(Feature).asCartesianProduct"
+    kind: type
+    support: "whose Cartesian product can be represented by this Feature"
+  - of: checkFeatureOwnedCrossFeatureTypeFeaturing
+    fragment: "crossFeature()"
+    replacement: "crossFeature"
+    kind: name
+    support: "The crossFeature of a Feature is"
+  - of: checkFeatureOwnedCrossFeatureTypeFeaturing
+    fragment: "excluding(self)"
+    replacement: "excluding(owner)"
+    kind: meaning
+    support: "other end Features of the owningType of its end Feature"
+    note: "The end Feature is the owner. Self is the cross Feature, so as printed no end is excluded."
+  - of: validateFeatureEndNoDirection
+    fragment: "implied"
+    replacement: "implies"
+    kind: syntax
+    support: "A Feature with isEnd = true must have no direction"
+  - of: checkFeatureFeatureMembershipTypeFeaturing
+    fragment: "featuringTypes"
+    replacement: "featuringType"
+    kind: name
+    support: "it must have a featuringType"
+  - of: validateFeatureIsVariable
+    fragment: "specializes"
+    replacement: "specializesFromLibrary"
+    kind: type
+    support: "specializes the Class Occurrences::Occurrence from the Kernel Semantic Library"
+  - of: validateCrossSubsettingCrossedFeature
+    fragment: "endFeatures->size() = 2 implies chainingFeatures->at(1) = endFeatures->excluding(crossingFeature)->at(1)"
+    replacement: "(endFeatures->size() = 2 implies chainingFeatures->at(1) = endFeatures->excluding(crossingFeature)->at(1))"
+    kind: meaning
+    support: "must have exactly two chainingFeatures"
+    note: "Without brackets, having two chainingFeatures is part of the premise, and is never required."
   - of: deriveFlowSourceOutputFeature
     fragment: "connectorEnd.ownedFeature"
     replacement: "connectorEnd->first().ownedFeature"
     kind: meaning
     support: "the first ownedFeature of the first connectorEnd"
     note: "As printed, a feature of the second end is taken when the first end owns none."
+  - of: checkFlowWithEndsSpecialization
+    fragment: "ownedEndFeatures"
+    replacement: "ownedEndFeature"
+    kind: name
+    support: "A Flow with ownedEndFeatures"
+  - of: Package::includeAsMember
+    fragment: "cond |"
+    replacement: "cond | cond.checkCondition(null) or"
+    kind: meaning
+    support: "whether the given element meets all the filterConditions"
+    note: "By 8.4.4.14 a condition is also met if it is true with no target. As printed, an Element with no metadata meets no condition, not even true."
+  - of: validateClassSpecialization
+    fragment: "and not oclIsKindOf(Association) implies ownedSpecialization.general->forAll(not oclIsKindOf(Association))"
+    replacement: "and (not oclIsKindOf(Association) implies ownedSpecialization.general->forAll(not oclIsKindOf(Association)))"
+    kind: meaning
+    support: "A Class must not specialize a DataType and"
+    note: "Without brackets, specializing a DataType makes the premise false, and so satisfies the rule."
+  - of: checkInvocationExpressionBehaviorBindingConnector
+    fragment: ".selectByKind"
+    replacement: "->selectByKind"
+    kind: type
+    support: "must own a BindingConnector"
+  - of: checkInvocationExpressionBehaviorBindingConnector
+    fragment: "ownedFeature"
+    replacement: "ownedMember"
+    kind: meaning
+    support: "must own a BindingConnector"
+    note: "The prose and Table 11 (note 1) ask only that it be owned. As an ownedFeature with no direction it would break validateInvocationExpressionOwnedFeatures."
   - of: deriveInvocationExpressionArgument
     fragment: "instantiatedType"
     replacement: "argument = instantiatedType"
@@ -267,6 +479,16 @@ repairs:
     replacement: "ownedFeature"
     kind: name
     support: "the FeatureValues of its ownedFeatures"
+  - of: validateInvocationExpressionInstantiatedType
+    fragment: "instantiatedType.type"
+    replacement: "instantiatedType.oclAsType(Feature).type"
+    kind: type
+    support: "a Feature with a single type"
+  - of: validateInvocationExpressionInstantiatedType
+    fragment: "size(1)"
+    replacement: "size() = 1"
+    kind: type
+    support: "a Feature with a single type"
   - of: FeatureReferenceExpression::modelLevelEvaluable
     fragment: "conformsTo"
     replacement: "specializesFromLibrary"
@@ -293,6 +515,55 @@ repairs:
     replacement: "valuation.value.modelLevelEvaluable"
     kind: type
     support: "the value Expression is model-level evaluable"
+  - of: FeatureReferenceExpression::evaluate
+    fragment: "f.ownedRedefinition.redefinedFeature"
+    replacement: "f.allRedefinedFeatures()"
+    kind: meaning
+    support: "a feature that is the referent or (directly or indirectly) redefines it"
+    note: "As printed, only a direct redefinition counts."
+  - of: FeatureReferenceExpression::evaluate
+    fragment: "if not target.oclIsKindOf(Type) then Sequence{} else let"
+    replacement: "let"
+    kind: meaning
+    support: "Else, if the referent has no featuringTypes"
+    note: "The other cases also apply to a target that is not a Type (8.4.4.9.8). The next repair takes over the endif."
+  - of: FeatureReferenceExpression::evaluate
+    fragment: "referent.featuringType->isEmpty() then"
+    replacement: "feature->isEmpty() and referent.featuringType->isEmpty() and referent.valuation <> null then referent.valuation.value.evaluate(target) else if not referent.oclIsKindOf(Expression) then"
+    kind: meaning
+    support: "the value Expression of the FeatureValue for the referent (if any)"
+    note: "As printed, the referent's own value is never evaluated, and the referent is returned under the wrong condition."
+  - of: FeatureReferenceExpression::evaluate
+    fragment: "feature->notEmpty()"
+    replacement: "feature.valuation->notEmpty()"
+    kind: meaning
+    support: "If such a value Expression exists"
+    note: "As printed, a feature with no value gives the empty sequence, not the referent."
+  - of: checkFeatureReferenceExpressionBindingConnector
+    fragment: "relatedFeatures"
+    replacement: "relatedFeature"
+    kind: name
+    support: "a BindingConnector between"
+  - of: checkFeatureReferenceExpressionBindingConnector
+    fragment: "targetFeature"
+    replacement: "referent"
+    kind: name
+    support: "between the referent and result"
+  - of: validateFeatureReferenceExpressionReferentIsFeature
+    fragment: "membership : Membership"
+    replacement: "membership : Sequence(Membership)"
+    kind: type
+    support: "The first ownedMembership of a FeatureReferenceExpression that is not a ParameterMembership"
+  - of: checkFeatureReferenceExpressionResultSpecialization
+    fragment: "owningType()"
+    replacement: "owningType"
+    kind: name
+    support: "A FeatureReferenceExpression must own its result parameter"
+  - of: checkSelectExpressionResultSpecialization
+    fragment: "arguments"
+    replacement: "argument"
+    kind: name
+    support: "the first argument of the SelectExpression"
   - of: OperatorExpression::instantiatedType
     fragment: "\"::'\""
     replacement: "'::\\''"
@@ -325,11 +596,41 @@ repairs:
     replacement: "ownedFeature"
     kind: name
     support: "the first owned input parameter"
+  - of: checkFeatureChainExpressionTargetRedefinition
+    fragment: "sourceParameter"
+    replacement: "sourceTargetFeature"
+    kind: name
+    support: "The first ownedFeature of the first owned input parameter"
+  - of: checkFeatureChainExpressionSourceTargetRedefinition
+    fragment: "sourceParameter"
+    replacement: "sourceTargetFeature"
+    kind: name
+    support: "The first ownedFeature of the first owned input parameter"
+  - of: checkFeatureChainExpressionResultSpecialization
+    fragment: "= _'in'"
+    replacement: "= FeatureDirectionKind::_'in'"
+    kind: syntax
+    support: "the first owned input parameter"
+  - of: checkFeatureChainExpressionResultSpecialization
+    fragment: "ownedFeatures"
+    replacement: "ownedFeature"
+    kind: name
+    support: "the first owned input parameter"
+  - of: checkFeatureChainExpressionResultSpecialization
+    fragment: "owningExpression.sourceTargetFeature"
+    replacement: "sourceTargetFeature"
+    kind: name
+    support: "the feature chain of the FeatureChainExpression"
   - of: MetadataAccessExpression::evaluate
     fragment: "annotatedElement"
     replacement: "oclAsType(MetadataFeature).annotatedElement"
     kind: type
     support: "that are MetadataFeatures and have the referencedElement as an annotatedElement"
+  - of: checkIndexExpressionResultSpecialization
+    fragment: "arguments"
+    replacement: "argument"
+    kind: name
+    support: "the first argument of the IndexExpression"
   - of: InstantiationExpression::instantiatedType
     fragment: "typeMembers"
     replacement: "members"
@@ -345,6 +646,22 @@ repairs:
     replacement: "ownedFeature"
     kind: name
     support: "the ownedFeatures of its result parameter"
+  - of: validateConstructorExpressionNoDuplicateFeatureRedefinition
+    fragment: "visibility"
+    replacement: "owningMembership.visibility"
+    kind: name
+    support: "public feature of the instantiatedType"
+    note: "Visibility belongs to the Membership, as in checkConstructorExpressionResultFeatureRedefinition."
+  - of: checkConstructorExpressionSpecialization
+    fragment: "specializes"
+    replacement: "specializesFromLibrary"
+    kind: type
+    support: "Performances::constructorEvaluations from the Kernel Semantic Library"
+  - of: validateConstructorExpressionOwnedFeatures
+    fragment: "ownedFeatures"
+    replacement: "ownedFeature"
+    kind: name
+    support: "any ownedFeatures other than its result"
   - of: Expression::modelLevelEvaluable
     fragment: "(visited)"
     replacement: "(visited))"
@@ -361,11 +678,21 @@ repairs:
     kind: meaning
     support: "If the result is a LiteralBoolean, return its value"
     note: "The name result is the Expression's result parameter, of which there is always one. The values are in the variable results."
+  - of: checkExpressionResultBindingConnector
+    fragment: ".selectByKind"
+    replacement: "->selectByKind"
+    kind: type
+    support: "must also own a BindingConnector"
   - of: deriveExpressionResult
     fragment: "featureMemberships"
     replacement: "featureMembership"
     kind: name
     support: "owned (possibly in a supertype) via a ReturnParameterMembership"
+  - of: checkFunctionResultBindingConnector
+    fragment: ".selectByKind"
+    replacement: "->selectByKind"
+    kind: type
+    support: "must also own a BindingConnector"
   - of: deriveFunctionResult
     fragment: "featureMemberships"
     replacement: "featureMembership"
@@ -376,6 +703,29 @@ repairs:
     replacement: "oclAsType"
     kind: name
     support: "return the result represented as a MOF UnlimitedNatural value"
+  - of: checkStepEnclosedPerformanceSpecialization
+    fragment: "enclosedPerformance"
+    replacement: "enclosedPerformances"
+    kind: library
+    support: "the Step Performances::Performance::enclosedPerformance"
+    note: "The library's name is plural. The prose and Table 10 have the same misprint."
+  - of: checkStepOwnedPerformanceSpecialization
+    fragment: "(Structure)) implies"
+    replacement: "(Structure))) implies"
+    kind: syntax
+    support: "whose owningType is a Structure or a Feature typed by a Structure"
+  - of: checkStepOwnedPerformanceSpecialization
+    fragment: "ownedPerformance"
+    replacement: "ownedPerformances"
+    kind: library
+    support: "the Step Objects::Object::ownedPerformance"
+    note: "The library's name is plural. The prose and Table 10 have the same misprint."
+  - of: checkStepSubperformanceSpecialization
+    fragment: "subperformance"
+    replacement: "subperformances"
+    kind: library
+    support: "the Step Performances::Performance::subperformance"
+    note: "The library's name is plural. The prose and Table 10 have the same misprint."
   - of: MetadataFeature::evaluateFeature
     fragment: "endif"
     replacement: "endif endif"
@@ -402,11 +752,63 @@ repairs:
     kind: meaning
     support: "the appropriate (model-level evaluable) value Expression"
     note: "A FeatureValue is a Membership of its Feature, not a member."
+  - of: validateMetadataFeatureMetaclass
+    fragment: ".size()"
+    replacement: "->size()"
+    kind: type
+    support: "exactly one type that is a Metaclass"
+  - of: validateMetadataFeatureBody
+    fragment: "f.valuation <> null implies f.valuation.value.isModelLevelEvaluable"
+    replacement: "(f.valuation <> null implies f.valuation.value.isModelLevelEvaluable)"
+    kind: meaning
+    support: "must have no declared name, redefine a single Feature"
+    note: "Without brackets, a Feature that has a name or no value satisfies the rule."
   - of: deriveMetadataFeatureMetaclass
     fragment: "metaClassTypes"
     replacement: "metaclassTypes"
     kind: name
     support: "one of its types that is a Metaclass"
+  - of: validateMetadataFeatureAnnotatedElement
+    fragment: "annotatedElementTypes : Set(Feature)"
+    replacement: "annotatedElementTypes : Set(Type)"
+    kind: type
+    support: "The Type that is being applied by this FeatureTyping"
+  - of: checkMetadataFeatureSemanticSpecialization
+    fragment: "endif"
+    replacement: "endif endif"
+    kind: syntax
+    support: "unless the Type is a Classifier and the baseType represents a kind of Feature"
+  - of: checkMetadataFeatureSemanticSpecialization
+    fragment: "selectAsKind"
+    replacement: "selectByKind"
+    kind: name
+    support: "The annotated Type"
+  - of: checkMetadataFeatureSemanticSpecialization
+    fragment: "baseTypes()"
+    replacement: "baseTypes"
+    kind: name
+    support: "the specified value of the baseType"
+  - of: validateAssociationBinarySpecialization
+    fragment: "associationEnds"
+    replacement: "associationEnd"
+    kind: name
+    support: "more than two associationEnds"
+  - of: checkFeatureValueBindingConnector
+    fragment: "resolveGlobal"
+    replacement: "featureWithValue.resolveGlobal"
+    kind: name
+    support: "must have that.startShot as its featuringType"
+    note: "Only a Namespace has this operation, and a FeatureValue is not one."
+  - of: checkConnectorBinaryObjectSpecialization
+    fragment: "connectorEnds"
+    replacement: "connectorEnd"
+    kind: name
+    support: "A binary Connector"
+  - of: validateConnectorBinarySpecialization
+    fragment: "connectorEnds"
+    replacement: "connectorEnd"
+    kind: name
+    support: "more than two connectorEnds"
   - of: deriveConnectorDefaultFeaturingType
     fragment: "let commonFeaturingTypes"
     replacement: "defaultFeaturingType = let commonFeaturingTypes"
