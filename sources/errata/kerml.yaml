@@ -47,6 +47,12 @@ repairs:
     replacement: ".visibleMemberships("
     kind: type
     support: "recursively include all visible Memberships"
+  - of: Namespace::membershipsOfVisibility
+    fragment: "including(self))"
+    replacement: "including(self))->select(m | self.oclIsKindOf(Package) implies self.oclAsType(Package).includeAsMember(m.memberElement))"
+    kind: meaning
+    support: "Exclude Elements that do not meet all the filterConditions"
+    note: "As printed, what a Package filters out is still visible through it, so a filtered import (7.2.5.4) filters nothing."
   - of: Namespace::resolveLocal
     fragment: "memberships : Membership"
     replacement: "memberships : Sequence(Membership)"
