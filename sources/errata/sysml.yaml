@@ -94,7 +94,7 @@ repairs:
     replacement: "Actions::AssignmentAction"
     kind: library
     support: "must redefine AssignmentAction::target::startingAt"
-    note: "The name lacks its package, Actions."
+    note: "The name lacks its package, Actions, which clause 8.4.13.7 gives."
   - of: checkAssignmentActionUsageAccessedFeatureRedefinition
     fragment: "redefines"
     replacement: "redefinesFromLibrary"
@@ -341,6 +341,12 @@ repairs:
     replacement: "RequirementUsage"
     kind: name
     support: "must be a RequirementDefinition, RequirementUsage, CaseDefinition, or CaseUsage"
+  - of: checkCalculationUsageSubcalculationSpecialization
+    fragment: "owningType <> null"
+    replacement: "isComposite and owningType <> null"
+    kind: meaning
+    support: "A composite ActionUsage that is a subaction usage"
+    note: "The rule has no prose of its own. Clause 8.4.15.2 limits it to composite usages and shows a ref calc that is exempt. In the library, subcalculations subsets subactions."
   - of: checkConnectionDefinitionBinarySpecialization
     fragment: "BinaryConnections"
     replacement: "BinaryConnection"
@@ -389,8 +395,8 @@ repairs:
     fragment: "subitem"
     replacement: "subitems"
     kind: library
-    support: "ItemUsage"
-    note: "The library feature is subitems. The rule has no prose."
+    support: "specialize the Systems Model Library ItemUsage"
+    note: "The rule has no prose of its own. The library and clause 8.4.6.2 have subitems."
   - of: deriveViewpointDefinitionViewpointStakeholder
     fragment: "featureMemberhsip"
     replacement: "featureMembership"
@@ -401,7 +407,7 @@ repairs:
     replacement: "ViewpointCheck"
     kind: library
     support: "the base ViewpointDefinition"
-    note: "The base ViewpointDefinition in the library is ViewpointCheck. The prose has the same wrong name."
+    note: "The base ViewpointDefinition is ViewpointCheck, in the library and in clause 8.4.22.3. The rule's prose has the same wrong name."
   - of: deriveViewUsageSatisfiedViewpoint
     fragment: "ownedRequirement"
     replacement: "nestedRequirement"
@@ -422,12 +428,12 @@ repairs:
     replacement: "viewpointChecks"
     kind: library
     support: "the base ViewpointUsage"
-    note: "The base ViewpointUsage in the library is viewpointChecks. The prose has the same wrong name."
+    note: "The base ViewpointUsage is viewpointChecks, in the library and in clause 8.4.22.4. The rule's prose has the same wrong name."
   - of: validateExposeOwningNamespace
     fragment: "oclIsType"
     replacement: "oclIsKindOf"
     kind: name
-    support: "must be a ViewUsage"
+    support: "The importOwningNamespace of an Expose must be a ViewUsage"
   - of: deriveVewRenderingMembershipReferencedRendering
     fragment: "refrencedFeature"
     replacement: "referencedFeature"
