@@ -47,12 +47,18 @@ repairs:
     replacement: ".visibleMemberships("
     kind: type
     support: "recursively include all visible Memberships"
+  - of: Namespace::importedMemberships
+    fragment: "ownedImport.importedMemberships(excluded->including(self))"
+    replacement: "let imported : OrderedSet(Membership) = ownedImport.importedMemberships(excluded->including(self)) in imported->select(m | imported->union(ownedMembership)->forAll(other | other = m or m.isDistinguishableFrom(other)))"
+    kind: meaning
+    support: "excluding Memberships that have distinguisibility collisions with each other or with any ownedMembership"
+    note: "As printed, no conflicting Membership is hidden, which 7.2.5.4 also requires."
   - of: Namespace::membershipsOfVisibility
     fragment: "including(self))"
-    replacement: "including(self))->select(m | self.oclIsKindOf(Package) implies self.oclAsType(Package).includeAsMember(m.memberElement))"
+    replacement: "including(self))->intersection(importedMemberships(excluded))"
     kind: meaning
-    support: "Exclude Elements that do not meet all the filterConditions"
-    note: "As printed, what a Package filters out is still visible through it, so a filtered import (7.2.5.4) filters nothing."
+    support: "Memberships imported with the given visibility"
+    note: "As printed, what a Namespace hides or a Package filters out is still visible through it, so a filtered import (7.2.5.4) filters nothing."
   - of: Namespace::resolveLocal
     fragment: "memberships : Membership"
     replacement: "memberships : Sequence(Membership)"

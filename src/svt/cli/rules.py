@@ -124,7 +124,7 @@ def cases(names: tuple[str, ...], out: Path | None, offline: bool) -> None:
 
 def _write(text: str, out: Path | None) -> None:
     if out:
-        atomic.write_output(out, text)
+        atomic.write_output(out, text.encode())
         print_path(out)
     else:
         print_result(text.rstrip("\n"))

@@ -1,6 +1,7 @@
 """A claim in words, whatever its method."""
 
 from svt.methods import method_named
+from svt.methods.reference import Reference
 from svt.records.claims import CONTEST_KINDS, Claim
 
 
@@ -8,11 +9,15 @@ def inputs_of(claim: Claim) -> dict[str, str]:
     return method_named(claim.case.method).inputs_in_words(claim)
 
 
-def expectation_in_words(claim: Claim, *, for_review: bool = False) -> str:
+def expectation_in_words(claim: Claim, *, for_review: Reference | None = None) -> str:
     if not claim.case.has_expectation:
         return "none: the specification leaves the answer open"
     method = method_named(claim.case.method)
-    words = (method.expectation_for_review if for_review else method.expectation_in_words)(claim)
+    words = (
+        method.using(for_review).expectation_for_review(claim)
+        if for_review
+        else method.expectation_in_words(claim)
+    )
     return f"{words} (optional: a tool may decline)" if claim.case.optional else words
 
 

@@ -1,7 +1,7 @@
 """A tool's export of a model. Every property of its elements is the tool's own."""
 
 from collections.abc import Collection
-from typing import Any, cast
+from typing import Any
 
 from svt.ocl.elements import (
     Element,
@@ -93,8 +93,8 @@ class Export(Graph):
     def _owner(self, element: Any) -> Element | None:
         if element.graph is self:
             return self._owners.get(element)
-        owner: Element | None = getattr(element, "owningRelatedElement", None)
-        return cast(Element | None, element.owningRelationship) or owner
+        owner: Element | None = element.owningRelationship
+        return owner or getattr(element, "owningRelatedElement", None)
 
     def _is_stub(self, element: Element) -> bool:
         """Some tools list the library elements that a model refers to, without their contents."""

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any, TypeAlias
 
 from svt.ocl.metamodel import Body
-from svt.ocl.runtime import Items, closure
+from svt.ocl.runtime import Items, closure, flat, unique
 from svt_adapters.model import names
 
 Function: TypeAlias = Callable[..., Any]
@@ -117,6 +117,28 @@ def _redefined_by(membership: Any, type_: Any) -> Any:
         return membership.redefined_features
 
 
+def _imported_memberships(_: Function) -> Function:
+    def call(namespace: Any, excluded: Items) -> Items:
+        wider = (*excluded, namespace)
+        imported = unique(flat(i.op_importedMemberships(wider) for i in namespace.ownedImport))
+        if not imported:
+            return ()
+        by_name = defaultdict(list)
+        for membership in (*imported, *namespace.ownedMembership):
+            for name in {membership.memberName, membership.memberShortName} - {None}:
+                by_name[name].append(membership)
+        return tuple(
+            membership
+            for membership in imported
+            if all(
+                other is membership or membership.op_isDistinguishableFrom(other)
+                for other in by_name[membership.memberName] + by_name[membership.memberShortName]
+            )
+        )
+
+    return call
+
+
 def _distinguishability(_: Function) -> Function:
     def call(namespace: Any) -> bool:
         by_name = defaultdict(list)
@@ -134,6 +156,7 @@ def _distinguishability(_: Function) -> Function:
 
 
 SHORTCUTS: Mapping[str, Callable[[Function], Function]] = {
+    "Namespace::importedMemberships": _imported_memberships,
     "Type::inheritedMemberships": _inherited_memberships,
     "Type::directionOf": _direction_of,
     "Type::directionOfExcluding": _direction_of_excluding,

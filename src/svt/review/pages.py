@@ -27,6 +27,7 @@ from svt.review.typesetting import (
     spelt_out,
     wrapped,
 )
+from svt.running.reference import reference
 from svt.specs.context import AROUND, ELIDED, QUOTED
 from svt.text import one_line
 
@@ -106,13 +107,13 @@ def _statement(claim: Claim, width: int) -> Iterator[Text]:
     for name, value in inputs_of(claim).items():
         label = {"expression": "Evaluate", "prior state": "Before"}.get(name, name.capitalize())
         yield from labelled(label, Text(spelt_out(value)), width)
-    expectation = expectation_in_words(claim, for_review=True)
+    expectation = expectation_in_words(claim, for_review=reference())
     yield from labelled("Expects", Text(spelt_out(expectation), "bold cyan"), width)
 
 
 def reminder(claim: Claim) -> Text:
     """The expectation in one line, for when it has scrolled out of sight."""
-    expectation = one_line(expectation_in_words(claim, for_review=True))
+    expectation = one_line(expectation_in_words(claim, for_review=reference()))
     return Text.assemble(("Expects  ", "dim"), (expectation, "cyan"))
 
 

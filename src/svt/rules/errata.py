@@ -90,7 +90,7 @@ def _blocks(data: dict[str, Any]) -> Iterator[str]:
     yield "## Rules and operations with no OCL"
     yield "\n".join(f"- {_title(entry)}" for entry in data["without_ocl"])
     yield "## Readings"
-    yield "The rules give the intended results only if OCL is read as follows, which should be said."
+    yield "The rules give the intended results only if OCL is read as follows."
     yield "\n".join(f"- {inline(text)}" for text in data["readings"].values())
 
 

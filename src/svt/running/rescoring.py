@@ -1,9 +1,9 @@
 """Judging stored output again, by today's adapters and comparators."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from svt.ledger.ledger import Ledger
 from svt.methods.steps import FIRST_ATTEMPT, Step
@@ -64,15 +64,16 @@ def rescored(ledger: Ledger, executions: Sequence[Execution]) -> Iterator[Rescor
 def reread(step: Step, adapter: Adapter, among: Sequence[Step]) -> Step:
     if step.interrupted:
         return step
-    observation = (_observe_once if step.witness else _observe)(adapter, step)
+    observation = (_observe_once if step.witness else _observe)(cast(Any, adapter), step)
     repeated = any(each.role == step.role + FIRST_ATTEMPT for each in among)
     if isinstance(observation, Crashed) and not repeated:
         observation = Inconclusive("it crashed, but was not tried again in a fresh process")
     return replace(step, observation=observation)
 
 
-def _observe(adapter: Adapter, step: Step) -> Observation:
-    return adapter.observe(step.request, step.output)
+def _observe(adapter: Any, step: Step) -> Observation:
+    observation: Observation = adapter.observe(step.request, step.output)
+    return observation
 
 
-_observe_once: Callable[[Adapter, Step], Observation] = functools.lru_cache(STEPS_KEPT)(_observe)
+_observe_once = functools.lru_cache(STEPS_KEPT)(_observe)
