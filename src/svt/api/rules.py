@@ -59,7 +59,7 @@ def check_rules(
     results, refused = check(oracle, rules, models, ready, options, ledger.progress)
     for tool in results:
         for model, why in sorted(tool.not_exported.items()):
-            warn(f"{tool.target} did not export {model}: {why}")
+            warn(f"{tool.target} gave no usable export of {model}: {why}")
     suspect = {
         rule
         for rule in rules

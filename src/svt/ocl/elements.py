@@ -18,6 +18,10 @@ class Unreadable(Exception):
     """No rule can be decided on this export."""
 
 
+class OtherMetamodel(Unreadable):
+    """The export is well formed, but not made of this metamodel's elements."""
+
+
 class Undecided(Exception):
     """A rule cannot be decided for one element."""
 
@@ -97,7 +101,7 @@ class Graph:
         self._of_kind: dict[str, list[Element]] = {}
         for id_, kind, record in records(content):
             if kind not in self.metamodel.classes:
-                raise Unreadable(f"the element {id_} is a {kind}, which is not a metaclass")
+                raise OtherMetamodel(f"the element {id_} is a {kind}, which is not a metaclass")
             element = self.by_id.setdefault(id_, classes[kind](id_, record, self))
             if element.record != record:
                 raise Unreadable(f"two different elements have the id {id_}")

@@ -93,8 +93,8 @@ class Export(Graph):
     def _owner(self, element: Any) -> Element | None:
         if element.graph is self:
             return self._owners.get(element)
-        owner: Element | None = element.owningRelationship
-        return owner or getattr(element, "owningRelatedElement", None)
+        owners: list[Element | None] = [getattr(element, key, None) for key in _UP]
+        return next(filter(None, owners), None)
 
     def _is_stub(self, element: Element) -> bool:
         """Some tools list the library elements that a model refers to, without their contents."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache, cached_property, lru_cache
 
 from svt.ocl.dependencies import Dependencies
-from svt.ocl.elements import Undecided, Unreadable
+from svt.ocl.elements import OtherMetamodel, Undecided, Unreadable
 from svt.ocl.errata import READINGS, Repair
 from svt.ocl.export import Export
 from svt.ocl.findings import Findings, evaluate
@@ -29,15 +29,19 @@ class Judging:
     ) -> None:
         self._rulebook, self._seconds_left = library.rulebook, time_limit
         self.export: Export | None = None
+        self.unusable: Findings | str = ""
+        """What every rule gets if there is no export to run it on."""
         try:
-            self.export, self.problem = Export(exported, details, library), ""
+            self.export = Export(exported, details, library)
+        except OtherMetamodel as error:
+            self.unusable = str(error)
         except Unreadable as error:
-            self.problem = f"the export cannot be read: {error}"
+            self.unusable = Findings(undecided=f"the export cannot be read: {error}")
         self.find = cache(self._find)
 
-    def _find(self, rule: Compiled) -> Findings:
+    def _find(self, rule: Compiled) -> Findings | str:
         if not self.export:
-            return Findings(undecided=self.problem)
+            return self.unusable
         start = time.monotonic()
         with self._rulebook.time_limit(self._seconds_left / 2):
             findings = evaluate(rule, self.export)
@@ -76,7 +80,9 @@ class Oracle:
     ) -> Judging:
         return Judging(exported, details, self.library, time_limit)
 
-    def find(self, rule: Compiled, exported: Exported, details: frozenset[Detail]) -> Findings:
+    def find(
+        self, rule: Compiled, exported: Exported, details: frozenset[Detail]
+    ) -> Findings | str:
         return self.shared(exported, details).find(rule)
 
     def details_needed(self, rule: Compiled) -> list[Detail]:

@@ -45,6 +45,8 @@ class ToolResults:
             self.not_exported[model.name] = exported
         else:
             judging = oracle.judging(exported, abilities.details, time_limit)
+            if judging.unusable and isinstance(judging.unusable, str):
+                self.not_exported[model.name], judging = judging.unusable, None
         for name in self.rules:
             rule = oracle.rulebook.rule(name)
             if name not in self.evidence and (settled := obstacle(oracle, rule, abilities.details)):
@@ -66,8 +68,8 @@ class ToolResults:
         return dict(sorted(self.evidence.get(rule, {}).items()))
 
 
-def _in_users_files(findings: Findings, model: UserModel) -> Findings:
-    if violation := findings.violation:
+def _in_users_files(findings: Findings | str, model: UserModel) -> Findings | str:
+    if isinstance(findings, Findings) and (violation := findings.violation):
         file, colon, line = (violation.place or "").rpartition(":")
         place = f"{model.paths[file]}{colon}{line}" if file in model.paths else model.name
         findings.violation = violation._replace(place=place)

@@ -53,7 +53,7 @@ def judgement_of(evidence: Evidence) -> Judgement:
     no_ocl = sum((findings.no_ocl for findings in found.values()), Counter[str]())
     if example:
         gaps = (
-            (len(absent), "model", "that the tool did not export"),
+            (len(absent), "model", "with no usable export"),
             (lacking.total(), "element", "without a property that the rule reads"),
             (no_ocl.total(), "element", "that would need an operation with no OCL"),
         )
@@ -66,7 +66,7 @@ def judgement_of(evidence: Evidence) -> Judgement:
         reason = f"the tool does not export {' or '.join(sorted(lacking))} where the rule needs it"
         return Judgement(Outcome.INAPPLICABLE, None, reason)
     if not found:
-        return Judgement(Outcome.CANT_TELL, None, f"no model was exported ({'; '.join(absent)})")
-    why = "none gave it a true premise or a value" if held else "it applies to none"
-    more = f"; {plural(len(absent), 'model')} not exported" if absent else ""
-    return Judgement(Outcome.CANT_TELL, None, f"not exercised by the elements: {why}{more}")
+        return Judgement(Outcome.CANT_TELL, None, f"no export is usable ({'; '.join(absent)})")
+    why = "no element has a true premise or a value" if held else "it applies to no element"
+    more = f"; {plural(len(absent), 'model')} gave no usable export" if absent else ""
+    return Judgement(Outcome.CANT_TELL, None, f"it was not exercised: {why}{more}")
