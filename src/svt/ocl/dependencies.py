@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
-from svt.ocl.metamodel import Property
+from svt.ocl.metamodel import Metaclass, Property
 from svt.ocl.rulebook import Compiled, Rulebook
-from svt.ocl.runtime import closure
+from svt.ocl.runtime import closure, unique
 from svt_adapters.protocol import Detail
 
 _READS_IMPLIED = {"supertypes", "typing", "typeFeaturing"}
@@ -21,18 +21,28 @@ class Dependencies:
     def bodies(self, rule: Compiled) -> tuple[Compiled, ...]:
         """The rule and all that its evaluation can run.
 
-        That is the operations that it calls, and the derive rules that give the properties of the
-        library elements that it reaches. Those of the model's own elements come from the export.
+        That is the operations that it calls, and the derive rules of the properties that it reads,
+        since library elements have none of their own, and an export may lack them.
         """
-        return closure((rule,), lambda body: self._needs(body, body is not rule))
+        return closure((rule,), self._needs)
 
     def library_names(self, rule: Compiled) -> list[str]:
         return [name for compiled in self.bodies(rule) for name in compiled.uses.library_names]
 
     def details(self, rule: Compiled) -> set[Detail]:
-        """What an export must hold for the rule to be fair to it."""
+        """What an export must hold for the rule to be fair to it.
+
+        A derive rule only compares the tool's values with each other, so it matters what the rule
+        itself works out. A constraint also takes for granted what those values are made of.
+        """
+
+        def needs(compiled: Compiled) -> tuple[Compiled, ...]:
+            if rule.derives:
+                return tuple(map(self._rulebook.compiled, compiled.uses.operations))
+            return self._needs(compiled)
+
         names = set()
-        for compiled in closure((rule,), lambda body: self._needs(body, True)):
+        for compiled in closure((rule,), needs):
             uses = compiled.uses
             names |= {operation.short_name for operation in uses.operations}
             names |= {p.name for _, p in (*uses.own_properties, *uses.properties)}
@@ -41,16 +51,19 @@ class Dependencies:
             needed.add(Detail.IMPLIED)
         return needed
 
-    def _direct_needs(self, compiled: Compiled, with_own: bool) -> tuple[Compiled, ...]:
+    def _direct_needs(self, compiled: Compiled) -> tuple[Compiled, ...]:
         uses = compiled.uses
-        properties = [*uses.properties, *(uses.own_properties if with_own else ())]
+        properties = [*uses.properties, *uses.own_properties]
         derivations = (rule for read in properties for rule in self._derivations(*read))
         return (*map(self._rulebook.compiled, uses.operations), *derivations)
 
     def _rules_for(self, source: str, property_: Property) -> tuple[Compiled, ...]:
-        def rules() -> Iterator[Compiled]:
-            for metaclass in self._rulebook.metamodel.subclasses(source):
-                if rule := self._rulebook.derivation(metaclass, property_):
-                    yield rule
+        subclasses = self._rulebook.metamodel.subclasses(source)
+        return unique(rule for each in subclasses for rule in self._rules_in(each, property_))
 
-        return tuple(dict.fromkeys(rules()))
+    def _rules_in(self, metaclass: Metaclass, property_: Property) -> Iterator[Compiled]:
+        if rule := self._rulebook.derivation(metaclass, property_):
+            yield rule
+        else:
+            for wider in metaclass.subsetted(property_):
+                yield from self._rules_in(metaclass, wider)

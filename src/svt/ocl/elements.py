@@ -93,6 +93,8 @@ class ElementClasses(dict[str, type[Element]]):
 class Graph:
     """The elements of one flat JSON array. Subclasses say what an absent property is."""
 
+    has_implied = True
+
     def __init__(self, content: str | bytes, classes: ElementClasses) -> None:
         self.metamodel = classes.metamodel
         self.by_id: dict[str, Element] = {}
@@ -119,7 +121,7 @@ class Graph:
             return shaped(self.stated(element, property_), property_)
         for relative in element.meta.family(property_):
             if relative.name in element.record and (items := self.stated(element, relative)):
-                return shaped(of_type(items, property_), property_)
+                return as_value(items, property_)
         return self.absent(element, property_)
 
     def stated(self, element: Element, property_: Property) -> Items:
@@ -212,3 +214,13 @@ def shaped(items: Items, property_: Property) -> Any:
 
 def default_of(element: Element, property_: Property) -> Any:
     return () if property_.type.many else element.meta.family(property_)[-1].default
+
+
+def as_value(value: Any, property_: Property) -> Any:
+    """The value of a more general property, as that of this one."""
+    return shaped(of_type(as_items(value), property_), property_)
+
+
+def common_value(element: Element, wider: list[Property], property_: Property) -> Any:
+    first, *others = (as_items(getattr(element, p.name)) for p in wider)
+    return as_value(tuple(i for i in first if all(i in other for other in others)), property_)

@@ -25,7 +25,11 @@ READINGS = {
         " closure. Repeats count only in a property that is not unique."
     ),
     "calls": "self.oclAsType(T).op() calls the operation that T has, not a redefinition of it.",
-    "ends": "An association end that no export holds is the inverse of its opposite property.",
+    "absent": (
+        "An association end that no export holds is the inverse of its opposite. A derived"
+        " property that a rule reads, and that the export or the library lacks, is derived by its"
+        " own rule, or else from what it redefines and subsets."
+    ),
 }
 """Each is part of every claim on a rule, so a change to one calls for new confirmations."""
 

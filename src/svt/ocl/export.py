@@ -1,14 +1,22 @@
-"""A tool's export of a model. Every property of its elements is the tool's own."""
+"""A tool's export of a model. Its elements have the properties that the tool gave them.
+
+A derived property that the tool leaves out is worked out from the others, if they suffice. That
+is only ever an input to a rule, never the value that a rule checks.
+"""
 
 from collections.abc import Collection
+from functools import cache
 from typing import Any
 
+from svt.ocl.dependencies import Dependencies
 from svt.ocl.elements import (
     Element,
     Graph,
     NotExported,
     Undecided,
     Unreadable,
+    as_value,
+    common_value,
     default_of,
     references,
     shaped,
@@ -33,6 +41,8 @@ class Export(Graph):
         if len(self.by_id) > MAX_ELEMENTS:
             raise Unreadable(f"it is over the limit of {MAX_ELEMENTS:,} elements")
         self.library, self.details = library, details
+        self.has_implied = Detail.IMPLIED in details
+        self._details_needed = cache(Dependencies(library.rulebook).details)
         self._places, self._library_ids = exported.places, exported.library_ids
         self.by_id = {id_: e for id_, e in self.by_id.items() if not self._is_stub(e)}
         if not self.by_id:
@@ -62,6 +72,11 @@ class Export(Graph):
             return default_of(element, property_)
         if Detail.DERIVED in self.details or any(p.name in element.record for p in family):
             return shaped((), property_)
+        if rule := self.library.rulebook.derivation(element.meta, property_):
+            if self._details_needed(rule).issubset(self.details):
+                return as_value(rule.function(element), property_)
+        elif wider := element.meta.subsetted(property_):
+            return common_value(element, wider, property_)
         raise NotExported(property_.name)
 
     def exported(self, element: Element, property_: Property) -> tuple[Any, ...]:
@@ -90,7 +105,7 @@ class Export(Graph):
             filter(None, [element.meta.name, "in" if name and not path[0] else "", name])
         )
 
-    def _owner(self, element: Any) -> Element | None:
+    def _owner(self, element: Element) -> Element | None:
         if element.graph is self:
             return self._owners.get(element)
         owners: list[Element | None] = [getattr(element, key, None) for key in _UP]

@@ -12,12 +12,11 @@ from svt.ocl.elements import (
     Record,
     Undecided,
     Unreadable,
-    as_items,
+    as_value,
+    common_value,
     default_of,
-    of_type,
     records,
     references,
-    shaped,
 )
 from svt.ocl.metamodel import Property
 from svt.ocl.rulebook import Rulebook
@@ -83,14 +82,10 @@ class _Package(Graph):
         if property_.name == "elementId":
             return element.id
         if rule := self._library.rulebook.derivation(element.meta, property_):
-            return shaped(of_type(as_items(rule.function(element)), property_), property_)
-        family = element.meta.family(property_)
-        wider = [p for each in family for p in each.subsets if not p.is_end and p not in family]
-        if not wider or not any(each.is_derived for each in family):
-            return default_of(element, property_)
-        first, *others = (as_items(getattr(element, each.name)) for each in wider)
-        items = tuple(item for item in first if all(item in other for other in others))
-        return shaped(of_type(items, property_), property_)
+            return as_value(rule.function(element), property_)
+        if wider := element.meta.subsetted(property_):
+            return common_value(element, wider, property_)
+        return default_of(element, property_)
 
 
 def split(content: bytes) -> tuple[dict[str, list[str]], dict[str, bytes]]:

@@ -91,6 +91,12 @@ class Metaclass:
         """The attributes that share its value here, by redefinition. The most general is first."""
         return self._families.get(property_.name, [property_])
 
+    def subsetted(self, property_: Property) -> list[Property]:
+        """A derived property with no rule holds what all of these have in common."""
+        family = self.family(property_)
+        wider = (p for relative in family if relative.is_derived for p in relative.subsets)
+        return [p for p in wider if not p.is_end and p not in family]
+
     @cached_property
     def _families(self) -> dict[str, list[Property]]:
         attributes = [p for c in self.lineage[::-1] for p in c.own_properties if not p.is_end]

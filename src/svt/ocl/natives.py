@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from itertools import combinations
 from typing import Any, TypeAlias
 
+from svt.ocl.elements import NotExported
 from svt.ocl.metamodel import Body
 from svt.ocl.runtime import Items, closure, flat, unique
 from svt_adapters.model import names
@@ -19,12 +20,21 @@ DERIVATIONS = tuple(
             "Type",
             "membership = ownedMembership->union(importedMembership)->union(inheritedMembership)",
         ),
+        (
+            "Annotation",
+            "owningAnnotatingElement = if ownedAnnotatingElement = null"
+            " then owningRelatedElement.oclAsType(AnnotatingElement) else null endif",
+        ),
+        (
+            "AnnotatingElement",
+            "owningAnnotatingRelationship = owningRelationship.oclAsType(Annotation)",
+        ),
         ("Type", "isConjugated = ownedConjugator <> null"),
         ("Feature", "owningType = owningFeatureMembership.owningType"),
         ("Feature", "endOwningType = if isEnd then owningType else null endif"),
     )
 )
-"""For library elements: the derived properties that the specification gives only in prose."""
+"""Derived properties that the specification gives only in prose, for where no export has them."""
 
 
 def _escaped_name(element: Any) -> str | None:
@@ -36,6 +46,20 @@ OPERATIONS: Mapping[str, Function] = {
     "Element::escapedName": _escaped_name,
     "Namespace::resolveGlobal": lambda element, name: element.graph.resolve(name),
 }
+
+
+SEEKS_REDEFINITION = ("Feature::namingFeature", "Feature::redefines")
+
+
+def unless_left_out(operation: Function) -> Function:
+    """That an export holds no such redefinition proves nothing if it leaves out implied ones."""
+
+    def call(feature: Any, *arguments: object) -> Any:
+        if not (result := operation(feature, *arguments)) and not feature.graph.has_implied:
+            raise NotExported("implied redefinitions")
+        return result
+
+    return call
 
 
 def remembered(operation: Function) -> Function:

@@ -13,6 +13,7 @@ from svt.ocl.export import Export
 from svt.ocl.findings import Findings, evaluate
 from svt.ocl.library import Library, LibraryExport
 from svt.ocl.metamodel import Metamodel
+from svt.ocl.natives import DERIVATIONS
 from svt.ocl.rulebook import Compiled, Rulebook
 from svt_adapters.protocol import Detail, Exported
 
@@ -107,7 +108,7 @@ class Oracle:
         names = dict.fromkeys(repair.of for repair in self.shared_repairs(rule))
         return {
             "metamodel": self._metamodel_digest[:16],
-            "readings": _digest(READINGS),
+            "readings": _digest([READINGS, [body.ocl for body in DERIVATIONS]]),
             **{name: _digest(self.rulebook.repairs[name]) for name in names},
         }
 

@@ -108,6 +108,8 @@ class Rulebook:
         except (OclError, RecursionError, SyntaxError, MemoryError) as error:
             problem = str(error) if isinstance(error, OclError) else "it is nested too deeply"
             return Compiled(body, text, compiler.uses, _refusing(body, problem), problem=problem)
+        if body.name in natives.SEEKS_REDEFINITION:
+            function = natives.unless_left_out(function)
         if self._shortcuts and repairs is None and body.name in natives.SHORTCUTS:
             function = natives.SHORTCUTS[body.name](function)
         elif body.returns and all(t.name in ("Boolean", "String") for _, t in body.parameters):
