@@ -15,11 +15,12 @@ package Apiary {
     constraint def Mild { in calm : Boolean; calm }
     part meadow {
         part hives : Hive [1..*] ordered;
+        part wild : Hive { attribute :>> calm = false; }
         attribute name = "Clover";
         attribute nothing = null;
         attribute jars = Yield(frames = 8);
         ref smoking = Smoke(3);
-        ref swarm = new Hive(frames = 2);
+        ref swarm = new Hive(frames = 2, calm = false);
         ref nearest = hives#(1);
         attribute sizes = hives.frames;
         ref quiet = hives.?{ in hive : Hive; true };

@@ -5,6 +5,7 @@ package Canal {
     assoc Tows { end [0..1] feature horse : Horse; end [0..*] feature barge : Barge; }
     assoc Hauls specializes Tows { end [1] feature puller : Horse; end [0..1] feature load : Barge; }
     assoc struct Rope { end feature near : Horse; end feature far : Barge; }
+    assoc Crew { end feature boat [1] : Barge; end feature lead [1] : Horse; end feature spare [1] : Horse; }
     datatype Water;
     behavior Drain { out feature spill : Water; }
     behavior Fill { in feature inflow : Water; }

@@ -1,10 +1,12 @@
 // Model-written. Exercises imports, filters, aliases, annotations, dependencies and metadata.
+private import ScalarValues::Integer;
 package Almanac {
     doc /* What the keepers write down. */
     library package Stores {
         part def <lamp> Lamp;
         part lamps : Lamp [*] nonunique;
-        metadata def Inspected { attribute year : ScalarValues::Integer; }
+        metadata def Inspected { attribute year : Integer; }
+        metadata def Fragile { :> annotatedElement : SysML::PartUsage; }
         metadata def <spare> Spare :> Metaobjects::SemanticMetadata {
             :>> baseType = lamps meta SysML::Usage;
         }
@@ -22,9 +24,9 @@ package Almanac {
         part beacon : Lamp { @Inspected { year = 1921; } }
         #spare part reserve;
         #spare part def StormLamp;
-        part wick { rep sketch language "text" /* a twist of cotton */ }
+        #Fragile part wick { rep sketch language "text" /* a twist of cotton */ }
     }
     metadata visit : Inspected about Tower::wick;
     comment Reminder about Tower, Shelf /* Dust these weekly. */
-    dependency supply from Tower to Stores { /* Oil comes by boat. */ }
+    #Inspected dependency supply from Tower to Stores { doc /* Oil comes by boat. */ }
 }

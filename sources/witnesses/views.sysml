@@ -12,6 +12,7 @@ package Atlas {
         filter @SysML::PartUsage;
         render engraved;
     }
+    view outline { expose Coast::cape; }
     view sketch {
         viewpoint walking { subject map; frame paths; }
         expose Coast::*;
