@@ -1,8 +1,9 @@
 """An export as a graph of elements, whose properties are read when a rule first asks for them."""
 
-import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from operator import attrgetter
 from typing import Any, ClassVar, TypeAlias
 
 import msgspec
@@ -38,6 +39,7 @@ class _Reference(msgspec.Struct, gc=False):
     id: str = msgspec.field(name="@id")
 
 
+_ID = attrgetter("id")
 _RECORDS = msgspec.json.Decoder(list[Record])
 _TEXT = msgspec.json.Decoder(str)
 _REFERENCES = msgspec.json.Decoder(list[_Reference] | _Reference | None)
@@ -65,8 +67,15 @@ class _Lazy:
         self._property, self._attribute = property_, property_.attribute
 
     def __get__(self, element: Element, _: type | None = None) -> Any:
-        value = element.graph.value(element, self._property)
-        setattr(element, self._attribute, value)
+        graph, raw = element.graph, element.record.get(self._attribute)
+        if raw is None:
+            value = graph.unstated(element, self._property)
+        # Most of an export is the same few values and lists of inherited members, again and again.
+        elif (value := graph.values.get(key := (self, bytes(raw)), self)) is self:
+            value = graph.values[key] = shaped(
+                graph.stated(element, self._property), self._property
+            )
+        element.__dict__[self._attribute] = value
         return value
 
 
@@ -75,6 +84,7 @@ class ElementClasses(dict[str, type[Element]]):
 
     def __init__(self, metamodel: Metamodel, methods: Mapping[str, Any]) -> None:
         self.metamodel, self._methods = metamodel, methods
+        self._lazy = cache(_Lazy)
         self._base = type("Base", (Element,), {f"is_{name}": False for name in metamodel.classes})
 
     def __missing__(self, name: str) -> type[Element]:
@@ -83,11 +93,20 @@ class ElementClasses(dict[str, type[Element]]):
         members = {
             "meta": meta,
             **{f"is_{kind}": True for kind in meta.kinds},
-            **{p.attribute: _Lazy(p) for p in properties},
+            **{p.attribute: self._lazy(p) for p in properties},
             **{f"op_{short}": self._methods[o.name] for short, o in meta.operations.items()},
         }
         self[name] = type(name, (self._base,), members)
         return self[name]
+
+
+class _Targets(dict[str, Element]):
+    def __init__(self, graph: "Graph") -> None:
+        self._graph = graph
+
+    def __missing__(self, id_: str) -> Element:
+        self[id_] = self._graph.find(id_)
+        return self[id_]
 
 
 class Graph:
@@ -98,27 +117,32 @@ class Graph:
     def __init__(self, content: str | bytes, classes: ElementClasses) -> None:
         self.metamodel = classes.metamodel
         self.by_id: dict[str, Element] = {}
-        self._decoded: dict[bytes, Items] = {b"[]": (), b"null": ()}
+        self.values: dict[object, Any] = {}
+        self._lists: dict[bytes, Items] = {b"[]": (), b"null": ()}
+        self._targets = _Targets(self)
         self._inverses: dict[Property, dict[Element, list[Element]]] = {}
-        self._of_kind: dict[str, list[Element]] = {}
         for id_, kind, record in records(content):
             if kind not in self.metamodel.classes:
                 raise OtherMetamodel(f"the element {id_} is a {kind}, which is not a metaclass")
             element = self.by_id.setdefault(id_, classes[kind](id_, record, self))
-            if element.record != record:
+            if element.record is not record and element.record != record:
                 raise Unreadable(f"two different elements have the id {id_}")
 
     def of_kind(self, kind: str) -> list[Element]:
-        if kind not in self._of_kind:
-            self._of_kind[kind] = [e for e in self.by_id.values() if kind in e.meta.kinds]
-        return self._of_kind[kind]
+        return self._by_kind.get(kind, [])
 
-    def value(self, element: Element, property_: Property) -> Any:
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Element]]:
+        by_kind = defaultdict(list)
+        for element in self.by_id.values():
+            for kind in element.meta.kinds:
+                by_kind[kind].append(element)
+        return by_kind
+
+    def unstated(self, element: Element, property_: Property) -> Any:
         """Raises `Undecided` or `NotExported`."""
         if property_.is_end:
             return shaped(self.inverse(element, property_), property_)
-        if property_.name in element.record:
-            return shaped(self.stated(element, property_), property_)
         for relative in element.meta.family(property_):
             if relative.name in element.record and (items := self.stated(element, relative)):
                 return as_value(items, property_)
@@ -128,8 +152,7 @@ class Graph:
         """What the record holds under this very name."""
         raw, kind = bytes(element.record.get(property_.name, b"null")), property_.type.name
         is_reference = kind in self.metamodel.classes
-        # Most of an export is the same few lists of inherited members, again and again.
-        if is_reference and (known := self._decoded.get(raw)) is not None:
+        if is_reference and (known := self._lists.get(raw)) is not None:
             return known
         try:
             value = (_REFERENCES if is_reference else _VALUES.get(kind, _STRINGS)).decode(raw)
@@ -138,7 +161,7 @@ class Graph:
             raise Undecided(f"{what} is not of the type {kind}") from None
         items = tuple(value) if isinstance(value, list) else listed(value)
         if is_reference:
-            items = self._decoded[raw] = tuple([self.find(item.id) for item in items])
+            items = self._lists[raw] = tuple(map(self._targets.__getitem__, map(_ID, items)))
         return items
 
     def inverse(self, element: Element, property_: Property) -> Items:
@@ -153,12 +176,6 @@ class Graph:
                     index[held].append(holder)
             self._inverses[property_] = index
         return of_type(tuple(self._inverses[property_].get(element, ())), property_)
-
-    def declared_name(self, element: Element) -> str | None:
-        for key in ("declaredName", "declaredShortName"):
-            with contextlib.suppress(KeyError, msgspec.DecodeError, UnicodeError):
-                return _TEXT.decode(element.record[key])
-        return None
 
     def find(self, id_: str) -> Element:
         """Raises `Undecided`."""

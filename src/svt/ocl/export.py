@@ -8,6 +8,8 @@ from collections.abc import Collection
 from functools import cache
 from typing import Any
 
+import msgspec
+
 from svt.ocl.dependencies import Dependencies
 from svt.ocl.elements import (
     Element,
@@ -23,10 +25,12 @@ from svt.ocl.elements import (
 )
 from svt.ocl.library import Library, membership_at
 from svt.ocl.metamodel import Property
+from svt.ocl.runtime import listed
 from svt_adapters.model import names
 from svt_adapters.protocol import Detail, Exported
 
-MAX_MB, MAX_ELEMENTS, MAX_DEPTH = 512, 500_000, 400
+MAX_MB, MAX_ELEMENTS, MAX_DEPTH = 512, 500_000, 300
+_EMPTY = msgspec.Raw(b"[]")
 _DOWN = ("ownedRelationship", "ownedRelatedElement")
 _UP = ("owningRelationship", "owningRelatedElement")
 
@@ -41,7 +45,7 @@ class Export(Graph):
         if len(self.by_id) > MAX_ELEMENTS:
             raise Unreadable(f"it is over the limit of {MAX_ELEMENTS:,} elements")
         self.library, self.details = library, details
-        self.has_implied = Detail.IMPLIED in details
+        self.has_implied, self._is_complete = Detail.IMPLIED in details, Detail.DERIVED in details
         self._details_needed = cache(Dependencies(library.rulebook).details)
         self._places, self._library_ids = exported.places, exported.library_ids
         self.by_id = {id_: e for id_, e in self.by_id.items() if not self._is_stub(e)}
@@ -67,10 +71,10 @@ class Export(Graph):
     def absent(self, element: Element, property_: Property) -> Any:
         family = element.meta.family(property_)
         if not any(relative.is_derived for relative in family):
-            if property_.opposite and not property_.opposite.is_end:
+            if (opposite := property_.opposite) and not (opposite.is_end or opposite.is_derived):
                 return shaped(self.inverse(element, property_), property_)
             return default_of(element, property_)
-        if Detail.DERIVED in self.details or any(p.name in element.record for p in family):
+        if self._is_complete or any(p.name in element.record for p in family):
             return shaped((), property_)
         if rule := self.library.rulebook.derivation(element.meta, property_):
             if self._details_needed(rule).issubset(self.details):
@@ -81,9 +85,11 @@ class Export(Graph):
 
     def exported(self, element: Element, property_: Property) -> tuple[Any, ...]:
         """The tool's own value of a derived property. No other property stands in for it."""
-        if property_.name not in element.record and Detail.DERIVED not in self.details:
-            raise NotExported(property_.name)
-        return self.stated(element, property_)
+        if (raw := element.record.get(property_.name)) is not None:
+            return () if raw == _EMPTY else self.stated(element, property_)
+        if self._is_complete:
+            return ()
+        raise NotExported(property_.name)
 
     def place(self, element: Element) -> str | None:
         """`FILE:LINE` of the element, or of the nearest owner that has one."""
@@ -94,16 +100,16 @@ class Export(Graph):
 
     def describe(self, element: Element) -> str:
         """Such as `PartUsage P::wheel`, or `FeatureTyping in P::wheel`."""
-        path, holder = [], element
-        while True:
-            path.append(holder.graph.declared_name(holder))
-            if not (owner := self._owner(holder)):
-                break
-            holder = owner
-        name = names.join(filter(None, reversed(path)))
-        return " ".join(
-            filter(None, [element.meta.name, "in" if name and not path[0] else "", name])
-        )
+        name = names.join(self._path(element))
+        is_unnamed = name and not _declared_name(element)
+        return f"{element.meta.name}{' in' if is_unnamed else ''} {name}".strip()
+
+    def _path(self, element: Element) -> tuple[str, ...]:
+        if "path" not in element.results:
+            owner, name = self._owner(element), _declared_name(element)
+            element.results["path"] = (*(self._path(owner) if owner else ()), *listed(name))
+        path: tuple[str, ...] = element.results["path"]
+        return path
 
     def _owner(self, element: Element) -> Element | None:
         if element.graph is self:
@@ -140,3 +146,10 @@ class Export(Graph):
             if depths[element] > MAX_DEPTH:
                 raise Unreadable(f"it is nested past the limit of {MAX_DEPTH} levels")
         return owners
+
+
+def _declared_name(element: Any) -> str | None:
+    try:
+        return element.declaredName or element.declaredShortName or None
+    except Undecided:
+        return None

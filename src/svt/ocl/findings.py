@@ -1,16 +1,18 @@
 """Runs one rule on each element of one export."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from svt.ocl.elements import Element, NoOcl, NotExported, Undecided, as_items
 from svt.ocl.export import Export
+from svt.ocl.metamodel import Property
 from svt.ocl.rulebook import Compiled, OutOfTime
-from svt.ocl.runtime import Items, unique
+from svt.ocl.runtime import Items, listed, unique
 
 _SHOWN = 4
+_BETWEEN_CLOCK_READINGS = 8
 # What compiled OCL raises on an element of the wrong kind, or on null where a number belongs.
 _ILL_TYPED = (AttributeError, TypeError)
 
@@ -47,12 +49,20 @@ class Findings:
 
 
 def evaluate(rule: Compiled, export: Export) -> Findings:
-    found, rulebook = Findings(), export.library.rulebook
-    judge = _derived_value if rule.derives else _constraint
-    for element in export.of_kind(rule.body.context):
+    found, check_time = Findings(), export.library.rulebook.check_time
+    holds = _comparison(rule, export) if rule.derives else rule.function
+    is_exercised = _has_value(export, rule.derives) if rule.derives else rule.premise
+    for number, element in enumerate(export.of_kind(rule.body.context)):
         try:
-            rulebook.check_time()
-            holds, is_exercised = judge(rule, export, element, found.example is None)
+            if not number % _BETWEEN_CLOCK_READINGS:
+                check_time()
+            if not holds(element):
+                found.violation = found.violation or _violation(rule, export, element)
+                found.false_for.append(element.id)
+                continue
+            if not found.example and is_exercised(element):
+                found.example = export.describe(element)
+            found.held += 1
         except NotExported as error:
             found.not_exported[str(error)] += 1
         except NoOcl as error:
@@ -62,13 +72,6 @@ def evaluate(rule: Compiled, export: Export) -> Findings:
             break
         except (Undecided, RecursionError, *_ILL_TYPED) as error:
             found.undecided = found.undecided or f"{export.describe(element)}: {_cause(error)}"
-        else:
-            if holds:
-                found.held += 1
-                found.example = export.describe(element) if is_exercised else found.example
-            else:
-                found.false_for.append(element.id)
-                found.violation = found.violation or _violation(rule, export, element)
     return found
 
 
@@ -78,20 +81,20 @@ def _cause(error: Exception) -> str:
     return str(error) if isinstance(error, Undecided) else f"a value is of the wrong kind ({error})"
 
 
-def _constraint(
-    rule: Compiled, _: Export, element: Element, wants_example: bool
-) -> tuple[Any, Any]:
-    holds = rule.function(element)
-    return holds, holds and wants_example and rule.premise(element)
+def _comparison(rule: Compiled, export: Export) -> Callable[[Element], bool]:
+    derive, property_ = rule.function, rule.derives
+    assert property_
+
+    def holds(element: Element) -> bool:
+        exported = export.exported(element, property_)
+        derived = derive(element) if property_.type.many else listed(derive(element))
+        return exported == derived or _same(rule, exported, derived)
+
+    return holds
 
 
-def _derived_value(
-    rule: Compiled, export: Export, element: Element, wants_example: bool
-) -> tuple[Any, Any]:
-    assert rule.derives
-    exported, derived = export.exported(element, rule.derives), as_items(rule.function(element))
-    holds = exported == derived or _same(rule, exported, derived)
-    return holds, wants_example and derived not in ((), (False,))
+def _has_value(export: Export, property_: Property) -> Callable[[Element], bool]:
+    return lambda element: export.exported(element, property_) not in ((), (False,))
 
 
 def _same(rule: Compiled, exported: Items, derived: Items) -> bool:

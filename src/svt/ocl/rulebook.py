@@ -15,6 +15,7 @@ from svt.ocl.compiler import Compiler, Scope, Uses, operation_function
 from svt.ocl.elements import ElementClasses, NoOcl
 from svt.ocl.errata import Repair, repaired
 from svt.ocl.metamodel import Body, Metaclass, Metamodel, Property
+from svt.ocl.shortcuts import SHORTCUTS
 from svt.ocl.syntax import OclError, parse
 from svt.ocl.types import BOOLEAN, Code
 
@@ -110,8 +111,8 @@ class Rulebook:
             return Compiled(body, text, compiler.uses, _refusing(body, problem), problem=problem)
         if body.name in natives.SEEKS_REDEFINITION:
             function = natives.unless_left_out(function)
-        if self._shortcuts and repairs is None and body.name in natives.SHORTCUTS:
-            function = natives.SHORTCUTS[body.name](function)
+        if self._shortcuts and repairs is None and body.name in SHORTCUTS:
+            function = SHORTCUTS[body.name](function)
         elif body.returns and all(t.name in ("Boolean", "String") for _, t in body.parameters):
             function = natives.remembered(function)
         return Compiled(body, text, compiler.uses, function, premise, derives, code.type.ordered)
@@ -128,7 +129,8 @@ class Rulebook:
         code = compiler.compile(parse(text), Scope.of(body))
         code = compiler.converted(code, wanted, "its value")
         if wanted.many and (not derives or derives.is_unique):
-            return derives, Code(f"unique(present({code}))", code.type)
+            source = f"present({code})" if code.type.nullable else code
+            return derives, Code(f"unique({source})", code.type)
         if wanted.name == BOOLEAN.name:
             return derives, code._replace(source=f"bool({code})")
         return derives, code

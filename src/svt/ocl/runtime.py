@@ -36,7 +36,7 @@ def flat(collections: Iterable[Items]) -> Items:
 
 
 def unique(items: Iterable[Any]) -> Items:
-    return tuple(dict.fromkeys(items))
+    return tuple(dict.fromkeys(items)) if items else ()
 
 
 def at(items: Items, position: int | None) -> Any:
