@@ -4,15 +4,19 @@ It runs as a script with only the standard library and the wheel, so that a faul
 library ends this process and not svt.
 """
 
+import functools
 import importlib.metadata
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
+
+_ID = re.compile(r'"@id": ?"([0-9a-f-]{36})"')
 
 
 class Session:
@@ -62,9 +66,49 @@ class Session:
         """Without inherited members, as the toolkit's command line writes it."""
         return json.loads(self._model._backend.full_json(False))
 
-    def save(self, path: Path, inherited: bool) -> Json:
+    def save(self, path: Path, inherited: bool, library: str) -> Json:
+        """Also says where each library element is that the export refers to."""
         text = self._model._backend.full_json(inherited)
-        return {"saved": path.write_bytes(text.encode())}
+        known = _library_places(self._sdk, library)
+        places = {id_: known[id_] for id_ in sorted(set(_ID.findall(text))) if id_ in known}
+        return {"saved": path.write_bytes(text.encode()), "library": places}
+
+
+@functools.cache
+def _library_places(sdk: Any, library: str) -> dict[str, Json]:
+    """By id, every membership of a library element that has a qualified name, and its member."""
+    backend = _empty_model(sdk, library)._backend
+    places: dict[str, Json] = {}
+
+    def owned(handle: int, name: str) -> list[int]:
+        return [reference["@id"] for reference in backend.get(handle, name)]
+
+    def walk(handle: int, package: str, name: str) -> None:
+        written = [r for r in owned(handle, "ownedRelationship") if not backend.get(r, "isImplied")]
+        for position, relationship in enumerate(written, 1):
+            if not backend.metaclass(relationship).endswith(("Membership", "FeatureValue")):
+                continue
+            members = owned(relationship, "ownedRelatedElement")
+            if inner := members and backend.get(members[0], "qualifiedName"):
+                place, suffixes = {"name": inner}, ("/owningMembership", "")
+                walk(members[0], package, inner)
+            else:
+                kind = backend.metaclass(members[0]) if members else None
+                is_end = backend.get(handle, "isEnd")
+                place = {"name": name, "position": position, "kind": kind, "end": is_end}
+                suffixes = ("", "/1")
+            for element, suffix in zip([relationship, *members], suffixes, strict=False):
+                places[backend.element_id(element)] = {**place, "package": package, "then": suffix}
+
+    for file in sorted(Path(library).rglob("*")):
+        if file.suffix in (".kerml", ".sysml") and (top := backend.resolve(file.stem)) is not None:
+            walk(top, backend.element_id(top), file.stem)
+    backend.close()
+    return places
+
+
+def _empty_model(sdk: Any, library: str) -> Any:
+    return sdk.Model.from_toolkit(sources={"empty.sysml": "package Empty;"}, library_dir=library)
 
 
 def _written(element: Any, kinds: list[str]) -> Iterator[Any]:
@@ -99,7 +143,7 @@ def _answer(sdk: Any, library: str, question: Json, reply: Json) -> None:
             if "lookups" in question:
                 reply["lookups"] = [session.lookup(**lookup) for lookup in question["lookups"]]
             if "save" in question:
-                reply |= session.save(Path(question["save"]), question["inherited"])
+                reply |= session.save(Path(question["save"]), question["inherited"], library)
             elif question.get("export"):
                 reply["elements"] = session.export()
     finally:
@@ -108,8 +152,7 @@ def _answer(sdk: Any, library: str, question: Json, reply: Json) -> None:
 
 def _greet(sdk: Any, library: str, question: Json, reply: Json) -> None:
     reply["version"] = importlib.metadata.version("sysml")
-    model = sdk.Model.from_toolkit(sources={"empty.sysml": "package Empty;"}, library_dir=library)
-    reply["library"] = model.resolve("ScalarValues::Real") is not None
+    reply["library"] = _empty_model(sdk, library).resolve("ScalarValues::Real") is not None
 
 
 def main(site: str, library: str, log: str) -> None:

@@ -37,13 +37,14 @@ class LibraryIds:
         table: dict[str, Name] = {}
         for path in self._folder.rglob("*"):
             if path.suffix in (".kerml", ".sysml") and path.is_file():
-                for name in set(_declared(path.read_text("utf-8", "replace"))):
+                for name in {name for name, _ in declarations(path)}:
                     table |= dict.fromkeys(element_ids(name), name)
         return table
 
 
-def _declared(text: str) -> Iterator[Name]:
-    """Every qualified name that the text may declare."""
+def declarations(file: Path) -> Iterator[tuple[Name, list[str]]]:
+    """Every qualified name that the file may declare, with the tokens before the body."""
+    text = file.read_text("utf-8", "replace")
     scopes: list[list[Name]] = [[()]]
     header: list[str] = []
     for token in (t.text for t in scan(text) if t.is_code and t.text[0] != '"'):
@@ -51,7 +52,7 @@ def _declared(text: str) -> Iterator[Name]:
             header.append(token)
             continue
         guesses = [(*scope, name) for scope in scopes[-1] for name in _guesses(header)]
-        yield from guesses
+        yield from ((name, header) for name in guesses)
         if token == "{":
             scopes.append(guesses)
         elif token == "}" and len(scopes) > 1:
@@ -66,6 +67,8 @@ def _guesses(header: Sequence[str]) -> set[str]:
     ends = (i for i, token in enumerate(header) if i >= start and token in _AFTER_THE_NAME)
     if end := next(ends, len(header)):
         words.add(header[end - 1])
+    if "return" in words:
+        words.add("result")
     if marks := [i for i, token in enumerate(header[:-1]) if token in (":>>", "redefines")]:
         last = marks[0] + 1
         while header[last + 1 : last + 2] == ["::"] and last + 2 < len(header):

@@ -38,6 +38,7 @@ from svt_adapters.protocol import (
 from svt_adapters.sandbox import Sandbox
 from svt_adapters.saved import saved_text, with_saved
 from svt_adapters.tools.toolkit import asking
+from svt_adapters.tools.toolkit.normative_ids import NormativeIds
 
 ABILITIES = Abilities(
     methods=frozenset({STRUCTURAL_CHECK, REFERENCE_RESOLUTION, CONVERT}),
@@ -83,6 +84,7 @@ class SdkWorker:
             raise ToolUnavailable("the toolkit needs its wheel and a standard library", _INSTALL)
         site = tool.support["site"]
         self._log = sandbox.folder / "toolkit.log"
+        self._normative = NormativeIds(tool.library)
         self._saved = sandbox.folder / "export.json"
         self._places = {tool.library: "library", site: "site", sandbox.folder: "."}
         self._child = sandbox.spawn(
@@ -115,10 +117,17 @@ class SdkWorker:
         if request.method == CONVERT and request.details is not None:
             message |= {"save": str(self._saved), "inherited": Detail.INHERITED in request.details}
         output = self._exchange(message, timeout, command, {folder: ".", **self._places})
-        return with_saved(output, self._saved)
+        output = with_saved(output, self._saved)
+        return self._with_library_ids(output) if output.saved else output
 
     def close(self) -> None:
         self._child.stop("close")
+
+    def _with_library_ids(self, output: Output) -> Output:
+        """Working them out reads the library, which `observe` may not do."""
+        reply = json.loads(output.stdout)
+        reply["library_ids"] = self._normative.differing(reply.pop("library", {}))
+        return replace(output, stdout=f"{wire.dumps(reply)}\n".encode())
 
     def _exchange(
         self, message: wire.Json, timeout: float, command: str, places: Mapping[Path, str]
@@ -157,7 +166,8 @@ def _read(request: Request, reply: wire.Json, output: Output) -> Observation:
         answers = zip(request.lookups, reply["lookups"], strict=True)
         return Resolved(tuple(_targets(answer) for _, answer in answers))
     if request.details is not None:
-        return Exported(saved_text(output, reply["saved"]))
+        library_ids = {id_: other.strip() for id_, other in reply["library_ids"].items()}
+        return Exported(saved_text(output, reply["saved"]), library_ids=library_ids)
     elements = reply["elements"]
     if not isinstance(elements, list) or not all(isinstance(element, dict) for element in elements):
         return Inconclusive("the toolkit's export is not an array of elements")

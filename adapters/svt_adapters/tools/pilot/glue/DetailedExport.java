@@ -47,6 +47,7 @@ final class DetailedExport extends JsonElementProcessingFacade {
             List<Element> elements = elements(workspace);
             // Validation filled these caches before the implied relationships were there.
             elements.forEach(ElementUtil::clearCachesOf);
+            workspace.clearLibraryCaches();
             JsonExport.fixIds(workspace, imported);
             DetailedExport export = new DetailedExport();
             try (ElementWriter writer = new ElementWriter(file, cap)) {

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.eclipse.emf.common.util.URI;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.emf.ecore.resource.Resource;
+import org.eclipse.xtext.EcoreUtil2;
 import org.eclipse.xtext.diagnostics.Severity;
 import org.eclipse.xtext.resource.XtextResource;
 import org.eclipse.xtext.resource.impl.ResourceDescriptionsData;
@@ -40,6 +41,7 @@ final class Workspace {
     final Set<Resource> library;
     final LibraryIds libraryIds;
     private final Map<String, Namespace> libraryRoots = new HashMap<>();
+    private List<Namespace> libraryNamespaces;
 
     Workspace(String libraryFolder) {
         pilot.setVerbose(false);
@@ -66,6 +68,16 @@ final class Workspace {
             }
         }
         pilot.getInputResources().clear();
+    }
+
+    /** Where specialization is circular, what the Pilot caches depends on what it was asked first. */
+    void clearLibraryCaches() {
+        if (libraryNamespaces == null) {
+            libraryNamespaces = roots(library.stream())
+                    .flatMap(root -> EcoreUtil2.eAllOfType(root, Namespace.class).stream())
+                    .toList();
+        }
+        libraryNamespaces.forEach(ElementUtil::clearCachesOf);
     }
 
     /** Whether these files take a top-level name of the library. It parses, and links nothing. */
