@@ -86,6 +86,9 @@ class ExternalWorker:
         self.runtime = f"{version} ({f'{Path(command[0]).name} {shown}'.strip()})"
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
+        # A program that declares no details may be older than the field.
+        if not self.abilities.details:
+            request = replace(request, details=None)
         message = {**wire.request_to_json(request), "id": _request_id(request, folder)}
         command = wire.dumps(message)
         if (stray := self._child.take_output(command)).stdout.strip():

@@ -51,7 +51,7 @@ class Running:
 
     def ask(self, method, model, timeout=30, **fields):
         files = model if isinstance(model, dict) else {"m.sysml": model}
-        files = {name: text.encode() for name, text in files.items()}
+        files = {n: text.encode() if isinstance(text, str) else text for n, text in files.items()}
         return self.put(Request(method, tuple(files), **fields), files, timeout)
 
     def check(self, model):

@@ -101,6 +101,9 @@ class Bench:
     def export(self, files):
         return self.ask(files, CONVERT, export=Format.JSON)
 
+    def detailed(self, files, *details):
+        return self.ask(files, CONVERT, export=Format.JSON, details=details)
+
     def failed_controls(self):
         abilities = self.worker.abilities
         faults = {

@@ -27,6 +27,7 @@ from svt_adapters.external import ExternalAdapter
 from svt_adapters.plugin import BuildRequest
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
+    CONVERT,
     REFERENCE_RESOLUTION,
     STRUCTURAL_CHECK,
     Checked,
@@ -34,6 +35,7 @@ from svt_adapters.protocol import (
     Diagnostic,
     Died,
     Evaluated,
+    Format,
     Inconclusive,
     Interrupted,
     LimitReached,
@@ -465,3 +467,17 @@ def test_a_flood_is_cut_off_at_the_cap(puppet, stream):
         tool.do(f"while True: os.write({stream}, b'x' * 65536)")
     assert len(limit.value.output.stdout + limit.value.output.stderr) == OUTPUT_CAP
     assert survivors(processes) == []
+
+
+@pytest.mark.parametrize(("declared", "sent"), [({}, None), ({"details": ["implied"]}, [])])
+def test_details_are_sent_only_to_a_program_that_declares_some(declare, start, declared, sent):
+    hello = {**HELLO, "abilities": {**HELLO["abilities"], **declared}}
+    assert is_valid("hello", hello)
+    tool = start(declare(hello=f"say({json.dumps(hello)!r})"))
+    code = "reply(kind='exported', content=json.dumps(request), places={'x': 'a.sysml:1'})"
+    request = Request(CONVERT, ("a.sysml",), expression=code, export=Format.JSON, details=())
+    exported = tool.ask(request, {"a.sysml": b""})
+    assert json.loads(exported.content).get("details") == sent
+    assert is_valid("request", json.loads(exported.content))
+    assert is_valid("reply", json.loads(tool.output.stdout))
+    assert exported.places == {"x": "a.sysml:1"}

@@ -2,20 +2,26 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 from adapters.opensysml_support import VERSIONS, Running, errors, with_options
+from adapters.other_inputs import archive, as_file, definition, requirement
 from svt.methods import controls_for
 from svt_adapters.protocol import (
+    CONVERT,
     STRUCTURAL_CHECK,
     Checked,
     Declined,
     Exported,
     Format,
     Inconclusive,
+    Input,
+    LimitReached,
     Phase,
     Request,
+    Unsupported,
 )
 from svt_adapters.tools.opensysml.phases import SYNTAX_CODES, phase_of
 
@@ -175,3 +181,49 @@ def test_an_export_holds_every_file_and_is_never_a_stale_one(kernel):
 @pytest.mark.parametrize("content", ['[{"a"', "[]"])
 def test_a_refused_import_is_declined(kernel, content):
     assert isinstance(kernel.convert({"m.json": content}, Format.TEXT), Declined)
+
+
+def test_an_export_with_details_is_saved_outside_the_transcript(kernel):
+    model = "package P {\n  part def A;\n}"
+    usual = kernel.convert(model, Format.JSON)
+    exported = kernel.ask(CONVERT, model, export=Format.JSON, details=())
+    assert exported.content == kernel.output.saved.decode() == usual.content
+    assert "@type" not in kernel.transcript
+    if "sysx:sourceLine" in exported.content:
+        (part,) = (e for e in json.loads(exported.content) if e["@type"] == "PartDefinition")
+        assert exported.places[part["@id"]] == "m.sysml:2"
+    cut = replace(kernel.output, saved=kernel.output.saved[:-1])
+    assert isinstance(kernel.adapter.observe(kernel.request, cut), Inconclusive)
+    assert isinstance(kernel.ask(CONVERT, "part a : Z;", export=Format.JSON, details=()), Declined)
+
+
+def test_an_export_past_the_cap_reaches_a_limit_and_is_removed(kernel, monkeypatch):
+    monkeypatch.setattr("svt_adapters.saved.SAVED_CAP", 10)
+    with pytest.raises(LimitReached, match="the export passed the cap"):
+        kernel.ask(CONVERT, "package P;", export=Format.JSON, details=())
+    assert not list(kernel.sandbox.folder.rglob("*export.json"))
+
+
+# Other inputs
+
+
+def test_json_is_checked_and_has_no_lines(kernel):
+    assert errors(kernel.check(requirement(subjects=1))) == []
+    assert errors(kernel.check(requirement(subjects=2))) == [("m.json", None, Phase.VALIDATION)]
+    assert errors(kernel.check(as_file(definition("Nonsense")))) == [("m.json", None, None)]
+
+
+def test_an_archive_is_checked_only_by_a_release_that_reads_one(kernel):
+    good = {"m.sysml": "package P;"}
+    if Input.KPAR not in kernel.worker.abilities.inputs:
+        assert "v0.10." in kernel.worker.runtime
+        assert isinstance(kernel.check(archive(good)), Unsupported)
+        return
+    assert kernel.check(archive(good)) == Checked()
+    for others in ({}, good):
+        checked = kernel.check(archive({**others, "in/n.sysml": "\npart a : Z;"}))
+        assert errors(checked) == [("p.kpar", None, Phase.RESOLUTION)]
+        assert checked.diagnostics[0].message.startswith("in/n.sysml:2: ")
+    for malformed in (archive(good, project={}), {"p.kpar": "no archive"}):
+        assert errors(kernel.check(malformed)) == [("p.kpar", None, None)]
+    assert isinstance(kernel.put(Request(STRUCTURAL_CHECK, ("absent.kpar",)), {}), Inconclusive)

@@ -1,6 +1,8 @@
 """The Pilot adapter, on the real jars."""
 
 import json
+import os
+import re
 import threading
 from dataclasses import replace
 from fractions import Fraction
@@ -9,17 +11,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from adapters.other_inputs import archive, as_file, definition, id_of, requirement
 from adapters.pilot_toolkit_support import LINKED, LINKS, Bench, damaged
 from svt.methods.cycle.comparator import judge_trip
 from svt.methods.cycle.trips import Stop
 from svt_adapters import wire
+from svt_adapters.model.library import element_ids
 from svt_adapters.protocol import (
     CONVERT,
+    EXPORT_LIBRARY,
     STATE_EXECUTION,
     STRUCTURAL_CHECK,
     Checked,
     Crashed,
     Declined,
+    Detail,
     Died,
     Evaluated,
     Exported,
@@ -439,3 +445,84 @@ def test_closing_the_sandbox_ends_a_request(real_build):
         threading.Timer(0.2, sandbox.close).start()
         with pytest.raises(Died):
             bench.ask(slow)
+
+
+# Exports with details, and JSON as the model
+
+CART = """\
+package Cart {
+    part def Frame { attribute mass = 2; }
+    part def Body :> Frame { part a; part b; bind a = b; }
+}
+"""
+
+
+def by_name(exported):
+    return {element.get("qualifiedName"): element for element in json.loads(exported.content)}
+
+
+def test_a_detailed_export_is_saved_with_implied_relationships_and_lines(pilot):
+    exported = pilot.detailed({"my cart.sysml": CART}, *Detail)
+    assert exported.content == pilot.output.saved.decode()
+    assert b"@type" not in pilot.output.stdout
+    assert str(pilot.sandbox.folder) not in exported.content
+    elements, named = json.loads(exported.content), by_name(exported)
+    general = [e["general"]["@id"] for e in elements if e.get("isImplied") and "general" in e]
+    assert set(element_ids(["Parts", "Part"])) & set(general)
+    assert {"@id": named["Cart::Frame::mass"]["@id"]} in named["Cart::Body"]["inheritedFeature"]
+    assert exported.places.keys() == {element["@id"] for element in elements}
+    assert exported.places[named["Cart::Body"]["@id"]] == "my cart.sysml:3"
+    cut = replace(pilot.output, saved=pilot.output.saved[:-1])
+    assert isinstance(pilot.adapter.observe(pilot.request, cut), Inconclusive)
+
+
+def test_a_detailed_export_neither_depends_on_other_requests_nor_changes_them(pilot):
+    first = pilot.detailed(CART, *Detail)
+    plain = pilot.detailed("part def A;")
+    assert not any(element.get("isImplied") for element in json.loads(plain.content))
+    pilot.detailed({"k.kerml": "feature x : Links::SelfLink { :>> sameThing; }"}, *Detail)
+    assert pilot.detailed(CART, *Detail) == first
+    assert pilot.detailed("part def A;") == plain
+
+
+def test_no_details_are_exported_of_a_model_with_errors_or_of_a_standard_library(pilot):
+    assert isinstance(pilot.detailed("part a : Missing;", *Detail), Declined)
+    assert pilot.output.saved == b""
+    assert isinstance(pilot.detailed("standard library package L;", *Detail), Inconclusive)
+
+
+def test_json_is_checked_by_the_pilots_validator(pilot):
+    assert pilot.errors(requirement(subjects=1)) == []
+    (error,) = pilot.errors(requirement(subjects=2))
+    assert (error.phase, error.file, error.line) == (Phase.VALIDATION, "m.json", None)
+    assert "validateRequirementDefinitionOnlyOneSubject" in error.rules
+    assert isinstance(pilot.detailed(requirement(subjects=2), *Detail), Declined)
+    assert by_name(pilot.detailed(requirement(subjects=1), *Detail))["D"]["@id"] == id_of("D")
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"@id": "no-uuid", "@type": "Package"},
+        {"@id": NOTHING, "@type": "Package", "owningRelationship": {"@id": id_of("D")}},
+        {"@id": NOTHING, "@type": "Subsetting", "subsettedFeature": {"@id": NOTHING[:-1] + "1"}},
+    ],
+    ids=["refused by the glue", "never read", "dangling"],
+)
+def test_json_that_does_not_reach_the_validator_whole_gets_no_verdict(pilot, extra):
+    assert isinstance(pilot.ask(as_file([*definition("PartDefinition"), extra])), Inconclusive)
+
+
+def test_the_pilot_reads_no_archive(pilot):
+    assert isinstance(pilot.ask(archive({"m.sysml": "package P;"})), Unsupported)
+
+
+@pytest.mark.skipif(os.environ.get("SVT_FULL") != "1", reason="slow; run: make test-full")
+def test_the_library_export_holds_all_that_it_and_a_model_refer_to(pilot):
+    before = pilot.detailed(CART, *Detail)
+    content = pilot.put(Request(EXPORT_LIBRARY, ()), {}, timeout=900).content
+    library = {element["@id"]: element["@type"] for element in json.loads(content)}
+    assert list(library.values()).count("LibraryPackage") == 94
+    referred = set(re.findall(r'"@id":"([^"]+)"', content + before.content))
+    assert referred - library.keys() == before.places.keys()
+    assert pilot.detailed(CART, *Detail) == before

@@ -8,13 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from adapters.other_inputs import archive, requirement
 from adapters.pilot_toolkit_support import LINKED, LINKS, Bench, damaged
 from svt_adapters import wire
+from svt_adapters.model.library import element_ids
 from svt_adapters.protocol import (
     CONVERT,
     STRUCTURAL_CHECK,
     Checked,
     Declined,
+    Detail,
     Died,
     Format,
     Inconclusive,
@@ -160,3 +163,21 @@ def test_closing_the_sandbox_ends_a_request(build):
         threading.Timer(0.1, sandbox.close).start()
         with pytest.raises(Died):
             bench.export("".join(f"part def P{n};" for n in range(20000)))
+
+
+def test_a_detailed_export_is_saved_with_inherited_members_and_normative_ids(sdk):
+    exported = sdk.detailed("part def A { part x; } attribute a; part def B :> A;", *Detail)
+    assert exported.content == sdk.output.saved.decode()
+    assert b"@type" not in sdk.output.stdout
+    named = {element["qualifiedName"]: element for element in json.loads(exported.content)}
+    assert {"@id": named["A::x"]["@id"]} in named["B"]["inheritedFeature"]
+    # `dataValues: DataValue[0..*] nonunique subsets things { doc ... }`: the multiplicity comes
+    # second in the text, and the documentation fourth.
+    inherited = {exported.library_ids.get(m["@id"]) for m in named["a"]["inheritedMembership"]}
+    found = [n for n in range(1, 6) if element_ids(["Base", "dataValues"], f"/{n}")[0] in inherited]
+    assert found == [2, 4]
+
+
+def test_json_and_archives_are_not_sent(sdk):
+    for files in (requirement(subjects=1), archive({"m.sysml": "package P;"})):
+        assert isinstance(sdk.ask(files), Unsupported)

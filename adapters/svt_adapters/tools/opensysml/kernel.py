@@ -20,6 +20,7 @@ from svt_adapters.protocol import (
     Died,
     Format,
     Inconclusive,
+    Input,
     Interrupted,
     LimitReached,
     Observation,
@@ -74,13 +75,6 @@ class KernelAdapter:
 
 
 class KernelWorker:
-    abilities = Abilities(
-        methods=frozenset(_OPERATIONS),
-        phases=frozenset(Phase),
-        exports=frozenset(Format),
-        imports=frozenset(Format),
-    )
-
     def __init__(self, tool: Tool, sandbox: Sandbox) -> None:
         from svt_adapters.tools.opensysml.channel import Channel, NoReply, TimedOut
 
@@ -114,6 +108,15 @@ class KernelWorker:
             raise ToolUnavailable(f"the kernel did not accept {' and '.join(commands)}")
         settings = ", ".join(f"{name} {value}" for name, value in chosen.items())
         self.runtime = f"OpenSysML kernel {info.get('implementation_version')}; {settings}"
+        # 0.10 would parse an archive's bytes as notation.
+        older = str(info.get("implementation_version")).removeprefix("v").startswith("0.10.")
+        self.abilities = Abilities(
+            methods=frozenset(_OPERATIONS),
+            phases=frozenset(Phase),
+            exports=frozenset(Format),
+            imports=frozenset(Format),
+            inputs=frozenset({Input.JSON} if older else Input),
+        )
         self._changed_settings = [
             f"%{name} {value}" for name, value in chosen.items() if value != OPTIONS[name][0]
         ]
@@ -151,7 +154,7 @@ class KernelWorker:
         return replies
 
     def has(self, command: str) -> bool:
-        return True
+        return Input.KPAR in self.abilities.inputs or not command.endswith('.kpar"')
 
     def model_if_it_has(self, words: re.Pattern[bytes]) -> str | None:
         needed = any(words.search((self._folder / name).read_bytes()) for name in self._files)

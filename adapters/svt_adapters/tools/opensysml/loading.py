@@ -1,7 +1,7 @@
 """Loading a model into the kernel, which also checks it, and saving it again."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from svt_adapters.protocol import (
     Checked,
@@ -10,6 +10,7 @@ from svt_adapters.protocol import (
     Exported,
     Format,
     Observation,
+    Phase,
     Request,
     Unsupported,
 )
@@ -30,6 +31,11 @@ from svt_adapters.tools.opensysml.transcript import (
 _FINDING = re.compile(r"(\d{1,9}):\d+: (error|warning|info|hint|note)(?:\[([\w./-]+)\])?: (.*)")
 _REOPENED = re.compile(r"note: .* (?:is|are) opened by more than one loaded file")
 _CARETS = re.compile(r"\s*\^~*")
+# These are about an archive's content. Others that begin alike come from the operating system.
+_BAD_ARCHIVE = re.compile(
+    r'cannot read .*\.kpar: (?:.*\.(?:project|meta)\.json|not a ZIP archive|member ")'
+    r"|no \.sysml or \.kerml files in "
+)
 
 
 @dataclass(frozen=True)
@@ -44,16 +50,24 @@ def quote(path: str) -> str:
     return '"' + re.sub(r'(["\\])', r"\\\1", path) + '"'
 
 
-def check(kernel: Conversation, request: Request) -> Observation:
-    return Checked(_load(kernel, request.files).diagnostics)
+def check(kernel: Kernel, request: Request) -> Observation:
+    try:
+        return Checked(_load(kernel, request.files).diagnostics)
+    except Concluded as concluded:
+        if not isinstance(refusal := concluded.observation, Declined):
+            raise
+        # No phase: the tool refuses a valid file that it cannot convert in the same words.
+        file = request.files[0] if len(request.files) == 1 else None
+        return Checked((Diagnostic(True, refusal.reason, file=file),))
 
 
-def load_valid(kernel: Conversation, request: Request) -> Loaded:
+def load_valid(kernel: Kernel, request: Request) -> Loaded:
     """Commands still run on a model with errors, and their answers would mean nothing."""
     loaded = _load(kernel, request.files)
     for diagnostic in loaded.diagnostics:
         if diagnostic.is_error:
-            raise Concluded(Declined(f"{diagnostic.file}:{diagnostic.line}: {diagnostic.message}"))
+            line = "" if diagnostic.line is None else f":{diagnostic.line}"
+            raise Concluded(Declined(f"{diagnostic.file}{line}: {diagnostic.message}"))
     return loaded
 
 
@@ -62,7 +76,6 @@ def convert(kernel: Kernel, request: Request) -> Observation:
         return Unsupported("no format to export was named")
     errors: tuple[str, ...] = ()
     if any(name.endswith(".json") for name in request.files):
-        # Line numbers are dropped: they refer to text that the tool generates from the JSON.
         errors = tuple(e.message for e in _load(kernel, request.files).diagnostics if e.is_error)
     else:
         load_valid(kernel, request)
@@ -104,19 +117,47 @@ def _say_save(kernel: Conversation, name: str) -> Reply:
     return reply
 
 
-def _load(kernel: Conversation, files: tuple[str, ...]) -> Loaded:
+def _load(kernel: Kernel, files: tuple[str, ...]) -> Loaded:
     if not files:
         raise inconclusive("there is no file to load")
     for name in files:
         if not one_line(name) or name.lower().endswith(".ipynb"):
             raise inconclusive(f"the kernel cannot be given a model file named {name!r}")
-    (reply,) = kernel.say(" ".join(["%load", *map(quote, files)]))
-    if reply.error.startswith("cannot convert "):
+    command, archive = " ".join(["%load", *map(quote, files)]), files[0].endswith(".kpar")
+    if any(name.endswith(".kpar") for name in files):
+        if len(files) > 1:
+            raise inconclusive("a .kpar archive must be the only file")
+        if not kernel.has(command):
+            raise Concluded(Unsupported("this release reads no .kpar archive"))
+    (reply,) = kernel.say(command)
+    if reply.error.startswith("cannot convert ") or (archive and _BAD_ARCHIVE.match(reply.error)):
         raise Concluded(Declined(_summary(reply.error)))
     if not reply.ok:
         raise unreadable(reply)
     # The kernel replies "ok" even to a syntax error, so only the diagnostics decide.
-    return _read(reply, files)
+    loaded = _read(reply, _members(reply, files[0]) if archive else files)
+    return replace(loaded, diagnostics=tuple(_as_given(d, files) for d in loaded.diagnostics))
+
+
+def _members(reply: Reply, archive: str) -> tuple[str, ...]:
+    """The archive's files, as the tool names them. If it loads just one, it does not list it."""
+    member = re.compile(rf"(?:  )?({re.escape(archive)}/.*?\.(?:sysml|kerml))(?:$|:\d)")
+    found = (match[1] for line in reply.lines if (match := member.match(line)))
+    return tuple(dict.fromkeys(found)) or (archive,)
+
+
+def _as_given(diagnostic: Diagnostic, files: tuple[str, ...]) -> Diagnostic:
+    """Lines count in an archive's member, or in the text that the tool generates from JSON."""
+    if diagnostic.file not in files:
+        member = f"{diagnostic.file}:{diagnostic.line}".removeprefix(f"{files[0]}/")
+        message = f"{member}: {diagnostic.message}"
+        return replace(diagnostic, message=message, file=files[0], line=None)
+    if not str(diagnostic.file).endswith(".json"):
+        return diagnostic
+    # The parser of that text enforces some constraints. Its other errors are not the JSON's syntax.
+    if diagnostic.phase is Phase.SYNTAX:
+        return replace(diagnostic, line=None, phase=Phase.VALIDATION if diagnostic.rules else None)
+    return replace(diagnostic, line=None)
 
 
 def _read(reply: Reply, files: tuple[str, ...]) -> Loaded:

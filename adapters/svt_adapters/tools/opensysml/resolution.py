@@ -12,7 +12,7 @@ from svt_adapters.protocol import Lookup, Observation, Relation, Request, Resolv
 from svt_adapters.tools.opensysml import notation, reflection
 from svt_adapters.tools.opensysml.loading import load_valid
 from svt_adapters.tools.opensysml.reflection import Element, elements, meta
-from svt_adapters.tools.opensysml.transcript import Conversation, inconclusive, unreadable
+from svt_adapters.tools.opensysml.transcript import Conversation, Kernel, inconclusive, unreadable
 
 _RELATIONS: Mapping[str, Relation] = {
     "Redefinition": Relation.REDEFINITION,
@@ -36,7 +36,7 @@ class _Standalone:
     source: Element
 
 
-def resolve(kernel: Conversation, request: Request) -> Observation:
+def resolve(kernel: Kernel, request: Request) -> Observation:
     loaded = load_valid(kernel, request)
     has_kerml = any(name.endswith(".kerml") for name in request.files)
     standalone = _standalone(kernel, loaded.roots) if has_kerml else []

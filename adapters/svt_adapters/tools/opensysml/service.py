@@ -67,6 +67,8 @@ class _Model:
 def converse(server: Conversation, request: Request) -> Observation:
     if request.method not in (STRUCTURAL_CHECK, CONSTRAINT_EVAL, STATE_EXECUTION):
         return Unsupported(f"the gRPC route does not offer {request.method}")
+    if any(name.endswith((".json", ".kpar")) for name in request.files):
+        return Unsupported("the gRPC route reads no JSON and no .kpar archive")
     try:
         model, diagnostics = _parse(server, request.files)
         if request.method == STRUCTURAL_CHECK:

@@ -20,6 +20,7 @@ from svt_adapters.protocol import (
     Detail,
     Format,
     Inconclusive,
+    Input,
     Interrupted,
     Lookup,
     Observation,
@@ -40,6 +41,7 @@ ABILITIES = Abilities(
     exports=frozenset({Format.JSON}),
     imports=frozenset({Format.TEXT, Format.JSON}),
     details=frozenset(Detail),
+    inputs=frozenset({Input.JSON}),
 )
 
 _GLUE = Path(__file__).with_name("glue")
@@ -193,7 +195,9 @@ def _why_not_sent(request: Request) -> Unsupported | Inconclusive | None:
         return Unsupported("there is no expression to evaluate")
     if not request.files:
         return Inconclusive("there is no file to read")
-    imports_json = request.method == CONVERT and len(request.files) == 1
+    if any(name.endswith(".kpar") for name in request.files):
+        return Unsupported("the Pilot reads no .kpar archive")
+    imports_json = request.method in (CONVERT, STRUCTURAL_CHECK) and len(request.files) == 1
     suffixes = (".sysml", ".kerml", ".json") if imports_json else (".sysml", ".kerml")
     for name in request.files:
         if not name.endswith(suffixes):

@@ -7,6 +7,7 @@ from typing import Any
 from svt_adapters.model import names
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
+    CONVERT,
     EXPORT_LIBRARY,
     REFERENCE_RESOLUTION,
     STRUCTURAL_CHECK,
@@ -30,6 +31,7 @@ from svt_adapters.wire import Json
 _XTEXT = "org.eclipse.xtext.diagnostics.Diagnostic."
 # Xtext turns what a validator throws into an error with this message.
 _VALIDATOR_THREW = "Error executing EValidator"
+_DANGLING = "the {property} of a {kind} refers to nothing: {id}"
 _LIBRARY_FRAMES = ("java.base/", "com.google.gson.")
 
 
@@ -66,14 +68,19 @@ def _observation(request: Request, reply: Json, output: Output) -> Observation:
             return _throw(entry["thrown"])
     if "unaskable" in reply:
         return Inconclusive(_text(reply["unaskable"]))
+    round_trip = request.method == CONVERT and request.details is None
     if "refused" in reply:
-        return Declined(_text(reply["refused"]))
+        # The glue refuses on the Pilot's behalf, which is no verdict on the model.
+        return (Declined if round_trip else Inconclusive)(_text(reply["refused"]))
     if request.method == EXPORT_LIBRARY:
         return Exported(saved_text(output, reply["saved"]))
     if reply["checked"] != list(request.files):
         return Inconclusive("the Pilot answered about other files")
     if request.files[0].endswith(".json"):
-        return _imported(reply)
+        if round_trip:
+            return _imported(reply)
+        if unchecked := _why_not_checked(reply):
+            return unchecked
     diagnostics = tuple(
         _diagnostic(issue, request)
         for issue in _list(reply["issues"])
@@ -85,7 +92,7 @@ def _observation(request: Request, reply: Json, output: Output) -> Observation:
     if request.method == STRUCTURAL_CHECK:
         return Checked(diagnostics)
     if error := next((d for d in diagnostics if d.is_error and d.phase), None):
-        return Declined(f"{error.file}:{error.line}: {error.message}")
+        return Declined(_located(error))
     if request.method == CONSTRAINT_EVAL:
         return evaluation.read(reply["evaluation"])
     if request.method == REFERENCE_RESOLUTION:
@@ -97,13 +104,26 @@ def _observation(request: Request, reply: Json, output: Output) -> Observation:
     return _export(reply["elements"], ())
 
 
+def _why_not_checked(reply: Json) -> Inconclusive | None:
+    """What the Pilot's JSON reader passes over in silence never reaches its validator."""
+    if dangling := _list(reply["dangling"]):
+        return Inconclusive(f"the Pilot cannot validate it: {_DANGLING.format_map(dangling[0])}")
+    if unread := _list(reply["unread"]):
+        return Inconclusive(f"the Pilot did not read element {unread[0]}, which no root owns")
+    return None
+
+
+def _located(error: Diagnostic) -> str:
+    in_json = error.file and error.file.endswith(".json")
+    return f"{error.file if in_json else f'{error.file}:{error.line}'}: {error.message}"
+
+
 def _imported(reply: Json) -> Observation:
     """A reply with no `dangling` is from a glue that did not validate imports."""
     if "dangling" not in reply:
         return _export(reply["elements"], None)
     problems = [
-        (item["element"], "the {property} of a {kind} refers to nothing: {id}".format_map(item))
-        for item in _list(reply["dangling"])
+        (item["element"], _DANGLING.format_map(item)) for item in _list(reply["dangling"])
     ] or [
         (item.get("element", ""), _text(item["message"]))
         for item in _list(reply["issues"])
@@ -137,7 +157,7 @@ def _diagnostic(issue: Json, request: Request) -> Diagnostic:
         message=_text(issue.get("message", "")),
         phase=phase,
         file=issue["file"],
-        line=line if line and line > 0 else None,
+        line=line if line and line > 0 and not issue["file"].endswith(".json") else None,
         code=None if code is None else _text(code),
         rules=rules_of(code, _text(issue.get("message", ""))),
     )

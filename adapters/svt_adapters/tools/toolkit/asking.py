@@ -30,6 +30,8 @@ def why_not_sent(request: Request, abilities: Abilities) -> Unsupported | Inconc
         return Unsupported("the toolkit's wheel writes only JSON")
     if request.method == CONVERT and any(name.endswith(".json") for name in request.files):
         return Unsupported("the toolkit's wheel has no way to hand JSON to the toolkit")
+    if any(name.endswith((".json", ".kpar")) for name in request.files):
+        return Unsupported("this route to the toolkit reads no JSON and no .kpar archive")
     if not request.files:
         return Inconclusive("there is no file to read")
     for name in request.files:

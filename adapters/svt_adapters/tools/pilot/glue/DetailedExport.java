@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.eclipse.emf.common.util.URI;
@@ -36,7 +35,7 @@ final class DetailedExport extends JsonElementProcessingFacade {
 
     /** Writes the file, and returns FILE:LINE by id. The `imported` elements keep their ids. */
     static Map<String, String> write(
-            Workspace workspace, boolean implied, Set<EObject> imported, Path file, long cap)
+            Workspace workspace, boolean implied, Map<EObject, UUID> imported, Path file, long cap)
             throws IOException, Main.Unaskable {
         if (elements(workspace).stream().anyMatch(ElementUtil::isStandardLibraryElement)) {
             throw new Main.Unaskable("the Pilot exports a standard library package only as a stub");

@@ -3,7 +3,7 @@ package svt.glue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
-import java.util.Set;
+import java.util.Map;
 import java.util.UUID;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.xtext.EcoreUtil2;
@@ -26,12 +26,14 @@ final class JsonExport {
     }
 
     /** The Pilot draws ids at random. Ids by position let two exports of one model be compared. */
-    static void fixIds(Workspace workspace, Set<EObject> kept) {
+    static void fixIds(Workspace workspace, Map<EObject, UUID> imported) {
         for (Namespace root : workspace.model()) {
             String file = root.eResource().getURI().lastSegment();
             int position = 0;
             for (Element element : EcoreUtil2.eAllOfType(root, Element.class)) {
-                if (!ElementUtil.isStandardLibraryElement(element) && !kept.contains(element)) {
+                if (imported.containsKey(element)) {
+                    element.setElementId(imported.get(element).toString());
+                } else if (!ElementUtil.isStandardLibraryElement(element)) {
                     byte[] place = (file + "#" + position++).getBytes(UTF_8);
                     element.setElementId(UUID.nameUUIDFromBytes(place).toString());
                 }

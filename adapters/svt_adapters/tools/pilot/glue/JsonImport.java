@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -39,8 +40,12 @@ final class JsonImport {
     /** A stored reference whose target is neither in the file nor in the library. */
     record Dangling(String element, String kind, String property, String id) {}
 
-    /** `messages` are what the Pilot's reader had to say. */
-    record Result(List<String> messages, List<Dangling> dangling, Set<EObject> elements) {}
+    /** `messages` are what the Pilot's reader had to say; `unread` are ids that it never reached. */
+    record Result(
+            List<String> messages,
+            List<Dangling> dangling,
+            List<UUID> unread,
+            Map<EObject, UUID> ids) {}
 
     private JsonImport() {}
 
@@ -79,14 +84,18 @@ final class JsonImport {
             }
         };
         EMFModelRefresher reader = new EMFModelRefresher(model, tracker);
-        for (EObject root : reader.create().getProjectRootsAsNamespaces()) {
+        List<EObject> roots = new ArrayList<>(reader.create().getProjectRootsAsNamespaces());
+        Map<UUID, EObject> made = new HashMap<>();
+        tracker.forEachTrackedLocalElement(made::put);
+        Map<EObject, UUID> ids = new HashMap<>();
+        made.forEach((id, element) -> ids.put(element, id));
+        roots.sort(Comparator.comparing(root -> firstId(root, ids)));
+        for (EObject root : roots) {
             int position = workspace.pilot.getInputResources().size();
             Resource resource = workspace.pilot.createResource("imported-" + position + ".sysml");
             resource.getContents().add(root);
             workspace.pilot.addInputResource(resource);
         }
-        Map<UUID, EObject> made = new HashMap<>();
-        tracker.forEachTrackedLocalElement(made::put);
         restoreTypings(elements, made);
         List<Dangling> dangling = dangling(elements, made, tracker);
         // For notation, validation does this. The exporter trips over it if it happens midway.
@@ -94,7 +103,16 @@ final class JsonImport {
         return new Result(
                 reader.getIssues().stream().map(EMFModelRefresher.Issue::getMessage).sorted().toList(),
                 dangling,
-                new HashSet<>(made.values()));
+                elements.keySet().stream()
+                        .filter(id -> !made.containsKey(id) || made.get(id).eResource() == null)
+                        .filter(id -> !Boolean.TRUE.equals(elements.get(id).get("isLibraryElement")))
+                        .toList(),
+                ids);
+    }
+
+    /** The reader lists the roots in no fixed order, and wraps any that is not a namespace. */
+    private static UUID firstId(EObject root, Map<EObject, UUID> ids) {
+        return ids.containsKey(root) ? ids.get(root) : firstId(root.eContents().get(0), ids);
     }
 
     /**

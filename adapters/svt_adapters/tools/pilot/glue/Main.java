@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.apache.log4j.AppenderSkeleton;
 import org.apache.log4j.Level;
@@ -125,10 +125,10 @@ public final class Main {
                     "lookups", Resolution.of(workspace, request.lookups));
             case "convert" -> {
                 if (request.details == null) {
-                    JsonExport.fixIds(workspace, Set.of());
+                    JsonExport.fixIds(workspace, Map.of());
                     reply.put("elements", JsonExport.of(workspace));
                 } else {
-                    save(workspace, request, Set.of());
+                    save(workspace, request, Map.of());
                 }
             }
             default -> {}
@@ -150,12 +150,15 @@ public final class Main {
         reply.put("checked", request.files);
         if (request.method.equals("convert") && request.details == null) {
             reply.put("elements", JsonExport.of(warm));
-        } else if (request.method.equals("convert") && valid) {
-            save(warm, request, imported.elements());
+            return;
+        }
+        reply.put("unread", imported.unread());
+        if (request.method.equals("convert") && valid) {
+            save(warm, request, imported.ids());
         }
     }
 
-    private void save(Workspace workspace, Request request, Set<EObject> imported)
+    private void save(Workspace workspace, Request request, Map<EObject, UUID> imported)
             throws IOException, Unaskable {
         Path file = Path.of(request.save);
         boolean implied = request.details.contains("implied");
