@@ -182,6 +182,9 @@ class Compiler:
             form, premise = "{}" if a.type.ordered and b.type.ordered else "set({})", f"bool({a})"
         elif a.type.name == b.type.name == BOOLEAN.name:
             form = "bool({})"
+        elif a.type.name == NUMBER and operator == "<>":
+            # A forbidden size says nothing of an empty collection.
+            premise = f"bool({a})"
         sign = "==" if operator == "=" else "!="
         return Code(f"({form.format(a)} {sign} {form.format(b)})", BOOLEAN, premise)
 

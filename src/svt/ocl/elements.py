@@ -172,7 +172,9 @@ class Graph:
         if property_ not in self._inverses:
             index = defaultdict(list)
             for holder in self.of_kind(opposite.owner):
-                for held in as_items(getattr(holder, opposite.name)):
+                # An export may leave out both of two opposite attributes.
+                is_unstated = not property_.is_end and opposite.name not in holder.record
+                for held in () if is_unstated else as_items(getattr(holder, opposite.name)):
                     index[held].append(holder)
             self._inverses[property_] = index
         return of_type(tuple(self._inverses[property_].get(element, ())), property_)

@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from svt.ocl.oracle import Oracle
 
 _EXPORT_LIMIT = 1800.0
-_CACHE_FORMAT = 1
+# Raise it when the library is exported or packed differently.
+_CACHE_FORMAT = 2
 _INDEX = "index.json"
 T = TypeVar("T")
 

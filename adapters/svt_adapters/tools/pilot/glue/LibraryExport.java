@@ -53,7 +53,9 @@ final class LibraryExport {
         for (EStructuralFeature property :
                 stored.computeIfAbsent(element.eClass(), LibraryExport::storedProperties)) {
             Object value = spell(element.eGet(property));
-            if (!Boolean.FALSE.equals(value) && !List.of().equals(value)) {
+            boolean goesWithoutSaying =
+                    Boolean.FALSE.equals(value) && value.equals(property.getDefaultValue());
+            if (!goesWithoutSaying && !List.of().equals(value)) {
                 json.put(property.getName(), value);
             }
         }
