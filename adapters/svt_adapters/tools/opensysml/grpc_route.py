@@ -37,7 +37,7 @@ _NEEDS = {"strict": "strict_conformance", "schedule": "schedule"}
 
 class GrpcAdapter:
     route = "grpc"
-    version = "2"
+    version = "3"
     options = OPTIONS
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "GrpcWorker":

@@ -58,7 +58,7 @@ def _converse(kernel: Kernel, request: Request) -> Observation:
 
 class KernelAdapter:
     route = "kernel"
-    version = "3"
+    version = "4"
     options = OPTIONS
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "KernelWorker":

@@ -72,7 +72,7 @@ class PilotAdapter:
     """Asks the classes behind the Pilot's Jupyter kernel, without the kernel's text commands."""
 
     route = "jar"
-    version = "3"
+    version = "4"
     options: Mapping[str, tuple[str, ...]] = {}
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "PilotWorker":

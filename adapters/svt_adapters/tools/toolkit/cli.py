@@ -51,7 +51,7 @@ class CliAdapter:
     """Reads the findings: the exit code is 0 for an unresolved name and 1 for a missing file."""
 
     route = "cli"
-    version = "2"
+    version = "3"
     options: Mapping[str, tuple[str, ...]] = {}
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "CliWorker":

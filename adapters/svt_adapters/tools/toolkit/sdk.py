@@ -59,7 +59,7 @@ class SdkAdapter:
     """Drives the wheel through `bridge.py`."""
 
     route = "sdk"
-    version = "1"
+    version = "2"
     options: Mapping[str, tuple[str, ...]] = {}
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "SdkWorker":
