@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["real_tools", "desk"]
+pytest_plugins = ["real_tools", "desk", "rule_support"]
 
 CHECKOUT = Path(__file__).parents[1]
 

@@ -11,7 +11,18 @@ import pytest
 from svt.ledger.database import stamped_sources
 
 CHECKOUT = Path(__file__).parents[1]
-HEAVY = {"asyncio", "distributed", "filelock", "httpx", "importlib", "jinja2", "numpy", "pypdfium2"}
+HEAVY = {
+    "asyncio",
+    "lark",
+    "msgspec",
+    "distributed",
+    "filelock",
+    "httpx",
+    "importlib",
+    "jinja2",
+    "numpy",
+    "pypdfium2",
+}
 HEAVY |= {"pyoxigraph", "pyshacl", "rattler", "rdflib", "rich", "scipy", "shacl", "zmq"}
 
 
@@ -62,9 +73,9 @@ def test_the_index_stamp_covers_all_code_that_the_index_imports():
     assert {MODULES[each] for each in upstream} <= set(stamped_sources())
 
 
-def test_the_command_line_is_small_and_writes_to_no_ledger():
+def test_the_command_line_is_thin_and_writes_to_no_ledger():
     texts = [path.read_text() for name, path in MODULES.items() if name.startswith("svt.cli")]
-    assert sum(text.count("\n") for text in texts) <= 2500
+    assert max(text.count("\n") for text in texts) <= 200
     assert not any(re.search(r"\.writing\(|\.store\b", text) for text in texts)
 
 

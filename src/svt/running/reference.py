@@ -66,7 +66,7 @@ class ShippedReference:
         from svt.ocl.oracle import Oracle
 
         library = functools.partial(self._or_unavailable, self._library)
-        uml = self._or_unavailable(self._metamodel)
+        uml = self._or_unavailable(self.metamodel)
         return Oracle(uml, self.repairs, library, shortcuts=shortcuts)
 
     def _or_unavailable(self, load: Callable[[], T]) -> T:
@@ -78,7 +78,8 @@ class ShippedReference:
                 self._failure = Unavailable(f"the rules cannot be loaded: {error}", error.hint)
         raise self._failure
 
-    def _metamodel(self) -> bytes:
+    def metamodel(self) -> bytes:
+        """The UML file."""
         installation = cache.provide(self._package, offline=self._offline)
         try:
             with zipfile.ZipFile(installation.binary) as archive:

@@ -1,0 +1,213 @@
+"""Claims on rules: what their digests cover, and how their runs are made and stored."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+
+from rule_support import as_json, package, refs
+from svt.ocl import errata
+from svt.ocl.oracle import Oracle
+from svt.running.reference import reference
+
+CANNED = Path(__file__).with_name("canned.py")
+RULES = ("deriveNamespaceOwnedMember", "deriveNamespaceOwnedMembership", "deriveTypeOwnedFeature")
+MEMBER, MEMBERSHIP, FEATURE = RULES
+GOOD = package(a="Comment")
+GOOD["P"] |= {"ownedMember": refs("a"), "ownedMembership": refs("a/m")}
+BAD = GOOD | {"P": GOOD["P"] | {"ownedMember": []}}
+
+
+def model(export, *more):
+    return "\n".join([*more, f"// export {as_json(export)}"]).encode()
+
+
+@pytest.fixture
+def witnesses(monkeypatch, oracle):
+    def use(**models):
+        files = {f"{name}.sysml": {f"{name}.sysml": text} for name, text in models.items()}
+        monkeypatch.setattr(reference(), "witnesses", files)
+
+    return use
+
+
+def add_cases(desk, *rules, edit=lambda case: None):
+    cases = yaml.safe_load(desk("rules", "cases", *rules).stdout)["cases"]
+    for case, rule in zip(cases, rules, strict=True):
+        case |= {"id": rule.lower(), "intent": "values", "grounds": ["door"]}
+        case |= {"expected": None, "files": None}
+        edit(case)
+    desk("testcase", "import", "--update", desk.case_file(*cases))
+    return [case["id"] for case in cases]
+
+
+def outcomes(rows):
+    return {row["testcase"]: row["outcome"] for row in rows}
+
+
+def test_each_model_is_exported_once_for_all_rules_and_again_for_a_repeat(
+    desk, witnesses, tmp_path
+):
+    witnesses(good=model(GOOD, f"// log {(log := tmp_path / 'log')}"), bad=model(BAD))
+    desk.tool("canned", "none", CANNED)
+    member, membership, feature = add_cases(desk, *RULES)
+    rows = desk.run(tool="canned", verb="try")
+    assert outcomes(rows) == {member: "failed", membership: "passed", feature: "cantTell"}
+    assert log.read_text().count("exported") == 1
+    desk.run("--repeat", 2, tool="canned", verb="try")
+    assert log.read_text().count("exported") == 3
+
+
+@pytest.mark.parametrize("trouble", [b"// decline", b"// crash"])
+def test_a_model_that_gives_no_export_is_no_evidence_and_the_pass_says_so(desk, witnesses, trouble):
+    witnesses(a=model(GOOD), b=trouble, c=model(GOOD))
+    desk.tool("canned", "none", CANNED)
+    add_cases(desk, MEMBER, MEMBERSHIP)
+    rows = desk.run(tool="canned", verb="try")
+    marks = [(row["outcome"], row["unchecked"]) for row in rows]
+    assert marks == [("passed", ["1 model with no usable export"])] * 2
+
+
+def test_a_tool_that_claims_a_detail_and_lacks_it_fails_its_control(desk, witnesses):
+    witnesses(good=model(GOOD))
+    desk.tool("canned", "implied,lying", CANNED)
+    add_cases(desk, MEMBER)
+    refused = desk("try", "--all", "--implementation", "canned", exits=2)
+    assert "holds no implied relationship" in refused.stderr
+
+
+def test_a_tool_that_exports_nothing_is_inapplicable(desk, oracle):
+    add_cases(desk, MEMBER)
+    assert [row["outcome"] for row in desk.run(verb="try")] == ["inapplicable"]
+
+
+def test_a_recorded_run_keeps_one_compressed_export_its_model_and_its_library(
+    desk, witnesses, real_build, oracle
+):
+    real_build("opensysml", "0.11.0")
+    text = b"package Kiln { part def Door { attribute width; } }\n"
+    witnesses(kiln=text)
+    desk.confirm(*add_cases(desk, *RULES))
+    assert set(outcomes(desk.run(tool="opensysml")).values()) == {"passed"}
+    blobs = [path.read_bytes() for path in (desk.root / "ledger" / "blobs").glob("*/*")]
+    (packed,) = (blob for blob in blobs if blob.startswith(b"\x1f\x8b"))
+    assert "Door" in [
+        element.get("declaredName") for element in json.loads(gzip.decompress(packed))
+    ]
+    assert text in blobs
+    records = b"".join(path.read_bytes() for path in desk.segments())
+    assert b"PartDefinition" not in records + b"".join(set(blobs) - {packed})
+    assert records.count(oracle.library_digest.encode()) == len(RULES)
+    desk("verify")
+    assert "0 new verdicts" in desk("rescore").stderr
+
+    desk.run("--save", saved := desk.root / "trials.jsonl", tool="opensysml", verb="try")
+    assert saved.read_text().count('"saved"') == 1
+    shown = desk.json("rules", "show", MEMBER.lower())["results"]
+    assert [(row["outcome"], row["trial"]) for row in shown] == [
+        ("passed", False),
+        ("passed", True),
+    ]
+
+
+def rests_on(rule, repairs):
+    oracle = Oracle(reference().metamodel(), repairs, lambda: None)
+    return oracle.rests_on(oracle.rulebook.rule(rule))
+
+
+def test_a_claim_rests_on_the_repairs_of_operations_that_it_reaches_and_no_others(oracle):
+    repairs, operation = reference().repairs, "Type::inheritableMemberships"
+    reworded = [r._replace(note="Other.") if r.of == operation else r for r in repairs]
+    through_two_calls = "deriveTypeInheritedMembership"
+    assert rests_on(through_two_calls, reworded) != rests_on(through_two_calls, repairs)
+    assert operation not in oracle.rests_on(oracle.rulebook.rule(MEMBER))
+
+
+def test_a_change_of_reading_makes_a_claim_cant_tell_until_it_is_confirmed_anew(
+    desk, witnesses, monkeypatch
+):
+    witnesses(good=model(GOOD))
+    desk.tool("canned", "none", CANNED)
+    desk.confirm(*add_cases(desk, MEMBER))
+    monkeypatch.setitem(errata.READINGS, "closure", "A closure leaves out its source.")
+    (row,) = desk.run(tool="canned")
+    assert (row["outcome"], "readings" in row["reason"]) == ("cantTell", True)
+    add_cases(desk, MEMBER)
+    assert (
+        "no confirmed claim" in desk("run", "--all", "--implementation", "canned", exits=2).stderr
+    )
+
+
+def test_a_claim_is_judged_with_its_own_repairs(desk, witnesses):
+    witnesses(good=model(GOOD))
+    desk.tool("canned", "none", CANNED)
+    repair = {"fragment": "OwningMembership", "replacement": "FeatureMembership"}
+    repair |= {"kind": "meaning", "support": "Made up."}
+    add_cases(desk, MEMBER, edit=lambda case: case.update(repairs=[repair]))
+    assert [row["outcome"] for row in desk.run(tool="canned", verb="try")] == ["failed"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"rests_on": None}, "needs its rests_on"),
+        ({"rests_on": ["a"]}, "rests_on must be a mapping"),
+        ({"rule": "two words"}, "the name of one rule"),
+        ({"repairs": [{"fragment": "a"}]}, "a repair has a fragment"),
+        ({"repairs": "none"}, "repairs must be a list"),
+        ({"files": {"m.sysml": "package P;"}}, "takes no files"),
+    ],
+)
+def test_a_malformed_claim_is_refused(desk, fields, message):
+    case = {"id": "r", "method": "rule-check", "intent": "values", "expected": None, "files": None}
+    case |= {"rule": MEMBER, "rests_on": {"readings": "0"}, **fields}
+    assert message in desk("testcase", "import", desk.case_file(case), exits=2).stderr
+
+
+def check(desk, tmp_path, *arguments, exits=0, **models):
+    for name, text in models.items():
+        (tmp_path / f"{name}.sysml").write_bytes(text)
+    paths = [tmp_path / f"{name}.sysml" for name in models]
+    return desk("rules", "check", *paths, *arguments, exits=exits)
+
+
+def test_check_gives_a_line_for_each_rule_and_flags_what_no_tool_satisfies(desk, oracle, tmp_path):
+    tools = []
+    for name in ("one", "two"):
+        desk.declare(name, "none", CANNED)
+        tools += ["--implementation", name]
+    printed = check(desk, tmp_path, *tools, "--format", "json", exits=1, bad=model(BAD)).stdout
+    rows = [json.loads(line) for line in printed.splitlines()]
+    assert len({(row["rule"], row["implementation"], row["version"]) for row in rows}) == 2 * 623
+    assert {row["rule"] for row in rows if row["outcome"] == "failed"} == {MEMBER}
+    assert {row["rule"] for row in rows if row["suspect"]} == {MEMBER}
+    both = check(desk, tmp_path, *tools, exits=1, bad=model(BAD), good=model(GOOD)).stdout
+    assert f"Package P ({tmp_path / 'bad.sysml'})" in both
+    assert "Suspect" not in both
+
+
+def test_check_groups_the_rules_that_one_missing_relationship_breaks(desk, oracle, tmp_path):
+    desk.declare("one", "implied", CANNED)
+    bare = model(package(D="PartDefinition"))
+    printed = check(desk, tmp_path, "--implementation", "one", exits=1, bare=bare).stdout
+    assert printed.count("the rule gives false") == 1
+    assert "with 4 more rules" in printed
+
+
+def test_check_exits_0_if_nothing_fails_and_2_on_bad_input(desk, oracle, tmp_path):
+    desk.declare("one", "none", CANNED)
+    tool = ("--implementation", "one")
+    assert "passed" in check(desk, tmp_path, *tool, "--rule", MEMBER, good=model(GOOD)).stdout
+    assert "did you mean" in check(desk, tmp_path, *tool, "--rule", "ownedMember", exits=2).stderr
+    assert "cannot read" in check(desk, tmp_path, *tool, "absent.sysml", exits=2).stderr
+    (tmp_path / "empty").mkdir()
+    assert "has 0" in check(desk, tmp_path, *tool, tmp_path / "empty", exits=2).stderr
+
+
+def test_the_errata_document_has_every_repair_with_its_place(desk, oracle):
+    document, data = desk("rules", "errata").stdout, desk.json("rules", "errata")
+    assert document.count("```diff") == len(reference().repairs)
+    assert "### `deriveDefinitionOwnedInterface` (SysML 8.3.6.2, page " in document
+    assert all(entry["printed"] != entry["repaired"] for entry in data["errata"])
