@@ -2,7 +2,7 @@
 package Orchard {
     private import ScalarValues::Integer;
     enum def Season { spring; autumn; }
-    attribute def Harvest { attribute baskets : Integer; }
+    attribute def Harvest { attribute baskets : Integer; assert constraint { true } }
     occurrence def Year { event occurrence frost; occurrence picking; }
     individual part def OldTree;
     individual part oldTree : OldTree {

@@ -60,7 +60,7 @@ def test_an_absent_property_is_empty_only_if_the_tool_claims_to_export_all(oracl
 
 def test_a_null_is_not_false(oracle):
     model = package(u=("PartUsage", {"isComposite": True, "isReference": None}))
-    assert outcome_of(oracle, "deriveUsageIsReference", model).outcome == "failed"
+    assert outcome_of(oracle, "deriveUsageIsReference", model).outcome == "cantTell"
 
 
 def test_a_rules_inputs_are_the_tools_own_so_one_fault_shows_once(oracle):

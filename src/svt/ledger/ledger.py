@@ -67,7 +67,7 @@ class Ledger:
     def damage_to(self, summary: Summary) -> Refusal | None:
         """The error to raise if a claim's files are missing or changed on disk."""
         folder = self.contents.folder(summary.key)
-        fixtures = list(map(Fixture.parse, summary.fixtures.split("\n")))
+        fixtures = list(map(Fixture.parse, filter(None, summary.fixtures.split("\n"))))
         # Most files are in their case's folder, where no record has to be read to find them.
         elsewhere = [f for f in fixtures if matching(folder / f.name, f.sha256) is None]
         try:

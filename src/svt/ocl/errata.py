@@ -25,6 +25,10 @@ READINGS = {
         " closure. Repeats count only in a property that is not unique."
     ),
     "calls": "self.oclAsType(T).op() calls the operation that T has, not a redefinition of it.",
+    "library": (
+        "A comparison leaves out the library's unnamed members, which differ between tools, and no"
+        " constraint in an attribute of the library is composite."
+    ),
     "absent": (
         "An association end that no export holds is the inverse of its opposite. A derived"
         " property that a rule reads, and that the export or the library lacks, is derived by its"

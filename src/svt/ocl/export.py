@@ -76,6 +76,8 @@ class Export(Graph):
             return default_of(element, property_)
         if self._is_complete or any(p.name in element.record for p in family):
             return shaped((), property_)
+        if property_.name == "relatedFeature" and self._has_an_implied_end(element):
+            raise NotExported(property_.name)
         if rule := self.library.rulebook.derivation(element.meta, property_):
             if self._details_needed(rule).issubset(self.details):
                 return as_value(rule.function(element), property_)
@@ -116,6 +118,11 @@ class Export(Graph):
             return self._owners.get(element)
         owners: list[Element | None] = [getattr(element, key, None) for key in _UP]
         return next(filter(None, owners), None)
+
+    def _has_an_implied_end(self, connector: Any) -> bool:
+        """Only an implied relationship says where the succession of a transition starts."""
+        ends = () if self.has_implied else connector.connectorEnd
+        return not all(end.ownedReferenceSubsetting for end in ends)
 
     def _is_stub(self, element: Element) -> bool:
         """Some tools list the library elements that a model refers to, without their contents."""

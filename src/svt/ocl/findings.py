@@ -88,9 +88,23 @@ def _comparison(rule: Compiled, export: Export) -> Callable[[Element], bool]:
     def holds(element: Element) -> bool:
         exported = export.exported(element, property_)
         derived = derive(element) if property_.type.many else listed(derive(element))
-        return exported == derived or _same(rule, exported, derived)
+        if exported == derived:
+            return True
+        if not exported and property_.type.name == "Boolean":
+            raise Undecided(f"its {property_.name} is neither true nor false")
+        return _same(rule, _portable(export, exported), _portable(export, derived))
 
     return holds
+
+
+def _portable(export: Export, items: Items) -> Items:
+    """Without the library's unnamed members, which differ from one tool's library to the next."""
+
+    def varies(item: Any) -> bool:
+        is_library = isinstance(item, Element) and item.graph is not export
+        return bool(is_library and item.is_Membership and item.memberName is None)
+
+    return tuple([item for item in items if not varies(item)])
 
 
 def _has_value(export: Export, property_: Property) -> Callable[[Element], bool]:
@@ -111,6 +125,7 @@ def _violation(rule: Compiled, export: Export, element: Element) -> Violation:
     if not rule.derives:
         return Violation(name, place, "false", "; ".join(_evidence(rule, export, element)))
     exported, derived = export.exported(element, rule.derives), as_items(rule.function(element))
+    exported, derived = _portable(export, exported), _portable(export, derived)
     gives, has = shown(export, derived), shown(export, exported)
     if len(derived) + len(exported) > _SHOWN:
         # Long lists are told apart by their difference.

@@ -69,6 +69,12 @@ class _Package(Graph):
     def __init__(self, content: bytes, library: Library) -> None:
         super().__init__(content, library.rulebook.classes)
         self._library = library
+        constraints: list[Any] = self.of_kind("ConstraintUsage")
+        # The export makes these composite, against SysML 7.7.2, and that would fail other tools.
+        for constraint in constraints:
+            owner = constraint.owningRelationship.owningRelatedElement
+            if owner.is_AttributeDefinition or owner.is_AttributeUsage:
+                constraint.isComposite = False
 
     def find(self, id_: str) -> Element:
         if element := self.by_id.get(id_) or self._library.find(id_):

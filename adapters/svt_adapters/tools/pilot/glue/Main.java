@@ -112,6 +112,9 @@ public final class Main {
         // The library links itself lazily and for good. A model that hides a part of it must
         // neither find the old links nor leave its own behind.
         Workspace workspace = warm.hidesLibrary(request.paths()) ? new Workspace(library) : warm;
+        if (request.details != null) {
+            workspace.transformLibraryBase();
+        }
         List<Workspace.Finding> issues = workspace.check(request.paths());
         reply.put("issues", issues);
         reply.put("checked", request.files);

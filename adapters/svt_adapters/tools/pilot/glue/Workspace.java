@@ -70,6 +70,15 @@ final class Workspace {
         pilot.getInputResources().clear();
     }
 
+    /**
+     * The Pilot's exporter first transforms the whole library, which takes over a minute. Implied
+     * bindings need the featuring types that this gives to the features of these two packages.
+     */
+    void transformLibraryBase() {
+        Stream.of("Base", "Performances")
+                .forEach(name -> ElementUtil.transformAll(libraryRoots.get(name), false));
+    }
+
     /** Where specialization is circular, what the Pilot caches depends on what it was asked first. */
     void clearLibraryCaches() {
         if (libraryNamespaces == null) {
