@@ -17,22 +17,24 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from bench import rules as rule_figures
 from bench import synthetic
 from svt.claims import confirmations
 from svt.claims.authoring import Author, case_input_of
 from svt.claims.pdf_store import PdfStore
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
-from svt.methods.cycle.method import INTERCHANGE_CYCLE
 from svt.methods.steps import TWIN
 from svt.records.claims import claim_of
 from svt.records.sources import Citation, DocumentRevision, cited
+from svt.running.reference import reference as shipped_reference
 from svt.running.tasks import task_for
 
 SVT = shutil.which("svt", path=Path(sys.executable).parent)
 SCRATCH = Path(tempfile.mkdtemp(prefix="svt-bench-"))
 # Users run compiled modules, and so must both sides here.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+SMALL_CASES = ("validation", "resolution", "evaluation", "grammar", "state-machines")
 SERIAL = itertools.count()
 MISSED = []
 
@@ -180,7 +182,7 @@ def batch():
     """500 confirmed claims, the starter suite's over again, and the calls that they make."""
     cost(SVT, "init", root := SCRATCH / "batch")
     with Ledger(root) as scratch:
-        starter = [e for e in Selection().choose(scratch.store) if e.method != INTERCHANGE_CYCLE]
+        starter = [e for e in Selection().choose(scratch.store) if e.category in SMALL_CASES]
         with scratch.writing("import") as draft:
             author, keys = Author(scratch, draft, update=False), []
             for number, each in zip(range(500), itertools.cycle(starter)):
@@ -227,6 +229,31 @@ def pilot():
     )
 
 
+def rules():
+    cost(SVT, "toolchain", "install", rule_figures.PILOT)
+    with rule_figures.exporter() as export:
+        # The first exports link the library and warm Java up, which is not writing.
+        for _ in range(2):
+            exports, times = zip(*map(export, shipped_reference().witnesses.values()), strict=True)
+        small, large = (export(rule_figures.flat_model(size))[0] for size in (20, 200))
+    whole, small, large = map(rule_figures.judged, (exports, [small], [large]))
+    rate, prototype = whole.evaluations / whole.seconds, rule_figures.PROTOTYPE_RATE
+    row("rule evaluations a CPU second / a prototype's", rate, prototype, at_least=3.125, unit="/s")
+    row(
+        "judging the witnesses' exports / the Pilot writing them",
+        whole.seconds,
+        sum(times),
+        at_most=1,
+    )
+    row("all rules: 400 members / 40", large.seconds, small.seconds, at_most=12.5)
+    row(
+        "distinguishability: 400 members / 40",
+        large.distinguishing,
+        small.distinguishing,
+        at_most=12.5,
+    )
+
+
 def quotes():
     if not os.environ.get("SVT_SPEC_DIR"):
         print("| checking 500 quotes: skipped, since SVT_SPEC_DIR is not set | | | |")
@@ -256,6 +283,7 @@ PARTS = (
     reading,
     opensysml,
     pilot,
+    rules,
     quotes,
     importing,
     indexing,

@@ -10,6 +10,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from bench import rules as rule_figures
 from svt.corpora import examples
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -116,6 +117,34 @@ def suite(root):
     return suite_table(try_suite(root))
 
 
+def rules_table(rows, tools=TOOLS):
+    kinds = ("derive", "check", "validate")
+
+    def cells(tool):
+        own = [row for row in rows if tool == "{implementation}@{version}".format(**row)]
+        return (" / ".join(map(str, rule_figures.tally(own, kind))) for kind in kinds)
+
+    sizes = [len({row["rule"] for row in rows if row["rule"].startswith(kind)}) for kind in kinds]
+    header = (" / ".join(OUTCOMES), *(f"{n} `{k}`" for n, k in zip(sizes, kinds, strict=True)))
+    return table(header, [(TOOLS[tool], *cells(tool)) for tool in tools])
+
+
+def rules(_root):
+    return rules_table(rule_figures.checked(*TOOL_FLAGS)[0])
+
+
+def rules_on_examples(root):
+    (folder := Path(root, "models")).mkdir()
+    models, files = rule_figures.example_models(corpus_folder("SVT_RELEASE_DIR"), folder)
+    pilot = rule_figures.PILOT
+    rows, warnings = rule_figures.checked(*models, "--implementation", pilot, "--timeout", "1800")
+    sys.stderr.writelines(f"{warning}\n" for warning in warnings)
+    summary = (
+        f"The {files} files make {len(models)} models, of which {len(warnings)} gave no export."
+    )
+    return f"{rules_table(rows, [pilot])}\n\n{summary}"
+
+
 def training_models():
     """The training examples in folders 01 to 25 that need no other file."""
     release = corpus_folder("SVT_RELEASE_DIR")
@@ -193,7 +222,10 @@ def performance():
     return text, benchmark.returncode
 
 
-LEDGER_PARTS = {part.__name__: part for part in (coverage, suite, interchange, corpora)}
+LEDGER_PARTS = {
+    part.__name__: part
+    for part in (coverage, suite, rules, rules_on_examples, interchange, corpora)
+}
 PARTS = [*LEDGER_PARTS, "performance"]
 
 

@@ -98,7 +98,7 @@ def test_a_recorded_run_keeps_one_compressed_export_its_model_and_its_library(
     ]
     assert text in blobs
     records = b"".join(path.read_bytes() for path in desk.segments())
-    assert b"PartDefinition" not in records + b"".join(set(blobs) - {packed})
+    assert b"@type" not in records + b"".join(set(blobs) - {packed})
     assert records.count(oracle.library_digest.encode()) == len(RULES)
     desk("verify")
     assert "0 new verdicts" in desk("rescore").stderr
