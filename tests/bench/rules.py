@@ -92,7 +92,7 @@ def tally(rows, kind):
 
 
 def example_models(release, into):
-    """Folders that hold every example file, each with those that it needs. Also counts the files."""
+    """Folders that hold every example file with those that it needs, and the count of files."""
     cases = examples.read(Path(release)).cases
     models = {frozenset(case.files.items()) for case in cases}
     largest = sorted((m for m in models if not any(m < other for other in models)), key=sorted)

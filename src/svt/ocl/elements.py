@@ -143,7 +143,7 @@ class Graph:
         """Raises `Undecided` or `NotExported`."""
         if property_.is_end:
             return shaped(self.inverse(element, property_), property_)
-        for relative in element.meta.family(property_):
+        for relative in element.meta.families.get(property_.name, ()):
             if relative.name in element.record and (items := self.stated(element, relative)):
                 return as_value(items, property_)
         return self.absent(element, property_)
@@ -177,7 +177,8 @@ class Graph:
                 for held in () if is_unstated else as_items(getattr(holder, opposite.name)):
                     index[held].append(holder)
             self._inverses[property_] = index
-        return of_type(tuple(self._inverses[property_].get(element, ())), property_)
+        holders = self._inverses[property_].get(element)
+        return of_type(tuple(holders), property_) if holders else ()
 
     def find(self, id_: str) -> Element:
         """Raises `Undecided`."""

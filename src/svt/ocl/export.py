@@ -69,6 +69,8 @@ class Export(Graph):
         return found and found.memberElement  # type: ignore[no-any-return]
 
     def absent(self, element: Element, property_: Property) -> Any:
+        if self._is_complete and property_.is_derived:
+            return shaped((), property_)
         family = element.meta.family(property_)
         if not any(relative.is_derived for relative in family):
             if (opposite := property_.opposite) and not (opposite.is_end or opposite.is_derived):

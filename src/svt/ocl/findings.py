@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from svt.ocl.elements import Element, NoOcl, NotExported, Undecided, as_items
 from svt.ocl.export import Export
-from svt.ocl.metamodel import Property
 from svt.ocl.rulebook import Compiled, OutOfTime
-from svt.ocl.runtime import Items, listed, unique
+from svt.ocl.runtime import Items, unique
 
 _SHOWN = 4
+_EMPTY = object()
 _BETWEEN_CLOCK_READINGS = 8
 # What compiled OCL raises on an element of the wrong kind, or on null where a number belongs.
 _ILL_TYPED = (AttributeError, TypeError)
@@ -51,16 +51,15 @@ class Findings:
 def evaluate(rule: Compiled, export: Export) -> Findings:
     found, check_time = Findings(), export.library.rulebook.check_time
     holds = _comparison(rule, export) if rule.derives else rule.function
-    is_exercised = _has_value(export, rule.derives) if rule.derives else rule.premise
     for number, element in enumerate(export.of_kind(rule.body.context)):
         try:
             if not number % _BETWEEN_CLOCK_READINGS:
                 check_time()
-            if not holds(element):
+            if not (result := holds(element)):
                 found.violation = found.violation or _violation(rule, export, element)
                 found.false_for.append(element.id)
                 continue
-            if not found.example and is_exercised(element):
+            if not (result is _EMPTY or found.example) and (rule.derives or rule.premise(element)):
                 found.example = export.describe(element)
             found.held += 1
         except NotExported as error:
@@ -81,18 +80,23 @@ def _cause(error: Exception) -> str:
     return str(error) if isinstance(error, Undecided) else f"a value is of the wrong kind ({error})"
 
 
-def _comparison(rule: Compiled, export: Export) -> Callable[[Element], bool]:
-    derive, property_ = rule.function, rule.derives
+def _comparison(rule: Compiled, export: Export) -> Callable[[Element], object]:
+    """Whether a derive rule holds for an element; `_EMPTY` if it does, but with no value."""
+    derive, read, property_ = rule.function, export.exported, rule.derives
     assert property_
+    is_many = property_.type.many
 
-    def holds(element: Element) -> bool:
-        exported = export.exported(element, property_)
-        derived = derive(element) if property_.type.many else listed(derive(element))
-        if exported == derived:
-            return True
-        if not exported and property_.type.name == "Boolean":
-            raise Undecided(f"its {property_.name} is neither true nor false")
-        return _same(rule, _portable(export, exported), _portable(export, derived))
+    def holds(element: Element) -> object:
+        exported, derived = read(element, property_), derive(element)
+        if not is_many:
+            derived = () if derived is None else (derived,)
+        if exported != derived:
+            if not exported and property_.type.name == "Boolean":
+                raise Undecided(f"its {property_.name} is neither true nor false")
+            exported, derived = _portable(export, exported), _portable(export, derived)
+            if not _same(rule, exported, derived):
+                return False
+        return True if derived and derived[0] is not False else _EMPTY
 
     return holds
 
@@ -105,10 +109,6 @@ def _portable(export: Export, items: Items) -> Items:
         return bool(is_library and item.is_Membership and item.memberName is None)
 
     return tuple([item for item in items if not varies(item)])
-
-
-def _has_value(export: Export, property_: Property) -> Callable[[Element], bool]:
-    return lambda element: export.exported(element, property_) not in ((), (False,))
 
 
 def _same(rule: Compiled, exported: Items, derived: Items) -> bool:

@@ -89,7 +89,7 @@ class Metaclass:
 
     def family(self, property_: Property) -> list[Property]:
         """The attributes that share its value here, by redefinition. The most general is first."""
-        return self._families.get(property_.name, [property_])
+        return self.families.get(property_.name, [property_])
 
     def subsetted(self, property_: Property) -> list[Property]:
         """A derived property with no rule holds what all of these have in common."""
@@ -98,7 +98,8 @@ class Metaclass:
         return [p for p in wider if not p.is_end and p not in family]
 
     @cached_property
-    def _families(self) -> dict[str, list[Property]]:
+    def families(self) -> dict[str, list[Property]]:
+        """By name, for the attributes that redefine or are redefined."""
         attributes = [p for c in self.lineage[::-1] for p in c.own_properties if not p.is_end]
         groups = {p.name: {p.name} for p in attributes}
         for attribute in attributes:
