@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeAlias
 import msgspec
 
 from svt.ocl.metamodel import Metaclass, Metamodel, Property
-from svt.ocl.runtime import Items, listed
+from svt.ocl.runtime import Items, listed, unique
 from svt.ocl.types import NUMBER
 
 Record: TypeAlias = dict[str, msgspec.Raw]
@@ -224,7 +224,7 @@ def of_type(items: Items, property_: Property) -> Items:
 def shaped(items: Items, property_: Property) -> Any:
     """The items as the value of this property: a tuple, one item or None."""
     if property_.type.many:
-        return items
+        return unique(items) if property_.is_unique and len(items) > 1 else items
     if len(items) > 1:
         raise Undecided(f"an element has {len(items)} values of {property_.name}, which takes one")
     if not items and property_.type.name == "Boolean":
