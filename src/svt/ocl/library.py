@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,14 +10,12 @@ import msgspec
 from svt.ocl.elements import (
     Element,
     Graph,
-    Record,
+    Link,
     Undecided,
     Unreadable,
     as_value,
     common_value,
     default_of,
-    records,
-    references,
 )
 from svt.ocl.metamodel import Property
 from svt.ocl.rulebook import Rulebook
@@ -94,26 +93,29 @@ class _Package(Graph):
         return default_of(element, property_)
 
 
+class _Outline(msgspec.Struct, gc=False, rename={"id": "@id"}):
+    id: str
+    declaredName: str | None = None
+    ownedRelationship: tuple[Link, ...] = ()
+    ownedRelatedElement: tuple[Link, ...] = ()
+
+
 def split(content: bytes) -> tuple[dict[str, list[str]], dict[str, bytes]]:
     """From an export of the whole library, each package's ids and export. Raises `Unreadable`."""
-    by_id = {id_: record for id_, _, record in records(content)}
-    owned = {id_: _owned(record) for id_, record in by_id.items()}
     ids, contents = {}, {}
-    for root in sorted(by_id.keys() - {id_ for children in owned.values() for id_ in children}):
-        members = [root]
-        for id_ in members:
-            members += owned.pop(id_, ())
-        try:
-            name = next(
-                by_id[id_]["declaredName"] for id_ in members if "declaredName" in by_id[id_]
-            )
-            package = msgspec.json.encode([by_id[id_] for id_ in members])
-        except (KeyError, StopIteration):
-            raise Unreadable("a package of the library is not whole, or has no name") from None
-        name_ = msgspec.json.decode(name, type=str)
-        ids[name_], contents[name_] = members, package
+    try:
+        outlines = msgspec.json.decode(content, type=list[_Outline])
+        raws = msgspec.json.decode(content, type=list[msgspec.Raw])
+        by_id = {outline.id: (outline, raw) for outline, raw in zip(outlines, raws, strict=True)}
+        owned = {
+            e.id: [r.id for r in e.ownedRelationship + e.ownedRelatedElement] for e in outlines
+        }
+        for root in sorted(by_id.keys() - chain.from_iterable(owned.values())):
+            members = [root]
+            for id_ in members:
+                members += owned.pop(id_)
+            name = next(filter(None, (by_id[id_][0].declaredName for id_ in members)))
+            ids[name], contents[name] = members, msgspec.json.encode([by_id[m][1] for m in members])
+    except (msgspec.DecodeError, KeyError, StopIteration):
+        raise Unreadable("it is not a whole library of named packages") from None
     return ids, contents
-
-
-def _owned(record: Record) -> list[str]:
-    return [*references(record, "ownedRelationship"), *references(record, "ownedRelatedElement")]

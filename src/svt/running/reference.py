@@ -7,7 +7,6 @@ import functools
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 
 _EXPORT_LIMIT = 1800.0
 # Raise it when the library is exported or packed differently.
-_CACHE_FORMAT = 2
+_CACHE_FORMAT = 3
 _INDEX = "index.json"
 T = TypeVar("T")
 
@@ -97,7 +96,7 @@ class ShippedReference:
         key = sha256(
             f"{_CACHE_FORMAT} {self._package.binary_digest} {self._package.library_digest}"
         )
-        path = cache.cache_folder() / "rules" / f"library-{key[:16]}.zip"
+        path = cache.cache_folder() / "rules" / f"library-{key[:16]}"
         if library := _read_library(path):
             return library
         try:
@@ -134,26 +133,29 @@ def reference(offline: bool = False) -> ShippedReference:
 
 
 def _packed(export: bytes) -> bytes:
-    """One member for each package, so that only those which a model uses are ever parsed."""
+    """A digest, and a ZIP file with a member for each package: only those in use are parsed."""
+    from svt.ocl.elements import Unreadable
     from svt.ocl.library import split
 
-    ids, packages = split(export)
+    try:
+        ids, packages = split(export)
+    except Unreadable as error:
+        raise Refusal(f"the library's export cannot be read: {error}") from None
     with zipfile.ZipFile(
         buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
     ) as file:
         file.writestr(_INDEX, json.dumps({"digest": sha256(export), "ids": ids}))
         for name, content in packages.items():
             file.writestr(name, content)
-    return buffer.getvalue()
+    return f"{sha256(buffer.getvalue())}\n".encode() + buffer.getvalue()
 
 
 def _read_library(path: Path) -> "LibraryExport | None":
     """None if the cache is missing or damaged."""
     from svt.ocl.library import LibraryExport
 
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
-        index = json.loads(archive.read(_INDEX))
-        return None if archive.testzip() else LibraryExport(**index, read=archive.read)
-    except (OSError, ValueError, KeyError, TypeError, EOFError, zlib.error, zipfile.BadZipFile):
+    digest, _, content = path.read_bytes().partition(b"\n") if path.is_file() else (b"", b"", b"")
+    if digest != sha256(content).encode():
         return None
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return LibraryExport(**json.loads(archive.read(_INDEX)), read=archive.read)
