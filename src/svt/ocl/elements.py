@@ -35,14 +35,14 @@ class NotExported(Exception):
     """A rule needs a derived property that the export lacks. The message is its name."""
 
 
-class Link(msgspec.Struct, gc=False):
+class IdReference(msgspec.Struct, gc=False):
     id: str = msgspec.field(name="@id")
 
 
 _ID = attrgetter("id")
 _RECORDS = msgspec.json.Decoder(list[Record])
 _TEXT = msgspec.json.Decoder(str)
-_REFERENCES = msgspec.json.Decoder(list[Link] | Link | None)
+_REFERENCES = msgspec.json.Decoder(list[IdReference] | IdReference | None)
 _VALUES = {
     "Boolean": msgspec.json.Decoder(list[bool] | bool | None),
     NUMBER: msgspec.json.Decoder(list[int | float] | int | float | None),

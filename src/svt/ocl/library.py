@@ -10,7 +10,7 @@ import msgspec
 from svt.ocl.elements import (
     Element,
     Graph,
-    Link,
+    IdReference,
     Undecided,
     Unreadable,
     as_value,
@@ -96,8 +96,8 @@ class _Package(Graph):
 class _Outline(msgspec.Struct, gc=False, rename={"id": "@id"}):
     id: str
     declaredName: str | None = None
-    ownedRelationship: tuple[Link, ...] = ()
-    ownedRelatedElement: tuple[Link, ...] = ()
+    ownedRelationship: tuple[IdReference, ...] = ()
+    ownedRelatedElement: tuple[IdReference, ...] = ()
 
 
 def split(content: bytes) -> tuple[dict[str, list[str]], dict[str, bytes]]:
