@@ -26,8 +26,8 @@ contested:
   - rules: [validateFeatureChainingFeatureConformance]
     kind: prose-vs-ocl
     reference: >-
-      An initial value needs the chain that.startShot, but startShot is not featured within that.
-      KerML 8.4.4.11 takes that to be typed by Occurrence there, and the rule makes no such exception.
+      An initial value needs the chain that.startShot, but startShot is not featured within `that`.
+      KerML 8.4.4.11 takes `that` to be typed by Occurrence there, and the rule makes no such exception.
   - rules: [validateSubsettingFeaturingTypes]
     kind: prose-vs-ocl
     reference: >-

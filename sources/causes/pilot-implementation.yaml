@@ -147,6 +147,21 @@ causes:
     explanation: >-
       Atlas::Chart has `render engraved`, so its viewRendering is Atlas::engraved (SysML 8.3.26.7).
       The export gives the unnamed usage that references it.
+  - title: "A constraint in an attribute definition is composite"
+    whose: tool
+    build: pilot-implementation@0.57.0
+    rules: [validateAttributeDefinitionFeatures]
+    explanation: >-
+      Orchard::Harvest is an attribute definition that asserts a constraint, and every feature of an
+      attribute definition is referential (SysML 7.7.2). The export makes the constraint composite,
+      and the Pilot reports no error.
+  - title: "An association's targets drop repeats that its related types keep"
+    whose: specification
+    build: pilot-implementation@0.57.0
+    rules: [deriveRelationshipRelatedElement]
+    explanation: >-
+      Canal::Crew relates Barge, Horse and Horse, and the export lists all three, as relatedType
+      must (KerML 8.3.4.4.2). The rule joins source and target, and targetType holds Horse once.
   - title: "The featuring rule for multiplicities reads owningType"
     whose: specification
     build: pilot-implementation@0.57.0
@@ -164,7 +179,7 @@ causes:
       - validateSubsettingFeaturingTypes
     explanation: >-
       The binding for the initial value of Orchard::oldTree::rings must be featured by the chain
-      that.startShot (KerML 8.4.4.11), and in the export it is. But that is not typed by Occurrence,
+      that.startShot (KerML 8.4.4.11), and in the export it is. But `that` is not typed by Occurrence,
       so neither startShot nor the bound feature is featured within what the rules demand.
   - title: "isFeaturedWithin ignores indirect featuring"
     whose: specification
