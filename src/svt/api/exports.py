@@ -10,7 +10,7 @@ from svt.ledger.gate import BAD_SIGNATURE
 from svt.messages import warn
 from svt.reports import baseline as baselines
 from svt.reports.folder import write_files
-from svt.results.columns import columns_of_scope, with_binaries
+from svt.results.columns import columns_of_scope, with_binaries, with_witnesses
 from svt.results.scope import Scope
 from svt.studies import report_tables
 from svt.text import plural
@@ -49,7 +49,7 @@ def export_junit(
         # A CI system would show an empty file as a success.
         hint = f"get some with: svt {'try' if scope.trial else 'run'} --all"
         raise Refusal("there are no results to export", hint)
-    changes = None
+    columns, changes = [with_witnesses(scope, column) for column in columns], None
     if baseline:
         known = baselines.read(baseline)
         baselines.require_columns(known, baseline, columns)

@@ -1,5 +1,6 @@
 """Commands that compile results: report, diff and coverage."""
 
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,9 +20,7 @@ from svt.cli.options import (
 from svt.cli.output import format_option, print_aligned, print_json, print_result
 from svt.ledger.selection import Selection
 from svt.messages import note
-from svt.reports import coverage as covering
 from svt.reports.plain import difference_as_data
-from svt.reports.wording import LEGEND
 from svt.results.columns import columns_of_scope
 from svt.results.scope import TRIAL_NOTICE, Scope
 
@@ -84,15 +83,20 @@ def diff(selection: Selection, trial: bool, as_json: bool, **sides: Any) -> None
 
 
 @click.command()
-@click.option("--rules", "by_rule", is_flag=True, help="Print a row per rule, not per clause.")
+@click.option(
+    "--rules", "by_rule", is_flag=True, help="Print a row per validate rule, not per clause."
+)
+@click.option("--classes", is_flag=True, help="Print a row per conformance class and kind of rule.")
+@click.option("--all-rules", is_flag=True, help="List every derive, check and validate rule.")
 @combined(implementation_option, selection_options, trial_option, format_option)
-def coverage(by_rule: bool, as_json: bool, **filters: Any) -> None:
-    """Show, by clause, which validation rules have cases, and how each tool does on them."""
+def coverage(by_rule: bool, classes: bool, all_rules: bool, as_json: bool, **filters: Any) -> None:
+    """Show which rules and conformance classes have cases, and how each tool does on them."""
     scope = open_scope(filters, or_starter=True)
-    clauses = covering.coverage(scope)
     if as_json:
-        print_json(covering.as_json(scope, clauses))
+        print_json(api.coverage_as_data(scope))
         return
     _print_trial_notice(scope)
-    print_aligned(covering.as_rows(scope, clauses, by_rule=by_rule))
-    print_result("", covering.totals_in_words(clauses), *([LEGEND] if scope.tested else []))
+    tables = api.coverage_tables(scope, by_rule, classes, all_rules, sys.stdout.isatty())
+    for number, table in enumerate(tables):
+        print_result(*([""] if number else []))
+        print_aligned(table)

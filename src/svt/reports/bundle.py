@@ -1,7 +1,7 @@
 """One result as a folder from which a tool's maintainer can reproduce it without svt."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from svt.ledger.selection import Selection
 from svt.records.base import id_in
 from svt.records.claims import Claim, claim_from
 from svt.records.ids import slug
+from svt.records.judgement import Outcome
 from svt.records.results import Result
 from svt.records.review import Confirmation
 from svt.records.runs import Execution
@@ -18,7 +19,7 @@ from svt.records.store import get
 from svt.reports.case_report import CaseReport, Evidence, evidence_of
 from svt.reports.folder import stem_of
 from svt.reports.markdown import render
-from svt.reports.plain import result_as_data
+from svt.reports.plain import result_as_data, witnesses_as_data
 from svt.results.scope import TRIAL_NOTICE, Scope
 from svt.results.sources import ColumnLabel
 from svt.toolchain import catalogue
@@ -42,7 +43,14 @@ def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
     own = scope if scope.trial else Scope(scope.ledger, selection, tool)
     case = CaseReport(own, result.case, claim=_claim_as_run(scope, result))
     evidence = evidence_of(scope, result)
+    facts, models = witnesses_as_data(evidence), case.raw_files
+    if evidence.witnesses:
+        models = {"model": dict(evidence.witnesses.needed)}
+        steps = [e for e in evidence.exchanges if e.witness.keys() <= models["model"].keys()]
+        evidence = replace(evidence, exchanges=steps)
+    facts = _facts(scope, case, heading, evidence) | facts
     is_current = case.claim.digest == case.standing.claim.digest
+    is_failure = result.verdict.outcome == Outcome.FAILED
     changes = [c for c in case.changes() if c[0].version.implementation == tool]
     values: dict[str, Any] = {
         "case": case,
@@ -53,16 +61,17 @@ def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
         "is_current": is_current,
         "changes": changes if is_current else [],
         "package": _package(heading, evidence),
+        "causes": [c for c in case.causes(heading) if c.fault and is_current and is_failure],
         "typed": _kernel_commands(evidence),
     }
     files = {
-        _FACTS: (json.dumps(_facts(scope, case, heading, evidence), indent=2) + "\n").encode(),
+        _FACTS: (json.dumps(facts, indent=2) + "\n").encode(),
         "README.md": render("bundle.md", **values),
         "ISSUE.md": render("issue.md", _LARGEST_ISSUE, **values),
     }
-    for role, contents in case.raw_files.items():
+    for role, contents in models.items():
         files |= {f"{role}/{name}": content for name, content in contents.items()}
-    for number, (role, output, _) in enumerate(evidence.exchanges, 1):
+    for number, (role, output, *_) in enumerate(evidence.exchanges, 1):
         streams = {"stdout": output.stdout, "stderr": output.stderr}
         files |= {f"output/{number}-{slug(role)}.{n}.txt": c for n, c in streams.items() if c}
     atomic.require_inside(folder, files)
@@ -110,7 +119,7 @@ def _package(heading: ColumnLabel, evidence: Evidence) -> str | None:
 
 def _kernel_commands(evidence: Evidence) -> str:
     """The commands sent to a Jupyter kernel. Its transcript prefixes them with "> "."""
-    for _, output, setup in evidence.exchanges[:1]:
+    for _, output, setup, _ in evidence.exchanges[:1]:
         if setup and setup.route == "kernel":
             lines = output.stdout.decode(errors="replace").split("\n")
             return "\n".join(line[2:] for line in lines if line.startswith("> "))
@@ -127,6 +136,7 @@ def _facts(
         "method": revision.method,
         "inputs": case.inputs,
         "expected": case.expectation,
+        **({"repairs": [repair._asdict() for repair in case.repairs]} if case.rule else {}),
         "citations": case.citations,
         "files": dict(revision.fixtures),
         "twin": dict(revision.twin_fixtures),
@@ -138,6 +148,6 @@ def _facts(
                 "exit_code": output.exit_code,
                 "setup": setup and asdict(setup),
             }
-            for role, output, setup in evidence.exchanges
+            for role, output, setup, _ in evidence.exchanges
         ],
     }

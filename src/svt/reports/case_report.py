@@ -2,7 +2,7 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,8 +10,10 @@ from typing import NamedTuple
 from svt.errors import Refusal
 from svt.ledger.gate import checked_manner
 from svt.methods import method_named
+from svt.methods.rules.expectation import RuleClaim
 from svt.methods.wording import contest_in_words, expectation_in_words, inputs_of
-from svt.records.base import Key
+from svt.ocl.errata import Repair
+from svt.records.base import Key, sha256
 from svt.records.changes import Change, change, is_suspect
 from svt.records.claims import Claim
 from svt.records.inherited import Inherited, inherited
@@ -23,9 +25,13 @@ from svt.records.sources import check_in_words
 from svt.records.standing import Standing, Status, obstacle
 from svt.records.store import Store, current
 from svt.records.tools import PartyRevision
+from svt.reports import rule_failures
 from svt.reports.clauses import ClauseRef, clause_of
+from svt.reports.rule_failures import Cause
+from svt.reports.witnesses import Witnesses
 from svt.results.scope import Scope
 from svt.results.sources import ColumnLabel, Exchange
+from svt.text import plural
 
 FINDING_WORDS = {
     "tool": "the tool is at fault",
@@ -87,7 +93,17 @@ class Evidence:
 
     @property
     def setups(self) -> list[str]:
-        return list(dict.fromkeys(setup_in_words(e.setup) for e in self.exchanges if e.setup))
+        setups = dict.fromkeys(exchange.setup for exchange in self.exchanges)
+        return list(dict.fromkeys(setup_in_words(setup) for setup in setups if setup))
+
+    @cached_property
+    def witnesses(self) -> Witnesses | None:
+        return Witnesses.of(self.result.verdict, self.exchanges)
+
+    @property
+    def own_exchanges(self) -> list[Exchange]:
+        """Without the steps that it shares with other cases."""
+        return [exchange for exchange in self.exchanges if not exchange.witness]
 
 
 def evidence_of(scope: Scope, result: Result) -> Evidence:
@@ -95,6 +111,12 @@ def evidence_of(scope: Scope, result: Result) -> Evidence:
     party = current(store, result.party, PartyRevision).label if result.party else None
     notes = [] if result.repeats else notes_on(store, result.key)
     return Evidence(result, party, scope.source.exchanges(result), notes)
+
+
+def _as_text(content: bytes) -> str:
+    if content.startswith(b"PK\x03\x04"):
+        return f"(an archive of {plural(len(content), 'byte')}, sha256 {sha256(content)})"
+    return content.decode(errors="replace")
 
 
 class CaseReport:
@@ -118,6 +140,17 @@ class CaseReport:
         self.expectation = expectation_in_words(self.claim)
         self.inputs = inputs_of(self.claim)
         self.contested = contest_in_words(self.claim)
+        self.rule = rule_failures.rule_of(self.claim)
+
+    @property
+    def repairs(self) -> Sequence[Repair]:
+        """What the claim changes in its rule's printed OCL."""
+        return RuleClaim.parse(self.claim.case.expectation).repairs if self.rule else ()
+
+    def causes(self, heading: ColumnLabel) -> list[Cause]:
+        """Why its rule is false in this column, if it is."""
+        cell = self._scope.cell(self.claim.key, heading.column)
+        return rule_failures.causes_of(self.rule, heading, cell) if self.rule else []
 
     @property
     def obstacle(self) -> str | None:
@@ -176,7 +209,7 @@ class CaseReport:
 
     @property
     def files(self) -> dict[str, str]:
-        return {name: data.decode(errors="replace") for name, data in self._contents[0].items()}
+        return {name: _as_text(data) for name, data in self._contents[0].items()}
 
     @property
     def twin_difference(self) -> str:
@@ -184,7 +217,7 @@ class CaseReport:
         model, twin = self._contents
         lines: list[str] = []
         for name in twin:
-            old, new = (side[name].decode(errors="replace").splitlines() for side in (model, twin))
+            old, new = (_as_text(side[name]).splitlines() for side in (model, twin))
             lines += difflib.unified_diff(old, new, name, f"{name} (twin)", n=1, lineterm="")
         return "\n".join(lines)
 
@@ -230,6 +263,9 @@ class CaseReport:
 
     @property
     def is_suspect(self) -> bool:
+        # A rule that is false for one element in each tool may well hold for all the others.
+        if self.rule:
+            return rule_failures.is_suspect(self._scope.tested, self.cells)
         return is_suspect([cell for cell in self.cells if cell.outcome != Outcome.UNTESTED])
 
     @property

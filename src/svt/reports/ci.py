@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
+from svt.methods.rules.method import RULE_CHECK
 from svt.records.base import id_in
 from svt.records.judgement import Outcome
 from svt.reports.markdown import render
@@ -58,7 +59,10 @@ def _suite(
     suite = ElementTree.SubElement(root, "testsuite", name=name)
     properties = ElementTree.SubElement(suite, "properties")
     stated = {"commit": column.heading.version.commit, "sha256": column.tool_digest}
-    for key, value in (stated | {"status": TRIAL_NOTICE if trial else "recorded"}).items():
+    stated["status"] = TRIAL_NOTICE if trial else "recorded"
+    stated["library export sha256"] = " ".join(sorted(column.libraries))
+    stated["witness models"] = "; ".join(sorted(column.witnesses))
+    for key, value in stated.items():
         if value:
             ElementTree.SubElement(properties, "property", name=key, value=visible(value))
     return suite
@@ -74,6 +78,8 @@ def summary(
         for case, cell in column.cells.items()
         if cell.counted_as == Outcome.FAILED
     ]
+    # One fault breaks many rules, which would push all else out of a short list.
+    failures.sort(key=lambda failure: failure[2].method == RULE_CHECK)
     return render(
         "summary.md",
         columns=columns,

@@ -47,11 +47,16 @@ class ClauseRef(NamedTuple):
         return " ".join(filter(None, [self.document_name, self.number, self.title]))
 
 
-def clause_of(claim: Claim) -> ClauseRef:
-    """A claim counts once: under its rule, else its first citation outside informative clause 7."""
+def cited_clauses(claim: Claim) -> list[ClauseRef]:
+    """Those of its rules first, and those in informative clause 7 last."""
     cited = [
         (not e.citation.rule, ClauseRef.of(id_in(e.citation.document), e.citation.section))
         for e in claim.sources
     ]
     cited.sort(key=lambda pair: (pair[0], pair[1].numbers[:1] == (7,), pair[1]))
-    return cited[0][1] if cited else ClauseRef("", ())
+    return [clause for _, clause in cited]
+
+
+def clause_of(claim: Claim) -> ClauseRef:
+    """A claim counts once: under its rule, else its first citation outside informative clause 7."""
+    return next(iter(cited_clauses(claim)), ClauseRef("", ()))

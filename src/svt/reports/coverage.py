@@ -1,7 +1,7 @@
-"""Which validate rules have cases, and which are untested."""
+"""Which validate rules have must-reject cases, and which are untested."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,7 +83,7 @@ def outcomes(scope: Scope, cases: Sequence[Summary]) -> dict[str, Counter[str]]:
     }
 
 
-def _outcomes_as_data(scope: Scope, cases: Sequence[Summary]) -> dict[str, Any]:
+def outcomes_as_data(scope: Scope, cases: Sequence[Summary]) -> dict[str, Any]:
     return {name: tally_as_data(tally) for name, tally in outcomes(scope, cases).items()}
 
 
@@ -99,7 +99,7 @@ def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
                 "title": group.clause.title,
                 **group.totals,
                 "cases": [case.id for case in group.cases],
-                "outcomes": _outcomes_as_data(scope, group.cases),
+                "outcomes": outcomes_as_data(scope, group.cases),
                 "rules": [
                     {
                         "rule": covered.rule.name,
@@ -108,7 +108,7 @@ def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
                         "state": covered.state,
                         "cases": [case.id for case in covered.cases],
                         "reason": covered.exemption,
-                        "outcomes": _outcomes_as_data(scope, covered.cases),
+                        "outcomes": outcomes_as_data(scope, covered.cases),
                     }
                     for covered in group.rules
                 ],
@@ -130,6 +130,13 @@ def as_rows(scope: Scope, clauses: Sequence[ClauseCoverage], *, by_rule: bool) -
             ([str(c.clause)[:44], *map(str, (*c.totals.values(), len(c.cases)))], c.cases)
             for c in clauses
         ]
+    return with_outcomes(scope, titles, rows)
+
+
+def with_outcomes(
+    scope: Scope, titles: Sequence[str], rows: Iterable[tuple[Sequence[str], Sequence[Summary]]]
+) -> list[list[str]]:
+    """Each row's words, and then how each tested column does on its cases."""
     return [
         [*titles, *(one_line(str(column)) for column in scope.tested)],
         *([*words, *map(tally_in_signs, outcomes(scope, cases).values())] for words, cases in rows),

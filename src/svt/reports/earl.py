@@ -19,6 +19,7 @@ from svt.records.tools import Implementation, ImplementationRevision
 from svt.reports.escaping import is_web_address
 from svt.reports.folder import stem_of
 from svt.reports.report import NO_CERTIFICATION
+from svt.reports.witnesses import Witnesses
 from svt.reports.wording import MARK_MEANINGS
 from svt.results.scope import Scope
 from svt.results.sources import ColumnLabel
@@ -88,8 +89,9 @@ def files(scope: Scope) -> Iterator[tuple[str, bytes]]:
             cell = scope.cell(claim.key, heading.column)
             counts = (claim.key, heading.column) in scope.cells
             evidence = runs[claim.key, heading.column] if counts else []
-            nodes += _assertion(subject, claim.digest, cell, evidence)
-        yield from _files_of(stem, nodes)
+            models = _witness_models(scope, evidence[-1]) if evidence else []
+            nodes += [*_assertion(subject, claim.digest, cell, evidence, models), *models]
+        yield from _files_of(stem, list({node.link: node for node in nodes}.values()))
 
 
 def _column_names(scope: Scope) -> dict[Column, str]:
@@ -202,7 +204,20 @@ def _is_iri(url: str) -> bool:
     return is_web_address(url)
 
 
-def _assertion(subject: Link, digest: str, cell: Cell, runs: Sequence[Result]) -> list[RdfNode]:
+def _witness_models(scope: Scope, run: Result) -> list[RdfNode]:
+    """One node, which all the runs on the same models and library export share."""
+    library = run.verdict.library
+    if not (used := library and Witnesses.of(run.verdict, scope.source.exchanges(run))):
+        return []
+    models = sorted(map(str, used.fixtures))
+    link = _link(f"witnesses-{sha256(f'{models} {library}')[:16]}")
+    stated: Statements = {"svtx:witnessFile": models, "svtx:libraryExport": [library]}
+    return [RdfNode(link, ["prov:Entity"], stated)]
+
+
+def _assertion(
+    subject: Link, digest: str, cell: Cell, runs: Sequence[Result], models: Sequence[RdfNode]
+) -> list[RdfNode]:
     name = sha256(f"{subject.name} {cell.case} {digest}")[:16]
     outcome = _link(f"outcome-{name}")
     assertion: Statements = {
@@ -218,6 +233,7 @@ def _assertion(subject: Link, digest: str, cell: Cell, runs: Sequence[Result]) -
         "earl:outcome": [Link(f"earl:{cell.outcome}")],
         "earl:info": [cell.reason or None],
         "svt:actual": [cell.actual],
+        "prov:wasDerivedFrom": [node.link for node in models],
         "dct:date": [Typed(result.time, "xsd:dateTime") for result in runs[-1:]],
         "rdfs:comment": [f"{mark}: {MARK_MEANINGS[Mark(mark)]}" for mark in cell.marks],
     }

@@ -8,8 +8,10 @@ from svt.records.judgement import Outcome, Place
 from svt.records.results import Mark, Result
 from svt.reports import wording
 from svt.reports.case_report import FINDING_WORDS, CaseReport, Evidence, Note
+from svt.reports.classes import class_of
 from svt.reports.escaping import is_web_address
 from svt.reports.report import Report
+from svt.reports.witnesses import Witnesses
 from svt.results.sources import ColumnLabel
 from svt.text import visible
 
@@ -47,6 +49,7 @@ def page_data(report: Report) -> dict[str, Any]:
         "signs": wording.SIGNS,
         "marks": {m: [MARK_LETTERS[m], meaning] for m, meaning in wording.MARK_MEANINGS.items()},
         "clauses": {ref.slug: str(ref) for ref in report.clauses},
+        "suspect": {"claim": wording.SUSPECT_CLAIM, "rule": wording.SUSPECT_RULE},
         "cases": cases,
         "texts": list(texts),
     }
@@ -59,10 +62,14 @@ def as_script(data: object) -> str:
 
 
 def answers_differ(case: CaseReport) -> bool:
-    """All passes count as one answer. cantTell counts only if the case has no expectation."""
+    """All passes count as one answer, and so do all failures of a rule.
+
+    cantTell counts only if the case has no expectation.
+    """
     if not case.claim.case.has_expectation:
         return case.needs_attention
-    failures = {cell.actual for cell in case.cells if cell.outcome == Outcome.FAILED}
+    failed = (cell for cell in case.cells if cell.outcome == Outcome.FAILED)
+    failures = {case.rule or cell.actual for cell in failed}
     return len(failures) + any(cell.outcome == Outcome.PASSED for cell in case.cells) > 1
 
 
@@ -88,7 +95,10 @@ def _case(case: CaseReport, headings: Sequence[ColumnLabel], texts: Texts) -> di
     authors = ["a language model"] if revision.model_written else []
     return {
         "id": case.id,
-        "urgency": [differ, case.has_failure, case.needs_attention, True].index(True),
+        "urgency": _urgency(case, differ),
+        "rule": case.rule,
+        "repairs": [[r.fragment, r.replacement, r.note or r.support] for r in case.repairs],
+        "conformance": class_of(claim).id,
         "tags": [tag for tag, applies in tags.items() if applies],
         "status": case.standing.status,
         "obstacle": case.obstacle,
@@ -119,9 +129,15 @@ def _case(case: CaseReport, headings: Sequence[ColumnLabel], texts: Texts) -> di
                 "reason": texts.number(cell.reason),
                 "score": cell.score,
                 "marks": cell.marks,
+                "causes": [
+                    texts.number(f"{cause}. {cause.explanation}")
+                    for cause in case.causes(heading)
+                    if cause.fault
+                ]
+                or None,
                 "runs": [_run(first, again, texts) for first, again in column],
             }
-            for cell, column in zip(case.cells, evidence, strict=True)
+            for heading, cell, column in zip(headings, case.cells, evidence, strict=True)
         ],
         "changes": [
             [str(heading), kind, *map(wording.answer_in_words, cells)]
@@ -142,6 +158,14 @@ def _case(case: CaseReport, headings: Sequence[ColumnLabel], texts: Texts) -> di
             for heading, result in case.superseded
         ],
     }
+
+
+def _urgency(case: CaseReport, differ: bool) -> int:
+    """Rules come after the other cases that need attention: their failures are given by cause."""
+    levels = [differ, case.has_failure, case.needs_attention]
+    if not any(levels):
+        return 2 * len(levels)
+    return levels.index(True) + (len(levels) if case.rule else 0)
 
 
 def _listing(name: str, text: str, places: Sequence[Place]) -> dict[str, Any]:
@@ -173,6 +197,7 @@ def _run(evidence: Evidence, again: Sequence[Result], texts: Texts) -> dict[str,
         "setups": [texts.number(setup) for setup in evidence.setups],
         "again": len(again),
         "last": again[-1].time if again else None,
+        "witnesses": evidence.witnesses and _witnesses(evidence.witnesses, texts),
         "steps": [
             {
                 "role": role,
@@ -181,8 +206,19 @@ def _run(evidence: Evidence, again: Sequence[Result], texts: Texts) -> dict[str,
                 "stdout": texts.number(output.stdout.decode(errors="backslashreplace")),
                 "stderr": texts.number(output.stderr.decode(errors="backslashreplace")),
             }
-            for role, output, _ in evidence.exchanges
+            for role, output, *_ in evidence.own_exchanges
         ],
+    }
+
+
+def _witnesses(used: Witnesses, texts: Texts) -> dict[str, Any]:
+    excerpt = [[number, _cut(line, _LONGEST_LINE)] for number, line in used.excerpt]
+    return {
+        "models": texts.number(", ".join(used.models)),
+        "library": texts.number(used.library or ""),
+        "failing": used.failing,
+        "line": used.false_for and used.false_for.line,
+        "excerpt": excerpt or None,
     }
 
 

@@ -7,11 +7,14 @@ from pathlib import Path
 import jinja2
 from jinja2.runtime import Context
 
+from svt.ledger.summaries import Summary
+from svt.records.base import sha256
 from svt.reports import badges, coverage, escaping, wording
 from svt.reports.case_report import FINDING_WORDS, CaseReport
 from svt.reports.escaping import Markdown
-from svt.reports.folder import FRONT_PAGE, TITLE
+from svt.reports.folder import FRONT_PAGE, TITLE, stem_of
 from svt.reports.report import NO_CERTIFICATION, Report
+from svt.results.sources import ColumnLabel
 from svt.text import plural
 
 LARGEST_PAGE = 250_000
@@ -54,6 +57,7 @@ def _environment() -> jinja2.Environment:
     environment.globals |= {
         "wording": wording,
         "totals": coverage.totals,
+        "causes_page": _causes_page,
         "FINDING_WORDS": FINDING_WORDS,
         "NO_CERTIFICATION": NO_CERTIFICATION,
         "TITLE": TITLE,
@@ -75,12 +79,17 @@ def _rendered(template: str, longest: int, values: dict[str, object]) -> bytes:
     return _environment().get_template(template).render(values, longest=longest).encode()
 
 
+def _causes_page(heading: ColumnLabel) -> str:
+    """Two columns can have the same stem."""
+    return f"causes_{stem_of(heading)}_{sha256(' '.join(heading.column))[:6]}.md"
+
+
 def _linked_from(folder: str | None) -> dict[str, object]:
     """Template values for links to cases: pages under `folder`, or anchors if it is None."""
 
-    def case_link(case: CaseReport) -> Markdown:
+    def case_link(case: CaseReport | Summary, label: str | None = None) -> Markdown:
         target = f"#case-{case.id}" if folder is None else f"{folder}cases/{case.id}.md"
-        return Markdown(f"[{case.id}]({target})")
+        return Markdown(f"[{escaping.inline(label) if label else case.id}]({target})")
 
     return {"case_link": case_link, "split": folder is not None}
 
@@ -108,6 +117,14 @@ def pages(report: Report) -> Iterator[tuple[str, bytes]]:
             page = render("clause.md", LARGEST_PAGE, report=report, **values, **_linked_from(""))
             suffix = f"_{number}" if number > 1 else ""
             yield f"{name}/{clause.slug}{suffix}.md", page
+    for failed in report.failed_rules:
+        page = render(
+            "causes-page.md", LARGEST_PAGE, report=report, failed=failed, **_linked_from("")
+        )
+        yield f"{name}/{_causes_page(failed.heading)}", page
+    for kind in report.rule_kinds if report.has_coverage else ():
+        page = render("rules.md", LARGEST_PAGE, report=report, kind=kind, **_linked_from(""))
+        yield f"{name}/{kind.name}_rules.md", page
     for done, case in enumerate(case_reports, 1):
         yield f"{name}/cases/{case.id}.md", render("case-page.md", case=case, report=report)
         report.scope.ledger.progress("writing pages", done, len(case_reports))

@@ -102,6 +102,17 @@ def result_as_data(heading: ColumnLabel, result: Result) -> dict[str, Any]:
     }
 
 
+def witnesses_as_data(evidence: Evidence) -> dict[str, Any]:
+    """Empty for a result that rests on its case's own files."""
+    if not (used := evidence.witnesses):
+        return {}
+    return {
+        "failing_model": used.failing,
+        "witnesses": dict(used.fixtures),
+        "library_export": used.library,
+    }
+
+
 def evidence_as_data(heading: ColumnLabel, evidence: Evidence) -> dict[str, Any]:
     return {
         **result_as_data(heading, evidence.result),
@@ -110,6 +121,7 @@ def evidence_as_data(heading: ColumnLabel, evidence: Evidence) -> dict[str, Any]
             for verdict in evidence.result.verdicts
         ],
         "setups": evidence.setups,
+        **witnesses_as_data(evidence),
         "notes": [note._asdict() for note in evidence.notes],
         "steps": [
             {

@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from svt.ledger.selection import suite_named
+from svt.ledger.summaries import Summary
 from svt.records.base import ID_NAMESPACE, Key, id_in
 from svt.records.changes import Change
 from svt.records.claims import SuiteRevision
@@ -12,9 +14,10 @@ from svt.records.ids import slug
 from svt.records.judgement import Outcome
 from svt.records.results import Cell
 from svt.records.standing import Status
-from svt.reports import coverage, state
+from svt.reports import classes, coverage, rule_coverage, state
 from svt.reports.case_report import CaseReport
 from svt.reports.clauses import ClauseRef
+from svt.reports.rule_failures import Cause, grouped
 from svt.reports.tables import Table
 from svt.resources import shipped
 from svt.results.scope import Scope
@@ -24,6 +27,14 @@ NO_CERTIFICATION = (
     "This report gives the outcomes of tests. It is no certification, and no statement that any "
     "tool conforms to any specification."
 )
+
+
+class FailedRules(NamedTuple):
+    """One column's failed rule-check cases. A case with several causes is under each."""
+
+    heading: ColumnLabel
+    total: int
+    causes: list[tuple[Cause, list[CaseReport]]]
 
 
 class Report:
@@ -85,8 +96,52 @@ class Report:
 
     @cached_property
     def attention(self) -> list[CaseReport]:
-        cases = [case for case in self.case_reports if case.needs_attention and not case.contested]
+        """Without the rule-check cases, whose failures are given by cause."""
+        cases = [c for c in self.case_reports if c.needs_attention and not (c.contested or c.rule)]
         return sorted(cases, key=lambda case: not case.has_failure)
+
+    @cached_property
+    def by_id(self) -> dict[str, CaseReport]:
+        return {case.id: case for case in self.case_reports}
+
+    @cached_property
+    def failed_rules(self) -> list[FailedRules]:
+        """For each column that fails an uncontested rule-check case."""
+        rules = [case for case in self.case_reports if case.rule]
+        found = []
+        for number, heading in enumerate(self.headings):
+            failed = [case for case in rules if case.cells[number].counted_as == Outcome.FAILED]
+            groups = grouped((case.id, case.causes(heading)) for case in failed)
+            causes = [(cause, [self.by_id[id_] for id_ in ids]) for cause, ids in groups.items()]
+            found += [FailedRules(heading, len(failed), causes)] if failed else []
+        return found
+
+    @cached_property
+    def suspect_rules(self) -> list[CaseReport]:
+        return [case for case in self.case_reports if case.rule and case.is_suspect]
+
+    @cached_property
+    def undecided_rules(self) -> int:
+        """How many uncontested rule-check cases are cantTell in some column."""
+        rules = (case for case in self.case_reports if case.rule)
+        return sum(any(c.counted_as == Outcome.CANT_TELL for c in case.cells) for case in rules)
+
+    @property
+    def has_coverage(self) -> bool:
+        """Whether it is about enough of the suite for its gaps to mean something."""
+        return not (self.scope.selection.cases or self.scope.selection.intent)
+
+    @cached_property
+    def classes(self) -> list[classes.ClassCoverage]:
+        return classes.by_class(self.scope)
+
+    @cached_property
+    def rule_kinds(self) -> list[rule_coverage.RuleKind]:
+        return rule_coverage.by_kind(self.scope)
+
+    def tally_of(self, cases: Sequence[Summary]) -> list[Counter[str]]:
+        cell = self.scope.cell
+        return [Counter(cell(c.key, h.column).counted_as for c in cases) for h in self.headings]
 
     @property
     def contested(self) -> list[CaseReport]:

@@ -73,6 +73,7 @@ def current_state(scope: Scope, *, with_output: bool = True) -> Iterator[str]:
             yield turtle.block(reference(part.of), stated)
     yield f'svtid:{ASSERTOR.key} a earl:Software, prov:SoftwareAgent ; rdfs:label "svt" .'
     yield from _versions(scope)
+    shared: set[Key] = set()
     for done, standing in enumerate(standings, 1):
         yield from _case(standing)
         results = scope.results(standing.claim.key)
@@ -83,7 +84,7 @@ def current_state(scope: Scope, *, with_output: bool = True) -> Iterator[str]:
         else:
             results = counted(standing, results)
         for result in results:
-            yield from _result(scope, result, with_output)
+            yield from _result(scope, result, with_output, shared)
         scope.ledger.progress("reading runs", done, len(standings))
 
 
@@ -129,7 +130,7 @@ def _case(standing: Standing) -> Iterator[str]:
         yield turtle.block(reference(confirmation.original or confirmation.key), stated)
 
 
-def _result(scope: Scope, result: Result, with_output: bool) -> Iterator[str]:
+def _result(scope: Scope, result: Result, with_output: bool, shared: set[Key]) -> Iterator[str]:
     if result.is_inherited:
         yield from _inherited(scope, result, with_output)
         return
@@ -161,17 +162,25 @@ def _result(scope: Scope, result: Result, with_output: bool) -> Iterator[str]:
     if not scope.trial:
         yield from map(turtle.write, scope.ledger.store.about(result.key, Remark))
         if with_output:
-            yield from _invocations(scope, result, suffix)
+            yield from _invocations(scope, result, suffix, shared)
 
 
-def _invocations(scope: Scope, result: Result, suffix: str) -> Iterator[str]:
+def _invocations(scope: Scope, result: Result, suffix: str, shared: set[Key]) -> Iterator[str]:
+    """A step on a witness model is stated once, under its own key. `shared` collects those."""
     store = scope.ledger.store
     for key in get(store, result.key, Execution).invocations:
+        if key in shared:
+            yield f"{reference(result.key)} svt:hasInvocation {reference(key)} ."
+            continue
         invocation = get(store, key, Invocation)
         setup = turtle.statements_of(get(store, invocation.setup, Setup))
         name = f"svtid:invocation-{suffix}" + (f"-{invocation.order}" if invocation.order else "")
         stated = turtle.statements_of(invocation)
-        stated["prov:startedAtTime"] = [written(Form.TIME, result.time)]
+        if invocation.witness:
+            name = reference(key)
+            shared.add(key)
+        else:
+            stated["prov:startedAtTime"] = [written(Form.TIME, result.time)]
         for predicate in ("svt:toolDigest", "svt:toolVersion"):
             stated[predicate] = setup[predicate]
         yield turtle.block(name, stated)

@@ -24,6 +24,21 @@ KIND_MEANINGS = {
     "superseded": "its claim was revised afterwards, so it is kept but not counted",
     "withheld": "its claim is disputed, misquoted, retired or unconfirmed, so it is not counted",
 }
+SUSPECT_CLAIM = "every tool here that can answer fails this claim, so the claim may be at fault"
+SUSPECT_RULE = "two tools or more break this rule and none ever satisfies it, so it may be at fault"
+CLASSES = (
+    "Clause 2 of KerML and of SysML defines these classes, and demands the mandatory ones of every"
+    " tool. Each case counts under one class. Passing a class's cases does not show conformance."
+)
+CAUSES = (
+    "One fault often breaks several rules. A model-labelled cause was read for that build, on the"
+    " witness models that svt ships. Other failures are grouped by the first element for which the"
+    " rule is false. A rule can have several causes."
+)
+RULE_KINDS = (
+    "A rule-check case runs a rule's OCL on the tool's exports of witness models. A must-reject"
+    " case gives the tool a model that breaks the rule."
+)
 
 
 def cell_in_words(cell: Cell) -> str:

@@ -1,7 +1,7 @@
 """Where results come from: the ledger's runs, or the kept trials. Reports treat both alike."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from svt.ledger import summaries
@@ -9,12 +9,12 @@ from svt.ledger.ledger import Ledger
 from svt.ledger.summaries import Summary
 from svt.methods.steps import Step
 from svt.records.base import Key, id_in
+from svt.records.claims import Fixture
 from svt.records.inherited import inherited
 from svt.records.results import Cell, Column, Result, cells_of, results_of
-from svt.records.runs import Execution, Setup
+from svt.records.runs import Execution, Invocation, Setup
 from svt.records.store import get
 from svt.records.tools import PinnedVersion, versions
-from svt.results.stored import stored_steps
 from svt.results.trials import FileClaim, Trial, Trials
 from svt_adapters.protocol import Output
 
@@ -38,11 +38,15 @@ class ColumnLabel(NamedTuple):
 
 
 class Exchange(NamedTuple):
-    """One step of a result, as a reader sees it. An inherited one has no setup."""
+    """One step of a result, as a reader sees it. An inherited one has no setup.
+
+    A step with `witness` files is shared by many results. No report reads `output.saved`.
+    """
 
     role: str
     output: Output
     setup: Setup | None
+    witness: Mapping[str, bytes] = {}
 
 
 class ResultSource(Protocol):
@@ -64,6 +68,7 @@ class ResultSource(Protocol):
 class RecordedResults:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self._store = ledger, ledger.store
+        self._shared: dict[Key, tuple[int, Exchange]] = {}
 
     def headings(self) -> list[ColumnLabel]:
         known = {version.key: version for version in versions(self._store)}
@@ -79,11 +84,26 @@ class RecordedResults:
     def exchanges(self, result: Result) -> list[Exchange]:
         store = self._store
         if not result.is_inherited:
-            return _exchanges(stored_steps(self._ledger, get(store, result.key, Execution)))
+            steps = map(self._exchange, get(store, result.key, Execution).invocations)
+            return [exchange for _, exchange in sorted(steps, key=lambda step: step[0])]
         old = inherited(store, inherited(store, result.key)["svt:hasInvocation"])
         said = (old["svt:stdout"].encode(), old["svt:stderr"].encode())
         output = Output(old["svt:command"], int(old.one("svt:exitCode") or 0), *said)
         return [Exchange("model", output, None)]
+
+    def _exchange(self, key: Key) -> tuple[int, Exchange]:
+        """With its order. The saved file and the observation, which may be huge, are not read."""
+        if key in self._shared:
+            return self._shared[key]
+        step, blob = get(self._store, key, Invocation), self._ledger.contents.blob
+        streams = ((step.stdout, step.stdout_blob), (step.stderr, step.stderr_blob))
+        said = (blob(digest) if digest else (text or "").encode() for text, digest in streams)
+        witness = {name: blob(digest) for name, digest in map(Fixture.parse, step.witness)}
+        output = Output(step.command, step.exit_code, *said)
+        exchange = Exchange(step.role, output, get(self._store, step.setup, Setup), witness)
+        if witness:
+            self._shared[key] = step.order, exchange
+        return step.order, exchange
 
     def file_claims(self, by_id: Collection[str]) -> dict[Key, FileClaim]:
         return {}
@@ -125,4 +145,4 @@ class TrialResults:
 
 
 def _exchanges(steps: Iterable[Step]) -> list[Exchange]:
-    return [Exchange(step.role, step.output, step.setup) for step in steps]
+    return [Exchange(step.role, step.output, step.setup, step.witness) for step in steps]

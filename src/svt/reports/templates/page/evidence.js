@@ -58,6 +58,11 @@ function standingOf(testCase) {
   return confirmations.length ? confirmations : "Unconfirmed: no person has read this claim yet.";
 }
 
+function repairOf([fragment, replacement, why]) {
+  const lines = [element("div.line.removed", `- ${fragment}`), replacement && element("div.line.added", `+ ${replacement}`)];
+  return element("figure.code", element("figcaption", why), element("div.lines", lines));
+}
+
 function claimOf(testCase) {
   const { method, establishes, leavesOpen } = testCase;
   return [
@@ -66,7 +71,8 @@ function claimOf(testCase) {
       testCase.citations.map(citationOf),
       !testCase.citations.length && element("p", "It cites nothing of the specification."),
     ),
-    part("The model", testCase.files.map(listingOf)),
+    testCase.repairs.length > 0 && part("Repairs of the printed OCL", testCase.repairs.map(repairOf)),
+    testCase.files.length > 0 && part("The model", testCase.files.map(listingOf)),
     testCase.twin && part("Its valid twin differs so", twinOf(testCase.twin)),
     part(
       "The claim",
@@ -106,6 +112,22 @@ function stepOf(step) {
   );
 }
 
+/** All rules share the runs on the witness models, so their output is not repeated here. */
+function witnessesOf({ models, library, failing, line, excerpt }, key) {
+  const lines = excerpt?.map(([number, text]) =>
+    element("div.line", { "data-number": number }, number === line ? element("mark", text) : text),
+  );
+  return [
+    lines && element("figure.code", element("figcaption", failing), element("div.lines.numbered", lines)),
+    facts(
+      ["Fails in", !lines && failing],
+      ["Models", data.texts[models]],
+      ["Library export", data.texts[library] && element("code", `sha256 ${data.texts[library]}`)],
+      ["Output", element("code", `svt testrun show ${data.trial ? "--trial " : ""}--id ${key}`)],
+    ),
+  ];
+}
+
 function runOf(run, n) {
   const [outcome, rules] = run.verdicts.at(-1);
   const earlier = run.verdicts.slice(0, -1).map(([said, by]) => element("p", `Rules ${by} said ${said}.`));
@@ -114,6 +136,7 @@ function runOf(run, n) {
     "details.run",
     element("summary", `${capital(run.kind)}${run.party ? ` by ${run.party}` : ""} at ${run.time}: ${outcome}`),
     run.steps.map(stepOf),
+    run.witnesses && witnessesOf(run.witnesses, run.key),
     facts(
       ["Pins", pins.map((pin) => element("p", element("code", pin)))],
       ["Repeated", run.again && `The same answer came ${counted(run.again, "more time")}, last at ${run.last}.`],
@@ -136,10 +159,11 @@ function verdictOf(testCase, cell, tool) {
       ["Expected", testCase.expectation],
       ["Actual", cell?.actual],
       ["Why", cell && data.texts[cell.reason]],
+      ["Cause", cell?.causes?.map((cause) => element("p", data.texts[cause]))],
       ["Score", cell?.score],
       ["Marks", cell?.marks.map((mark) => element("p", element("b", mark), `: ${data.marks[mark][1]}`))],
       ["Not checked", [...unchecked].join(", ")],
-      ["Suspect", testCase.tags.includes("suspect") && "Every tool here that can answer fails this claim, so the claim may be at fault."],
+      ["Suspect", testCase.tags.includes("suspect") && `${capital(data.suspect[testCase.rule ? "rule" : "claim"])}.`],
       ["Contested", testCase.contested],
       ["Caution", testCase.caution],
     ),

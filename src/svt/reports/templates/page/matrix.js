@@ -1,6 +1,6 @@
 // The matrix of cases by tool version: which rows, in which order, and moving among them.
 
-const FILTERS = ["search", "outcome", "tool", "clause", "category", "method", "marked"];
+const FILTERS = ["search", "outcome", "tool", "conformance", "clause", "category", "method", "marked"];
 const ROWS_AT_ONCE = 60;
 const ORDERS = new Map([
   ["clause", () => 0],
@@ -38,7 +38,7 @@ function matches(testCase, choice) {
   const marks = [testCase.status, ...testCase.tags, ...fitting.flatMap((cell) => cell.marks)];
   const sought = present((choice.search ?? "").toLowerCase().split(/\s+/));
   return (
-    ["clause", "category", "method"].every((name) => !choice[name] || testCase[name] === choice[name]) &&
+    ["conformance", "clause", "category", "method"].every((name) => !choice[name] || testCase[name] === choice[name]) &&
     (!choice.outcome || fitting.length > 0) &&
     (!choice.marked || marks.includes(choice.marked)) &&
     sought.every((word) => wordsOf(testCase).includes(word))
