@@ -21,9 +21,13 @@ def view(desk, *arguments):
 def test_the_report_opens_with_the_matrix_then_failures_then_coverage_then_cases(history):
     page = view(history)
     titles = re.findall(r"^## (.*)", page, re.MULTILINE)
-    assert titles[:2] == ["Results by clause", "Failures and disagreements"]
+    assert titles[:3] == [
+        "Results by conformance class",
+        "Results by clause",
+        "Failures and disagreements",
+    ]
     assert titles[-3:] == ["Coverage", "Scope", "Cases"]
-    assert table(page)["In all, 7 live cases"]["mini 1"] == "2✓ 1✗ 2? 2·"
+    assert table(section(page, "Results by clause"))["In all, 7 live cases"]["mini 1"] == "2✓ 1✗ 2? 2·"
     assert list(table(section(page, "Failures and disagreements"))) == ["broken", "shaky"]
     assert broken_links(history.root / "reports") == []
 
@@ -33,7 +37,8 @@ def test_clauses_with_a_failure_come_first(desk):
     late = {"id": "late", "grounds": [{"id": "last", **cited}], "files": {"a.sysml": UNRESOLVED}}
     desk("testcase", "import", desk.case_file({"id": "early"}, late))
     desk.run(verb="try")
-    assert list(table(view(desk, "--trial")))[1:] == ["kiln 9.9", "kiln 1.1"]
+    matrix = table(section(view(desk, "--trial"), "Results by clause"))
+    assert list(matrix)[1:] == ["kiln 9.9", "kiln 1.1"]
 
 
 def test_the_report_states_the_head_that_it_was_compiled_from(history):
@@ -201,7 +206,7 @@ def test_the_upstream_ledger_can_be_reported_as_it_is(desk, shared, tmp_path, fo
     upstream = Desk(shutil.copytree(shared / "upstream-ledger", tmp_path / "old"), desk.config)
     failed = upstream.json("report")["failed"]
     if form == "view":
-        totals = next(iter(table(view(upstream)).values()))
+        totals = next(iter(table(section(view(upstream), "Results by clause")).values()))
         assert sum(map(int, re.findall(r"(\d+)✗", " ".join(totals.values())))) == failed > 0
         assert broken_links(upstream.root / "reports") == []
     else:

@@ -122,7 +122,7 @@ def _case(standing: Standing) -> Iterator[str]:
     stated["svt:hasInputFile"] = [quoted(fixture.name) for fixture in claim.case.fixtures]
     stated["svtx:claimDigest"] = [quoted(claim.digest)]
     stated["svtx:status"] = [quoted(standing.status)]
-    yield turtle.block(reference(claim.key), stated)
+    yield turtle.block(reference(claim.key), _non_empty(stated))
     yield from map(turtle.write, (*claim.checks, *standing.disputes))
     for confirmation in standing.confirmations:
         manner = checked_manner(confirmation)
