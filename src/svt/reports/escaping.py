@@ -1,5 +1,6 @@
 """Escape text from users and tools for Markdown."""
 
+import functools
 import re
 from urllib.parse import quote
 
@@ -26,7 +27,13 @@ def inline(value: object, longest: int = LONGEST) -> Markdown:
         return value
     if isinstance(value, int):
         return Markdown(value)
-    text = "" if value is None else one_line(str(value))
+    return _escaped("" if value is None else str(value), longest)
+
+
+@functools.lru_cache(4096)
+def _escaped(value: str, longest: int) -> Markdown:
+    """Cached, since every case's page repeats the same pins and sentences."""
+    text = one_line(value)
     if len(text) > longest:
         text = f"{text[:longest]}… ({len(text) - longest:,} more characters)"
 

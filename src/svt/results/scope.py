@@ -30,6 +30,8 @@ class Scope:
     implementation: str | None = None
     stable_only: bool = False
     trial: bool = False
+    _claims: dict[Key, Claim] = field(default_factory=dict, init=False, compare=False)
+    _standings: dict[Key, Standing] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def source(self) -> ResultSource:
@@ -64,13 +66,17 @@ class Scope:
         return self.claims[0]
 
     def claim(self, case: Key) -> Claim:
-        return self._file_claims.get(case) or claim_of(self.ledger.store, case)
+        if case not in self._claims:
+            self._claims[case] = self._file_claims.get(case) or claim_of(self.ledger.store, case)
+        return self._claims[case]
 
     def is_from_file(self, case: Key) -> bool:
         return case in self._file_claims
 
     def standing(self, case: Key) -> Standing:
-        return standing_for(self.ledger.store, self.claim(case))
+        if case not in self._standings:
+            self._standings[case] = standing_for(self.ledger.store, self.claim(case))
+        return self._standings[case]
 
     @cached_property
     def _file_claims(self) -> dict[Key, Claim]:

@@ -113,8 +113,10 @@ class TrialResults:
     def __init__(self, ledger: Ledger) -> None:
         self._store = ledger.store
         self._trials: dict[Key, list[Trial]] = defaultdict(list)
+        self._results: dict[Key, list[Result]] = defaultdict(list)
         for trial in Trials(ledger.state).all():
             self._trials[trial.case].append(trial)
+            self._results[trial.case].append(trial.result)
 
     def headings(self) -> list[ColumnLabel]:
         known = {version.key: version for version in versions(self._store)}
@@ -126,11 +128,11 @@ class TrialResults:
         return cells_of(current, claim.method, claim.is_contested)
 
     def results(self, case: Key) -> list[Result]:
-        return [trial.result for trial in self._trials.get(case, ())]
+        return list(self._results.get(case, ()))
 
     def exchanges(self, result: Result) -> list[Exchange]:
-        trials = self._trials[result.case]
-        return _exchanges(next(trial.steps for trial in trials if trial.result.key == result.key))
+        pairs = zip(self._trials[result.case], self._results[result.case], strict=True)
+        return _exchanges(next(trial.steps for trial, each in pairs if each.key == result.key))
 
     def file_claims(self, by_id: Collection[str]) -> dict[Key, FileClaim]:
         """A draft hides trials of the ledger's own claim only if it is asked for `by_id`."""
