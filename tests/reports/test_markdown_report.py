@@ -27,7 +27,9 @@ def test_the_report_opens_with_the_matrix_then_failures_then_coverage_then_cases
         "Failures and disagreements",
     ]
     assert titles[-3:] == ["Coverage", "Scope", "Cases"]
-    assert table(section(page, "Results by clause"))["In all, 7 live cases"]["mini 1"] == "2✓ 1✗ 2? 2·"
+    assert (
+        table(section(page, "Results by clause"))["In all, 7 live cases"]["mini 1"] == "2✓ 1✗ 2? 2·"
+    )
     assert list(table(section(page, "Failures and disagreements"))) == ["broken", "shaky"]
     assert broken_links(history.root / "reports") == []
 

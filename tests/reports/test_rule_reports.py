@@ -24,7 +24,7 @@ from svt_adapters.protocol import Request
 KERML, SYSML = "formal-2026-03-01", "formal-2026-03-02"
 SAID, LIBRARY = "shared output", "1ab" * 21 + "c"
 MODELS = {
-    "kiln.sysml": f"{VALID}// say {SAID.encode().hex()}\n".encode(),
+    "kiln.sysml": f"{VALID}// say {SAID.encode().hex() * 100}\n".encode(),
     "mill.sysml": b"package Mill {\n    part wheel;\n}\n",
 }
 WHEEL, DOOR = "PartUsage Mill::wheel", "PartDefinition Kiln::Door"
@@ -221,7 +221,8 @@ def test_a_run_is_shown_with_its_models_and_their_output(ledger):
     assert run["witnesses"] == {name: sha256(text) for name, text in MODELS.items()}
     assert (run["failing_model"], run["library_export"]) == ("mill.sysml", LIBRARY)
     assert [step["role"] for step in run["steps"]] == list(MODELS)
-    assert run["steps"][0]["stderr"] == SAID
+    assert run["steps"][0]["stderr"] == SAID * 100
+    assert "(700 more characters" in ledger("testrun", "show", *run_of(OWNER)).stdout
 
 
 @pytest.mark.parametrize(
@@ -232,7 +233,7 @@ def test_a_bundle_holds_the_model_that_shows_the_failure(ledger, tmp_path, rule,
     assert contents(tmp_path / "model") == {name: MODELS[name] for name in models}
     issue = shown((tmp_path / "ISSUE.md").read_text(encoding="utf-8"))
     assert f"Load {', '.join(models)}" in issue
-    assert MODELS[models[0]].decode() in issue
+    assert MODELS[models[0]].decode()[:30] in issue
     assert ("“ownr” becomes “owner”" in issue) == (rule == OWNER)
     facts = json.loads((tmp_path / "run.json").read_bytes())
     assert [step["role"] for step in facts["steps"]] == models

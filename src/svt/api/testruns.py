@@ -95,8 +95,8 @@ def list_runs(scope: Scope) -> Iterator[Data]:
             yield result_as_data(scope.heading_of(result), result) | {"superseded": superseded}
 
 
-def show_run(scope: Scope, result: Result) -> Data:
-    return evidence_as_data(scope.heading_of(result), evidence_of(scope, result))
+def show_run(scope: Scope, result: Result, *, whole: bool = True) -> Data:
+    return evidence_as_data(scope.heading_of(result), evidence_of(scope, result), whole=whole)
 
 
 def bundle_run(scope: Scope, result: Result, out: Path | None) -> Path:

@@ -66,7 +66,7 @@ def list_(as_json: bool, **filters: Any) -> None:
 @combined(trial_option, _pass_run, format_option)
 def show(scope: Scope, result: Result, as_json: bool) -> None:
     """Show one run, with the tool's full output."""
-    print_fields(api.show_run(scope, result), as_json)
+    print_fields(api.show_run(scope, result, whole=as_json), as_json)
 
 
 @testrun.command()

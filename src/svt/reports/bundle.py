@@ -61,6 +61,7 @@ def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
         "is_current": is_current,
         "changes": changes if is_current else [],
         "package": _package(heading, evidence),
+        # A label's explanation may speak of other tools, so a bundle gives only its title.
         "causes": [c for c in case.causes(heading) if c.fault and is_current and is_failure],
         "typed": _kernel_commands(evidence),
     }

@@ -97,7 +97,7 @@ def _case(case: CaseReport, headings: Sequence[ColumnLabel], texts: Texts) -> di
         "id": case.id,
         "urgency": _urgency(case, differ),
         "rule": case.rule,
-        "repairs": [[r.fragment, r.replacement, r.note or r.support] for r in case.repairs],
+        "repairs": [[r.fragment, r.replacement, f"“{r.support}” {r.note}"] for r in case.repairs],
         "conformance": class_of(claim).id,
         "tags": [tag for tag, applies in tags.items() if applies],
         "status": case.standing.status,

@@ -8,7 +8,9 @@ from svt.reports.case_report import CaseReport, Evidence
 from svt.reports.wording import answer_in_words
 from svt.results.columns import Difference
 from svt.results.scope import TRIAL_NOTICE, Scope
-from svt.results.sources import ColumnLabel
+from svt.results.sources import ColumnLabel, Exchange
+
+_LONGEST_SHARED = 600
 
 
 def column_as_data(heading: ColumnLabel) -> dict[str, Any]:
@@ -113,7 +115,15 @@ def witnesses_as_data(evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def evidence_as_data(heading: ColumnLabel, evidence: Evidence) -> dict[str, Any]:
+def evidence_as_data(heading: ColumnLabel, evidence: Evidence, *, whole: bool) -> dict[str, Any]:
+    """Unless `whole`, long output on a witness model is cut."""
+
+    def said(exchange: Exchange, stream: bytes) -> str:
+        text = stream.decode(errors="surrogateescape")
+        rest = 0 if whole or not exchange.witness else len(text) - _LONGEST_SHARED
+        more = f"… ({rest:,} more characters: --format json has them)"
+        return text[:_LONGEST_SHARED] + more if rest > 0 else text
+
     return {
         **result_as_data(heading, evidence.result),
         "verdicts": [
@@ -128,8 +138,8 @@ def evidence_as_data(heading: ColumnLabel, evidence: Evidence) -> dict[str, Any]
                 "role": exchange.role,
                 "command": exchange.output.command,
                 "exit_code": exchange.output.exit_code,
-                "stdout": exchange.output.stdout.decode(errors="surrogateescape"),
-                "stderr": exchange.output.stderr.decode(errors="surrogateescape"),
+                "stdout": said(exchange, exchange.output.stdout),
+                "stderr": said(exchange, exchange.output.stderr),
             }
             for exchange in evidence.exchanges
         ],
