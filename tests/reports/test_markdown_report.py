@@ -155,7 +155,7 @@ def test_many_cases_become_linked_pages_and_stale_ones_go(desk, monkeypatch):
     reports = desk.root / "reports"
     view(desk, "--trial")
     pages = {name: text.decode() for name, text in contents(reports).items() if name[-3:] == ".md"}
-    assert len(pages) == 1 + 3 + 27
+    assert len([name for name in pages if not name.endswith("_rules.md")]) == 1 + 3 + 27
     assert all("trial, unconfirmed" in text for text in pages.values())
     assert broken_links(reports) == []
     reached, waiting = set(), [reports / "trial-all.md"]

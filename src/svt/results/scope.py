@@ -55,7 +55,7 @@ class Scope:
     @cached_property
     def damaged(self) -> dict[Key, Refusal]:
         """The claims whose files were edited or lost. Their results are withheld."""
-        live = (summary for summary in self.claims if summary.status.is_live and summary.fixtures)
+        live = (summary for summary in self.claims if summary.status.is_live)
         return {
             summary.key: damage for summary in live if (damage := self.ledger.damage_to(summary))
         }
