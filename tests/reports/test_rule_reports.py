@@ -17,7 +17,6 @@ from svt.records.judgement import Judgement, Outcome
 from svt.records.sources import CitationRevision, Cited, DocumentRevision
 from svt.reports import markdown, rule_labels
 from svt.reports.classes import class_of
-from svt.reports.rule_failures import FalseFor
 from svt.specs.rules import catalogue, find_rule
 from svt_adapters.protocol import Request
 
@@ -41,7 +40,7 @@ JUDGEMENTS = {
     OWNER: false_for(WHEEL, " (mill.sysml:2)"),
     NAME: false_for(WHEEL, " (mill.sysml:2)"),
     USAGE: false_for(WHEEL, " (mill.sysml:2)"),
-    NEVER: false_for(DOOR, never="never holds; "),
+    NEVER: false_for(DOOR, " (kiln.sysml)", never="never holds; "),
     IDLE: Judgement(Outcome.CANT_TELL, None, "it was not exercised"),
 }
 
@@ -177,7 +176,7 @@ def test_failed_rules_are_grouped_by_label_on_its_build_and_otherwise_by_element
     assert mini == {
         "No subsetting": ("the tool's fault, model-labelled", [USAGE]),
         wheel: ("not labelled", [NAME, OWNER]),
-        f"False for {DOOR}": ("not labelled", [NEVER]),
+        f"False for {DOOR} (kiln.sysml)": ("not labelled", [NEVER]),
     }
     assert other[wheel] == ("not labelled", [USAGE, NAME, OWNER])
     assert broken_links(tmp_path) == []
@@ -238,12 +237,6 @@ def test_a_bundle_holds_the_model_that_shows_the_failure(ledger, tmp_path, rule,
     facts = json.loads((tmp_path / "run.json").read_bytes())
     assert [step["role"] for step in facts["steps"]] == models
     assert (list(facts["witnesses"]), facts["library_export"]) == (list(MODELS), LIBRARY)
-
-
-def test_no_model_is_blamed_for_an_element_that_several_could_hold():
-    models = {"a.sysml": b"package Mill;", "b.sysml": b"package Mill;"}
-    assert FalseFor(WHEEL).file_among(models) is None
-    assert FalseFor("Namespace").file_among(MODELS) is None
 
 
 def test_earl_and_junit_name_the_models_and_library_once(ledger, tmp_path):

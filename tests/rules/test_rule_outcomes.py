@@ -38,7 +38,7 @@ def test_a_derived_value_that_agrees_passes(oracle):
 def test_a_failure_names_the_element_and_both_values(oracle, members, exported):
     judgement = outcome_of(oracle, OWNED_MEMBER, with_members(*members))
     assert judgement.outcome == "failed"
-    gives = "Package P: the rule gives ownedMember = Comment P::a, Comment P::b"
+    gives = "Package P (m): the rule gives ownedMember = Comment P::a, Comment P::b"
     assert judgement.reason.startswith(f"{gives}; the tool exported {exported}")
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from svt.methods import method_named
@@ -30,7 +30,7 @@ def is_suspect(headings: Iterable[ColumnLabel], cells: Iterable[Cell]) -> bool:
 
 
 class FalseFor(NamedTuple):
-    """The first element for which a rule is false, and its place if the export gave one."""
+    """The first element for which a rule is false, its model, and its line if that is known."""
 
     element: str
     file: str | None = None
@@ -42,20 +42,14 @@ class FalseFor(NamedTuple):
         if not actual.startswith((FALSE_FOR, NEVER_HOLDS)):
             return None
         element = actual.partition(FALSE_FOR)[2]
-        place = re.match(r" \((.+?):(\d{1,9})\): ", result.reason.removeprefix(element))
-        return cls(element, place[1], int(place[2])) if place else cls(element)
-
-    def file_among(self, models: Mapping[str, bytes]) -> str | None:
-        """Without a place, the only model that declares the package which holds the element."""
-        if self.file in models:
-            return self.file
-        package = re.fullmatch(r"\w+ (?:in )?(\w+)(?:::.*)?", self.element)
-        declared = package and re.compile(rf"^package {package[1]}\b".encode(), re.MULTILINE)
-        found = [name for name, text in models.items() if declared and declared.search(text)]
-        return found[0] if len(found) == 1 else None
+        place = re.match(r" \((.+?)(?::(\d{1,9}))?\): ", result.reason.removeprefix(element))
+        return (
+            cls(element, place[1], int(place[2]) if place[2] else None) if place else cls(element)
+        )
 
     def __str__(self) -> str:
-        return f"{self.element} ({self.file}:{self.line})" if self.file else self.element
+        place = ":".join(str(part) for part in (self.file, self.line) if part)
+        return f"{self.element} ({place})" if place else self.element
 
 
 class Cause(NamedTuple):

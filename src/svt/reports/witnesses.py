@@ -33,7 +33,8 @@ class Witnesses:
     @property
     def failing(self) -> str | None:
         """The model that shows the failure, if that is known."""
-        return self.false_for and self.false_for.file_among(self.models)
+        file = self.false_for and self.false_for.file
+        return file if file in self.models else None
 
     @property
     def needed(self) -> Mapping[str, bytes]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from svt.claims.pdf_store import PdfStore, look_up
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
+from svt.methods.rules.method import RULE_CHECK
 from svt.records.base import Key
 from svt.records.changes import is_suspect
 from svt.records.claims import CaseRevision, Claim, IntentRevision, claim_from, differences
@@ -17,6 +18,7 @@ from svt.records.sources import Cited, check_in_words, cited
 from svt.records.standing import Standing
 from svt.records.store import current, get
 from svt.records.tools import pinned
+from svt.reports import rule_labels
 from svt.results.trials import Trial, Trials
 from svt.specs.quotes import QuoteMatch
 
@@ -33,6 +35,7 @@ class ToolResult(NamedTuple):
     tool: str
     is_trial: bool
     cell: Cell
+    implementation: str
 
 
 class Earlier(NamedTuple):
@@ -62,6 +65,8 @@ class Brief:
 
     @property
     def is_suspect(self) -> bool:
+        if self.claim.case.method == RULE_CHECK:
+            return rule_labels.is_suspect((r.implementation, r.cell.actual) for r in self.results)
         return is_suspect([result.cell for result in self.results])
 
 
@@ -157,7 +162,7 @@ class Briefing:
                 key, options = cell.column
                 version = versions.get(key) or pinned(store, key)
                 tool = f"{version.implementation} {version.short} {options}".strip()
-                yield ToolResult(tool, is_trial, cell)
+                yield ToolResult(tool, is_trial, cell, version.implementation)
 
         recorded = named(results_of(store, claim.key), False)
         rows = [*recorded, *named([trial.result for trial in trials], True)]

@@ -7,14 +7,14 @@ from svt.ocl.findings import Findings, Violation
 from svt.rules.checking import ToolResults
 
 
-class Cause(NamedTuple):
+class RuleGroup(NamedTuple):
     """Rules that are false for the same element, with an example of the first."""
 
     rules: list[str]
     example: Violation
 
 
-def causes(results: ToolResults) -> list[Cause]:
+def causes(results: ToolResults) -> list[RuleGroup]:
     """Constraints go by the element that breaks most of them.
 
     Derive rules each compare a value of their own, so they share a cause only if they are false
@@ -36,7 +36,7 @@ def causes(results: ToolResults) -> list[Cause]:
         largest = max(candidates, key=len)
         # The rule that fails most rarely says most about the cause.
         rules = sorted(largest, key=lambda rule: len(false_for[rule]))
-        groups.append(Cause(rules, examples[rules[0]]))
+        groups.append(RuleGroup(rules, examples[rules[0]]))
         remaining = ([rule for rule in rules_ if rule not in largest] for rules_ in candidates)
         candidates = list(filter(None, remaining))
     return groups

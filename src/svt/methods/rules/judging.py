@@ -41,7 +41,8 @@ def judgement_of(evidence: Evidence) -> Judgement:
     absent = [f"{model}: {why}" for model, why in evidence.items() if isinstance(why, str)]
     held = sum(findings.held for findings in found.values())
     example = next(filter(None, (findings.example for findings in found.values())), None)
-    if violation := next(filter(None, (findings.violation for findings in found.values())), None):
+    violations = (v._replace(place=v.place or m) for m, f in found.items() if (v := f.violation))
+    if violation := next(violations, None):
         false = sum(len(findings.false_for) for findings in found.values())
         actual = (FALSE_FOR if example else NEVER_HOLDS) + violation.element
         count = f"false for {false:,} of {plural(false + held, 'element')}"
