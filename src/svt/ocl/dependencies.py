@@ -1,6 +1,6 @@
 """What a rule rests on: the repairs that its claim must state, and what a tool must export."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from svt.ocl.metamodel import Metaclass, Property
@@ -41,15 +41,12 @@ class Dependencies:
                 return tuple(map(self._rulebook.compiled, compiled.uses.operations))
             return self._needs(compiled)
 
-        names = set()
-        for compiled in closure((rule,), needs):
-            uses = compiled.uses
-            names |= {operation.short_name for operation in uses.operations}
-            names |= {p.name for _, p in (*uses.own_properties, *uses.properties)}
-        needed = {Detail.INHERITED} if names & _READS_INHERITED else set()
-        if rule.body.kind == "check" or names & _READS_IMPLIED:
-            needed.add(Detail.IMPLIED)
-        return needed
+        needed = _details_read(closure((rule,), needs))
+        return needed | {Detail.IMPLIED} if rule.body.kind == "check" else needed
+
+    def details_behind(self, metaclass: Metaclass, property_: Property) -> set[Detail]:
+        """What an export must hold for this property to have its whole value."""
+        return _details_read(closure(tuple(self._rules_in(metaclass, property_)), self._needs))
 
     def _direct_needs(self, compiled: Compiled) -> tuple[Compiled, ...]:
         uses = compiled.uses
@@ -67,3 +64,13 @@ class Dependencies:
         else:
             for wider in metaclass.subsetted(property_):
                 yield from self._rules_in(metaclass, wider)
+
+
+def _details_read(bodies: Iterable[Compiled]) -> set[Detail]:
+    names = set()
+    for compiled in bodies:
+        uses = compiled.uses
+        names |= {operation.short_name for operation in uses.operations}
+        names |= {p.name for _, p in (*uses.own_properties, *uses.properties)}
+    signs = {Detail.INHERITED: _READS_INHERITED, Detail.IMPLIED: _READS_IMPLIED}
+    return {detail for detail, read in signs.items() if names & read}

@@ -23,7 +23,7 @@ from svt.ocl.elements import (
     references,
     shaped,
 )
-from svt.ocl.library import Library, membership_at
+from svt.ocl.library import Library
 from svt.ocl.metamodel import Property
 from svt.ocl.runtime import listed
 from svt_adapters.model import names
@@ -62,11 +62,17 @@ class Export(Graph):
         return self.library.resolve(qualified_name)
 
     def named(self, qualified_name: str) -> Element | None:
-        """An element of the model, by the names that are declared in it."""
-        segments = names.split(qualified_name)
-        roots = (e for e in self.of_kind("Namespace") if e not in self._owners)
-        found: Any = next(filter(None, (membership_at(root, segments) for root in roots)), None)
-        return found and found.memberElement  # type: ignore[no-any-return]
+        """The one element of the model with this path of owners. No alias or import is followed."""
+        found = {e for e in self.of_kind("Namespace") if e not in self._owners}
+        for name in names.split(qualified_name):
+            memberships = {e for e, owner in self._owners.items() if owner in found}
+            members = (e for e, owner in self._owners.items() if owner in memberships)
+            found = {e for e in members if name in self._names_of(e)}
+        return found.pop() if len(found) == 1 else None
+
+    def _names_of(self, element: Element) -> list[str]:
+        keys = ("declaredName", "declaredShortName", "name", "shortName")
+        return [name for key in keys for name in self.stated(element, element.meta.properties[key])]
 
     def absent(self, element: Element, property_: Property) -> Any:
         if self._is_complete and property_.is_derived:
