@@ -9,6 +9,7 @@ from svt.methods.base import Method
 from svt.methods.controls import Control
 from svt.methods.cycle.method import InterchangeCycle
 from svt.methods.evaluation import ConstraintEval
+from svt.methods.export_facts.method import ExportFacts
 from svt.methods.query import ModelQuery
 from svt.methods.resolution import ReferenceResolution
 from svt.methods.rules.method import RuleCheck
@@ -27,6 +28,7 @@ METHODS: dict[str, Method] = {
         InterchangeCycle(),
         ModelQuery(),
         RuleCheck(),
+        ExportFacts(),
     )
 }
 

@@ -6,10 +6,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+from svt.errors import Refusal
 from svt.methods.controls import CONTROL_FILE, Control
+from svt.methods.inputs import cannot_read, check_archives
 from svt.methods.outcomes import WRONG_KIND, optional_declined, without_answer
 from svt.methods.reference import Reference
 from svt.methods.steps import MODEL, TWIN, Asker, Step, Task
+from svt.records.base import id_in
 from svt.records.claims import CaseRevision, Claim, Fixture, IntentRevision, ResolutionCheck
 from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
@@ -56,6 +59,8 @@ class Method:
     """Whether `--through` applies."""
     takes_any_file: ClassVar[bool] = False
     """Whether its files may be other than models in the textual notation."""
+    takes_inputs: ClassVar[bool] = False
+    """Whether its model may be one API JSON file or one .kpar archive."""
     has_files: ClassVar[bool] = True
 
     reference: Reference
@@ -98,7 +103,12 @@ class Method:
         return {MODEL: request}
 
     def task(self, claim: Claim, files: Mapping[str, bytes], twin: Mapping[str, bytes]) -> Task:
+        """Raises `Refusal` for an unsafe archive, which a ledger from elsewhere may hold."""
         case = claim.case
+        try:
+            check_archives(files, twin, case.expected)
+        except Refusal as error:
+            raise Refusal(f"in test case {id_in(claim.key)!r}, {error}", error.hint) from None
         return Task(claim.key, case.method, case.phases, self.requests(claim), files, twin)
 
     def perform(self, task: Task, tools: Sequence[Asker]) -> list[Step]:
@@ -106,10 +116,19 @@ class Method:
         tool, steps = tools[0], []
         for role, request in task.requests.items():
             files = {**task.files, **task.twin} if role == TWIN else task.files
-            if why := _cannot_ask(request.method, task.phases, tool.abilities):
+            if why := self._cannot_ask(request, task.phases, tool.abilities):
                 return [tool.not_asked(role, request, files, why)]
             steps += tool.ask(role, request, files)
         return steps
+
+    def _cannot_ask(
+        self, request: Request, phases: Sequence[Phase], abilities: Abilities
+    ) -> str | None:
+        if request.method not in abilities.methods:
+            return f"the tool does not offer {request.method}"
+        if phases and abilities.phases.isdisjoint(phases):
+            return f"the tool cannot observe the {' or '.join(phases)} phase"
+        return cannot_read(request.files, abilities) if self.takes_inputs else None
 
     def controls(self, abilities: Abilities) -> Iterator[Control]:
         """Known-good and known-bad cases for this method's operations, if the tool has them.
@@ -118,15 +137,21 @@ class Method:
         """
         yield from ()
 
-    def control(self, name: str, model: str, **stated: Any) -> Control:
-        """A control that is an ordinary case of this method, with these fields."""
-        claim = bare_claim(self.name, CONTROL_FILE, **stated)
+    def control(
+        self, name: str, model: str | bytes, file: str = CONTROL_FILE, **stated: Any
+    ) -> Control:
+        """A control that is an ordinary case of this method, with these fields.
+
+        It is slow unless its file is the usual one, in notation.
+        """
+        claim = bare_claim(self.name, file, **stated)
 
         def fault(abilities: Abilities, answer: Observation) -> str | None:
             judgement = self.judge_observations(claim, Observations(abilities, answer))
             return None if judgement.outcome is Outcome.PASSED else judgement.reason
 
-        return Control(name, self.requests(claim)[MODEL], {CONTROL_FILE: model.encode()}, fault)
+        files = {file: model.encode() if isinstance(model, str) else model}
+        return Control(name, self.requests(claim)[MODEL], files, fault, file != CONTROL_FILE)
 
     # Judging
 
@@ -138,8 +163,8 @@ class Method:
     def judge_observations(self, claim: Claim, observations: Observations) -> Judgement:
         """The rows of the outcome table that methods share. The first that applies decides."""
         case = claim.case
-        operation = self.requests(claim)[MODEL].method
-        if reason := _cannot_ask(operation, case.phases, observations.abilities):
+        request = self.requests(claim)[MODEL]
+        if reason := self._cannot_ask(request, case.phases, observations.abilities):
             return Judgement(Outcome.INAPPLICABLE, None, reason)
         if isinstance(observations.twin, Inconclusive) and isinstance(observations.model, Checked):
             return Judgement(Outcome.CANT_TELL, None, f"on the twin: {observations.twin.reason}")
@@ -198,14 +223,6 @@ _INPUTS = ("prior_state", "subject", "expression", "events", "via")
 def _in_words(own_fields: str | None) -> dict[str, str]:
     values = json.loads(own_fields or "{}").items()
     return {k: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for k, v in values}
-
-
-def _cannot_ask(operation: str, phases: Sequence[Phase], abilities: Abilities) -> str | None:
-    if operation not in abilities.methods:
-        return f"the tool does not offer {operation}"
-    if phases and abilities.phases.isdisjoint(phases):
-        return f"the tool cannot observe the {' or '.join(phases)} phase"
-    return None
 
 
 def bare_claim(

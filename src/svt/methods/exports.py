@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from svt.methods.steps import Step
-from svt_adapters.protocol import CONVERT, Abilities, Exported, Format, Request
+from svt_adapters.protocol import CONVERT, Abilities, Exported, Format, Observation, Request
 
 
 def export_request(files: Iterable[str], abilities: Abilities | None = None) -> Request:
@@ -22,3 +22,10 @@ def export_of(step: Step) -> Exported | str:
     if isinstance(answer, Exported):
         return f"the tool rejected it: {answer.errors[0]}" if answer.errors else answer
     return str(getattr(answer, "reason", "the adapter answered another question"))
+
+
+def export_fault(_abilities: Abilities, answer: Observation) -> str | None:
+    """What is wrong with an export of a control model, if anything."""
+    if isinstance(answer, Exported) and "Crate" in answer.content:
+        return None
+    return str(getattr(answer, "reason", "the export does not hold the model"))

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from svt.methods.inputs import input_of
 from svt_adapters.model.tokens import RESERVED, TokenKind, decode, scan
 
 KEYWORDS = frozenset[str]().union(*RESERVED.values())
@@ -46,6 +47,8 @@ def mistakes_in(
         elif not any_file:
             problem = f"tools do not read {name} as a model"
             cure = "end its name with .sysml or .kerml, in lower case"
+            if input_of([name]):
+                cure = "give it as the only file, to structural-check or export-facts"
             mistakes.append(Mistake("extension", name, problem, cure))
     for name, content in twin.items():
         mistakes.append(_in_twin(name, decode(files.get(name, b"")), decode(content)))

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Mapping
 
 from svt.methods import method_named
 from svt.methods.file_mistakes import KEYWORDS, Mistake, mistakes_in
+from svt.methods.input_mistakes import input_mistakes
+from svt.methods.inputs import input_of, readable
 from svt.methods.name_fields import name_segments
 from svt.records.claims import Claim
+from svt.records.judgement import VIOLATED
 from svt_adapters.model import names
 from svt_adapters.model.tokens import Token, TokenKind, decode, scan
 
@@ -23,13 +26,17 @@ def mistakes_of(
 ) -> list[Mistake]:
     case = claim.case
     method = method_named(case.method)
-    mistakes = mistakes_in(files, twin, any_file=method.takes_any_file)
+    if method.takes_inputs and input_of(files):
+        mistakes = input_mistakes(files, twin, is_valid=case.expected != VIOLATED)
+    else:
+        mistakes = mistakes_in(files, twin, any_file=method.takes_any_file)
     if case.expression and _is_several(case.expression):
         problem = f"{case.expression!r} is not one expression"
         cure = "give one, and write a sequence as (1, 2)"
         mistakes.append(Mistake("not-one-expression", "", problem, cure, "expression"))
     if not method.takes_any_file and (case.subject or case.expression or claim.checks):
-        mistakes += _unknown_names(claim, "\n".join(map(decode, files.values())))
+        texts = (decode(readable(name, content)) for name, content in files.items())
+        mistakes += _unknown_names(claim, "\n".join(texts))
     return mistakes
 
 

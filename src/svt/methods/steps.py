@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
+from svt.methods.inputs import input_of
 from svt.methods.reference import Models
 from svt.records.base import Key, sha256
 from svt.records.runs import Setup
 from svt_adapters import wire
-from svt_adapters.protocol import Abilities, Observation, Output, Phase, Request
+from svt_adapters.protocol import STRUCTURAL_CHECK, Abilities, Observation, Output, Phase, Request
 
 MODEL, TWIN, FIRST_ATTEMPT = "model", "twin", " (first attempt)"
 
@@ -34,7 +35,11 @@ class Task:
 
 def operation_of(request: Request) -> str:
     """What a request needs to be verified for. A slow control runs only where it is needed."""
-    return request.method if request.details is None else f"{request.method} with details"
+    if request.method != STRUCTURAL_CHECK and request.details is None:
+        return request.method
+    details = "" if request.details is None else " with details"
+    kind = input_of(request.files)
+    return request.method + details + (f" of {kind}" if kind else "")
 
 
 @dataclass

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from svt.errors import Refusal
 from svt.methods import METHODS
+from svt.methods.inputs import check_archives
 from svt.methods.name_fields import qualified_name
 from svt.methods.steps import TWIN
 from svt.records.claims import CONTEST_KINDS
@@ -53,6 +54,7 @@ def validated(case: CaseInput) -> CaseInput:
     case = method.validate(case)
     if case.twin:
         _check_files(case.twin)
+    check_archives(case.files, case.twin, case.expected)
     return case
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from svt.methods.cycle.facts import Fact, Facts
+from svt.methods.cycle.facts import Facts
 from svt.methods.cycle.loss import in_words
 from svt.methods.cycle.trips import Arrival, Halt, Invalid, Reader, Stop, follow
 from svt.methods.outcomes import without_answer
@@ -45,15 +45,12 @@ def judge_trip(
 def _lacking(
     required: Sequence[str], facts: Facts | None, which: str, score: str | None
 ) -> Judgement | None:
-    missing = [fact for fact in map(Fact.parse, required) if facts and fact not in facts.all]
-    if not facts or not missing:
+    if not facts or not (missing := facts.lacking(required)):
         return None
-    reasons = []
-    for fact in missing:
-        others = sorted(other.value for other in facts.all if other[:2] == fact[:2])
-        reasons.append(str(fact) + (f" (it has {', '.join(others)})" if others else ""))
     actual = f"the {which} export lacks {len(missing)} of {len(required)} facts"
-    return Judgement(Outcome.FAILED, actual, f"{actual}: {'; '.join(reasons)}", score=score)
+    return Judgement(
+        Outcome.FAILED, actual, f"{actual}: {'; '.join(missing.values())}", score=score
+    )
 
 
 def _halted(halt: Halt) -> Judgement:

@@ -3,10 +3,11 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from svt.errors import Refusal
 from svt.methods.cycle import metamodel
 from svt.methods.cycle.outline import OutlineNode, Phrase, Reference
 from svt.methods.cycle.reading import outline
@@ -42,6 +43,28 @@ class Facts:
 
     all: frozenset[Fact] = frozenset()
     lineage: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+
+    def lacking(self, required: Iterable[str]) -> dict[Fact, str]:
+        """Each required fact that is not here, with words that say what is here instead."""
+        missing = {}
+        for fact in map(Fact.parse, required):
+            if fact not in self.all:
+                others = sorted(other.value for other in self.all if other[:2] == fact[:2])
+                missing[fact] = str(fact) + (f" (it has {', '.join(others)})" if others else "")
+        return missing
+
+
+def normal_facts(lines: Iterable[str]) -> tuple[str, ...]:
+    """A case's facts in their normal form. Raises `Refusal`."""
+    facts = set()
+    for line in lines:
+        try:
+            facts.add(str(Fact.parse(line)))
+        except ValueError as error:
+            aspects = ", ".join(metamodel.aspects())
+            hint = f"one looks like: Fleet::tug typing Fleet::Tug\naspects: {aspects}"
+            raise Refusal(f"{line!r} is not a fact: {error}", hint) from None
+    return tuple(sorted(facts))
 
 
 def extract(elements: list[Element], glossary: library.Glossary | None = None) -> Facts:

@@ -8,24 +8,15 @@ from svt.methods.base import Method
 from svt.methods.controls import CONTROL_FILE, Control, control_model
 from svt.methods.cycle.carrying import ECHOED, RENAMED, can_start, carry, notes_of, stops_of
 from svt.methods.cycle.comparator import LOSSLESS, judge_trip
-from svt.methods.cycle.facts import Fact
-from svt.methods.cycle.metamodel import aspects
+from svt.methods.cycle.facts import normal_facts
+from svt.methods.exports import export_fault
 from svt.methods.outcomes import optional_declined
 from svt.methods.steps import MODEL, Asker, Step, Task
 from svt.records.claims import Claim
 from svt.records.ids import one_of
 from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
-from svt_adapters.protocol import (
-    CONVERT,
-    Abilities,
-    Declined,
-    Exported,
-    Format,
-    Observation,
-    Request,
-    Unsupported,
-)
+from svt_adapters.protocol import CONVERT, Abilities, Declined, Format, Request, Unsupported
 
 INTERCHANGE_CYCLE = "interchange-cycle"
 _UNCHECKED = {RENAMED: "ids as written", ECHOED: "writing text from the model"}
@@ -52,14 +43,14 @@ class InterchangeCycle(Method):
             case,
             via=one_of(case.via or Format.JSON, Format, "a form in which tools exchange a model"),
             expected=case.expected and one_of(case.expected, [LOSSLESS], what),
-            facts=tuple(sorted({_fact(fact) for fact in case.facts})),
+            facts=normal_facts(case.facts),
         )
 
     def controls(self, abilities: Abilities) -> Iterator[Control]:
         files = {CONTROL_FILE: control_model().encode()}
         for form in sorted(abilities.exports):
             request = Request(CONVERT, (CONTROL_FILE,), export=form)
-            yield Control(f"exports {form}", request, files, _export_fault, is_slow=True)
+            yield Control(f"exports {form}", request, files, export_fault, is_slow=True)
 
     def expectation_in_words(self, claim: Claim) -> str:
         return ", ".join(filter(None, [claim.case.expected, *claim.case.facts]))
@@ -101,17 +92,3 @@ def _forms(tools: Sequence[Asker], via: Format) -> list[Format] | str:
             return f"no {'model' if forms else via} goes from {writer.name} to {reader.name}"
         forms.append(via if via in shared else min(shared))
     return forms
-
-
-def _fact(line: str) -> str:
-    try:
-        return str(Fact.parse(line))
-    except ValueError as error:
-        hint = f"one looks like: Fleet::tug typing Fleet::Tug\naspects: {', '.join(aspects())}"
-        raise Refusal(f"{line!r} is not a fact: {error}", hint) from None
-
-
-def _export_fault(_abilities: Abilities, answer: Observation) -> str | None:
-    if isinstance(answer, Exported) and "Crate" in answer.content:
-        return None
-    return str(getattr(answer, "reason", "the export does not hold the model"))

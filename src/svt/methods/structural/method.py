@@ -8,6 +8,8 @@ from svt.errors import Refusal
 from svt.methods.base import Method, Observations
 from svt.methods.controls import CONTROL_FILE, EXTRA_LINE, Control, control_model
 from svt.methods.file_mistakes import mistakes_in
+from svt.methods.input_controls import control_archive, control_json, valid_input
+from svt.methods.inputs import input_of
 from svt.methods.outcomes import WRONG_KIND, compared, optional_declined
 from svt.methods.steps import MODEL, TWIN
 from svt.methods.structural.rejections import judge_rejection
@@ -15,7 +17,7 @@ from svt.records.claims import EITHER, Claim
 from svt.records.ids import one_of
 from svt.records.inputs import CaseInput
 from svt.records.judgement import CLEAN, VIOLATED, Judgement, Outcome, Place
-from svt_adapters.protocol import STRUCTURAL_CHECK, Abilities, Checked, Phase, Request
+from svt_adapters.protocol import STRUCTURAL_CHECK, Abilities, Checked, Input, Phase, Request
 
 _SPELLINGS = {CLEAN: "accepted", VIOLATED: "rejected"}
 """The stored word for each verdict, and the one that people are shown."""
@@ -28,10 +30,11 @@ _FAULTS = {
 
 class StructuralCheck(Method):
     name = STRUCTURAL_CHECK
-    version = "2"
+    version = "3"
     establishes = "whether the tool accepts or rejects this text"
     leaves_open = "what an accepted model means to the tool: what its names refer to, or its values"
     takes = ("expected", "phase", "places", "twin", "warning_suffices")
+    takes_inputs = True
 
     def validate(self, case: CaseInput) -> CaseInput:
         if case.expected is not None:
@@ -43,7 +46,15 @@ class StructuralCheck(Method):
             if case.phase or case.places or case.twin or case.warning_suffices:
                 raise Refusal("only a case that expects rejected has a phase, places or a twin")
             return case
-        if case.warning_suffices and not case.places:
+        if input_of(case.files):
+            if case.places:
+                raise Refusal(
+                    "a case of API JSON or a .kpar has no places", "its twin shows the fault"
+                )
+            if not case.twin:
+                problem = "a rejection of API JSON or a .kpar needs a twin"
+                raise Refusal(problem, "without one, a tool could pass by refusing every such file")
+        elif case.warning_suffices and not case.places:
             raise Refusal("warning_suffices needs places, and the case has none")
         if unknown := case.twin.keys() - case.files.keys():
             raise Refusal(f"the twin's file {min(unknown)} is not one of the case's files")
@@ -80,6 +91,13 @@ class StructuralCheck(Method):
         for phase in (phase for phase in Phase if phase in abilities.phases):
             name, model = f"rejects a {phase} fault", control_model(_FAULTS[phase])
             yield self.control(name, model, expected=VIOLATED, phase=phase, places=places)
+        for kind in sorted(abilities.inputs):
+            file = f"control.{kind}"
+            yield self.control(f"accepts valid {kind}", valid_input(kind), file, expected=CLEAN)
+            faulty, phase_ = _faulty_input(kind, abilities)
+            yield self.control(
+                f"rejects faulty {kind}", faulty, file, expected=VIOLATED, phase=phase_
+            )
 
     def compare(self, claim: Claim, observations: Observations) -> Judgement:
         case, model = claim.case, observations.model
@@ -120,6 +138,16 @@ class StructuralCheck(Method):
     def instructions(self, claim: Claim) -> str:
         twin = " Then do the same with the twin, which should have none." if claim.case.twin else ""
         return f"See which errors the tool reports.{twin}"
+
+
+def _faulty_input(kind: Input, abilities: Abilities) -> tuple[bytes, Phase | None]:
+    """A fault in the last phase that the tool has, so that it must read the model to find it."""
+    phase = [phase for phase in Phase if phase in abilities.phases][-1]
+    if kind is Input.KPAR:
+        return control_archive(_FAULTS[phase]), phase
+    if phase is Phase.VALIDATION:
+        return control_json(subjects=2), phase
+    return control_json()[:-1], None
 
 
 def _phases(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from svt.methods.inputs import input_of
 from svt.records.claims import CaseRevision, Claim
 from svt.records.judgement import CLEAN, VIOLATED, WARNED, Judgement, Outcome, at_any
 from svt_adapters.protocol import Abilities, Checked, Diagnostic, Observation, Phase
@@ -11,9 +12,13 @@ from svt_adapters.protocol import Abilities, Checked, Diagnostic, Observation, P
 def judge_rejection(
     claim: Claim, abilities: Abilities, model: Checked, twin: Observation | None
 ) -> Judgement:
-    """A report counts in an allowed phase, at a named place, and about a cited rule."""
+    """A report counts in an allowed phase, at a named place, and about a cited rule.
+
+    JSON and archives have no places, so there a report must be known to be about a cited rule.
+    """
     case, rules = claim.case, claim.rules
-    places = case.fault_places if abilities.positions else ()
+    has_lines = not input_of([fixture.name for fixture in case.fixtures])
+    places = case.fault_places if abilities.positions and has_lines else ()
 
     def is_placed(diagnostic: Diagnostic) -> bool:
         return not places or at_any(places, diagnostic)
@@ -59,6 +64,9 @@ def judge_rejection(
         reason = f"it rejected the model for another rule ({other.rules[0]}): {other.message}"
         return Judgement(Outcome.CANT_TELL, actual, reason)
     report = max(candidates, key=lambda diagnostic: (is_cited(diagnostic), diagnostic.is_error))
+    if rules and not has_lines and not is_cited(report):
+        reason = f"its report is not known to be about the cited rule: {report.message}"
+        return Judgement(Outcome.CANT_TELL, actual, reason)
 
     if case.twin:
         if not isinstance(twin, Checked):
@@ -76,7 +84,7 @@ def judge_rejection(
     needs_rule = bool(rules) or report.phase not in (Phase.SYNTAX, Phase.RESOLUTION)
     checks = {
         "phase": phases,
-        "place": places,
+        "place": places or (is_cited(report) and not has_lines),
         "rule": is_cited(report) or not needs_rule,
         "twin": case.twin,
     }

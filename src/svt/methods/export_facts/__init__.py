@@ -1,0 +1,1 @@
+"""`export-facts`: what does one export say about this element?"""
