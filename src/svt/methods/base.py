@@ -138,7 +138,7 @@ class Method:
         yield from ()
 
     def control(
-        self, name: str, model: str | bytes, file: str = CONTROL_FILE, **stated: Any
+        self, name: str, model: str | bytes, file: str = CONTROL_FILE, /, **stated: Any
     ) -> Control:
         """A control that is an ordinary case of this method, with these fields.
 

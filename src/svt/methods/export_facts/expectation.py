@@ -60,7 +60,7 @@ class Assertion:
         return f"{self.topic(subject)}: {how} {', '.join(self.items) or 'nothing'}{order}"
 
 
-def literal(item: str) -> Value | None:
+def literal(item: str) -> "Value | None":
     """None for a name."""
     try:
         return values.parse(item)
