@@ -5,7 +5,7 @@ import json
 import zipfile
 from typing import Any
 
-from svt.methods.controls import CONTROL_FILE, control_model
+from svt.methods.controls import CONTROL_FILE
 from svt_adapters.protocol import Input
 
 _PROJECT = {"name": "SvtControl", "version": "1.0.0"}
@@ -21,11 +21,11 @@ def valid_input(kind: Input) -> bytes:
 
 
 def control_archive(extra: str = "") -> bytes:
-    """An archive of `control_model(extra)`. Its bytes are the same on every machine."""
+    """Its model uses no library, which the project would have to name by its web address."""
     files = {
         ".project.json": json.dumps(_PROJECT),
         ".meta.json": json.dumps(_META),
-        CONTROL_FILE: control_model(extra),
+        CONTROL_FILE: f"package SvtControl {{\n    part def Crate;\n    {extra}\n}}\n",
     }
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, text in files.items():

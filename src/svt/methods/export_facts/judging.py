@@ -40,7 +40,7 @@ def judge_assertion(
         return Judgement(Outcome.INAPPLICABLE, None, reason)
     except Undecided as error:
         return Judgement(Outcome.CANT_TELL, None, str(error))
-    holds = Counter(wanted) == Counter(has) if stated.is_exact else Counter(wanted) <= Counter(has)
+    holds = _holds(stated, has, wanted)
     actual = ", ".join(sorted(_in_words(export, item) for item in has)) or "nothing"
     reason = f"expected {stated.in_words(subject)}; the tool exported {actual}"
     return Judgement(Outcome.PASSED if holds else Outcome.FAILED, actual, reason)
@@ -69,11 +69,19 @@ def _property(export: Export, element: Element, stated: Assertion) -> tuple[Item
         raise Undecided(f"{export.describe(element)} has no property {stated.name}; check the case")
     if not property_.is_derived and stated.name not in element.record:
         raise NotExported(stated.name)
-    needed = Dependencies(export.library.rulebook).details_behind(element.meta, property_)
-    _require(sorted(needed), export)
     has = tuple(map(_comparable, export.exported(element, property_)))
     wanted = tuple(_value(export, property_, item) for item in stated.items)
-    return (unique(has), unique(wanted)) if property_.is_unique else (has, wanted)
+    if property_.is_unique:
+        has, wanted = unique(has), unique(wanted)
+    # A tool that gives the stated values did not need the details that it lacks.
+    if not (wanted and _holds(stated, has, wanted)):
+        needed = Dependencies(export.library.rulebook).details_behind(element.meta, property_)
+        _require(sorted(needed), export)
+    return has, wanted
+
+
+def _holds(stated: Assertion, has: Items, wanted: Items) -> bool:
+    return Counter(wanted) == Counter(has) if stated.is_exact else Counter(wanted) <= Counter(has)
 
 
 def _require(details: Collection[Detail], export: Export) -> None:
