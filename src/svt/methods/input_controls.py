@@ -36,12 +36,15 @@ def control_archive(extra: str = "") -> bytes:
 
 
 def control_json(subjects: int = 1) -> bytes:
-    """A package with a requirement definition, which is valid with at most one subject."""
+    """A package with a requirement definition, which is valid with at most one subject.
+
+    It states only what tells the two apart, since some tools refuse a stated `elementId`.
+    """
     elements: list[dict[str, Any]] = []
 
     def add(kind: str, owner: dict[str, Any] | None = None, **stated: Any) -> dict[str, Any]:
         id_ = f"00000000-0000-4000-8000-{len(elements):012}"
-        elements.append(element := {"@id": id_, "@type": kind, "elementId": id_, **stated})
+        elements.append(element := {"@id": id_, "@type": kind, **stated})
         if owner:
             down, up = ("ownedRelatedElement", "owningRelationship")
             if kind.endswith("Membership"):

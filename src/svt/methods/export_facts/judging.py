@@ -41,7 +41,9 @@ def judge_assertion(
     except Undecided as error:
         return Judgement(Outcome.CANT_TELL, None, str(error))
     holds = _holds(stated, has, wanted)
-    actual = ", ".join(sorted(_in_words(export, item) for item in has)) or "nothing"
+    shown = wanted if holds else has
+    actual = ", ".join(sorted(_in_words(export, item) for item in shown)) or "nothing"
+    actual += f" and {len(has) - len(shown)} more" if len(has) > len(shown) else ""
     reason = f"expected {stated.in_words(subject)}; the tool exported {actual}"
     return Judgement(Outcome.PASSED if holds else Outcome.FAILED, actual, reason)
 
