@@ -63,12 +63,16 @@ class Export(Graph):
 
     def named(self, qualified_name: str) -> Element | None:
         """The one element of the model with this path of owners. No alias or import is followed."""
-        found = {e for e in self.of_kind("Namespace") if e not in self._owners}
+        tops = {e for e in self.of_kind("Namespace") if e not in self._owners}
+        # Not every tool writes the root namespace, which has no name.
+        members = tops | self._members({top for top in tops if not self._names_of(top)})
         for name in names.split(qualified_name):
-            memberships = {e for e, owner in self._owners.items() if owner in found}
-            members = (e for e, owner in self._owners.items() if owner in memberships)
             found = {e for e in members if name in self._names_of(e)}
+            members = self._members(found)
         return found.pop() if len(found) == 1 else None
+
+    def _members(self, namespaces: set[Element]) -> set[Element]:
+        return {e for e, link in self._owners.items() if self._owners.get(link) in namespaces}
 
     def _names_of(self, element: Element) -> list[str]:
         keys = ("declaredName", "declaredShortName", "name", "shortName")
