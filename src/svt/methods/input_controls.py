@@ -1,5 +1,6 @@
 """The control models as API JSON and as a project archive."""
 
+import copy
 import io
 import json
 import zipfile
@@ -13,6 +14,23 @@ _META = {
     "index": {"SvtControl": CONTROL_FILE},
     "created": "2026-01-01T00:00:00Z",
     "metamodel": "https://www.omg.org/spec/SysML/20250201",
+}
+
+# KerML 10.4.5 asks for every property, and a tool may refuse an element that lacks one.
+_ELEMENT = {
+    **dict.fromkeys(("declaredName", "declaredShortName", "owningRelationship")),
+    "aliasIds": [],
+    "ownedRelationship": [],
+    "isImpliedIncluded": False,
+}
+_MEMBERSHIP = _ELEMENT | {"ownedRelatedElement": [], "isImplied": False, "visibility": "public"}
+_TYPE = _ELEMENT | dict.fromkeys(("isAbstract", "isSufficient", "isVariation"), False)
+_FEATURE_FLAGS = ("isComposite", "isConstant", "isDerived", "isEnd", "isOrdered", "isPortion")
+_STORED: dict[str, dict[str, Any]] = {
+    **dict.fromkeys(("Namespace", "Package"), _ELEMENT),
+    **dict.fromkeys(("OwningMembership", "SubjectMembership"), _MEMBERSHIP),
+    **dict.fromkeys(("PartDefinition", "RequirementDefinition"), _TYPE | {"isIndividual": False}),
+    "ReferenceUsage": _TYPE | dict.fromkeys(_FEATURE_FLAGS, False) | {"isUnique": True},
 }
 
 
@@ -36,20 +54,18 @@ def control_archive(extra: str = "") -> bytes:
 
 
 def control_json(subjects: int = 1) -> bytes:
-    """A package with a requirement definition, which is valid with at most one subject.
-
-    It states only what tells the two apart, since some tools refuse a stated `elementId`.
-    """
+    """A package with a requirement definition, which is valid with at most one subject."""
     elements: list[dict[str, Any]] = []
 
     def add(kind: str, owner: dict[str, Any] | None = None, **stated: Any) -> dict[str, Any]:
         id_ = f"00000000-0000-4000-8000-{len(elements):012}"
-        elements.append(element := {"@id": id_, "@type": kind, **stated})
+        stored = copy.deepcopy(_STORED[kind]) | stated
+        elements.append(element := {"@id": id_, "@type": kind, "elementId": id_, **stored})
         if owner:
             down, up = ("ownedRelatedElement", "owningRelationship")
             if kind.endswith("Membership"):
                 down, up = ("ownedRelationship", "owningRelatedElement")
-            owner.setdefault(down, []).append({"@id": id_})
+            owner[down].append({"@id": id_})
             element[up] = {"@id": owner["@id"]}
         return element
 
