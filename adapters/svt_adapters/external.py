@@ -86,6 +86,7 @@ class ExternalWorker:
         self.runtime = f"{version} ({f'{Path(command[0]).name} {shown}'.strip()})"
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
+        is_detailed = request.details is not None
         # A program that declares no details may be older than the field.
         if not self.abilities.details:
             request = replace(request, details=None)
@@ -100,10 +101,10 @@ class ExternalWorker:
         except Interrupted as error:
             raise type(error)(error.reason, self._scrubbed(error.output, folder)) from None
         try:
-            _reply(output)
+            answer = _reply(output)
         except ValueError as error:
             raise Interrupted(f"the reply is unreadable: {error}", output) from None
-        return output
+        return _saving(answer, output) if is_detailed and isinstance(answer, Exported) else output
 
     def close(self) -> None:
         """The sandbox ends the process."""
@@ -186,7 +187,16 @@ def _reply(output: Output) -> Observation:
         raise ValueError("it is not a line of JSON in UTF-8") from None
     if "id" not in data or data["id"] != wire.loads(output.command).get("id"):
         raise ValueError("it does not carry the request's id")
-    return wire.observation_from_json(data)
+    return wire.observation_from_json(
+        {**data, "content": output.saved.decode()} if output.saved else data
+    )
+
+
+def _saving(answer: Exported, output: Output) -> Output:
+    """Moves the export out of the reply, so that it is stored once."""
+    reply = {**json.loads(output.stdout.decode("utf-8-sig")), "content": ""}
+    saved = answer.content.encode(errors="backslashreplace")
+    return replace(output, stdout=f"{wire.dumps(reply)}\n".encode(), saved=saved)
 
 
 def _within_case(diagnostic: Diagnostic, request: Request) -> Diagnostic:

@@ -24,13 +24,12 @@ with contextlib.ExitStack() as _stack:
 
         _stack.enter_context(atheris.instrument_imports(include=["svt", "svt_adapters"]))
 
-    from svt.methods.archives import read_archive
-
     from rule_support import EVERY_DETAIL, as_json, package, refs
     from samples import samples
     from svt.claims.casefile import CaseFiles
     from svt.errors import SvtError
     from svt.ledger import turtle
+    from svt.methods.archives import read_archive
     from svt.methods.cycle.facts import extract
     from svt.methods.rules.judging import judgement_of
     from svt.methods.validation import validated
@@ -90,7 +89,7 @@ def graphs(data):
 
 
 def archives(data):
-    with contextlib.suppress(ValueError, SvtError):
+    with contextlib.suppress(SvtError):
         read_archive(data)
     with contextlib.suppress(ValueError):
         unpacked.__wrapped__(data)
@@ -135,7 +134,7 @@ def _cases():
         {"method": "reference-resolution", "resolves": [{"subject": "P::@0", "targets": ["P"]}]},
         {"method": "interchange-cycle", "via": "json", "facts": ["P::a typing P::B"]},
         {"method": "state-execution", "subject": "P", "events": ["Go"], "expected": ["a"]},
-        {"method": "export-facts", "subject": "P", "property": "name", "equals": ["P"]},
+        {"method": "export-facts", "subject": "P", "property": "name", "exactly": ["P"]},
         {"method": "rule-check", "files": None, "rule": "r", "rests_on": {"readings": "0"}},
     ):
         yield json.dumps({"cases": [usual | fields]}, indent=1).replace("null", "").encode()

@@ -27,6 +27,8 @@ for line in sys.stdin:
         sys.exit(3)
     content = text.partition("// export ")[2] or json.dumps([CONTROL])
     answer = {"kind": "exported", "content": content}
+    if "// spoil" in text:
+        CONTROL = {}
     if "// decline" in text:
         answer = {"kind": "declined", "reason": "it has errors"}
     print(json.dumps({"id": request["id"], **answer}), flush=True)

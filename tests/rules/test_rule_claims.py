@@ -1,15 +1,23 @@
 """Claims on rules: what their digests cover, and how their runs are made and stored."""
 
+import base64
 import gzip
 import json
+import re
 from pathlib import Path
 
 import pytest
 import yaml
 
 from rule_support import as_json, package, refs
+from svt.ledger.ledger import Ledger
+from svt.methods.reference import Unavailable
 from svt.ocl import errata
 from svt.ocl.oracle import Oracle
+from svt.records.claims import Case
+from svt.records.standing import standing_of
+from svt.review.brief import Briefing
+from svt.review.pages import claim_page
 from svt.running.reference import reference
 
 CANNED = Path(__file__).with_name("canned.py")
@@ -211,3 +219,92 @@ def test_the_errata_document_has_every_repair_with_its_place(desk, oracle):
     assert document.count("```diff") == len(reference().repairs)
     assert "### `deriveDefinitionOwnedInterface` (SysML 8.3.6.2, page " in document
     assert all(entry["printed"] != entry["repaired"] for entry in data["errata"])
+
+
+def test_a_withdrawn_repair_of_an_operation_is_noticed(desk, witnesses):
+    witnesses(good=model(GOOD))
+    desk.tool("canned", "none", CANNED)
+    add_cases(desk, MEMBER, edit=lambda case: case["rests_on"].update({"Type::supertypes": "0"}))
+    (row,) = desk.run(tool="canned", verb="try")
+    assert (row["outcome"], "Type::supertypes" in row["reason"]) == ("cantTell", True)
+
+
+def test_a_claim_rests_on_what_an_association_end_or_a_library_name_needs(oracle):
+    def rests(rule):
+        return oracle.rests_on(oracle.rulebook.rule(rule))
+
+    assert "deriveTransitionUsageSource" in rests("validateStateUsageParallelSubactions")
+    assert "deriveTypeOwnedSpecialization" in rests("deriveInstantiationExpressionInstantiatedType")
+
+
+def test_without_the_metamodel_nothing_is_judged_and_no_verdict_is_replaced(
+    desk, witnesses, monkeypatch
+):
+    def unavailable():
+        raise Unavailable("the rules cannot be loaded")
+
+    witnesses(good=model(GOOD))
+    desk.tool("canned", "none", CANNED)
+    desk.confirm(*add_cases(desk, MEMBER))
+    desk.run(tool="canned")
+    before = desk.files()
+    monkeypatch.setattr(reference(), "oracle", unavailable)
+    for command in (["rescore"], ["run", "--all", "--implementation", "canned"]):
+        assert "cannot be loaded" in desk(*command, exits=2).stderr
+    assert desk.files() == before
+    desk.add("other")
+    tried = desk("try", "--all", "--implementation", "canned")
+    assert "skipped: 1 run with no result" in tried.stderr
+
+
+def test_a_witness_that_spoils_the_tool_is_given_up_once_for_all_rules(desk, witnesses, tmp_path):
+    witnesses(a=model(GOOD), b=model(GOOD, "// spoil", f"// log {(log := tmp_path / 'log')}"))
+    desk.tool("canned", "none", CANNED)
+    add_cases(desk, MEMBER, MEMBERSHIP, "deriveNamespaceOwnedImport", FEATURE, "deriveElementOwner")
+    assert outcomes(desk.run(tool="canned", verb="try"))[MEMBERSHIP.lower()] == "passed"
+    assert log.read_text().count("exported") <= 5
+
+
+def test_an_external_adapters_export_is_stored_once(desk, witnesses, tmp_path):
+    witnesses(good=model(GOOD | {"a": {"@type": "Comment", "body": "Unmistakable"}}))
+    desk.tool("canned", "none", CANNED)
+    add_cases(desk, MEMBER, MEMBERSHIP)
+    desk.run("--save", saved := tmp_path / "trials.jsonl", tool="canned", verb="try")
+    shared, *trials = map(json.loads, saved.read_text().splitlines())
+    del shared["witness"]
+    assert "Unmistakable" not in str([shared, trials])
+    assert b"Unmistakable" in gzip.decompress(base64.b64decode(shared["saved"]))
+
+
+@pytest.mark.parametrize("text", [b"// decline", b'// export [{"@id":'])
+def test_check_fails_and_says_why_if_a_model_gave_no_usable_export(desk, oracle, tmp_path, text):
+    desk.declare("one", "none", CANNED)
+    done = check(desk, tmp_path, "--implementation", "one", exits=1, good=model(GOOD), odd=text)
+    assert re.search("no usable export of .*odd.sysml: .*(errors|not a JSON array)", done.stderr)
+
+
+def test_check_and_show_leave_nothing_in_a_folder_with_no_ledger(
+    desk, oracle, tmp_path, monkeypatch
+):
+    desk.declare("one", "none", CANNED)
+    desk.env["SVT_ROOT"] = None
+    (empty := tmp_path / "empty").mkdir()
+    monkeypatch.chdir(empty)
+    check(desk, tmp_path, "--implementation", "one", good=model(GOOD))
+    assert desk.json("rules", "show", "Type::directionOf")["repairs"]
+    assert desk.json("rules", "show", MEMBER)["results"] == []
+    assert list(empty.iterdir()) == []
+
+
+def test_the_review_shows_the_ocl_and_how_a_confirmed_repair_was_changed(desk, oracle):
+    rule = "deriveTypeOwnedSpecialization"
+    desk.confirm(*add_cases(desk, rule))
+    add_cases(desk, rule, edit=lambda case: case["repairs"][0].update(replacement="general"))
+    with Ledger(desk.root) as ledger:
+        standing = standing_of(ledger.store, Case(id=rule.lower()).key)
+        brief = Briefing(ledger, "person-other", []).brief(standing)
+    page = " ".join(
+        " ".join(line.plain for line in claim_page(brief, 100, 99, more_context=False)).split()
+    )
+    assert "ownedRelationship->selectByKind(Specialization)" in page
+    assert re.search(r"- .*=> \S*specific.*\+ .*=> general", page)

@@ -6,8 +6,9 @@ import pytest
 
 from rule_support import EVERY_DETAIL, as_json, outcome_of, package, refs
 from svt.ocl import export as exports
+from svt.ocl.errata import Repair
 from svt_adapters.model.library import element_ids
-from svt_adapters.protocol import Detail
+from svt_adapters.protocol import Detail, Exported
 
 OWNED_MEMBER = "deriveNamespaceOwnedMember"
 PART, ITEM = (element_ids(name)[1] for name in (("Parts", "Part"), ("Items", "Item")))
@@ -152,6 +153,14 @@ def test_an_export_past_a_limit_is_cant_tell(oracle, monkeypatch):
     assert (late.outcome, "time limit" in late.reason) == ("cantTell", True)
     monkeypatch.setattr(exports, "MAX_ELEMENTS", 4)
     assert "limit of 4 elements" in outcome_of(oracle, OWNED_MEMBER, with_members("a", "b")).reason
+
+
+def test_a_huge_range_in_a_repair_is_cant_tell(oracle):
+    repair = Repair("", "true", "Sequence{1..999999999}->notEmpty()", "meaning", "")
+    rule = oracle.rulebook.with_repairs("deriveLiteralExpressionIsModelLevelEvaluable", [repair])
+    model = package(a=("LiteralInteger", {"isModelLevelEvaluable": True}))
+    findings = oracle.judging(Exported(as_json(model)), frozenset()).find(rule)
+    assert "a range is over the limit" in findings.undecided
 
 
 def test_types_that_all_specialize_each_other_end_at_the_time_limit(oracle):

@@ -18,3 +18,7 @@ def open_ledger(
     if not or_starter:
         raise Refusal("there is no ledger here", "start one with svt init, or name one with --root")
     return Ledger(shipped(), progress, state=Path.cwd() / layout.STATE)
+
+
+def has_ledger_or_trials(root: str | None) -> bool:
+    return bool(layout.find_root(root)) or (Path.cwd() / layout.STATE).is_dir()

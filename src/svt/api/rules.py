@@ -8,12 +8,14 @@ from pathlib import Path
 
 from svt.api.reports import open_scope
 from svt.api.shapes import Data
+from svt.claims.registering import known_tools
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.messages import warn
 from svt.methods import method_named
 from svt.methods.rules.method import RULE_CHECK
 from svt.ocl.errata import READINGS
+from svt.progress import Progress
 from svt.records.judgement import Outcome
 from svt.reports.rule_labels import is_suspect, labels, labels_for
 from svt.rules import cases, errata
@@ -28,45 +30,52 @@ from svt.specs.rules import Rule, catalogue, find_rule
 
 @dataclass
 class CheckedRules:
-    """A row for each rule and tool, and whether some tool was refused."""
+    """A row for each rule and tool. `has_unchecked` is set if some model has no export at all."""
 
     rows: list[Data]
     refused: bool
+    has_unchecked: bool
 
     @property
     def exit_code(self) -> int:
         failed = any(row["outcome"] == Outcome.FAILED and not row["contested"] for row in self.rows)
-        return Refusal.exit_code if self.refused else int(failed)
+        return Refusal.exit_code if self.refused else int(failed or self.has_unchecked)
 
 
 def check_rules(
-    ledger: Ledger,
+    ledger: Ledger | None,
     paths: Sequence[Path],
     names: Sequence[str],
     tools: ToolSelection,
     options: BatchOptions,
+    progress: Progress,
 ) -> CheckedRules:
-    """With no paths, the models are the witnesses."""
+    """With no paths, the models are the witnesses. A ledger only adds its own builds."""
     rules = [rule.name for rule in _chosen(names)]
     models = [read_model(path) for path in dict.fromkeys(paths)] or [
         UserModel(name, files, {file: Path(file) for file in files})
         for name, files in reference().witnesses.items()
     ]
-    if not (ready := with_builds(targets_for(ledger.store, tools), tools)):
+    if not (
+        ready := with_builds(targets_for(ledger.store if ledger else known_tools(), tools), tools)
+    ):
         raise Refusal("no tool could be installed", "see why: svt doctor")
     oracle = reference(tools.offline).oracle()
     library = oracle.library_digest
-    results, refused = check(oracle, rules, models, ready, options, ledger.progress)
+    results, refused = check(oracle, rules, models, ready, options, progress)
     for tool in results:
         for model, why in sorted(tool.not_exported.items()):
             warn(f"{tool.target} gave no usable export of {model}: {why}")
+        for model in sorted(tool.out_of_time):
+            warn(f"some rules ran out of time on {tool.target}'s export of {model}; see --timeout")
     suspect = {
         rule
         for rule in rules
         if is_suspect((t.target.version.implementation, t.judgements[rule].actual) for t in results)
     }
     rows = [row for tool in results for row in _rows(tool, suspect, library, not paths)]
-    return CheckedRules(rows, refused)
+    unchecked = (all(model.name in tool.not_exported for tool in results) for model in models)
+    return CheckedRules(rows, refused, bool(paths) and any(unchecked))
 
 
 def _rows(tool: ToolResults, suspect: set[str], library: str, on_witnesses: bool) -> list[Data]:
@@ -84,7 +93,9 @@ def _rows(tool: ToolResults, suspect: set[str], library: str, on_witnesses: bool
                 "outcome": judgement.outcome.value,
                 "reason": judgement.reason,
                 "unchecked": judgement.unchecked,
-                "cause": str(known[0]) if known else cause and f"as for {cause.rules[0]}",
+                "cause": str(known[0])
+                if known
+                else cause and f"{cause.rules[0]} is false for {cause.example.where}",
                 "contested": contested.get(rule, {}).get("kind"),
                 "suspect": rule in suspect,
                 "options": tool.target.column.options,
@@ -104,22 +115,29 @@ def counts(rows: Sequence[Data]) -> dict[str, Counter[str]]:
     return dict(sorted(tallies.items(), key=lambda item: item[0] == "contested"))
 
 
-def show_rule(ledger: Ledger, name: str, offline: bool) -> Data:
-    entry, oracle = find_rule(name), reference(offline).oracle()
-    rule = oracle.rulebook.rule(entry.name)
-    own = oracle.rulebook.repairs.get(entry.name, [])
-    results = [*_results(ledger, entry, trial=False), *_results(ledger, entry, trial=True)]
-    return {
-        "rule": entry.name,
-        "metaclass": rule.body.context,
-        "document": entry.document,
-        "clause": entry.clause,
-        "page": entry.page,
-        "prose": rule.body.prose,
-        "ocl": "\n".join(line.rstrip() for line in rule.body.ocl.splitlines()),
+def show_rule(ledger: Ledger | None, name: str, offline: bool) -> Data:
+    """An operation, named `Metaclass::operation`, has only its text and its repairs."""
+    entry, oracle = None if "::" in name else find_rule(name), reference(offline).oracle()
+    if not (body := oracle.rulebook.metamodel.bodies.get(entry.name if entry else name.strip())):
+        raise Refusal(f"no operation is named {name!r}", "one is: Type::directionOf")
+    rule, own = oracle.rulebook.compiled(body), oracle.rulebook.repairs.get(body.name, [])
+    text = {
+        "metaclass": body.context,
+        "prose": body.prose,
+        "ocl": body.printed,
         "repairs": [{k: v for k, v in r._asdict().items() if k != "of"} for r in own],
         "repaired": rule.text if own else None,
         "problem": rule.problem,
+    }
+    if not entry:
+        return {"operation": body.name, **text}
+    results = [r for t in (False, True) for r in _results(ledger, entry, trial=t)] if ledger else []
+    return {
+        "rule": entry.name,
+        "document": entry.document,
+        "clause": entry.clause,
+        "page": entry.page,
+        **text,
         "contested": cases.contested().get(entry.name),
         "needs": oracle.details_needed(rule),
         "rests_on_repairs_of": list(dict.fromkeys(r.of for r in oracle.shared_repairs(rule))),

@@ -111,6 +111,12 @@ def _add_documents(draft: Draft) -> None:
             draft.add(document, revision)
 
 
+def known_tools() -> Draft:
+    """The records of the tools that svt can install, for work outside any ledger."""
+    _add_tools(draft := Draft())
+    return draft
+
+
 def _add_tools(draft: Draft) -> None:
     for known in implementations():
         tool = Implementation(id=known.name)

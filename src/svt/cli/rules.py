@@ -9,9 +9,10 @@ import click
 
 from svt import atomic
 from svt.api import rules as api
+from svt.api.opening import has_ledger_or_trials
 from svt.api.shapes import Data
 from svt.cli.batch import jobs_option, offline_option, timeout_option, tool_options
-from svt.cli.options import FILE, PATH, open_ledger
+from svt.cli.options import FILE, PATH, open_ledger, root_given
 from svt.cli.output import (
     exit_with,
     format_option,
@@ -19,7 +20,9 @@ from svt.cli.output import (
     print_json,
     print_path,
     print_result,
+    progress_bars,
 )
+from svt.ledger.ledger import Ledger
 from svt.running.batch import BatchOptions
 from svt.running.targets import ToolSelection
 from svt.text import one_line, plural
@@ -48,18 +51,24 @@ def check(
     as_json: bool,
     **tools: Any,
 ) -> None:
-    """Check every rule on each tool's export of the models. Exit 1 if an uncontested one fails.
+    """Check every rule on each tool's export of the models.
 
     Each MODEL is a .sysml or .kerml file, or a folder whose files make one model. With none, svt
-    uses its own witness models. No ledger is needed, and nothing is recorded.
+    uses its own witness models. No ledger is needed, and nothing is recorded. Exit 1 if an
+    uncontested rule fails, or no tool exports one of your models.
     """
     chosen, options = ToolSelection(trial=True, **tools), BatchOptions(jobs=jobs, timeout=timeout)
-    checked = api.check_rules(open_ledger(or_starter=True), paths, names, chosen, options)
+    with progress_bars() as progress:
+        checked = api.check_rules(_ledger_if_any(), paths, names, chosen, options, progress)
     for row in checked.rows if as_json else ():
         print_json(row)
     if not as_json:
         print_result(*_lines(checked.rows, every_row=bool(names)))
     exit_with(checked.exit_code)
+
+
+def _ledger_if_any() -> Ledger | None:
+    return open_ledger(or_starter=True) if has_ledger_or_trials(root_given()) else None
 
 
 def _lines(rows: Sequence[Data], *, every_row: bool) -> Iterator[str]:
@@ -74,10 +83,11 @@ def _lines(rows: Sequence[Data], *, every_row: bool) -> Iterator[str]:
                     row
                 )
         for cause, group in sorted(by_cause.items(), key=lambda item: -len(item[1])):
-            first, *others = sorted(group, key=lambda row: not cause.endswith(row["rule"]))
+            first, *others = sorted(group, key=lambda row: not cause.startswith(f"{row['rule']} "))
             yield f"{tool}: {first['outcome']} {_named(first)}"
             yield f"  {one_line(first['reason'])}"
-            if not cause.endswith(first["rule"]):
+            yield from (f"  not checked: {gap}" for gap in first["unchecked"])
+            if first["cause"] and not cause.startswith(first["rule"]):
                 yield f"  cause: {cause}"
             if others:
                 yield f"  with {plural(len(others), 'more rule')}: {', '.join(map(_named, others))}"
@@ -87,6 +97,8 @@ def _lines(rows: Sequence[Data], *, every_row: bool) -> Iterator[str]:
         for kind, tally in api.counts(own).items():
             words = ("passed", "failed", "cantTell", "inapplicable")
             yield f"  {kind:10}" + "".join(f"{tally[word]:5} {word}" for word in words)
+        if partial := sum(bool(row["unchecked"]) for row in own):
+            yield f"  {partial} of the passes left something out; see it with --rule NAME"
     if suspect := list(dict.fromkeys(row["rule"] for row in rows if row["suspect"])):
         yield f"\nSuspect, since no tool ever satisfies them: {', '.join(suspect)}"
 
@@ -100,8 +112,11 @@ def _named(row: Data) -> str:
 @offline_option
 @format_option
 def show(name: str, offline: bool, as_json: bool) -> None:
-    """Show a rule's prose, OCL and repairs, with its recorded and trial results."""
-    print_fields(api.show_rule(open_ledger(or_starter=True), name, offline), as_json)
+    """Show a rule's prose, OCL and repairs, with its recorded and trial results.
+
+    NAME may also be an operation, such as Type::directionOf.
+    """
+    print_fields(api.show_rule(_ledger_if_any(), name, offline), as_json)
 
 
 @rules.command()

@@ -203,6 +203,10 @@ class Method:
         own = (f"{name}: {value}" for name, value in _in_words(case.expectation).items())
         return ", ".join(filter(None, [case.expected, *own]))
 
+    def expectation_in_full(self, claim: Claim) -> str:
+        """Two expectations that differ at all must differ in this text."""
+        return self.expectation_in_words(claim)
+
     def expectation_for_review(self, claim: Claim) -> str:
         """The expectation as the review screen shows it. It may span several lines."""
         return self.expectation_in_words(claim)

@@ -17,7 +17,7 @@ _META = {
 }
 
 # KerML 10.4.5 asks for every property, and a tool may refuse an element that lacks one.
-_ELEMENT = {
+_ELEMENT: dict[str, Any] = {
     **dict.fromkeys(("declaredName", "declaredShortName", "owningRelationship")),
     "aliasIds": [],
     "ownedRelationship": [],

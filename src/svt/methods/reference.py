@@ -14,7 +14,7 @@ Models: TypeAlias = Mapping[str, Mapping[str, bytes]]
 
 
 class Unavailable(Refusal):
-    """The metamodel or the library cannot be loaded."""
+    """The metamodel or the library cannot be loaded. That is no verdict, and is never recorded."""
 
 
 class Reference(Protocol):

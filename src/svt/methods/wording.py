@@ -9,15 +9,16 @@ def inputs_of(claim: Claim) -> dict[str, str]:
     return method_named(claim.case.method).inputs_in_words(claim)
 
 
-def expectation_in_words(claim: Claim, *, for_review: Reference | None = None) -> str:
+def expectation_in_words(
+    claim: Claim, *, in_full: bool = False, for_review: Reference | None = None
+) -> str:
     if not claim.case.has_expectation:
         return "none: the specification leaves the answer open"
     method = method_named(claim.case.method)
-    words = (
-        method.using(for_review).expectation_for_review(claim)
-        if for_review
-        else method.expectation_in_words(claim)
-    )
+    if for_review:
+        words = method.using(for_review).expectation_for_review(claim)
+    else:
+        words = (method.expectation_in_full if in_full else method.expectation_in_words)(claim)
     return f"{words} (optional: a tool may decline)" if claim.case.optional else words
 
 

@@ -131,7 +131,7 @@ class Compiler:
 
     def _range(self, scope: Scope, _: str, *bounds: Tree) -> Code:
         low, high = (self._typed(bound, scope, INTEGER) for bound in bounds)
-        return Code(f"tuple(range({low}, {high} + 1))", Type(NUMBER, many=True, ordered=True))
+        return Code(f"(check_time() or span({low}, {high}))", Type(NUMBER, many=True, ordered=True))
 
     def _let(self, scope: Scope, name: str, declared: Tree, initial: Tree, body: Tree) -> Code:
         *kind, type_name = declared.children

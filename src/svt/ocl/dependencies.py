@@ -37,16 +37,22 @@ class Dependencies:
         """
 
         def needs(compiled: Compiled) -> tuple[Compiled, ...]:
-            if rule.derives:
+            if rule.derives and not compiled.is_native:
                 return tuple(map(self._rulebook.compiled, compiled.uses.operations))
-            return self._needs(compiled)
+            return self._needs_in_export(compiled)
 
         needed = _details_read(closure((rule,), needs))
         return needed | {Detail.IMPLIED} if rule.body.kind == "check" else needed
 
     def details_behind(self, metaclass: Metaclass, property_: Property) -> set[Detail]:
         """What an export must hold for this property to have its whole value."""
-        return _details_read(closure(tuple(self._rules_in(metaclass, property_)), self._needs))
+        return _details_read(
+            closure(tuple(self._rules_in(metaclass, property_)), self._needs_in_export)
+        )
+
+    def _needs_in_export(self, compiled: Compiled) -> tuple[Compiled, ...]:
+        """What is written in Python needs no detail: it reads names, and the library."""
+        return () if compiled.is_native else self._needs(compiled)
 
     def _direct_needs(self, compiled: Compiled) -> tuple[Compiled, ...]:
         uses = compiled.uses
@@ -55,6 +61,8 @@ class Dependencies:
         return (*map(self._rulebook.compiled, uses.operations), *derivations)
 
     def _rules_for(self, source: str, property_: Property) -> tuple[Compiled, ...]:
+        if property_.is_end and property_.opposite:
+            source, property_ = property_.opposite.owner, property_.opposite
         subclasses = self._rulebook.metamodel.subclasses(source)
         return unique(rule for each in subclasses for rule in self._rules_in(each, property_))
 
@@ -68,7 +76,7 @@ class Dependencies:
 
 def _details_read(bodies: Iterable[Compiled]) -> set[Detail]:
     names = set()
-    for compiled in bodies:
+    for compiled in (body for body in bodies if not body.is_native):
         uses = compiled.uses
         names |= {operation.short_name for operation in uses.operations}
         names |= {p.name for _, p in (*uses.own_properties, *uses.properties)}

@@ -10,6 +10,7 @@ from svt.ocl.export import Export
 from svt.ocl.rulebook import Compiled, OutOfTime
 from svt.ocl.runtime import Items, unique
 
+OUT_OF_TIME = "the time limit was reached"
 _SHOWN = 4
 _EMPTY = object()
 _BETWEEN_CLOCK_READINGS = 8
@@ -67,9 +68,9 @@ def evaluate(rule: Compiled, export: Export) -> Findings:
         except NoOcl as error:
             found.no_ocl[str(error)] += 1
         except OutOfTime:
-            found.undecided = "the time limit was reached"
+            found.undecided = OUT_OF_TIME
             break
-        except (Undecided, RecursionError, *_ILL_TYPED) as error:
+        except (Undecided, RecursionError, OverflowError, *_ILL_TYPED) as error:
             found.undecided = found.undecided or f"{export.describe(element)}: {_cause(error)}"
     return found
 
@@ -77,7 +78,9 @@ def evaluate(rule: Compiled, export: Export) -> Findings:
 def _cause(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return "the rule goes round a cycle without end"
-    return str(error) if isinstance(error, Undecided) else f"a value is of the wrong kind ({error})"
+    return (
+        f"a value is of the wrong kind ({error})" if isinstance(error, _ILL_TYPED) else str(error)
+    )
 
 
 def _comparison(rule: Compiled, export: Export) -> Callable[[Element], object]:

@@ -19,6 +19,7 @@ from svt.ocl.elements import (
 )
 from svt.ocl.metamodel import Property
 from svt.ocl.rulebook import Rulebook
+from svt.ocl.runtime import Items, closure
 from svt_adapters.model import names
 
 
@@ -49,19 +50,40 @@ class Library:
             return None
         if segments[0] not in self._names:
             return None
-        return membership_at(next(iter(self._package(segments[0]).by_id.values())), segments)
+        return _membership_at(next(iter(self._package(segments[0]).by_id.values())), segments)
 
 
-def membership_at(root: Any, segments: Sequence[str]) -> Element | None:
-    found: Any = None
+def _membership_at(root: Any, segments: Sequence[str]) -> Element | None:
+    membership: Any = None
     for name in segments:
-        namespace = found.memberElement if found else root
-        if not namespace or not namespace.is_Namespace:
+        namespace = membership.memberElement if membership else root
+        if not namespace.is_Namespace:
             return None
-        owned = (m for m in namespace.ownedMembership if name in (m.memberName, m.memberShortName))
-        if not (found := next(owned, None) or namespace.op_resolveVisible(name)):
+        found = _owned_named(namespace, name) or _nearest(
+            [m for other in closure((namespace,), _sources) for m in _owned_named(other, name)]
+        )
+        if len(found) != 1:
             return None
-    return found  # type: ignore[no-any-return]
+        (membership,) = found
+    return membership  # type: ignore[no-any-return]
+
+
+def _owned_named(namespace: Any, name: str) -> list[Any]:
+    return [m for m in namespace.ownedMembership if name in (m.memberName, m.memberShortName)][:1]
+
+
+def _sources(namespace: Any) -> Items:
+    """Where its other members come from."""
+    public = (i for i in namespace.ownedImport if i.is_NamespaceImport and i.visibility == "public")
+    supertypes = namespace.op_supertypes(False) if namespace.is_Type else ()
+    return (*supertypes, *(each.importedElement for each in public))
+
+
+def _nearest(memberships: list[Any]) -> list[Any]:
+    """Without those whose feature another redefines."""
+    features = [m.memberElement for m in memberships if m.memberElement.is_Feature]
+    redefined = {r for f in features for r in f.op_allRedefinedFeatures() if r is not f}
+    return [m for m in memberships if m.memberElement not in redefined]
 
 
 class _Package(Graph):

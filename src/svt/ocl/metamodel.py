@@ -25,7 +25,6 @@ class Property:
     owner: str
     is_derived: bool
     is_unique: bool
-    is_required: bool
     is_end: bool
     default: object
     redefines: list["Property"] = field(default_factory=list, repr=False)
@@ -52,6 +51,10 @@ class Body:
     @property
     def kind(self) -> str:
         return "operation" if self.returns else next(k for k in KINDS if self.name.startswith(k))
+
+    @property
+    def printed(self) -> str:
+        return "\n".join(line.rstrip() for line in self.ocl.splitlines())
 
     @property
     def short_name(self) -> str:
@@ -186,7 +189,7 @@ class Metamodel:
                 self.classes[property_.owner].own_properties.append(property_)
 
     def _property(self, xml: Xml, owner: str) -> Property:
-        type_, lower = self._type(xml), xml.find("lowerValue")
+        type_ = self._type(xml)
         default: object = None
         if (stated := xml.find("defaultValue")) is not None:
             literals = self._linked(stated, "instance")
@@ -197,7 +200,6 @@ class Metamodel:
             owner,
             is_derived=xml.get("isDerived") == "true",
             is_unique=xml.get("isUnique") != "false",
-            is_required=lower is None or lower.get("value", "0") != "0",
             is_end=xml.tag == "ownedEnd",
             default=default == "true" if type_.name == "Boolean" else default,
         )

@@ -1,7 +1,7 @@
 """What the specification gives only in prose, and what is added to some compiled operations."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from svt.ocl.elements import NotExported
 from svt.ocl.metamodel import Body
@@ -39,9 +39,21 @@ def _escaped_name(element: Any) -> str | None:
     return None if name is None else names.join([name])
 
 
-OPERATIONS: Mapping[str, Function] = {
-    "Element::escapedName": _escaped_name,
-    "Namespace::resolveGlobal": lambda element, name: element.graph.resolve(name),
+class Native(NamedTuple):
+    """`reads` is never run. It is OCL that uses what the function does, for the digests."""
+
+    function: Function
+    reads: str
+
+
+OPERATIONS: Mapping[str, Native] = {
+    "Element::escapedName": Native(_escaped_name, "name = shortName"),
+    "Namespace::resolveGlobal": Native(
+        lambda element, name: element.graph.resolve(name),
+        "ownedMembership->exists(memberName = memberShortName and memberElement = null)"
+        " and ownedImport.importedElement = null and oclAsType(Type).supertypes(false) = null"
+        " and ownedMembership.memberElement->selectByKind(Feature).allRedefinedFeatures() = null",
+    ),
 }
 
 

@@ -40,6 +40,7 @@ class Compiled:
     premise: Callable[[Any], Any] = bool
     derives: Property | None = None
     is_ordered: bool = False
+    is_native: bool = False
     problem: str | None = None
 
 
@@ -98,7 +99,8 @@ class Rulebook:
     def _compile(self, body: Body, repairs: Sequence[Repair] | None = None) -> Compiled:
         compiler, text = Compiler(self.metamodel), body.ocl
         if native := natives.OPERATIONS.get(body.name):
-            return Compiled(body, text, compiler.uses, native)
+            compiler.compile(parse(native.reads), Scope.of(body))
+            return Compiled(body, text, compiler.uses, native.function, is_native=True)
         try:
             if not text:
                 raise OclError("the specification gives no OCL for it")

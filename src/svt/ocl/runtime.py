@@ -21,6 +21,7 @@ class _Null:
 NULL, NULL_MANY = _Null(None), _Null(())
 NULL_CALL, NULL_CALL_MANY = _Null(lambda *_: None), _Null(lambda *_: ())
 UNLIMITED = float("inf")
+_LONGEST_RANGE = 100_000
 
 
 def listed(value: object) -> Items:
@@ -41,6 +42,12 @@ def unique(items: Iterable[Any]) -> Items:
 
 def at(items: Items, position: int | None) -> Any:
     return items[position - 1] if position and 0 < position <= len(items) else None
+
+
+def span(first: int, last: int) -> Items:
+    if last - first >= _LONGEST_RANGE:
+        raise OverflowError(f"a range is over the limit of {_LONGEST_RANGE:,} numbers")
+    return tuple(range(first, last + 1))
 
 
 def last(items: Items) -> Any:

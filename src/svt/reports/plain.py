@@ -1,5 +1,6 @@
 """Cases and runs as plain data, for the terminal and for JSON."""
 
+import json
 from typing import Any
 
 from svt.records.base import ID_NAMESPACE, id_in
@@ -53,6 +54,7 @@ def case_as_data(scope: Scope, case_report: CaseReport) -> dict[str, Any]:
         **{name.replace(" ", "_"): value for name, value in case_report.inputs.items()},
         "expected": case.expected,
         "expectation": case_report.expectation,
+        **(json.loads(case.expectation or "") if case_report.rule else {}),
         "phase": case.phase,
         "places": case.places,
         "optional": case.optional,

@@ -120,7 +120,9 @@ def as_lines(trials: Sequence[Trial]) -> bytes:
 
 
 def read(path: Path) -> list[Trial]:
-    trials, shared = [], {}
+    trials: list[Trial] = []
+    shared: dict[int, Step] = {}
+    unpacked = 0
     for number, line in enumerate(read_text(path, _LARGEST_MB, "the trial file").split("\n"), 1):
         try:
             if not line.strip():
@@ -128,9 +130,14 @@ def read(path: Path) -> list[Trial]:
             if (data := json.loads(line))["format"] != FORMAT:
                 raise ValueError(f"its format is {data['format']}, and this svt reads {FORMAT}")
             if "shared" in data:
-                shared[data["shared"]] = step_from_json(data)
+                steps = [shared.setdefault(data["shared"], step_from_json(data))]
             else:
                 trials.append(_from_json(data, shared))
+                steps = [step for step in trials[-1].steps if not step.witness]
+            if (
+                unpacked := unpacked + sum(len(s.output.saved) for s in steps)
+            ) > _LARGEST_MB * 2**20:
+                raise ValueError(f"its exports are over the limit of {_LARGEST_MB} MB")
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise Refusal(
                 f"{path}:{number}: this is not a saved trial result ({error!r})",

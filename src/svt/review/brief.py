@@ -9,6 +9,7 @@ from svt.claims.pdf_store import PdfStore, look_up
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.methods.rules.method import RULE_CHECK
+from svt.methods.wording import expectation_in_words
 from svt.records.base import Key
 from svt.records.changes import is_suspect
 from svt.records.claims import CaseRevision, Claim, IntentRevision, claim_from, differences
@@ -20,6 +21,7 @@ from svt.records.store import current, get
 from svt.records.tools import pinned
 from svt.reports import rule_labels
 from svt.results.trials import Trial, Trials
+from svt.running.reference import reference
 from svt.specs.quotes import QuoteMatch
 
 
@@ -50,11 +52,12 @@ class Earlier(NamedTuple):
 @dataclass(frozen=True)
 class Brief:
     standing: Standing
+    expectation: str
     passages: list[Passage]
     files: dict[str, bytes]
     twin: dict[str, bytes]
     damage: Refusal | None
-    """Why its files cannot be shown, and so it cannot be confirmed."""
+    """Why its files or its rule cannot be shown, and so it cannot be confirmed."""
     earlier: Earlier | None
     past_disputes: list[str]
     results: list[ToolResult]
@@ -97,10 +100,12 @@ class Briefing:
         claim, damage = standing.claim, None
         try:
             files, twin = self._files(claim)
+            expectation = expectation_in_words(claim, for_review=reference())
         except Refusal as refusal:
-            files, twin, damage = {}, {}, refusal
+            files, twin, damage, expectation = {}, {}, refusal, expectation_in_words(claim)
         return Brief(
             standing=standing,
+            expectation=expectation,
             passages=sorted(map(self._passage, claim.sources), key=_passage_order),
             files=files,
             twin=twin,

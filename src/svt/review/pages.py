@@ -27,7 +27,6 @@ from svt.review.typesetting import (
     spelt_out,
     wrapped,
 )
-from svt.running.reference import reference
 from svt.specs.context import AROUND, ELIDED, QUOTED
 from svt.text import one_line
 
@@ -55,7 +54,7 @@ def claim_page(brief: Brief, width: int, rows: int, *, more_context: bool) -> Li
 
     On a narrow one the model follows the first quote, so that both are visible.
     """
-    head = [*_flags(brief, width), *_statement(brief.claim, width)]
+    head = [*_flags(brief, width), *_statement(brief, width)]
     if brief.earlier:
         head += _changes(brief, brief.earlier, width)
     model, left = _model(brief, width), width
@@ -101,19 +100,19 @@ def _flags(brief: Brief, width: int) -> Iterator[Text]:
             yield from labelled(label, plain(text, "yellow"), width, _WARNING)
 
 
-def _statement(claim: Claim, width: int) -> Iterator[Text]:
+def _statement(brief: Brief, width: int) -> Iterator[Text]:
+    claim = brief.claim
     yield from labelled("Question", plain(claim.intent.question), width)
     yield from labelled("Claim", plain(claim.case.description.strip(), "bold"), width)
     for name, value in inputs_of(claim).items():
         label = {"expression": "Evaluate", "prior state": "Before"}.get(name, name.capitalize())
         yield from labelled(label, Text(spelt_out(value)), width)
-    expectation = expectation_in_words(claim, for_review=reference())
-    yield from labelled("Expects", Text(spelt_out(expectation), "bold cyan"), width)
+    yield from labelled("Expects", Text(spelt_out(brief.expectation), "bold cyan"), width)
 
 
-def reminder(claim: Claim) -> Text:
+def reminder(brief: Brief) -> Text:
     """The expectation in one line, for when it has scrolled out of sight."""
-    expectation = one_line(expectation_in_words(claim, for_review=reference()))
+    expectation = one_line(brief.expectation)
     return Text.assemble(("Expects  ", "dim"), (expectation, "cyan"))
 
 
@@ -220,7 +219,7 @@ def _in_fields(claim: Claim) -> dict[str, str]:
         "Claim": claim.case.description,
         "Method": claim.case.method,
         **{name.split()[-1].capitalize()[:8]: v for name, v in inputs_of(claim).items()},
-        "Expects": expectation_in_words(claim),
+        "Expects": expectation_in_words(claim, in_full=True),
         "Contested": contest_in_words(claim) or "(no)",
         "Cites": "\n".join(sorted(cites)) or "(none)",
     }
@@ -228,7 +227,7 @@ def _in_fields(claim: Claim) -> dict[str, str]:
 
 def results_page(brief: Brief, width: int) -> Lines:
     lines = heading("What the tools answered", width, Text("the specification decides", "dim"))
-    for tool, is_trial, cell in brief.results:
+    for tool, is_trial, cell, _ in brief.results:
         style = _OUTCOME_STYLES.get(cell.outcome, "dim")
         row = plain(f"{tool}: ") + plain(answer_in_words(cell), style)
         row.append("  trial, unconfirmed" if is_trial else "  recorded", "dim")

@@ -123,7 +123,7 @@ class ReviewSession:
         """Returns when the claim was answered, or must be looked up again."""
         title = f"{self._position + 1}/{len(self._cases)}  {brief.claim.id}"
         view = View(lambda *size: pages.claim_page(brief, *size, more_context=self._more_context))
-        reminder = pages.reminder(brief.claim)
+        reminder = pages.reminder(brief)
         self._screen.fit(view)
         self._keyboard.discard()
         shown_at = time.monotonic()
@@ -134,7 +134,7 @@ class ReviewSession:
                 continue
             match pressed.keys[0]:
                 case "c" if brief.damage:
-                    self._set_status("Its files are damaged, so it cannot be confirmed.")
+                    self._set_status("Part of it is damaged or missing, so it cannot be confirmed.")
                 case "c" if not view.end_was_shown:
                     self._set_status("There is more of this claim below.")
                 case "c" if self._is_deliberate(pressed, shown_at):

@@ -13,7 +13,7 @@ from svt.methods.exports import cannot_export, export_of, export_request
 from svt.methods.rules.judging import judgement_of, obstacle
 from svt.methods.rules.method import RULE_CHECK
 from svt.methods.steps import MODEL, Step, Task
-from svt.ocl.findings import Findings
+from svt.ocl.findings import OUT_OF_TIME, Findings
 from svt.ocl.oracle import Oracle
 from svt.progress import Progress
 from svt.records.base import Key
@@ -34,19 +34,22 @@ class ToolResults:
     evidence: dict[str, dict[str, Findings | str]] = field(default_factory=dict)
     settled: dict[str, Judgement] = field(default_factory=dict)
     not_exported: dict[str, str] = field(default_factory=dict)
+    out_of_time: set[str] = field(default_factory=set)
 
     def add(self, oracle: Oracle, model: UserModel, step: Step, time_limit: float) -> None:
         abilities, exported = step.abilities, export_of(step)
-        if why := cannot_export(abilities):
-            self.settled = dict.fromkeys(self.rules, Judgement(Outcome.INAPPLICABLE, None, why))
+        if reason := cannot_export(abilities):
+            self.settled = dict.fromkeys(self.rules, Judgement(Outcome.INAPPLICABLE, None, reason))
+            self.not_exported[model.name] = reason
             return
         judging = None
         if isinstance(exported, str):
             self.not_exported[model.name] = exported
         else:
             judging = oracle.judging(exported, abilities.details, time_limit)
-            if judging.unusable and isinstance(judging.unusable, str):
-                self.not_exported[model.name], judging = judging.unusable, None
+            if not judging.export:
+                why = judging.unusable
+                self.not_exported[model.name] = why if isinstance(why, str) else str(why.undecided)
         for name in self.rules:
             rule = oracle.rulebook.rule(name)
             if name not in self.evidence and (settled := obstacle(oracle, rule, abilities.details)):
@@ -55,6 +58,8 @@ class ToolResults:
             if name not in self.settled:
                 found = judging and _in_users_files(judging.find(rule), model)
                 by_model[model.name] = found or self.not_exported[model.name]
+                if isinstance(found, Findings) and found.undecided == OUT_OF_TIME:
+                    self.out_of_time.add(model.name)
 
     @cached_property
     def judgements(self) -> dict[str, Judgement]:

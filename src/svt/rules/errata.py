@@ -1,10 +1,11 @@
 """The errata as a document for a working group: each fault with its place, repair and grounds."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from svt.ocl.errata import KINDS, READINGS, normal
+from svt.ocl.errata import KINDS, READINGS
 from svt.ocl.metamodel import Body
 from svt.ocl.oracle import Oracle
 from svt.reports.escaping import fenced, inline
@@ -13,6 +14,8 @@ from svt.specs.rules import catalogue
 from svt.text import plural
 
 _KERML = "KerML"
+# These readings are about exports, and say nothing of the specifications.
+_OURS = ("library", "absent")
 
 
 def as_data(oracle: Oracle) -> dict[str, Any]:
@@ -39,7 +42,7 @@ def as_data(oracle: Oracle) -> dict[str, Any]:
         "errata": in_order(
             {
                 **located(compiled.body),
-                "printed": normal(compiled.body.ocl),
+                "printed": compiled.body.printed,
                 "repaired": compiled.text,
                 "repairs": [repair._asdict() for repair in rulebook.repairs[compiled.body.name]],
             }
@@ -49,7 +52,7 @@ def as_data(oracle: Oracle) -> dict[str, Any]:
             located(metamodel.rules[name]) | conflict for name, conflict in contested().items()
         ),
         "without_ocl": in_order(located(b) for b in metamodel.bodies.values() if not b.ocl),
-        "readings": READINGS,
+        "readings": {name: text for name, text in READINGS.items() if name not in _OURS},
     }
 
 
@@ -74,19 +77,25 @@ def _blocks(data: dict[str, Any]) -> Iterator[str]:
     )
     rows = (f"| {kind} | {text} | {kinds[kind]} |" for kind, text in KINDS.items())
     yield "\n".join(["| Kind | Fault | Repairs |", "|---|---|---:|", *rows])
-    yield "Repairs of the kind *meaning* change what a tool must do, so read those first."
+    changing = (e for e in errata if any(repair["kind"] == "meaning" for repair in e["repairs"]))
+    names = ", ".join(f"`{entry['name']}`" for entry in changing)
+    yield f"Repairs of the kind *meaning* change what a tool must do, so read these first: {names}."
     yield "## Decisions needed"
     yield "These rules conflict with other normative text, and their prose does not settle it."
     yield "\n".join(f"- {_title(entry)}. {inline(entry['reference'])}" for entry in conflicts)
     yield "## Repairs"
     for entry in errata:
         yield f"### {_title(entry)}"
+        yield fenced(entry["printed"], "ocl")
         for repair in entry["repairs"]:
             yield f"**{repair['kind'].capitalize()}.** {inline(repair['note'])}".strip()
             yield fenced(f"- {repair['fragment']}\n+ {repair['replacement']}", "diff")
             yield f"> {inline(repair['support'])}"
         yield "It then reads:"
-        yield fenced(entry["repaired"], "ocl")
+        yield fenced(
+            textwrap.fill(entry["repaired"], 96, break_long_words=False, break_on_hyphens=False),
+            "ocl",
+        )
     yield "## Rules and operations with no OCL"
     yield "\n".join(f"- {_title(entry)}" for entry in data["without_ocl"])
     yield "## Readings"

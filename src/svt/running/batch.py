@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import os
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -13,6 +13,7 @@ from svt.messages import note, report_error, warn
 from svt.methods import method_named
 from svt.methods.file_mistakes import Mistake
 from svt.methods.mistakes import mistakes_of
+from svt.methods.reference import Unavailable
 from svt.methods.verdicts import verdict_on
 from svt.progress import Progress
 from svt.records.base import Key, sha256
@@ -115,17 +116,22 @@ def run_batch(
 
     kept = []
     mistakes = {task.case: mistakes_of(chosen[task.case], task.files, task.twin) for task in tasks}
+    unjudged: list[Unavailable] = []
+
+    def judge(runs: Sequence[RawRun]) -> Iterator[JudgedRun]:
+        for run in runs:
+            try:
+                yield judged(chosen[run.case], run, mistakes[run.case], options.offline)
+            except Unavailable as error:
+                unjudged.append(error)
+
     with contextlib.closing(_reports(assignments, options, ledger.progress)) as reports:
         for report in reports:
             if isinstance(report, str):
                 warn(report)
                 continue
             outcomes: Iterable[JudgedRun | SvtError] = (
-                [report]
-                if isinstance(report, SvtError)
-                else destination.keep(
-                    [judged(chosen[e.case], e, mistakes[e.case], options.offline) for e in report]
-                )
+                [report] if isinstance(report, SvtError) else destination.keep([*judge(report)])
             )
             for outcome in outcomes:
                 if isinstance(outcome, SvtError):
@@ -134,6 +140,11 @@ def run_batch(
                 else:
                     kept.append(outcome)
                     on_result(outcome)
+    if unjudged:
+        # As with a tool that cannot be installed, that fails only a batch that has nothing else.
+        problem = f"{plural(len(unjudged), 'run')} with no result: {unjudged[0].message}"
+        report_error(Refusal(problem, unjudged[0].hint), "skipped" if kept else "error")
+        batch.refused |= not kept
     batch.count = len(kept)
     batch.columns = [destination.counted(column) for column in columns_of_batch(kept)]
     return batch

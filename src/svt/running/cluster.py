@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from svt.errors import Refusal, SvtError
-from svt.methods.steps import Task
-from svt.results.runs import Target
+from svt.methods.steps import Step, Task
+from svt.results.runs import RawRun, Target
 from svt.running.runners import Assignment, Report, TargetRunner
 from svt.running.session import build_request_for
 from svt.running.targets import as_built
@@ -40,6 +40,7 @@ def run_on_cluster(
     except (OSError, ValueError) as error:
         raise Refusal(f"cannot reach the Dask scheduler at {address}: {error}") from error
     batch = uuid.uuid4().hex
+    shared: dict[Step, Step] = {}
     with client:
         futures = [
             client.submit(_perform, batch, assignment.target, tasks, timeout, offline, pure=False)
@@ -62,11 +63,20 @@ def run_on_cluster(
                 for report in reports:
                     for _ in report if isinstance(report, list) else ():
                         done_one()
-                    yield report
+                    yield (
+                        [_sharing(run, shared) for run in report]
+                        if isinstance(report, list)
+                        else report
+                    )
         finally:
             if client.status == "running":
                 client.cancel(futures)
                 client.run(_stop_tools, batch, on_error="ignore")
+
+
+def _sharing(run: RawRun, shared: dict[Step, Step]) -> RawRun:
+    """Each chunk brings its own copy of the witnesses' exports, and only one is kept."""
+    return replace(run, steps=tuple(shared.setdefault(s, s) if s.witness else s for s in run.steps))
 
 
 def _perform(

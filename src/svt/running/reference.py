@@ -6,6 +6,7 @@ The last two come from the pinned package that `toolchain/` marks, and never ent
 import functools
 import io
 import json
+import time
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 _EXPORT_LIMIT = 1800.0
 # Raise it when the library is exported or packed differently.
 _CACHE_FORMAT = 3
+_SECONDS_BETWEEN_TRIES = 300
 _INDEX = "index.json"
 T = TypeVar("T")
 
@@ -47,6 +49,7 @@ class ShippedReference:
         )
         self._package = catalogue.package_for(self._source, self._pin["release"])
         self._failure: Unavailable | None = None
+        self._retry_at = 0.0
         self.oracle = functools.cache(self._new_oracle)
 
     @functools.cached_property
@@ -70,12 +73,13 @@ class ShippedReference:
 
     def _or_unavailable(self, load: Callable[[], T]) -> T:
         """What failed is not tried again for each rule."""
-        if not self._failure:
+        if not self._failure or time.monotonic() > self._retry_at:
             try:
                 return load()
             except SvtError as error:
                 self._failure = Unavailable(f"the rules cannot be loaded: {error}", error.hint)
-        raise self._failure
+                self._retry_at = time.monotonic() + _SECONDS_BETWEEN_TRIES
+        raise self._failure.with_traceback(None)
 
     def metamodel(self) -> bytes:
         """The UML file."""
@@ -127,9 +131,11 @@ class ShippedReference:
         return answer.content.encode()
 
 
-@functools.cache
+_shipped = functools.cache(ShippedReference)
+
+
 def reference(offline: bool = False) -> ShippedReference:
-    return ShippedReference(offline)
+    return _shipped(offline)
 
 
 def _packed(export: bytes) -> bytes:

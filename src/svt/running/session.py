@@ -161,7 +161,13 @@ class ToolSession:
         question = (request, input_digest(files))
         steps, cases = self._shared.get(question, ([], set()))
         if not steps or case in cases or not self._can_count(steps[-1]):
-            steps = [replace(step, witness=files) for step in self.ask(role, request, files)]
+            try:
+                steps = self.ask(role, request, files)
+            except ControlFailed as error:
+                # Otherwise every case would ask it again, and lose its other answers.
+                step = self.not_asked(role, request, files, why := f"after this model, {error}")
+                steps = [replace(step, observation=Inconclusive(why))]
+            steps = [replace(step, witness=files) for step in steps]
             self._shared[question] = steps, (cases := set())
         cases.add(case)
         return steps

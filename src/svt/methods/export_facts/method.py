@@ -84,11 +84,11 @@ class ExportFacts(Method):
             stated, subject = Assertion.parse(claim.case.expectation), claim.case.subject
             if not stated or not subject:
                 raise Refusal("the claim states nothing of its subject")
-            oracle = self.reference.oracle()
-            judgement = judge_assertion(oracle, answer, abilities.details, subject, stated)
-            return replace(judgement, library=oracle.library_digest)
         except Refusal as error:
             return Judgement(Outcome.CANT_TELL, None, str(error))
+        oracle = self.reference.oracle()
+        judgement = judge_assertion(oracle, answer, abilities.details, subject, stated)
+        return replace(judgement, library=oracle.library_digest)
 
     def expectation_in_words(self, claim: Claim) -> str:
         return "; ".join(_statements(claim))

@@ -55,7 +55,7 @@ def judgement_of(evidence: Evidence) -> Judgement:
     if example:
         gaps = (
             (len(absent), "model", "with no usable export"),
-            (lacking.total(), "element", "without a property that the rule reads"),
+            (lacking.total(), "element", f"whose export lacks {' or '.join(sorted(lacking))}"),
             (no_ocl.total(), "element", "that would need an operation with no OCL"),
         )
         unchecked = tuple(f"{plural(count, noun)} {how}" for count, noun, how in gaps if count)

@@ -66,16 +66,17 @@ class RuleCheck(Method):
         if why := cannot_export(steps[-1].abilities):
             return Judgement(Outcome.INAPPLICABLE, None, why)
         try:
-            return self._judge(RuleClaim.parse(claim.case.expectation), steps)
+            stated = RuleClaim.parse(claim.case.expectation)
         except Refusal as error:
             return Judgement(Outcome.CANT_TELL, None, str(error))
+        return self._judge(stated, steps)
 
     def _judge(self, stated: RuleClaim, steps: Sequence[Step]) -> Judgement:
         oracle, details = self.reference.oracle(), steps[-1].abilities.details
         if stated.rule not in oracle.rulebook.metamodel.rules:
             return Judgement(Outcome.CANT_TELL, None, f"the metamodel has no rule {stated.rule}")
         rule = oracle.rulebook.with_repairs(stated.rule, stated.repairs)
-        if changed := sorted(dict(oracle.rests_on(rule).items() - stated.rests_on.items())):
+        if changed := sorted(dict(oracle.rests_on(rule).items() ^ stated.rests_on.items())):
             reason = f"the claim does not state what this svt has for {', '.join(changed)}"
             return Judgement(Outcome.CANT_TELL, None, f"{reason}; revise it with svt rules cases")
         answers = {s.role: export_of(s) for s in steps if not s.role.endswith(FIRST_ATTEMPT)}
@@ -95,6 +96,12 @@ class RuleCheck(Method):
         repairs = f", with {plural(len(stated.repairs), 'repair')}" if stated.repairs else ""
         return f"{stated.rule} holds{repairs}"
 
+    def expectation_in_full(self, claim: Claim) -> str:
+        stated = RuleClaim.parse(claim.case.expectation)
+        repairs = (f"{_in_words(r)} ({r.kind}: {r.support} {r.note})" for r in stated.repairs)
+        digests = (f"rests on {name} {digest}" for name, digest in stated.rests_on.items())
+        return "\n".join([f"{stated.rule} holds", *repairs, *digests])
+
     def expectation_for_review(self, claim: Claim) -> str:
         """All that the digest stands for. Raises `Refusal` where that cannot be shown."""
         stated = RuleClaim.parse(claim.case.expectation)
@@ -104,7 +111,7 @@ class RuleCheck(Method):
         rule = oracle.rulebook.with_repairs(stated.rule, stated.repairs)
         lines = [f"{stated.rule} holds for every {rule.body.context}:", rule.text or "(no OCL)"]
         lines += (f"Repaired: {_in_words(r)} ({r.note or r.support})" for r in stated.repairs)
-        if oracle.rests_on(rule).items() - stated.rests_on.items():
+        if oracle.rests_on(rule) != stated.rests_on:
             return "\n".join([*lines, "It rests on other repairs or readings than this svt has."])
         lines += (f"Rests on {r.of}: {_in_words(r)}" for r in oracle.shared_repairs(rule))
         return "\n".join([*lines, *(f"Reading: {text}" for text in READINGS.values())])

@@ -91,7 +91,7 @@ class StructuralCheck(Method):
         for phase in (phase for phase in Phase if phase in abilities.phases):
             name, model = f"rejects a {phase} fault", control_model(_FAULTS[phase])
             yield self.control(name, model, expected=VIOLATED, phase=phase, places=places)
-        for kind in sorted(abilities.inputs):
+        for kind in sorted(abilities.inputs) if abilities.phases else ():
             file = f"control.{kind}"
             yield self.control(f"accepts valid {kind}", valid_input(kind), file, expected=CLEAN)
             faulty, phase_ = _faulty_input(kind, abilities)
