@@ -68,8 +68,9 @@ def exports(data):
         extract(elements.parse(content))
     details = frozenset(sorted(EVERY_DETAIL)[: len(data) % 4])
     judging = oracle.judging(Exported(content), details, time_limit=5)
-    for name in oracle.rulebook.metamodel.rules if judging.export else ():
-        judgement_of({"model": judging.find(oracle.rulebook.rule(name))})
+    for name, rule in oracle.rulebook.metamodel.rules.items():
+        if judging.export and judging.export.of_kind(rule.context):
+            judgement_of({"model": judging.find(oracle.rulebook.rule(name))})
 
 
 def graphs(data):

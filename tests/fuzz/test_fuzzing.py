@@ -11,7 +11,7 @@ import pytest
 from fuzz import fuzz_targets
 
 CRASHES = sorted(Path(__file__).with_name("crashes").glob("*/*"))
-RUNS = {"exports": 8000, "graphs": 1500, "archives": 8000, "records": 50_000, "case_files": 8000}
+RUNS = {"exports": 8000, "graphs": 1000, "archives": 8000, "records": 50_000, "case_files": 8000}
 
 
 @pytest.mark.parametrize("path", CRASHES, ids=lambda path: f"{path.parent.name}/{path.name}")

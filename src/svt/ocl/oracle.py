@@ -43,6 +43,8 @@ class Judging:
     def _find(self, rule: Compiled) -> Findings | str:
         if not self.export:
             return self.unusable
+        if not self.export.of_kind(rule.body.context):
+            return Findings()
         start = time.monotonic()
         with self._rulebook.time_limit(self._seconds_left / 2):
             findings = evaluate(rule, self.export)

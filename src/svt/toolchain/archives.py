@@ -1,5 +1,6 @@
 """Unpacking a package so that nothing lands outside its folder."""
 
+import lzma
 import shutil
 import stat
 import tarfile
@@ -12,6 +13,11 @@ from typing import IO
 from svt.errors import Refusal
 
 _LIMIT_MB = 2000
+# zipfile raises RuntimeError for encryption and unknown compression, and bz2 raises OSError.
+_DAMAGE = (
+    *(ValueError, EOFError, RuntimeError, OSError),
+    *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+)
 
 
 def unpack(archive: Path, folder: Path) -> None:
@@ -26,7 +32,7 @@ def unpack(archive: Path, folder: Path) -> None:
             _write(_tar_members(archive), folder)
         else:
             shutil.copyfile(archive, folder / archive.name)
-    except (ValueError, EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
+    except _DAMAGE as error:
         raise Refusal(f"cannot unpack {archive.name}: {error}") from error
 
 
