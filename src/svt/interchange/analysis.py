@@ -70,7 +70,7 @@ def traffic(trips: Iterable[Trip]) -> dict[Edge, Traffic]:
     return edges
 
 
-class Repair(NamedTuple):
+class SuggestedRepair(NamedTuple):
     """`removes` is how much the mean loss would fall, after the repairs before it."""
 
     edge: Edge
@@ -79,7 +79,7 @@ class Repair(NamedTuple):
     removes: Fraction
 
 
-def repairs(trips: Iterable[Trip], budget: int) -> list[Repair]:
+def repairs(trips: Iterable[Trip], budget: int) -> list[SuggestedRepair]:
     """Chosen greedily. A repaired edge neither loses nor gains a fact of that construct."""
     completed = arrivals(trips)
     sizes = [(len(arrival.changes), arrival.union) for _, arrival in completed]
@@ -97,10 +97,10 @@ def repairs(trips: Iterable[Trip], budget: int) -> list[Repair]:
         falls = (Fraction(*sizes[n]) - Fraction(*repaired(n, c)) for n, c in faults[fault].items())
         return sum(falls, Fraction()) / len(completed)
 
-    chosen: list[Repair] = []
+    chosen: list[SuggestedRepair] = []
     while faults and len(chosen) < budget:
         best = max(sorted(faults), key=gain)
-        chosen.append(Repair(*best, sum(map(len, faults[best].values())), gain(best)))
+        chosen.append(SuggestedRepair(*best, sum(map(len, faults[best].values())), gain(best)))
         for number, changes in faults.pop(best).items():
             sizes[number] = repaired(number, changes)
     return chosen

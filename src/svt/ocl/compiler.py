@@ -58,19 +58,19 @@ class Uses:
 
 
 @dataclass(frozen=True)
-class Scope:
+class NameScope:
     """`implicit` are the sources of a bare name, innermost first. The last is `self`."""
 
     variables: Mapping[str, Code]
     implicit: tuple[Code, ...]
 
     @classmethod
-    def of(cls, body: Body) -> "Scope":
+    def of(cls, body: Body) -> "NameScope":
         self_ = Code("self", Type(body.context))
         parameters = {name: Code(f"p_{name}", type_) for name, type_ in body.parameters}
         return cls({"self": self_, **parameters}, (self_,))
 
-    def with_variable(self, name: str, code: Code) -> "Scope":
+    def with_variable(self, name: str, code: Code) -> "NameScope":
         return replace(self, variables={**self.variables, name: code})
 
 
@@ -87,7 +87,7 @@ class Compiler:
         self._numbers = itertools.count()
         self.uses = Uses()
 
-    def compile(self, tree: Tree, scope: Scope) -> Code:
+    def compile(self, tree: Tree, scope: NameScope) -> Code:
         code: Code = getattr(self, f"_{tree.data}")(scope, *tree.children)
         return code
 
@@ -99,7 +99,7 @@ class Compiler:
 
     # Values
 
-    def _name(self, scope: Scope, name: str) -> Code:
+    def _name(self, scope: NameScope, name: str) -> Code:
         if code := _CONSTANTS.get(name) or scope.variables.get(name):
             return code
         for source in scope.implicit:
@@ -107,33 +107,33 @@ class Compiler:
                 return self._navigate(source, name)
         raise OclError(f"{name} is not a variable, or a property of {scope.implicit[0].type}")
 
-    def _literal(self, _: Scope, enumeration: str, written: str) -> Code:
+    def _literal(self, _: NameScope, enumeration: str, written: str) -> Code:
         name = written.removeprefix("_").strip("'")
         if name not in self._metamodel.enumerations.get(enumeration, ()):
             raise OclError(f"{enumeration}::{name} is not an enumeration literal")
         return Code(repr(name), Type(str(enumeration)))
 
-    def _string(self, _: Scope, quoted: str) -> Code:
+    def _string(self, _: NameScope, quoted: str) -> Code:
         return Code(repr(_unquoted(quoted)), STRING)
 
-    def _integer(self, _: Scope, digits: str) -> Code:
+    def _integer(self, _: NameScope, digits: str) -> Code:
         return Code(str(int(digits)), INTEGER)
 
-    def _unlimited(self, _: Scope) -> Code:
+    def _unlimited(self, _: NameScope) -> Code:
         return Code("UNLIMITED", INTEGER)
 
-    def _collection(self, scope: Scope, kind: str, _: str | None, arguments: Tree) -> Code:
+    def _collection(self, scope: NameScope, kind: str, _: str | None, arguments: Tree) -> Code:
         items, name = [self.compile(item, scope) for item in arguments.children], VOID
         for item in items:
             name = self._common(name, self.converted(item, item.type.item, "an item").type.name)
         source = f"present(({', '.join(map(str, items))},))" if items else "()"
         return Code(source, Type(name, many=True, ordered=kind not in ("Set", "Bag")))
 
-    def _range(self, scope: Scope, _: str, *bounds: Tree) -> Code:
+    def _range(self, scope: NameScope, _: str, *bounds: Tree) -> Code:
         low, high = (self._typed(bound, scope, INTEGER) for bound in bounds)
         return Code(f"(check_time() or span({low}, {high}))", Type(NUMBER, many=True, ordered=True))
 
-    def _let(self, scope: Scope, name: str, declared: Tree, initial: Tree, body: Tree) -> Code:
+    def _let(self, scope: NameScope, name: str, declared: Tree, initial: Tree, body: Tree) -> Code:
         *kind, type_name = declared.children
         wanted = Type(self._type_named(str(type_name)), many=bool(kind))
         value = self.converted(self.compile(initial, scope), wanted, name)
@@ -143,7 +143,7 @@ class Compiler:
         bound = (f"(lambda {variable}: {each})({source})" for each in (result, result.premise))
         return Code(next(bound), result.type, next(bound))
 
-    def _if(self, scope: Scope, condition: Tree, *branches: Tree) -> Code:
+    def _if(self, scope: NameScope, condition: Tree, *branches: Tree) -> Code:
         test = self._typed(condition, scope, BOOLEAN)
         yes, no = (self.compile(branch, scope) for branch in branches)
         if yes.type.many or no.type.many:
@@ -153,26 +153,26 @@ class Compiler:
 
     # Operators
 
-    def _implies(self, scope: Scope, *operands: Tree) -> Code:
+    def _implies(self, scope: NameScope, *operands: Tree) -> Code:
         a, b = self._booleans(scope, operands)
         return Code(f"(not {a} or {b})", BOOLEAN, f"({a} and {b.premise})")
 
-    def _and(self, scope: Scope, *operands: Tree) -> Code:
+    def _and(self, scope: NameScope, *operands: Tree) -> Code:
         a, b = self._booleans(scope, operands)
         return Code(f"({a} and {b})", BOOLEAN, f"({a.premise} or {b.premise})")
 
-    def _or(self, scope: Scope, *operands: Tree) -> Code:
+    def _or(self, scope: NameScope, *operands: Tree) -> Code:
         a, b = self._booleans(scope, operands)
         return Code(f"({a} or {b})", BOOLEAN, f"({a.premise} if {a} else {b.premise})")
 
-    def _xor(self, scope: Scope, *operands: Tree) -> Code:
+    def _xor(self, scope: NameScope, *operands: Tree) -> Code:
         a, b = self._booleans(scope, operands)
         return Code(f"((not {a}) != (not {b}))", BOOLEAN)
 
-    def _not(self, scope: Scope, operand: Tree) -> Code:
+    def _not(self, scope: NameScope, operand: Tree) -> Code:
         return Code(f"(not {self._typed(operand, scope, BOOLEAN)})", BOOLEAN)
 
-    def _equality(self, scope: Scope, left: Tree, operator: str, right: Tree) -> Code:
+    def _equality(self, scope: NameScope, left: Tree, operator: str, right: Tree) -> Code:
         a, b = self.compile(left, scope), self.compile(right, scope)
         if not self._overlap(a.type.name, b.type.name):
             raise OclError(f"{a.type} is compared with {b.type}")
@@ -188,13 +188,13 @@ class Compiler:
         sign = "==" if operator == "=" else "!="
         return Code(f"({form.format(a)} {sign} {form.format(b)})", BOOLEAN, premise)
 
-    def _comparison(self, scope: Scope, left: Tree, operator: str, right: Tree) -> Code:
+    def _comparison(self, scope: NameScope, left: Tree, operator: str, right: Tree) -> Code:
         a, b = (self._typed(operand, scope, INTEGER) for operand in (left, right))
         # An upper limit says nothing of an empty collection.
         premise = f"({a} > 0)" if operator in ("<", "<=") else "True"
         return Code(f"({a} {operator} {b})", BOOLEAN, premise)
 
-    def _sum(self, scope: Scope, left: Tree, operator: str, right: Tree) -> Code:
+    def _sum(self, scope: NameScope, left: Tree, operator: str, right: Tree) -> Code:
         a = self.compile(left, scope)
         wanted = STRING if operator == "+" and a.type.name == STRING.name else INTEGER
         a, b = self.converted(a, wanted, "an operand"), self._typed(right, scope, wanted)
@@ -202,7 +202,7 @@ class Compiler:
 
     # Navigation and calls
 
-    def _property(self, scope: Scope, source: Tree, name: str) -> Code:
+    def _property(self, scope: NameScope, source: Tree, name: str) -> Code:
         value = self.compile(source, scope)
         if not value.type.many:
             return self._navigate(value, name)
@@ -219,11 +219,11 @@ class Compiler:
         null = "NULL_MANY" if property_.type.many else "NULL"
         return Code(f"{_safe(source, null)}.{property_.attribute}", property_.type)
 
-    def _implicit_call(self, scope: Scope, name: str, arguments: Tree) -> Code:
+    def _implicit_call(self, scope: NameScope, name: str, arguments: Tree) -> Code:
         sources = (s for s in scope.implicit if self._operation_of(s.type, name))
         return self._invoke(scope, next(sources, scope.implicit[0]), name, arguments.children)
 
-    def _call(self, scope: Scope, source: Tree, name: str, arguments: Tree) -> Code:
+    def _call(self, scope: NameScope, source: Tree, name: str, arguments: Tree) -> Code:
         value = self.compile(source, scope)
         if value.type.many:
             item = Code(self._fresh(), value.type.item)
@@ -231,7 +231,7 @@ class Compiler:
             return _collected(value, item, result, keeps_null=False)
         return self._invoke(scope, value, name, arguments.children)
 
-    def _invoke(self, scope: Scope, source: Code, name: str, arguments: Sequence[Tree]) -> Code:
+    def _invoke(self, scope: NameScope, source: Code, name: str, arguments: Sequence[Tree]) -> Code:
         if code := self._built_in(scope, source, name, arguments):
             return code
         if not (operation := self._operation_of(source.type, name)) or not operation.returns:
@@ -255,7 +255,7 @@ class Compiler:
         return Code(f"{target}.op_{name}({', '.join(values)})", returns)
 
     def _built_in(
-        self, scope: Scope, source: Code, name: str, arguments: Sequence[Tree]
+        self, scope: NameScope, source: Code, name: str, arguments: Sequence[Tree]
     ) -> Code | None:
         is_element = source.type.name in self._metamodel.classes
         element = _safe(source, "NULL")
@@ -284,7 +284,7 @@ class Compiler:
     # Collections
 
     def _arrow(
-        self, scope: Scope, source: Tree, name: str, variable: str | None, arguments: Tree
+        self, scope: NameScope, source: Tree, name: str, variable: str | None, arguments: Tree
     ) -> Code:
         items, given = self.compile(source, scope).as_many, arguments.children
         if name in _ITERATORS and len(given) == 1:
@@ -312,7 +312,7 @@ class Compiler:
         return Code(form.format(items, *values), type_, f"bool({subject})" if subject else "True")
 
     def _iterate(
-        self, scope: Scope, items: Code, name: str, variable: str | None, body: Tree
+        self, scope: NameScope, items: Code, name: str, variable: str | None, body: Tree
     ) -> Code:
         item = Code(self._fresh(), items.type.item)
         implicit = replace(scope, implicit=(item, *scope.implicit))
@@ -341,10 +341,10 @@ class Compiler:
 
     # Types
 
-    def _typed(self, tree: Tree, scope: Scope, wanted: Type) -> Code:
+    def _typed(self, tree: Tree, scope: NameScope, wanted: Type) -> Code:
         return self.converted(self.compile(tree, scope), wanted, "an operand")
 
-    def _booleans(self, scope: Scope, operands: Sequence[Tree]) -> list[Code]:
+    def _booleans(self, scope: NameScope, operands: Sequence[Tree]) -> list[Code]:
         return [self._typed(operand, scope, BOOLEAN) for operand in operands]
 
     def _is_class(self, type_: Type) -> bool:

@@ -11,12 +11,9 @@ import msgspec
 from svt.ocl.metamodel import Metaclass, Metamodel, Property
 from svt.ocl.runtime import Items, listed, unique
 from svt.ocl.types import NUMBER
+from svt_adapters.model.elements import Unreadable
 
 Record: TypeAlias = dict[str, msgspec.Raw]
-
-
-class Unreadable(Exception):
-    """No rule can be decided on this export."""
 
 
 class OtherMetamodel(Unreadable):

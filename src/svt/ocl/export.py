@@ -16,7 +16,6 @@ from svt.ocl.elements import (
     Graph,
     NotExported,
     Undecided,
-    Unreadable,
     as_value,
     common_value,
     default_of,
@@ -27,6 +26,7 @@ from svt.ocl.library import Library
 from svt.ocl.metamodel import Property
 from svt.ocl.runtime import listed
 from svt_adapters.model import names
+from svt_adapters.model.elements import Unreadable
 from svt_adapters.protocol import Detail, Exported
 
 MAX_MB, MAX_ELEMENTS, MAX_DEPTH = 512, 500_000, 300

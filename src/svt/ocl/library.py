@@ -12,7 +12,6 @@ from svt.ocl.elements import (
     Graph,
     IdReference,
     Undecided,
-    Unreadable,
     as_value,
     common_value,
     default_of,
@@ -21,6 +20,7 @@ from svt.ocl.metamodel import Property
 from svt.ocl.rulebook import Rulebook
 from svt.ocl.runtime import Items, closure
 from svt_adapters.model import names
+from svt_adapters.model.elements import Unreadable
 
 
 class LibraryExport(NamedTuple):

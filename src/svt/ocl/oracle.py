@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache, cached_property, lru_cache
 
 from svt.ocl.dependencies import Dependencies
-from svt.ocl.elements import OtherMetamodel, Undecided, Unreadable
+from svt.ocl.elements import OtherMetamodel, Undecided
 from svt.ocl.errata import READINGS, Repair
 from svt.ocl.export import Export
 from svt.ocl.findings import Findings, evaluate
@@ -15,6 +15,7 @@ from svt.ocl.library import Library, LibraryExport
 from svt.ocl.metamodel import Metamodel
 from svt.ocl.natives import DERIVATIONS
 from svt.ocl.rulebook import Compiled, Rulebook
+from svt_adapters.model.elements import Unreadable
 from svt_adapters.protocol import Detail, Exported
 
 TIME_LIMIT = 120.0

@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from svt.ocl import natives, runtime
-from svt.ocl.compiler import Compiler, Scope, Uses, operation_function
+from svt.ocl.compiler import Compiler, NameScope, Uses, operation_function
 from svt.ocl.elements import ElementClasses, NoOcl
 from svt.ocl.errata import Repair, repaired
 from svt.ocl.metamodel import Body, Metaclass, Metamodel, Property
@@ -99,7 +99,7 @@ class Rulebook:
     def _compile(self, body: Body, repairs: Sequence[Repair] | None = None) -> Compiled:
         compiler, text = Compiler(self.metamodel), body.ocl
         if native := natives.OPERATIONS.get(body.name):
-            compiler.compile(parse(native.reads), Scope.of(body))
+            compiler.compile(parse(native.reads), NameScope.of(body))
             return Compiled(body, text, compiler.uses, native.function, is_native=True)
         try:
             if not text:
@@ -128,7 +128,7 @@ class Rulebook:
             if not head or not derives or not derives.is_derived:
                 raise OclError("it does not start with the derived property that it defines")
             text, wanted = head[2], derives.type
-        code = compiler.compile(parse(text), Scope.of(body))
+        code = compiler.compile(parse(text), NameScope.of(body))
         code = compiler.converted(code, wanted, "its value")
         if wanted.many and (not derives or derives.is_unique):
             source = f"present({code})" if code.type.nullable else code

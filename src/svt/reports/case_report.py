@@ -10,10 +10,11 @@ from typing import NamedTuple
 from svt.errors import Refusal
 from svt.ledger.gate import checked_manner
 from svt.methods import method_named
+from svt.methods.inputs import readable
 from svt.methods.rules.expectation import RuleClaim
 from svt.methods.wording import contest_in_words, expectation_in_words, inputs_of
 from svt.ocl.errata import Repair
-from svt.records.base import Key, sha256
+from svt.records.base import Key
 from svt.records.changes import Change, change, is_suspect
 from svt.records.claims import Claim
 from svt.records.inherited import Inherited, inherited
@@ -31,7 +32,6 @@ from svt.reports.rule_failures import Cause
 from svt.reports.witnesses import Witnesses
 from svt.results.scope import Scope
 from svt.results.sources import ColumnLabel, Exchange
-from svt.text import plural
 
 FINDING_WORDS = {
     "tool": "the tool is at fault",
@@ -111,12 +111,6 @@ def evidence_of(scope: Scope, result: Result) -> Evidence:
     party = current(store, result.party, PartyRevision).label if result.party else None
     notes = [] if result.repeats else notes_on(store, result.key)
     return Evidence(result, party, scope.source.exchanges(result), notes)
-
-
-def _as_text(content: bytes) -> str:
-    if content.startswith(b"PK\x03\x04"):
-        return f"(an archive of {plural(len(content), 'byte')}, sha256 {sha256(content)})"
-    return content.decode(errors="replace")
 
 
 class CaseReport:
@@ -209,7 +203,10 @@ class CaseReport:
 
     @property
     def files(self) -> dict[str, str]:
-        return {name: _as_text(data) for name, data in self._contents[0].items()}
+        return {
+            name: readable(name, data).decode(errors="replace")
+            for name, data in self._contents[0].items()
+        }
 
     @property
     def twin_difference(self) -> str:
@@ -217,7 +214,10 @@ class CaseReport:
         model, twin = self._contents
         lines: list[str] = []
         for name in twin:
-            old, new = (_as_text(side[name]).splitlines() for side in (model, twin))
+            old, new = (
+                readable(name, side[name]).decode(errors="replace").splitlines()
+                for side in (model, twin)
+            )
             lines += difflib.unified_diff(old, new, name, f"{name} (twin)", n=1, lineterm="")
         return "\n".join(lines)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from rich.text import Text
 
+from svt.methods.inputs import readable
 from svt.records.judgement import Place
 from svt.review.syntax import coloured
 from svt.review.typesetting import Lines, changed_lines, heading, spelt_out, wrapped
@@ -43,7 +44,7 @@ def listings(files: Mapping[str, bytes], places: Sequence[Place], width: int) ->
     shown: Lines = []
     room = MOST_LINES
     for name, content in files.items():
-        lines = _lines(content)
+        lines = _lines(readable(name, content))
         own = [place for place in places if place.file == name]
         spans = [(0, min(room, len(lines)))]
         spans += ((max(p.first - 1 - _NEAR, 0), min(p.first + _NEAR, len(lines))) for p in own)
@@ -64,7 +65,7 @@ def listings(files: Mapping[str, bytes], places: Sequence[Place], width: int) ->
 
 
 def difference(name: str, before: bytes, after: bytes, width: int) -> Lines:
-    old, new = (_lines(side) if side else [] for side in (before, after))
+    old, new = (_lines(readable(name, side)) if side else [] for side in (before, after))
     digits, skipped = len(str(max(len(old), len(new)))), 0
     if max(len(old), len(new)) > MOST_LINES:
         skipped = max(_common_prefix(old, new) - _NEAR, 0)

@@ -20,7 +20,7 @@ from svt.review import pages, terminal
 from svt.review.brief import Brief, Briefing
 from svt.review.queue import not_for
 from svt.review.screen import Screen, View, key_bar
-from svt.review.terminal import END_OF_INPUT, ENTER, ESCAPE, Input
+from svt.review.terminal import END_OF_INPUT, ENTER, ESCAPE, KeyInput
 from svt.text import one_line, visible
 
 CONFIRMED, DISPUTED, SKIPPED = "confirmed", "disputed", "skipped"
@@ -96,7 +96,7 @@ class ReviewSession:
     def _set_status(self, text: str, style: str = "yellow") -> None:
         self._status = Text(one_line(text), style)
 
-    def _next_key(self, view: View) -> Input | None:
+    def _next_key(self, view: View) -> KeyInput | None:
         """A single key that is not for scrolling, if one comes soon."""
         pressed = self._keyboard.read(_TICK)
         if not pressed.keys:
@@ -111,7 +111,7 @@ class ReviewSession:
             return None
         return pressed
 
-    def _is_deliberate(self, pressed: Input, shown_at: float) -> bool:
+    def _is_deliberate(self, pressed: KeyInput, shown_at: float) -> bool:
         """Whether a key that writes a record was pressed alone, after the claim was visible."""
         had_time = time.monotonic() - shown_at > GLANCE
         if had_time and pressed.is_lone and self._keyboard.was_released():

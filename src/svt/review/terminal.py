@@ -44,7 +44,7 @@ _REPEAT = 0.15
 """Seconds. A key that is held down repeats faster than this."""
 
 
-class Input(NamedTuple):
+class KeyInput(NamedTuple):
     """What arrived at one time. `is_lone` is a single key, with a pause before it."""
 
     keys: list[str]
@@ -72,12 +72,12 @@ class Keyboard:
         self._last = 0.0
         self._in_paste = False
 
-    def read(self, seconds: float) -> Input:
+    def read(self, seconds: float) -> KeyInput:
         """Wait up to `seconds` for input. `keys` is empty on a timeout."""
         text = self._read_text(seconds)
         if not text:
             self._in_paste = False
-            return Input([])
+            return KeyInput([])
         # A slow line can split the bytes of one key.
         while re.search(r"\x1b(\[[0-?]*|O)?\Z", text[-16:]) and (rest := self._read_text(0.05)):
             text += rest
@@ -86,7 +86,7 @@ class Keyboard:
         keys = _KEY.findall(text.replace(_PASTE_START, "").replace(_PASTE_END, ""))
         pause, self._last = time.monotonic() - self._last, time.monotonic()
         is_lone = len(keys) == 1 and not is_pasted and pause > _REPEAT
-        return Input([_NAMES.get(key, key) for key in keys], is_pasted, is_lone)
+        return KeyInput([_NAMES.get(key, key) for key in keys], is_pasted, is_lone)
 
     def was_released(self) -> bool:
         """Whether the last key was released. Any input that arrives meanwhile is discarded."""

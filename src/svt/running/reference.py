@@ -23,6 +23,7 @@ from svt.resources import shipped
 from svt.running.session import ToolSession
 from svt.running.targets import ToolSelection, targets_for, with_builds
 from svt.toolchain import cache, catalogue
+from svt_adapters.model.elements import Unreadable
 from svt_adapters.protocol import EXPORT_LIBRARY, Exported, Request
 
 if TYPE_CHECKING:
@@ -140,7 +141,6 @@ def reference(offline: bool = False) -> ShippedReference:
 
 def _packed(export: bytes) -> bytes:
     """A digest, and a ZIP file with a member for each package: only those in use are parsed."""
-    from svt.ocl.elements import Unreadable
     from svt.ocl.library import split
 
     try:

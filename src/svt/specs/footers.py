@@ -18,7 +18,7 @@ class RunningLine(NamedTuple):
     is_first: bool
 
 
-class Body(NamedTuple):
+class PageBody(NamedTuple):
     """A page without its running lines, and the page number that they carry."""
 
     text: str
@@ -26,7 +26,7 @@ class Body(NamedTuple):
     running: tuple[RunningLine, ...]
 
 
-def strip_footers(pages: Sequence[RawPage]) -> list[Body]:
+def strip_footers(pages: Sequence[RawPage]) -> list[PageBody]:
     """Remove each line in a margin that, apart from a page number, recurs from page to page."""
     seen = Counter(
         wording
@@ -37,7 +37,7 @@ def strip_footers(pages: Sequence[RawPage]) -> list[Body]:
     return [_body(page, seen, max(min(2, written - 1), written // 5)) for page in pages]
 
 
-def page_offset(bodies: Sequence[Body]) -> int:
+def page_offset(bodies: Sequence[PageBody]) -> int:
     """Position in the file minus printed number, if most footers agree on it; otherwise 0."""
     votes = Counter(
         position - int(body.number)
@@ -76,7 +76,7 @@ def _unjoined(page: RawPage, seen: Counter[str], needed: int) -> RawPage:
     return page
 
 
-def _body(page: RawPage, seen: Counter[str], needed: int) -> Body:
+def _body(page: RawPage, seen: Counter[str], needed: int) -> PageBody:
     page = _unjoined(page, seen, max(needed, 2))
     lines, printed = page.text.split("\n"), None
     running = []
@@ -89,4 +89,4 @@ def _body(page: RawPage, seen: Counter[str], needed: int) -> Body:
             if wording:
                 orders = (f"{number} {wording}", f"{wording} {number}") if number else ()
                 running.append(RunningLine(frozenset((line, *orders)), index == 0))
-    return Body("\n".join(lines), printed, tuple(running))
+    return PageBody("\n".join(lines), printed, tuple(running))

@@ -51,7 +51,7 @@ def _zip_members(archive: Path) -> Iterator[tuple[str, int, int, IO[bytes]]]:
             mode = member.external_attr >> 16
             if stat.S_ISLNK(mode):
                 raise ValueError(f"{member.filename!r} is not a plain file")
-            if not member.is_dir():
+            if not member.filename.endswith("/"):
                 yield member.filename, member.file_size, mode, zipped.open(member)
 
 

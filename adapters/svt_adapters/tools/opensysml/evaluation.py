@@ -16,7 +16,7 @@ from svt_adapters.protocol import (
 from svt_adapters.tools.opensysml import mistakes, notation, reflection, writes
 from svt_adapters.tools.opensysml.constraints import CALCULATIONS, CONSTRAINTS, with_results
 from svt_adapters.tools.opensysml.loading import load_valid
-from svt_adapters.tools.opensysml.reflection import Element
+from svt_adapters.tools.opensysml.reflection import ReflectedElement
 from svt_adapters.tools.opensysml.transcript import (
     TRACE,
     TRACE_ON,
@@ -79,7 +79,7 @@ def evaluate(kernel: Kernel, request: Request) -> Observation:
     )
 
 
-def _look_up(kernel: Kernel, path: Sequence[str], expression: str) -> dict[str, Element]:
+def _look_up(kernel: Kernel, path: Sequence[str], expression: str) -> dict[str, ReflectedElement]:
     """The elements that the expression names. Ends the conversation if a name is unknown."""
     read = [token.text for token in notation.references(expression)]
     commands = {name: _meta(path, name) for name in [*read, *notation.types_and_calls(expression)]}
@@ -96,7 +96,7 @@ def _meta(path: Sequence[str], name: str) -> str:
 
 def _ask(
     kernel: Kernel, path: Sequence[str], expression: str
-) -> tuple[list[Element], list[str], Reply]:
+) -> tuple[list[ReflectedElement], list[str], Reply]:
     """The subject's lineage, the trace, and the reply to the expression."""
     command = f"%eval {reflection.scope(path or _ROOT)}{expression}"
     lineage = reflection.lineage(kernel, path) if path else []
@@ -138,13 +138,13 @@ def _unreadable_result(
 
 
 def _unvalued(
-    kernel: Kernel, path: Sequence[str], answer: Declined, named: Mapping[str, Element]
+    kernel: Kernel, path: Sequence[str], answer: Declined, named: Mapping[str, ReflectedElement]
 ) -> Inconclusive | None:
     """The tool is right to find no value for a feature that is declared without one."""
     missing = _NO_VALUE.search(answer.reason)
     if not missing:
         return None
-    suspects: list[Element | None] = list(named.values())
+    suspects: list[ReflectedElement | None] = list(named.values())
     if missing[1]:
         name = notation.simple_name(missing[1])
         suspects = [element for key, element in named.items() if notation.simple_name(key) == name]

@@ -28,7 +28,7 @@ _BUDGET = re.compile(r"limit exceeded|exceeded (?:the )?max|budget|OPENSYSML_MAX
 
 
 @dataclass(frozen=True)
-class Element:
+class ReflectedElement:
     """`printed` is the tool's spelling of the qualified name, and `kind` the metaclass."""
 
     printed: str
@@ -52,7 +52,7 @@ class Element:
 class Located:
     """An element, and how to name it in an `%eval`."""
 
-    element: Element
+    element: ReflectedElement
     name: str
     scope: str = ""
 
@@ -84,20 +84,20 @@ def printed_value(reply: Reply) -> str:
     raise unreadable(reply)
 
 
-def elements(reply: Reply) -> list[Element]:
+def elements(reply: Reply) -> list[ReflectedElement]:
     """The elements that a reflective `%eval` listed."""
     text = printed_value(reply)
     text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
     listed, position = [], 0
     while match := _ELEMENT.match(text, position):
-        listed.append(Element(*match.groups()))
+        listed.append(ReflectedElement(*match.groups()))
         position = match.end()
     if position != len(text):
         raise unreadable(reply)
     return listed
 
 
-def element(reply: Reply) -> Element | None:
+def element(reply: Reply) -> ReflectedElement | None:
     """The one element that the reply names, if it does."""
     listed = elements(reply) if reply.ok else []
     return listed[0] if len(listed) == 1 else None
@@ -146,7 +146,7 @@ def _from_inside(kernel: Conversation, path: Sequence[str]) -> Located | None:
     return Located(match, path[-1], scope(path[:-1])) if match else None
 
 
-def lineage(kernel: Conversation, path: Sequence[str]) -> list[Element]:
+def lineage(kernel: Conversation, path: Sequence[str]) -> list[ReflectedElement]:
     """The element that each prefix of a qualified name stands for."""
     prefixes = locate(kernel, *(path[:length] for length in range(1, len(path) + 1)))
     if not all(prefixes):
@@ -154,7 +154,7 @@ def lineage(kernel: Conversation, path: Sequence[str]) -> list[Element]:
     return [located.element for located in prefixes if located]
 
 
-def instantiate(path: Sequence[str], line: Sequence[Element]) -> str:
+def instantiate(path: Sequence[str], line: Sequence[ReflectedElement]) -> str:
     """The command that makes the outermost object around a usage, so that its bindings apply."""
     length = len(path)
     while length > 1 and line[length - 1].is_feature and not line[length - 2].is_package:

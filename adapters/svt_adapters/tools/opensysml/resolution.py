@@ -11,7 +11,7 @@ from svt_adapters.model import names
 from svt_adapters.protocol import Lookup, Observation, Relation, Request, Resolved
 from svt_adapters.tools.opensysml import notation, reflection
 from svt_adapters.tools.opensysml.loading import load_valid
-from svt_adapters.tools.opensysml.reflection import Element, elements, meta
+from svt_adapters.tools.opensysml.reflection import ReflectedElement, elements, meta
 from svt_adapters.tools.opensysml.transcript import Conversation, Kernel, inconclusive, unreadable
 
 _RELATIONS: Mapping[str, Relation] = {
@@ -33,7 +33,7 @@ class _Standalone:
 
     expression: str
     kind: str
-    source: Element
+    source: ReflectedElement
 
 
 def resolve(kernel: Kernel, request: Request) -> Observation:

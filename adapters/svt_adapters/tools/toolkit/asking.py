@@ -18,7 +18,7 @@ TOO_DEEP = "nesting is too deep"
 """The parser's own limit. It counts as a rejection with no phase: the model may be valid."""
 
 
-class Undecided(Exception):
+class Unsettled(Exception):
     """The output does not settle the question. The message says why."""
 
 

@@ -31,7 +31,7 @@ from svt_adapters.protocol import (
 )
 from svt_adapters.sandbox import Sandbox
 from svt_adapters.tools.toolkit import asking, findings
-from svt_adapters.tools.toolkit.asking import Undecided
+from svt_adapters.tools.toolkit.asking import Unsettled
 from svt_adapters.tools.toolkit.compact import CompactModel
 from svt_adapters.tools.toolkit.library_ids import LibraryIds
 
@@ -60,7 +60,7 @@ class CliAdapter:
     def observe(self, request: Request, output: Output) -> Observation:
         try:
             return asking.why_not_sent(request, ABILITIES) or _read(request, _steps(output))
-        except Undecided as error:
+        except Unsettled as error:
             return Inconclusive(str(error))
         except asking.UNREADABLE:
             return Inconclusive("the output of sysmlv2 is unreadable")
@@ -113,7 +113,7 @@ class CliWorker:
         run("check", *(("--format", "json") if self._has_json else ()), *library, *files)
         try:
             diagnostics = findings.read(request.files, steps[0])
-        except (Undecided, *asking.UNREADABLE):
+        except (Unsettled, *asking.UNREADABLE):
             return _joined(steps)
         if request.method == STRUCTURAL_CHECK:
             for name in findings.files_to_parse(diagnostics, steps[0]):
@@ -146,7 +146,7 @@ class CliWorker:
         """Stores the names of library elements, which an export gives only by id."""
         try:
             outside = CompactModel(export.stdout, {}).outside_targets()
-        except (Undecided, *asking.UNREADABLE):
+        except (Unsettled, *asking.UNREADABLE):
             outside = []
         table = {id_: names.join(name) for id_ in outside if (name := self._ids.name(id_))}
         return Output(_NAMING, stdout=json.dumps(table).encode())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from svt_adapters.model import names
 from svt_adapters.model.elements import Tree, Unreadable, parse
 from svt_adapters.protocol import Lookup, Relation
-from svt_adapters.tools.toolkit.asking import METACLASSES, Undecided, subject_of, unnamed
+from svt_adapters.tools.toolkit.asking import METACLASSES, Unsettled, subject_of, unnamed
 from svt_adapters.wire import Json
 
 # The property of the source and that of the target, for each metaclass.
@@ -26,11 +26,11 @@ class CompactModel:
         try:
             self._tree = Tree(parse(export.decode()))
         except Unreadable as error:
-            raise Undecided(f"the export is not an array of elements: {error}") from None
+            raise Unsettled(f"the export is not an array of elements: {error}") from None
         self._elements, self._library = self._tree.by_id, library
         self._roots = [e for e in self._elements.values() if not self._tree.owner(e)]
         if not self._elements:
-            raise Undecided("the export is not an array of elements")
+            raise Unsettled("the export is not an array of elements")
 
     def outside_targets(self) -> list[str]:
         """The ids that specializations reach and the export does not hold."""
@@ -38,7 +38,7 @@ class CompactModel:
         return sorted({end["@id"] for end in ends if "@id" in end} - self._elements.keys())
 
     def targets(self, lookup: Lookup) -> tuple[str, ...] | None:
-        """Raises `Undecided` where only the toolkit's own name resolution could tell."""
+        """Raises `Unsettled` where only the toolkit's own name resolution could tell."""
         segments, position = subject_of(lookup.subject)
         subject = self._find(segments)
         if subject is None:
@@ -70,7 +70,7 @@ class CompactModel:
             member = next((e for scope in scopes for e in self._members_named(scope, name)), None)
             if member is None:
                 if scopes is self._roots or self._may_have_more(scopes[0]):
-                    raise Undecided(f"the export does not show what {names.join(segments)} is")
+                    raise Unsettled(f"the export does not show what {names.join(segments)} is")
                 return None
             scopes = [member]
         return scopes[0]
@@ -82,7 +82,7 @@ class CompactModel:
         for alias in self._written(scope, ("Membership",)):
             if name in (alias.get("memberName"), alias.get("memberShortName")):
                 if alias["memberElement"].get("@id") not in self._elements:
-                    raise Undecided(f"the export does not hold what the alias {name} names")
+                    raise Unsettled(f"the export does not hold what the alias {name} names")
                 yield self._elements[alias["memberElement"]["@id"]]
 
     def _may_have_more(self, scope: Json) -> bool:
@@ -96,7 +96,7 @@ class CompactModel:
 
     def _owner(self, relationship: Json) -> Json:
         if (owner := self._tree.owner(relationship)) is None:
-            raise Undecided("a relationship of the export has no owner")
+            raise Unsettled("a relationship of the export has no owner")
         return owner
 
     def _members(self, scope: Json) -> list[Json]:
@@ -127,7 +127,7 @@ class CompactModel:
             return f"UNRESOLVED: {end['@ref']}"
         if end["@id"] not in self._elements:
             if end["@id"] not in self._library:
-                raise Undecided(f"svt cannot name the library element {end['@id']}")
+                raise Unsettled(f"svt cannot name the library element {end['@id']}")
             return names.join(names.split(self._library[end["@id"]]))
         target = element = self._elements[end["@id"]]
         segments: list[str] = []
@@ -135,12 +135,12 @@ class CompactModel:
             owner = self._owner(relationship_above)
             name = self._name(element)
             if name is None and self._written(element, ("Redefinition", "ReferenceSubsetting")):
-                raise Undecided("the export does not show the name that a target takes")
+                raise Unsettled("the export does not show the name that a target takes")
             namesakes = (member for member in self._members(owner) if self._name(member) == name)
             if name is None or next(namesakes, None) is not element:
                 return unnamed(target["@type"])
             if len(segments) > len(self._elements):
-                raise Undecided("an element of the export owns itself")
+                raise Unsettled("an element of the export owns itself")
             segments.insert(0, name)
             element = owner
         return names.join(segments) if segments else unnamed(target["@type"])

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from svt_adapters.protocol import Diagnostic, Output, Phase
-from svt_adapters.tools.toolkit.asking import TOO_DEEP, Undecided
+from svt_adapters.tools.toolkit.asking import TOO_DEEP, Unsettled
 from svt_adapters.tools.toolkit.rules import rules_of
 
 # `context` holds rules of the grammar that the toolkit's lenient parser leaves for later.
@@ -30,10 +30,10 @@ class _Finding(NamedTuple):
 
 
 def read(files: Sequence[str], check: Output) -> tuple[Diagnostic, ...]:
-    """The findings in `files`. Raises `Undecided` unless the check clearly finished."""
+    """The findings in `files`. Raises `Unsettled` unless the check clearly finished."""
     findings = list(_from_json(check) if _is_json(check) else _from_text(check))
     if check.exit_code != any(finding.is_error for finding in findings):
-        raise Undecided(
+        raise Unsettled(
             f"the findings do not explain exit code {check.exit_code}: {excerpt(check)}"
         )
     diagnostics = []
@@ -53,7 +53,7 @@ def read(files: Sequence[str], check: Output) -> tuple[Diagnostic, ...]:
                 )
             )
         elif finding.is_error or unresolved:
-            raise Undecided(f"sysmlv2 objected to no file of the case: {finding.message}")
+            raise Unsettled(f"sysmlv2 objected to no file of the case: {finding.message}")
     return tuple(diagnostics)
 
 
@@ -92,12 +92,12 @@ def _is_json(check: Output) -> bool:
 
 def _from_json(check: Output) -> Iterator[_Finding]:
     if not check.stdout.strip():
-        raise Undecided(f"sysmlv2 gave no findings: {excerpt(check)}")
+        raise Unsettled(f"sysmlv2 gave no findings: {excerpt(check)}")
     report = json.loads(check.stdout)
     listed = report["findings"]
     errors = sum(item["severity"] == "error" for item in listed)
     if not isinstance(listed, list) or report["summary"]["errors"] != errors:
-        raise Undecided("the findings of sysmlv2 disagree with its summary")
+        raise Unsettled("the findings of sysmlv2 disagree with its summary")
     for item in listed:
         if item["severity"] not in ("info", "hint"):
             line = item.get("line")
@@ -114,11 +114,11 @@ def _from_text(check: Output) -> Iterator[_Finding]:
     text = check.stderr.decode(errors="replace").replace("\r\n", "\n")
     matches = list(_FINDING.finditer(text))
     if not matches and (check.stdout.strip() or text.strip()):
-        raise Undecided(f"sysmlv2 gave no findings: {excerpt(check)}")
+        raise Unsettled(f"sysmlv2 gave no findings: {excerpt(check)}")
     tallies = " ".join(line for line in text.splitlines() if _TALLY.fullmatch(line))
     for count, severity in re.findall(r"(\d+) (\w+)", tallies):
         if int(count) != sum(match[1] == severity for match in matches):
-            raise Undecided("the findings of sysmlv2 disagree with its count of them")
+            raise Unsettled("the findings of sysmlv2 disagree with its count of them")
     for match in matches:
         severity, message, unit, line = match.groups()
         phase = Phase.RESOLUTION if message.startswith("ambiguous reference") else None

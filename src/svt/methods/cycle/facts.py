@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from svt.errors import Refusal
 from svt.methods.cycle import metamodel
-from svt.methods.cycle.outline import OutlineNode, Phrase, Reference
+from svt.methods.cycle.outline import OutlineNode, OutlineReference, Phrase
 from svt.methods.cycle.reading import outline
 from svt_adapters.model import library, names
 from svt_adapters.model.elements import Element, Tree, Unreadable, ids, text
@@ -148,7 +148,7 @@ class _Namer:
 
     def _last_word(self, phrase: Phrase) -> str:
         """Uses only declared names, so that no generated name depends on another."""
-        id_ = next((part.id for part in reversed(phrase) if isinstance(part, Reference)), "")
+        id_ = next((part.id for part in reversed(phrase) if isinstance(part, OutlineReference)), "")
         element = self._tree.by_id.get(id_)
         if known := self._glossary.get(id_):
             return names.join(names.split(known)[-1:])
@@ -166,7 +166,9 @@ class _Namer:
             yield Fact(name, "kind", node.kind)
             yield Fact(name, "owner", f"{self._name_of(node.owner)} by {node.membership}")
         for aspect, phrase in node.statements:
-            words = (self._name_for_id(e.id) if isinstance(e, Reference) else e for e in phrase)
+            words = (
+                self._name_for_id(e.id) if isinstance(e, OutlineReference) else e for e in phrase
+            )
             yield Fact(name, aspect, "".join(words))
 
     def _name_for_id(self, id_: str) -> str:

@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeAlias
 from svt_adapters.model.elements import Element
 
 
-class Reference(NamedTuple):
+class OutlineReference(NamedTuple):
     id: str
 
 
-Phrase: TypeAlias = tuple[str | Reference, ...]
+Phrase: TypeAlias = tuple[str | OutlineReference, ...]
 """A value whose references are still ids."""
 
 
@@ -31,7 +31,7 @@ class OutlineNode:
     def kind(self) -> str:
         return str(self.element["@type"])
 
-    def state(self, aspect: str, *phrase: str | Reference) -> None:
+    def state(self, aspect: str, *phrase: str | OutlineReference) -> None:
         self.statements.append((aspect, phrase))
 
 

@@ -11,7 +11,7 @@ from svt.methods.cycle.metamodel import (
     TARGETS,
     TRANSITION,
 )
-from svt.methods.cycle.outline import Phrase, Reference, joined
+from svt.methods.cycle.outline import OutlineReference, Phrase, joined
 from svt_adapters.model import names, values
 from svt_adapters.model.elements import Element, Tree, ids, text
 
@@ -39,7 +39,7 @@ class Phrases:
     def to(self, targets: list[str]) -> Phrase:
         elements = [(id_, self._tree.by_id.get(id_)) for id_ in targets]
         phrases = [
-            self.chain(e) if e and self.is_chain(e) else (Reference(i),) for i, e in elements
+            self.chain(e) if e and self.is_chain(e) else (OutlineReference(i),) for i, e in elements
         ]
         return joined(", ", phrases) or NOTHING
 
@@ -66,7 +66,7 @@ class Phrases:
         kind, tree = element["@type"], self._tree
         if kind not in EXPRESSIONS:
             self._keep(element, tree.owner(element) or element)
-            return (Reference(element["@id"]),)
+            return (OutlineReference(element["@id"]),)
         if kind.startswith("Literal") or kind == "NullExpression":
             return (_literal(element),)
         named = self.named_by(element) or self.targets(element, "FeatureTyping")
@@ -160,7 +160,7 @@ class Phrases:
                 return self.target(element)
             if element["@type"] in ("FeatureMembership", "StateSubactionMembership"):
                 member = next(iter(self._tree.owned(element)), element)
-                phrase = (Reference(member["@id"]),)
+                phrase = (OutlineReference(member["@id"]),)
                 if member["@type"] not in (*CONNECTORS, TRANSITION) and phrase != excluded:
                     return phrase
         return None
