@@ -8,7 +8,7 @@ import pytest
 from rule_support import as_json, package, refs
 from svt.ocl.errata import KINDS, Repair, repaired
 from svt.ocl.metamodel import Body
-from svt.ocl.syntax import OclError
+from svt.ocl.types import OclError
 from svt.running.reference import reference
 from svt.specs.rules import catalogue
 from svt_adapters.protocol import Exported

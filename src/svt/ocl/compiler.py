@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from svt.ocl.metamodel import Body, Metamodel, Property
-from svt.ocl.syntax import OclError, Tree
-from svt.ocl.types import BOOLEAN, INTEGER, METATYPE, NUMBER, STRING, VOID, Code, Type
+from svt.ocl.syntax import Tree
+from svt.ocl.types import BOOLEAN, INTEGER, METATYPE, NUMBER, STRING, VOID, Code, OclError, Type
 
 _CONSTANTS = {
     "true": Code("True", BOOLEAN, premise="False"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from svt.ocl.syntax import OclError
+from svt.ocl.types import OclError
 
 KINDS = {
     "syntax": "It does not parse",

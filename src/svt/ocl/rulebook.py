@@ -16,8 +16,8 @@ from svt.ocl.elements import ElementClasses, NoOcl
 from svt.ocl.errata import Repair, repaired
 from svt.ocl.metamodel import Body, Metaclass, Metamodel, Property
 from svt.ocl.shortcuts import SHORTCUTS
-from svt.ocl.syntax import OclError, parse
-from svt.ocl.types import BOOLEAN, Code
+from svt.ocl.syntax import parse
+from svt.ocl.types import BOOLEAN, Code, OclError
 
 _HEAD = re.compile(r"(\w+) ?=(.*)")
 

@@ -5,6 +5,8 @@ from typing import Any, TypeAlias
 
 import lark
 
+from svt.ocl.types import OclError
+
 Tree: TypeAlias = lark.Tree[Any]
 
 _GRAMMAR = r"""
@@ -45,10 +47,6 @@ COMPARISON: "<=" | ">=" | "<" | ">"
 SIGN: "+" | /-(?!>)/
 %ignore /\s+/
 """
-
-
-class OclError(Exception):
-    """A rule or an operation does not parse, or is not well typed."""
 
 
 def parse(text: str) -> Tree:

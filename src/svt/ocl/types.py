@@ -5,6 +5,10 @@ from typing import NamedTuple
 NUMBER, VOID, METATYPE = "Number", "OclVoid", "OclType"
 
 
+class OclError(Exception):
+    """A rule or an operation does not parse, or is not well typed."""
+
+
 class Type(NamedTuple):
     """`name` is that of the value or, if there are `many`, of each item. So is `nullable`."""
 

@@ -12,6 +12,7 @@ from svt.records.claims import POSTERIOR_STATE
 from svt.resources import shipped
 from svt.specs.rules import Rule
 
+_CAUTION = "A model found this conflict. Read both passages before you confirm."
 _QUESTIONS = {
     "derive": "Does each derived property of an export have the value that its rule gives?",
     "check": "Does an export with implied relationships satisfy each semantic constraint?",
@@ -46,7 +47,11 @@ def case_file(oracle: Oracle, rules: Sequence[Rule]) -> str:
             "intent": f"{rule.kind}-rules-hold",
             "grounds": [{"id": case_id(rule.name), "rule": rule.name}],
             "method": RULE_CHECK,
-            **({"contested": conflicts[rule.name]} if rule.name in conflicts else {}),
+            **(
+                {"contested": conflicts[rule.name], "caution": _CAUTION}
+                if rule.name in conflicts
+                else {}
+            ),
             **RuleClaim(rule.name, repairs, oracle.rests_on(compiled)).as_data,
         }
 

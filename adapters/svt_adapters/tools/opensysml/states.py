@@ -65,7 +65,7 @@ def _signals(
 
 
 def _start(
-    kernel: Conversation, path: Sequence[str], lineage: Sequence[reflection.Element]
+    kernel: Conversation, path: Sequence[str], lineage: Sequence[reflection.ReflectedElement]
 ) -> list[Reply]:
     subject = "::".join(path)
     if lineage[-1].is_package:
