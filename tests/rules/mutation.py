@@ -1,0 +1,185 @@
+"""A seeded search for small changes to an export that make a rule false. It knows no rule."""
+
+import contextlib
+import dataclasses
+import random
+from typing import Any, NamedTuple
+
+import msgspec
+
+from svt.ocl.elements import Element, NotExported, Undecided, as_items
+from svt.ocl.export import Export
+from svt.ocl.findings import _constraint, _derived_value
+from svt.ocl.types import NUMBER
+
+NO_ANSWER = (Undecided, NotExported, RecursionError, AttributeError, TypeError)
+_METACLASS = "@type"
+_MOST_CHANGES = 5
+
+
+class Change(NamedTuple):
+    """One key of one element's JSON, and its new value."""
+
+    element: Any
+    key: str
+    value: object
+
+
+class MutableExport(Export):
+    """An export that can be changed in memory, and notes what an evaluation reads of it."""
+
+    def __init__(self, exported, details, library):
+        self._original, self._reads, self._cached = exported, {}, []
+        super().__init__(exported, details, library)
+
+    def value(self, element, property_):
+        self._cached.append((element, property_.attribute))
+        self._reads[element, property_] = ()
+        value = super().value(element, property_)
+        self._reads[element, property_] = as_items(value)
+        return value
+
+    def inverse(self, element, property_):
+        """Of all the elements that are searched, only those that were found count as read."""
+        reads, self._reads = self._reads, {}
+        try:
+            holders = super().inverse(element, property_)
+        finally:
+            self._reads = reads
+        reads |= {(holder, property_.opposite): (element,) for holder in holders}
+        return holders
+
+    def reads(self, rule, element):
+        """The values of the model's properties that the rule reads, in the order of reading."""
+        self._forget()
+        with contextlib.suppress(*NO_ANSWER):
+            rule.function(element)
+        return dict(self._reads)
+
+    @contextlib.contextmanager
+    def changed(self, changes):
+        before = [(each, each.record, type(each)) for each, _, _ in changes]
+        for element, key, value in changes:
+            element.record = {**element.record, key: msgspec.Raw(msgspec.json.encode(value))}
+            if key == _METACLASS:
+                element.__class__ = self.library.rulebook.classes[value]
+        self._forget(kinds=any(change.key == _METACLASS for change in changes))
+        try:
+            yield
+        finally:
+            for element, record, class_ in before:
+                element.record, element.__class__ = record, class_
+            self._forget(kinds=any(change.key == _METACLASS for change in changes))
+
+    def written(self, changes):
+        """The tool's answer, as if it had written these changes."""
+        with self.changed(changes):
+            content = msgspec.json.encode([element.record for element in self.by_id.values()])
+        return dataclasses.replace(self._original, content=content.decode())
+
+    def _forget(self, kinds=False):
+        for element, attribute in self._cached:
+            vars(element).pop(attribute, None)
+        for element in self.by_id.values():
+            element.results.clear()
+            vars(element).pop("redefined_features", None)
+        self._reads, self._cached, self._inverses = {}, [], {}
+        if kinds:
+            self._of_kind = {}
+
+
+def verdict(rule, export, element):
+    """Whether the rule holds for the element, or None, and whether that exercises it."""
+    if rule.body.context not in element.meta.kinds:
+        return None, False
+    try:
+        holds, is_exercised = (_derived_value if rule.derives else _constraint)(
+            rule, export, element, True
+        )
+    except NO_ANSWER:
+        return None, False
+    return bool(holds), bool(holds and is_exercised)
+
+
+def exercising(rule, export):
+    return (e for e in export.of_kind(rule.body.context) if verdict(rule, export, e)[1])
+
+
+class Search:
+    """Walks at random from one element. It changes only what the rule's OCL reads."""
+
+    def __init__(self, rule, export, element):
+        self._rule, self.export, self.element = rule, export, element
+        self._metamodel, self._random = export.metamodel, random.Random(rule.body.name)
+        self._first_reads = export.reads(rule, element)
+
+    def walk(self):
+        """Ever longer lists of changes, each with whether the rule then holds."""
+        changes, reads = [], self._first_reads
+        for _ in range(_MOST_CHANGES):
+            tried = [*changes, self._change(reads)]
+            with self.export.changed(tried):
+                now = self.export.reads(self._rule, self.element)
+                holds, _ = verdict(self._rule, self.export, self.element)
+            yield tried, holds
+            if holds:
+                changes, reads = tried, now
+
+    def breaking(self, walks):
+        """Lists of changes that make the rule false, with none to spare."""
+        for _ in range(walks):
+            if changes := next((each for each, holds in self.walk() if holds is False), None):
+                yield self._fewest(changes)
+
+    def _fewest(self, changes):
+        for spare in list(changes):
+            others = [change for change in changes if change is not spare]
+            with self.export.changed(others):
+                if verdict(self._rule, self.export, self.element)[0] is False:
+                    changes = others
+        return changes
+
+    def _change(self, reads):
+        met = [self.element, *(item for items in reads.values() for item in items)]
+        if not reads or self._random.random() < 0.2:
+            element = self._early([e for e in met if getattr(e, "graph", None) is self.export])
+            return Change(element, _METACLASS, self._metaclass_near(element.meta))
+        element, property_ = self._early(list(reads))
+        if property_.is_end:
+            # No export holds an end, so another element is made to refer to this one.
+            holders = self.export.of_kind(property_.opposite.owner) or [element]
+            return _change_to(self._random.choice(holders), property_.opposite, [element])
+        items, other = list(reads[element, property_]), self._value_for(property_.type.name, met)
+        if property_.type.name == "Boolean":
+            return _change_to(element, property_, [not any(items)])
+        choices = [[], [other], [other]]
+        if property_.type.many:
+            at = self._random.randrange(len(items) or 1)
+            head, tail = items[:at], items[at + 1 :]
+            choices += [head + tail, [*head, other, *tail], [*items, other], [other, *items]]
+            choices += [items[::-1], items + items[at : at + 1]]
+        return _change_to(element, property_, self._random.choice(choices))
+
+    def _early(self, items):
+        """What is read first decides most, so it is chosen most often."""
+        return items[int((len(items) + 1) ** self._random.random()) - 1]
+
+    def _metaclass_near(self, metaclass):
+        ancestor = self._random.choice(metaclass.lineage)
+        return self._random.choice([ancestor, *self._metamodel.subclasses(ancestor.name)]).name
+
+    def _value_for(self, kind, met):
+        if kind in self._metamodel.classes:
+            near = [e for e in met if isinstance(e, Element) and kind in e.meta.kinds]
+            narrower = self._random.choice(self._metamodel.subclasses(kind)).name
+            pools = [near, self.export.of_kind(kind), self.export.of_kind(narrower)]
+            return self._random.choice(self._random.choice([p for p in pools if p] or [[None]]))
+        texts = ["changed", *(item for item in met if isinstance(item, str))]
+        values = (0, 1, 2) if kind == NUMBER else self._metamodel.enumerations.get(kind, texts)
+        return self._random.choice(values)
+
+
+def _change_to(element, property_, items):
+    values = [{"@id": i.id} if isinstance(i, Element) else i for i in items if i is not None]
+    value = values if property_.type.many else next(iter(values), None)
+    return Change(element, property_.name, value)
