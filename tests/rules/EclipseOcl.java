@@ -10,8 +10,9 @@ import org.eclipse.ocl.ecore.EcoreEnvironmentFactory;
 import org.eclipse.ocl.ecore.EcoreEvaluationEnvironment;
 import org.eclipse.ocl.expressions.*;
 import org.eclipse.ocl.options.*;
-import org.eclipse.ocl.types.CollectionType;
+import org.eclipse.ocl.types.*;
 import org.eclipse.ocl.util.CollectionUtil;
+import org.eclipse.ocl.utilities.PredefinedType;
 
 /**
  * Evaluates OCL with Eclipse's classic evaluator, on a dynamic EMF package. It holds no model: it
@@ -19,7 +20,7 @@ import org.eclipse.ocl.util.CollectionUtil;
  */
 @SuppressWarnings({"rawtypes", "unchecked"})
 public class EclipseOcl {
-    static final int MOST_CALLS = 60_000;
+    static final int MOST_STEPS = 300_000, STEPS_OF_A_QUESTION = 150;
     static final Gson GSON = new GsonBuilder().serializeNulls().create();
     static final BufferedReader IN =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
@@ -73,7 +74,7 @@ public class EclipseOcl {
     static org.eclipse.ocl.ecore.OCL ocl;
     static EcoreEnvironmentFactory factory;
     static Set<String> readings;
-    static int calls;
+    static int steps;
 
     public static void main(String[] arguments) throws IOException {
         for (String line; (line = IN.readLine()) != null; ) {
@@ -175,7 +176,7 @@ public class EclipseOcl {
     static Object evaluate(Request request) {
         if (request.forget) ofModel.clear();
         readings = request.readings;
-        calls = 0;
+        steps = 0;
         Object value = run(bodies.get(request.evaluate), Map.of("self", node(request.self)));
         if (value == invalid()) throw new NoAnswer("invalid");
         return encoded(value);
@@ -193,7 +194,7 @@ public class EclipseOcl {
         return ocl.getEnvironment().getOCLStandardLibrary().getInvalid();
     }
 
-    /** Eclipse's own evaluator. Under our reading of null, what it gives is adjusted afterwards. */
+    /** Eclipse's own evaluator. It is adjusted only where it is told to follow one of our readings. */
     static class Evaluator extends org.eclipse.ocl.ecore.EvaluationVisitorImpl {
         Evaluator(Data data) { super(ocl.getEnvironment(), data, Map.of()); }
 
@@ -202,7 +203,19 @@ public class EclipseOcl {
         }
 
         @Override public Object visitOperationCallExp(OperationCallExp e) {
-            return read(e, () -> super.visitOperationCallExp(e));
+            boolean keepsOrder = readings.contains("order") && e.getOperationCode() == PredefinedType.UNION;
+            return read(e, () -> keepsOrder ? orderedUnion(e) : super.visitOperationCallExp(e));
+        }
+
+        /** OCL's own union of two ordered sets has no order. */
+        Object orderedUnion(OperationCallExp<?, ?> e) {
+            boolean isSet = e.getType() instanceof SetType || e.getType() instanceof OrderedSetType;
+            Collection union = isSet ? new LinkedHashSet<>() : new ArrayList<>();
+            for (OCLExpression operand : List.of(e.getSource(), e.getArgument().get(0))) {
+                if (!(visitExpression(operand) instanceof Collection items)) return invalid();
+                union.addAll(items);
+            }
+            return union;
         }
 
         @Override public Object visitCollectionLiteralExp(CollectionLiteralExp e) {
@@ -217,6 +230,7 @@ public class EclipseOcl {
         }
 
         Object read(OCLExpression e, Supplier<Object> strictly) {
+            if (++steps > MOST_STEPS) throw new NoAnswer("too many steps");
             Object value = strictly.get();
             if (!readings.contains("null")) return value;
             if (value instanceof Collection<?> items) {
@@ -240,7 +254,6 @@ public class EclipseOcl {
 
         @Override public Object callOperation(EOperation called, int code, Object source, Object[] values) {
             if (!ids.containsKey(called)) return super.callOperation(called, code, source, values);
-            if (++calls > MOST_CALLS) throw new NoAnswer("too many calls");
             if (Arrays.asList(values).contains(invalid())) return invalid();
             var dispatch = classes.get(((Node) source).eClass().getName()).dispatch;
             String id = dispatch.getOrDefault(called.getName(), ids.get(called));
@@ -278,6 +291,7 @@ public class EclipseOcl {
 
     /** A property, or with `arguments` an operation that has no body here. */
     static Object asked(ETypedElement as, Object source, String id, List<Object> arguments) {
+        steps += STEPS_OF_A_QUESTION;
         send(Map.of("ask", Arrays.asList(encoded(source), id, encoded(arguments))));
         try {
             JsonElement items = JsonParser.parseString(IN.readLine());

@@ -52,7 +52,7 @@ class Eclipse:
         self._elements[handle] = element
         return handle
 
-    def _ask(self, **request):
+    def _ask(self, /, **request):
         while True:
             output = self._child.exchange(json.dumps(request).encode(), _LIMIT, "evaluate")
             reply = json.loads(output.stdout)

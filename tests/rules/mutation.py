@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from svt.ocl.elements import Element, NotExported, Undecided, as_items
+from svt.ocl.elements import Element, NotExported, OtherMetamodel, Undecided, as_items
 from svt.ocl.export import Export
 from svt.ocl.findings import _constraint, _derived_value
 from svt.ocl.types import NUMBER
+from svt_adapters.protocol import Detail
 
 NO_ANSWER = (Undecided, NotExported, RecursionError, AttributeError, TypeError)
 _METACLASS = "@type"
@@ -54,7 +55,16 @@ class MutableExport(Export):
         self._forget()
         with contextlib.suppress(*NO_ANSWER):
             rule.function(element)
-        return dict(self._reads)
+            if rule.derives and not self._reads:
+                self.value(element, rule.derives)
+        return {read: items for read, items in self._reads.items() if self._is_the_tools(*read)}
+
+    def _is_the_tools(self, element, property_):
+        """What we work out in the tool's place is not the tool's to get wrong."""
+        family = element.meta.family(property_)
+        is_stated = any(relative.name in element.record for relative in family)
+        is_derived = not property_.is_end and any(relative.is_derived for relative in family)
+        return is_stated or not is_derived or Detail.DERIVED in self.details
 
     @contextlib.contextmanager
     def changed(self, changes):
@@ -88,6 +98,15 @@ class MutableExport(Export):
             self._of_kind = {}
 
 
+def mutable_exports(witnesses, library):
+    """The smallest come first, since they are the quickest to write and to read again."""
+    exports = []
+    for exported in sorted(witnesses.models.values(), key=lambda each: len(each.content)):
+        with contextlib.suppress(OtherMetamodel):
+            exports.append(MutableExport(exported, witnesses.details, library))
+    return exports
+
+
 def verdict(rule, export, element):
     """Whether the rule holds for the element, or None, and whether that exercises it."""
     if rule.body.context not in element.meta.kinds:
@@ -112,6 +131,7 @@ class Search:
         self._rule, self.export, self.element = rule, export, element
         self._metamodel, self._random = export.metamodel, random.Random(rule.body.name)
         self._first_reads = export.reads(rule, element)
+        self._named = [export.resolve(name).memberElement for name in rule.uses.library_names]
 
     def walk(self):
         """Ever longer lists of changes, each with whether the rule then holds."""
@@ -140,7 +160,7 @@ class Search:
         return changes
 
     def _change(self, reads):
-        met = [self.element, *(item for items in reads.values() for item in items)]
+        met = [self.element, *(item for items in reads.values() for item in items), *self._named]
         if not reads or self._random.random() < 0.2:
             element = self._early([e for e in met if getattr(e, "graph", None) is self.export])
             return Change(element, _METACLASS, self._metaclass_near(element.meta))

@@ -5,7 +5,7 @@ import os
 from collections import Counter
 
 import pytest
-from rules.mutation import MutableExport, Search, exercising
+from rules.mutation import Search, exercising, mutable_exports
 
 from svt.methods.rules.judging import judgement_of, obstacle
 from svt.records.judgement import Outcome
@@ -16,14 +16,19 @@ pytestmark = [
     pytest.mark.xdist_group("witnesses"),
 ]
 
-TOOLS = ("pilot-implementation", "sysml-toolkit-sdk", "opensysml")
-CANNOT_FAIL = {}
-_STARTS, _WALKS = 6, (10, 100)
+LEAST_PASSING = {"pilot-implementation": 500, "sysml-toolkit-sdk": 300, "opensysml": 100}
+CANNOT_FAIL = {
+    "validateAssociationStructureIntersection": (
+        "It is about the metamodel, where every Association that is a Structure"
+        " is an AssociationStructure."
+    ),
+}
+_STARTS, _WALKS = 6, (10, 100, 1000)
 
 
-def passing(oracle, rules, witnesses):
+def passing(oracle, witnesses):
     judgings = {name: oracle.judging(e, witnesses.details) for name, e in witnesses.models.items()}
-    for rule in rules:
+    for rule in map(oracle.rulebook.rule, oracle.rulebook.metamodel.rules):
         if not obstacle(oracle, rule, witnesses.details):
             evidence = {name: judging.find(rule) for name, judging in judgings.items()}
             if judgement_of(evidence).outcome is Outcome.PASSED:
@@ -44,19 +49,17 @@ def mutation_that_fails(oracle, rule, exports):
     return None
 
 
-def test_every_rule_that_passes_fails_on_a_mutated_export(witness_exports):
-    oracle, mutations = reference().oracle(), {}
-    rules = [oracle.rulebook.rule(name) for name in oracle.rulebook.metamodel.rules]
-    for tool in TOOLS:
-        witnesses = witness_exports(tool)
-        by_size = sorted(witnesses.models.values(), key=lambda exported: len(exported.content))
-        exports = [MutableExport(each, witnesses.details, oracle.library) for each in by_size]
-        new = list(passing(oracle, [r for r in rules if r.body.name not in mutations], witnesses))
-        mutations |= {rule.body.name: mutation_that_fails(oracle, rule, exports) for rule in new}
-        print(f"{tool}: {len(new)} more rules pass")
+@pytest.mark.parametrize("tool", LEAST_PASSING)
+def test_every_rule_that_passes_fails_on_a_mutated_export(witness_exports, tool):
+    oracle, witnesses = reference().oracle(), witness_exports(tool)
+    exports = mutable_exports(witnesses, oracle.library)
+    mutations = {
+        rule.body.name: mutation_that_fails(oracle, rule, exports)
+        for rule in passing(oracle, witnesses)
+    }
     survivors = {name for name, changes in mutations.items() if not changes}
     sizes = Counter(len(changes) for changes in mutations.values() if changes)
-    print(f"{len(mutations)} rules pass, {sizes.total()} were made to fail, {len(survivors)} not")
-    print(f"rules by the number of changes: {dict(sorted(sizes.items()))}")
-    assert len(mutations) > len(rules) * 0.8
+    print(f"\n{tool}: {len(mutations)} rules pass, and {sizes.total()} fail once mutated")
+    print(f"by the number of changes: {dict(sorted(sizes.items()))}; never: {sorted(survivors)}")
+    assert len(mutations) >= LEAST_PASSING[tool]
     assert survivors == CANNOT_FAIL.keys() & mutations.keys()
