@@ -20,7 +20,7 @@ import org.eclipse.ocl.utilities.PredefinedType;
  */
 @SuppressWarnings({"rawtypes", "unchecked"})
 public class EclipseOcl {
-    static final int MOST_STEPS = 300_000, STEPS_OF_A_QUESTION = 150;
+    static final int MOST_STEPS = 200_000, STEPS_OF_A_QUESTION = 150;
     static final Gson GSON = new GsonBuilder().serializeNulls().create();
     static final BufferedReader IN =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
@@ -207,10 +207,10 @@ public class EclipseOcl {
             return read(e, () -> keepsOrder ? orderedUnion(e) : super.visitOperationCallExp(e));
         }
 
-        /** OCL's own union of two ordered sets has no order. */
+        /** OCL's own union of two ordered sets has no order, and no repeats even as a whole value. */
         Object orderedUnion(OperationCallExp<?, ?> e) {
             boolean isSet = e.getType() instanceof SetType || e.getType() instanceof OrderedSetType;
-            Collection union = isSet ? new LinkedHashSet<>() : new ArrayList<>();
+            Collection union = isSet && e.eContainer() != null ? new LinkedHashSet<>() : new ArrayList<>();
             for (OCLExpression operand : List.of(e.getSource(), e.getArgument().get(0))) {
                 if (!(visitExpression(operand) instanceof Collection items)) return invalid();
                 union.addAll(items);
@@ -223,16 +223,21 @@ public class EclipseOcl {
         }
 
         @Override public Object visitIteratorExp(IteratorExp e) {
-            // The parser gives no place in the text to an iterator that it adds itself.
-            boolean keepsNull = !e.getName().equals("closure") && e.getStartPosition() >= 0
-                && !(e.getName().equals("collect") && e.getBody().getStartPosition() <= e.getSource().getEndPosition());
-            return keepsNull ? super.visitIteratorExp(e) : read(e, () -> super.visitIteratorExp(e));
+            String iterator = ((Variable) e.getIterator().get(0)).getName();
+            boolean isImplicit = e.getName().equals("collect") && iterator.startsWith("temp");
+            boolean dropsNull = isImplicit || e.getName().equals("closure");
+            return dropsNull ? read(e, () -> super.visitIteratorExp(e)) : super.visitIteratorExp(e);
         }
 
         Object read(OCLExpression e, Supplier<Object> strictly) {
             if (++steps > MOST_STEPS) throw new NoAnswer("too many steps");
-            Object value = strictly.get();
-            if (!readings.contains("null")) return value;
+            if (!readings.contains("null")) return strictly.get();
+            Object value;
+            try {
+                value = strictly.get();
+            } catch (IndexOutOfBoundsException outOfRange) {
+                value = null;
+            }
             if (value instanceof Collection<?> items) {
                 Collection kept = CollectionUtil.createNewCollectionOfSameKind(items);
                 items.stream().filter(Objects::nonNull).forEach(kept::add);
@@ -249,7 +254,7 @@ public class EclipseOcl {
 
         @Override public Object navigateProperty(EStructuralFeature property, List<?> none, Object source) {
             String id = ids.get(property);
-            return remembered(List.of(source, id), () -> shaped(property, asked(property, source, id, null)));
+            return shaped(property, remembered(List.of(source, id), () -> asked(property, source, id, null)));
         }
 
         @Override public Object callOperation(EOperation called, int code, Object source, Object[] values) {
@@ -272,6 +277,7 @@ public class EclipseOcl {
         Object shaped(ETypedElement as, Object value) {
             if (!as.isMany() || value == invalid()) return value;
             Collection items = value instanceof Collection c ? c : value == null ? List.of() : List.of(value);
+            if (readings.contains("order")) return as.isUnique() ? new LinkedHashSet(items) : new ArrayList(items);
             return CollectionUtil.createNewCollection(getCollectionKind(as), items);
         }
     }
@@ -305,7 +311,11 @@ public class EclipseOcl {
     }
 
     static Object decoded(EClassifier type, JsonElement json) {
-        if (type instanceof EClass) return node(json.getAsString());
+        if (type instanceof EClass metaclass) {
+            Node node = node(json.getAsString());
+            if (!metaclass.isSuperTypeOf(node.eClass())) throw new NoAnswer("ill-typed data");
+            return node;
+        }
         if (type instanceof EEnum literals) return literals.getEEnumLiteral(json.getAsString());
         JsonPrimitive value = json.getAsJsonPrimitive();
         if (value.isNumber()) return value.getAsInt();

@@ -95,7 +95,11 @@ def _metaclass(metaclass):
 
 def _operation(name, operation):
     parameters = [_typed(*parameter) for parameter in operation.parameters]
-    return {"id": operation.name, "result": _typed(name, operation.returns), "parameters": parameters}
+    return {
+        "id": operation.name,
+        "result": _typed(name, operation.returns),
+        "parameters": parameters,
+    }
 
 
 def _typed(name, type_, unique=True):
@@ -105,6 +109,8 @@ def _typed(name, type_, unique=True):
 def _adapted(text):
     """Classic OCL has no call of an inherited operation, and converts no collection by itself."""
     text = re.sub(r"\bself\.oclAsType\((\w+)\)\.(\w+)\(", r"self.\1_\2(", text)
+    # An explicit collect is told from an implicit one by its variable.
+    text = re.sub(r"->collect\((\w+)(?! ?\||\w)", r"->collect(each | each.\1", text)
     pieces, open_lets = [], []
     for piece in re.split(r"('(?:[^'\\]|\\.)*'|\blet \w+ ?: ?[\w()]+ ?=|\bin\b)", text):
         if let := re.fullmatch(r"let \w+ ?: ?(?:(\w+)\()?.*=", piece):

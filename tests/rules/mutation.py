@@ -3,19 +3,22 @@
 import contextlib
 import dataclasses
 import random
+import re
 from typing import Any, NamedTuple
+from unittest import mock
 
 import msgspec
 
-from svt.ocl.elements import Element, NotExported, OtherMetamodel, Undecided, as_items
+from svt.ocl.elements import Element, NotExported, OtherMetamodel, Undecided, _Lazy, as_items
 from svt.ocl.export import Export
-from svt.ocl.findings import _constraint, _derived_value
+from svt.ocl.findings import _comparison, _has_value
 from svt.ocl.types import NUMBER
 from svt_adapters.protocol import Detail
 
 NO_ANSWER = (Undecided, NotExported, RecursionError, AttributeError, TypeError)
 _METACLASS = "@type"
 _MOST_CHANGES = 5
+_OWN_FIELDS = len(vars(Element("", {}, None)))
 
 
 class Change(NamedTuple):
@@ -30,15 +33,8 @@ class MutableExport(Export):
     """An export that can be changed in memory, and notes what an evaluation reads of it."""
 
     def __init__(self, exported, details, library):
-        self._original, self._reads, self._cached = exported, {}, []
+        self._original, self._reads = exported, {}
         super().__init__(exported, details, library)
-
-    def value(self, element, property_):
-        self._cached.append((element, property_.attribute))
-        self._reads[element, property_] = ()
-        value = super().value(element, property_)
-        self._reads[element, property_] = as_items(value)
-        return value
 
     def inverse(self, element, property_):
         """Of all the elements that are searched, only those that were found count as read."""
@@ -52,15 +48,25 @@ class MutableExport(Export):
 
     def reads(self, rule, element):
         """The values of the model's properties that the rule reads, in the order of reading."""
+        get = _Lazy.__get__
+
+        def noted(lazy, holder, _=None):
+            if holder.graph is not self:
+                return get(lazy, holder)
+            self._reads[holder, lazy._property] = ()
+            value = get(lazy, holder)
+            self._reads[holder, lazy._property] = as_items(value)
+            return value
+
         self._forget()
-        with contextlib.suppress(*NO_ANSWER):
+        with mock.patch.object(_Lazy, "__get__", noted), contextlib.suppress(*NO_ANSWER):
             rule.function(element)
             if rule.derives and not self._reads:
-                self.value(element, rule.derives)
-        return {read: items for read, items in self._reads.items() if self._is_the_tools(*read)}
+                getattr(element, rule.derives.name)
+        return dict(self._reads)
 
-    def _is_the_tools(self, element, property_):
-        """What we work out in the tool's place is not the tool's to get wrong."""
+    def is_the_tools(self, element, property_):
+        """False for a property that the tool leaves out and that we derive in its place."""
         family = element.meta.family(property_)
         is_stated = any(relative.name in element.record for relative in family)
         is_derived = not property_.is_end and any(relative.is_derived for relative in family)
@@ -88,14 +94,12 @@ class MutableExport(Export):
         return dataclasses.replace(self._original, content=content.decode())
 
     def _forget(self, kinds=False):
-        for element, attribute in self._cached:
-            vars(element).pop(attribute, None)
         for element in self.by_id.values():
-            element.results.clear()
-            vars(element).pop("redefined_features", None)
-        self._reads, self._cached, self._inverses = {}, [], {}
+            if element.results or len(vars(element)) > _OWN_FIELDS:
+                element.__dict__ = vars(Element(element.id, element.record, self))
+        self._reads, self._inverses, self.values = {}, {}, {}
         if kinds:
-            self._of_kind = {}
+            vars(self).pop("_by_kind", None)
 
 
 def mutable_exports(witnesses, library):
@@ -111,13 +115,12 @@ def verdict(rule, export, element):
     """Whether the rule holds for the element, or None, and whether that exercises it."""
     if rule.body.context not in element.meta.kinds:
         return None, False
+    holds = _comparison(rule, export) if rule.derives else rule.function
+    is_exercised = _has_value(export, rule.derives) if rule.derives else rule.premise
     try:
-        holds, is_exercised = (_derived_value if rule.derives else _constraint)(
-            rule, export, element, True
-        )
+        return (True, bool(is_exercised(element))) if holds(element) else (False, False)
     except NO_ANSWER:
         return None, False
-    return bool(holds), bool(holds and is_exercised)
 
 
 def exercising(rule, export):
@@ -125,12 +128,16 @@ def exercising(rule, export):
 
 
 class Search:
-    """Walks at random from one element. It changes only what the rule's OCL reads."""
+    """Walks at random from one element. It changes only what the tool gave and the rule reads."""
 
     def __init__(self, rule, export, element):
         self._rule, self.export, self.element = rule, export, element
         self._metamodel, self._random = export.metamodel, random.Random(rule.body.name)
         self._first_reads = export.reads(rule, element)
+        self.derived = [p for e, p in self._first_reads if not export.is_the_tools(e, p)]
+        # Like a fuzzer's dictionary: the metaclasses and library elements that the rule mentions.
+        words = [*re.findall(r"\w+", rule.text), *(p.type.name for p in self.derived)]
+        self._kinds = [name for name in words if name in self._metamodel.classes]
         self._named = [export.resolve(name).memberElement for name in rule.uses.library_names]
 
     def walk(self):
@@ -160,6 +167,7 @@ class Search:
         return changes
 
     def _change(self, reads):
+        reads = {read: items for read, items in reads.items() if self.export.is_the_tools(*read)}
         met = [self.element, *(item for items in reads.values() for item in items), *self._named]
         if not reads or self._random.random() < 0.2:
             element = self._early([e for e in met if getattr(e, "graph", None) is self.export])
@@ -185,14 +193,18 @@ class Search:
         return items[int((len(items) + 1) ** self._random.random()) - 1]
 
     def _metaclass_near(self, metaclass):
-        ancestor = self._random.choice(metaclass.lineage)
-        return self._random.choice([ancestor, *self._metamodel.subclasses(ancestor.name)]).name
+        lineage = [each.name for each in metaclass.lineage]
+        near = self._random.choice(self._random.choice([lineage, self._kinds or lineage]))
+        return self._random.choice([near, self._kind_of(near)])
+
+    def _kind_of(self, kind):
+        return self._random.choice(self._metamodel.subclasses(kind)).name
 
     def _value_for(self, kind, met):
         if kind in self._metamodel.classes:
             near = [e for e in met if isinstance(e, Element) and kind in e.meta.kinds]
-            narrower = self._random.choice(self._metamodel.subclasses(kind)).name
-            pools = [near, self.export.of_kind(kind), self.export.of_kind(narrower)]
+            others = map(self.export.of_kind, (kind, self._kind_of(kind), *self._kinds))
+            pools = [near, *([e for e in pool if kind in e.meta.kinds] for pool in others)]
             return self._random.choice(self._random.choice([p for p in pools if p] or [[None]]))
         texts = ["changed", *(item for item in met if isinstance(item, str))]
         values = (0, 1, 2) if kind == NUMBER else self._metamodel.enumerations.get(kind, texts)

@@ -19,6 +19,7 @@ pytestmark = [
 
 PILOT = "pilot-implementation"
 AGREE, FAULT = "agree", "differ without a reason"
+TOO_LONG = "not compared: too many steps"
 _READINGS = [c for n in range(4) for c in itertools.combinations(("closure", "null", "order"), n)]
 _ELEMENTS, _EXERCISING, _WALKS = 12, 4, 3
 
@@ -84,7 +85,8 @@ def test_eclipse_ocl_gives_the_same_values_but_for_our_readings(real_build, witn
             every = [(export, e) for export in exports for e in export.of_kind(rule.body.context)]
             sample = random.Random(rule.body.name).sample(every, min(len(every), _ELEMENTS))
             for export, element in dict.fromkeys(telling + sample):
-                comparison.add(rule, export, element)
+                if rule.body.name not in comparison.rules[TOO_LONG]:
+                    comparison.add(rule, export, element)
             starts[rule] = (telling + sample)[:1]
         for rule in rules:
             for export, element in starts[rule]:

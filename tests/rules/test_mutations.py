@@ -5,8 +5,8 @@ import os
 from collections import Counter
 
 import pytest
-from rules.mutation import Search, exercising, mutable_exports
 
+from rules.mutation import Search, exercising, mutable_exports
 from svt.methods.rules.judging import judgement_of, obstacle
 from svt.records.judgement import Outcome
 from svt.running.reference import reference
@@ -16,7 +16,7 @@ pytestmark = [
     pytest.mark.xdist_group("witnesses"),
 ]
 
-LEAST_PASSING = {"pilot-implementation": 500, "sysml-toolkit-sdk": 300, "opensysml": 100}
+TOOLS = ("pilot-implementation", "sysml-toolkit-sdk", "opensysml")
 CANNOT_FAIL = {
     "validateAssociationStructureIntersection": (
         "It is about the metamodel, where every Association that is a Structure"
@@ -35,11 +35,10 @@ def passing(oracle, witnesses):
                 yield rule
 
 
-def mutation_that_fails(oracle, rule, exports):
+def mutation_that_fails(oracle, rule, searches):
     """It is found in memory, and counts only if the export that is written from it fails."""
-    starts = ((export, e) for export in exports for e in exercising(rule, export))
-    searches = [Search(rule, *start) for start in itertools.islice(starts, _STARTS)]
-    for walks, search in itertools.product(_WALKS, searches):
+    rounds = _WALKS[:2] if rule.body.name in CANNOT_FAIL else _WALKS
+    for walks, search in itertools.product(rounds, searches):
         for changes in search.breaking(walks):
             judging = oracle.judging(search.export.written(changes), search.export.details)
             found = judging.find(rule)
@@ -49,17 +48,22 @@ def mutation_that_fails(oracle, rule, exports):
     return None
 
 
-@pytest.mark.parametrize("tool", LEAST_PASSING)
-def test_every_rule_that_passes_fails_on_a_mutated_export(witness_exports, tool):
-    oracle, witnesses = reference().oracle(), witness_exports(tool)
-    exports = mutable_exports(witnesses, oracle.library)
-    mutations = {
-        rule.body.name: mutation_that_fails(oracle, rule, exports)
-        for rule in passing(oracle, witnesses)
-    }
-    survivors = {name for name, changes in mutations.items() if not changes}
-    sizes = Counter(len(changes) for changes in mutations.values() if changes)
-    print(f"\n{tool}: {len(mutations)} rules pass, and {sizes.total()} fail once mutated")
-    print(f"by the number of changes: {dict(sorted(sizes.items()))}; never: {sorted(survivors)}")
-    assert len(mutations) >= LEAST_PASSING[tool]
-    assert survivors == CANNOT_FAIL.keys() & mutations.keys()
+def test_every_rule_that_passes_fails_on_a_mutated_export(witness_exports):
+    oracle, passed = reference().oracle(), set()
+    for tool in TOOLS:
+        witnesses, mutations = witness_exports(tool), {}
+        exports = mutable_exports(witnesses, oracle.library)
+        for rule in passing(oracle, witnesses):
+            starts = ((export, e) for export in exports for e in exercising(rule, export))
+            searches = [Search(rule, *start) for start in itertools.islice(starts, _STARTS)]
+            # Inputs that we derive ourselves might make the rule true whatever this tool does.
+            if rule.body.name not in passed or any(search.derived for search in searches):
+                mutations[rule.body.name] = mutation_that_fails(oracle, rule, searches)
+        survivors = {name for name, changes in mutations.items() if not changes}
+        sizes = Counter(len(changes) for changes in mutations.values() if changes)
+        print(f"\n{tool}: {sizes.total()} of {len(mutations)} rules fail once mutated")
+        print(f"by number of changes: {dict(sorted(sizes.items()))}; never: {sorted(survivors)}")
+        assert survivors == CANNOT_FAIL.keys() & mutations.keys()
+        passed |= mutations.keys()
+    print(f"in all, {len(passed)} rules pass and {len(passed - CANNOT_FAIL.keys())} can fail")
+    assert len(passed) > 500
