@@ -11,7 +11,7 @@ import msgspec
 
 from svt.ocl.elements import Element, NotExported, OtherMetamodel, Undecided, _Lazy, as_items
 from svt.ocl.export import Export
-from svt.ocl.findings import _comparison, _has_value
+from svt.ocl.findings import _EMPTY, _comparison
 from svt.ocl.types import NUMBER
 from svt_adapters.protocol import Detail
 
@@ -116,9 +116,10 @@ def verdict(rule, export, element):
     if rule.body.context not in element.meta.kinds:
         return None, False
     holds = _comparison(rule, export) if rule.derives else rule.function
-    is_exercised = _has_value(export, rule.derives) if rule.derives else rule.premise
     try:
-        return (True, bool(is_exercised(element))) if holds(element) else (False, False)
+        if not (result := holds(element)):
+            return False, False
+        return True, result is not _EMPTY and bool(rule.derives or rule.premise(element))
     except NO_ANSWER:
         return None, False
 

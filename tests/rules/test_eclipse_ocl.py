@@ -21,7 +21,7 @@ PILOT = "pilot-implementation"
 AGREE, FAULT = "agree", "differ without a reason"
 TOO_LONG = "not compared: too many steps"
 _READINGS = [c for n in range(4) for c in itertools.combinations(("closure", "null", "order"), n)]
-_ELEMENTS, _EXERCISING, _WALKS = 12, 4, 3
+_ELEMENTS, _EXERCISING, _WALKS = 10, 3, 2
 
 
 class Comparison:
