@@ -13,7 +13,7 @@ from svt.running.reference import reference
 
 pytestmark = [
     pytest.mark.skipif(os.environ.get("SVT_FULL") != "1", reason="slow; run: make test-full"),
-    pytest.mark.xdist_group("witnesses"),
+    pytest.mark.xdist_group("pilot"),
 ]
 
 TOOLS = ("pilot-implementation", "sysml-toolkit-sdk", "opensysml")
