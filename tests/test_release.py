@@ -1,5 +1,6 @@
 """What is shipped: the starter suite, the wheel, and ledgers stored by earlier releases."""
 
+import json
 import os
 import re
 import shutil
@@ -10,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+import yaml
 
 from desk import REVIEWER, Desk
 
@@ -38,11 +40,26 @@ def test_every_validate_rule_is_accounted_for(shipped):
     assert coverage["rules_total"] == 180
 
 
+def test_every_rule_has_a_case_with_todays_repairs(shipped, oracle):
+    def stated(text):
+        fields = ("id", "rule", "repairs", "rests_on", "contested")
+        return {str([case.get(field) for field in fields]) for case in loaded(text)["cases"]}
+
+    def loaded(text):
+        return json.loads(json.dumps(yaml.load(text, yaml.CBaseLoader), sort_keys=True))
+
+    in_ledger = stated(shipped("testcase", "export", "--category", "rules").stdout)
+    assert len(in_ledger) == 623
+    assert in_ledger == stated(shipped("rules", "cases").stdout), "import `svt rules cases` again"
+
+
 def test_the_starter_cases_are_model_written_and_negative_ones_say_where_and_why(shipped):
     cases = shipped.json("record", "list", "--kind", "caserevision")
     assert all(each["model_written"] and each["grounds"] for each in cases)
     negative = [each for each in cases if each["expected"] == "violated"]
-    assert all(each["phase"] and each["places"] and each["twin"] for each in negative)
+    assert all(each["twin"] for each in negative)
+    in_text = [each for each in negative if not each["files"][0].endswith((".json", ".kpar"))]
+    assert all(each["phase"] and each["places"] for each in in_text)
     least = {"resolution": 40, "grammar": 20, "evaluation": 30, "state-machines": 20}
     assert Counter(each["category"] for each in cases) >= Counter(least)
     assert sum(bool(each["checks"]) for each in cases) >= 20

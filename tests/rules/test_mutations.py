@@ -17,12 +17,6 @@ pytestmark = [
 ]
 
 TOOLS = ("pilot-implementation", "sysml-toolkit-sdk", "opensysml")
-CANNOT_FAIL = {
-    "validateAssociationStructureIntersection": (
-        "It is about the metamodel, where every Association that is a Structure"
-        " is an AssociationStructure."
-    ),
-}
 _STARTS, _WALKS = 6, (10, 100, 1000)
 
 
@@ -37,8 +31,7 @@ def passing(oracle, witnesses):
 
 def mutation_that_fails(oracle, rule, searches):
     """It is found in memory, and counts only if the export that is written from it fails."""
-    rounds = _WALKS[:2] if rule.body.name in CANNOT_FAIL else _WALKS
-    for walks, search in itertools.product(rounds, searches):
+    for walks, search in itertools.product(_WALKS, searches):
         for changes in search.breaking(walks):
             judging = oracle.judging(search.export.written(changes), search.export.details)
             found = judging.find(rule)
@@ -63,7 +56,7 @@ def test_every_rule_that_passes_fails_on_a_mutated_export(witness_exports):
         sizes = Counter(len(changes) for changes in mutations.values() if changes)
         print(f"\n{tool}: {sizes.total()} of {len(mutations)} rules fail once mutated")
         print(f"by number of changes: {dict(sorted(sizes.items()))}; never: {sorted(survivors)}")
-        assert survivors == CANNOT_FAIL.keys() & mutations.keys()
+        assert not survivors
         passed |= mutations.keys()
-    print(f"in all, {len(passed)} rules pass and {len(passed - CANNOT_FAIL.keys())} can fail")
+    print(f"in all, {len(passed)} rules pass, and each can fail")
     assert len(passed) > 500

@@ -22,7 +22,8 @@ READINGS = {
     "closure": "A closure includes its source.",
     "order": (
         "Order counts only between ordered collections that come from no operation, set or"
-        " closure. Repeats count only in a property that is not unique."
+        " closure. An index into an unordered one follows the export. Repeats count only in a"
+        " property that is not unique."
     ),
     "calls": "self.oclAsType(T).op() calls the operation that T has, not a redefinition of it.",
     "library": (

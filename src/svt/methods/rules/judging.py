@@ -27,6 +27,8 @@ def obstacle(oracle: "Oracle", rule: "Compiled", details: Collection[Detail]) ->
     """The outcome, if it does not depend on any export."""
     if rule.problem:
         return Judgement(Outcome.CANT_TELL, None, f"the rule cannot be evaluated: {rule.problem}")
+    if not (rule.derives or rule.uses.operations or rule.uses.own_properties):
+        return Judgement(Outcome.CANT_TELL, None, "it reads no property, so no export can break it")
     if lacking := [_DETAILS[need] for need in oracle.details_needed(rule) if need not in details]:
         reason = f"the rule needs {' and '.join(lacking)}, which the tool does not claim to export"
         return Judgement(Outcome.INAPPLICABLE, None, reason)
