@@ -97,7 +97,7 @@ class MutableExport(Export):
         for element in self.by_id.values():
             if element.results or len(vars(element)) > _OWN_FIELDS:
                 element.__dict__ = vars(Element(element.id, element.record, self))
-        self._reads, self._inverses, self.values = {}, {}, {}
+        self._reads, self._inverses, self.results = {}, {}, {}
         if kinds:
             vars(self).pop("_by_kind", None)
 

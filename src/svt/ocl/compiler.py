@@ -67,7 +67,10 @@ class NameScope:
     @classmethod
     def of(cls, body: Body) -> "NameScope":
         self_ = Code("self", Type(body.context))
-        parameters = {name: Code(f"p_{name}", type_) for name, type_ in body.parameters}
+        parameters = {
+            name: Code(f"p_{name}", type_._replace(distinct=False))
+            for name, type_ in body.parameters
+        }
         return cls({"self": self_, **parameters}, (self_,))
 
     def with_variable(self, name: str, code: Code) -> "NameScope":
@@ -292,7 +295,7 @@ class Compiler:
         if name == "selectByKind" and len(given) == 1 and not variable:
             kind, item = self._kind(given[0], items.type), Code(self._fresh(), items.type.item)
             selected = f"tuple([{item} for {item} in {items} if {_safe(item, 'NULL')}.is_{kind}])"
-            return Code(selected, Type(kind, many=True, ordered=items.type.ordered))
+            return Code(selected, items.type._replace(name=kind, nullable=False))
         if name not in _ON_COLLECTIONS or variable or len(given) != len(_ON_COLLECTIONS[name][0]):
             raise OclError(f"a collection has no operation {name} that takes these arguments")
         parameters, result, form = _ON_COLLECTIONS[name]
@@ -396,7 +399,7 @@ def _collected(items: Code, item: Code, value: Code, *, keeps_null: bool) -> Cod
     source = f"[{value} for {item} in {items}]"
     if value.type.many:
         ordered = items.type.ordered and value.type.ordered
-        return Code(f"flat({source})", value.type._replace(ordered=ordered))
+        return Code(f"flat({source})", value.type._replace(ordered=ordered, distinct=False))
     type_ = Type(value.type.name, True, items.type.ordered, keeps_null and value.type.nullable)
     return Code(f"tuple({source})" if keeps_null else f"present(tuple({source}))", type_)
 

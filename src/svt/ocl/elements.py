@@ -36,6 +36,7 @@ class IdReference(msgspec.Struct, gc=False):
     id: str = msgspec.field(name="@id")
 
 
+_NOT_DECODED = (msgspec.DecodeError, UnicodeError, RecursionError)
 _ID = attrgetter("id")
 _RECORDS = msgspec.json.Decoder(list[Record])
 _TEXT = msgspec.json.Decoder(str)
@@ -64,14 +65,11 @@ class _Lazy:
         self._property, self._attribute = property_, property_.attribute
 
     def __get__(self, element: Element, _: type | None = None) -> Any:
-        graph, raw = element.graph, element.record.get(self._attribute)
-        if raw is None:
-            value = graph.unstated(element, self._property)
-        # Most of an export is the same few values and lists of inherited members, again and again.
-        elif (value := graph.values.get(key := (self, bytes(raw)), self)) is self:
-            value = graph.values[key] = shaped(
-                graph.stated(element, self._property), self._property
-            )
+        graph, property_ = element.graph, self._property
+        if self._attribute in element.record:
+            value = shaped(graph.stated(element, property_), property_)
+        else:
+            value = graph.unstated(element, property_)
         element.__dict__[self._attribute] = value
         return value
 
@@ -81,7 +79,6 @@ class ElementClasses(dict[str, type[Element]]):
 
     def __init__(self, metamodel: Metamodel, methods: Mapping[str, Any]) -> None:
         self.metamodel, self._methods = metamodel, methods
-        self._lazy = cache(_Lazy)
         self._base = type("Base", (Element,), {f"is_{name}": False for name in metamodel.classes})
 
     def __missing__(self, name: str) -> type[Element]:
@@ -90,7 +87,7 @@ class ElementClasses(dict[str, type[Element]]):
         members = {
             "meta": meta,
             **{f"is_{kind}": True for kind in meta.kinds},
-            **{p.attribute: self._lazy(p) for p in properties},
+            **{p.attribute: _Lazy(p) for p in properties},
             **{f"op_{short}": self._methods[o.name] for short, o in meta.operations.items()},
         }
         self[name] = type(name, (self._base,), members)
@@ -114,7 +111,7 @@ class Graph:
     def __init__(self, content: str | bytes, classes: ElementClasses) -> None:
         self.metamodel = classes.metamodel
         self.by_id: dict[str, Element] = {}
-        self.values: dict[object, Any] = {}
+        self.results: dict[object, Any] = {}
         self._lists: dict[bytes, Items] = {b"[]": (), b"null": ()}
         self._targets = _Targets(self)
         self._inverses: dict[Property, dict[Element, list[Element]]] = {}
@@ -147,18 +144,43 @@ class Graph:
 
     def stated(self, element: Element, property_: Property) -> Items:
         """What the record holds under this very name."""
-        raw, kind = bytes(element.record.get(property_.name, b"null")), property_.type.name
-        is_reference = kind in self.metamodel.classes
-        if is_reference and (known := self._lists.get(raw)) is not None:
-            return known
         try:
-            value = (_REFERENCES if is_reference else _VALUES.get(kind, _STRINGS)).decode(raw)
-        except (msgspec.DecodeError, UnicodeError):
+            return self._decoded(bytes(element.record.get(property_.name, b"null")), property_)
+        except _NOT_DECODED:
             what = f"the {property_.name} of the element {element.id}"
-            raise Undecided(f"{what} is not of the type {kind}") from None
-        items = tuple(value) if isinstance(value, list) else listed(value)
-        if is_reference:
-            items = self._lists[raw] = tuple(map(self._targets.__getitem__, map(_ID, items)))
+            raise Undecided(f"{what} is not of the type {property_.type.name}") from None
+
+    def read_all(self) -> None:
+        """Reads every stated property in one pass, which is far quicker than one at a time.
+
+        Most of an export is the same few values and lists of inherited members, again and again.
+        What cannot be read is left, to raise its error if a rule asks for it.
+        """
+        known: dict[Property, dict[bytes, Any]] = defaultdict(dict)
+
+        @cache
+        def readable(metaclass: Metaclass) -> dict[str, tuple[Property, dict[bytes, Any]]]:
+            return {name: (p, known[p]) for name, p in metaclass.properties.items() if not p.is_end}
+
+        for element in self.by_id.values():
+            attributes, properties = vars(element), readable(element.meta)
+            for name, raw in element.record.items():
+                if name in properties:
+                    property_, values = properties[name]
+                    if (text := bytes(raw)) not in values:
+                        try:
+                            values[text] = shaped(self._decoded(text, property_), property_)
+                        except (Undecided, *_NOT_DECODED):
+                            continue
+                    attributes[name] = values[text]
+
+    def _decoded(self, raw: bytes, property_: Property) -> Items:
+        kind = property_.type.name
+        if kind not in self.metamodel.classes:
+            return _as_tuple(_VALUES.get(kind, _STRINGS).decode(raw))
+        if (items := self._lists.get(raw)) is None:
+            ids = map(_ID, _as_tuple(_REFERENCES.decode(raw)))
+            items = self._lists[raw] = tuple(map(self._targets.__getitem__, ids))
         return items
 
     def inverse(self, element: Element, property_: Property) -> Items:
@@ -194,7 +216,7 @@ def records(content: str | bytes) -> Iterator[tuple[str, str, Record]]:
     try:
         for record in _RECORDS.decode(content):
             yield _TEXT.decode(record["@id"]), _TEXT.decode(record["@type"]), record
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+    except _NOT_DECODED as error:
         raise Unreadable(f"it is not a JSON array of elements: {error}") from None
     except KeyError:
         raise Unreadable("an element lacks its @id or its @type") from None
@@ -204,9 +226,13 @@ def references(record: Record, key: str) -> list[str]:
     """The ids under a key. Raises `Unreadable`."""
     try:
         value = _REFERENCES.decode(record[key]) if key in record else None
-    except (msgspec.DecodeError, UnicodeError):
+    except _NOT_DECODED:
         raise Unreadable(f"an element's {key} is not a reference") from None
-    return [each.id for each in (value if isinstance(value, list) else listed(value))]
+    return list(map(_ID, _as_tuple(value)))
+
+
+def _as_tuple(decoded: Any) -> Items:
+    return tuple(decoded) if isinstance(decoded, list) else listed(decoded)
 
 
 def as_items(value: Any) -> Items:
@@ -221,7 +247,7 @@ def of_type(items: Items, property_: Property) -> Items:
 def shaped(items: Items, property_: Property) -> Any:
     """The items as the value of this property: a tuple, one item or None."""
     if property_.type.many:
-        return unique(items) if property_.is_unique and len(items) > 1 else items
+        return unique(items) if property_.type.distinct and len(items) > 1 else items
     if len(items) > 1:
         raise Undecided(f"an element has {len(items)} values of {property_.name}, which takes one")
     if not items and property_.type.name == "Boolean":

@@ -8,8 +8,6 @@ from collections.abc import Collection
 from functools import cache
 from typing import Any
 
-import msgspec
-
 from svt.ocl.dependencies import Dependencies
 from svt.ocl.elements import (
     Element,
@@ -30,7 +28,6 @@ from svt_adapters.model.elements import Unreadable
 from svt_adapters.protocol import Detail, Exported
 
 MAX_MB, MAX_ELEMENTS, MAX_DEPTH = 512, 500_000, 300
-_EMPTY = msgspec.Raw(b"[]")
 _DOWN = ("ownedRelationship", "ownedRelatedElement")
 _UP = ("owningRelationship", "owningRelatedElement")
 
@@ -52,6 +49,7 @@ class Export(Graph):
         if not self.by_id:
             raise Unreadable("it holds no element of the model")
         self._owners = self._checked_owners()
+        self.read_all()
 
     def find(self, id_: str) -> Element:
         if element := self.by_id.get(id_) or self.library.find(self._library_ids.get(id_, id_)):
@@ -99,8 +97,9 @@ class Export(Graph):
 
     def exported(self, element: Element, property_: Property) -> tuple[Any, ...]:
         """The tool's own value of a derived property. No other property stands in for it."""
-        if (raw := element.record.get(property_.name)) is not None:
-            return () if raw == _EMPTY else self.stated(element, property_)
+        if property_.name in element.record:
+            value = getattr(element, property_.name)
+            return value if property_.type.many else listed(value)
         if self._is_complete:
             return ()
         raise NotExported(property_.name)

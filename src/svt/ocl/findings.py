@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from svt.ocl.elements import Element, NoOcl, NotExported, Undecided, as_items
 from svt.ocl.export import Export
 from svt.ocl.rulebook import Compiled, OutOfTime
-from svt.ocl.runtime import Items, unique
+from svt.ocl.runtime import Items
 
 OUT_OF_TIME = "the time limit was reached"
 _SHOWN = 4
@@ -116,8 +116,6 @@ def _portable(export: Export, items: Items) -> Items:
 
 def _same(rule: Compiled, exported: Items, derived: Items) -> bool:
     assert rule.derives
-    if rule.derives.is_unique:
-        exported = unique(exported)
     if rule.is_ordered and rule.derives.type.ordered:
         return exported == derived
     return Counter(exported) == Counter(derived)

@@ -24,12 +24,15 @@ class Property:
     type: Type
     owner: str
     is_derived: bool
-    is_unique: bool
     is_end: bool
     default: object
     redefines: list["Property"] = field(default_factory=list, repr=False)
     subsets: list["Property"] = field(default_factory=list, repr=False)
     opposite: "Property | None" = field(default=None, repr=False)
+
+    @property
+    def is_unique(self) -> bool:
+        return self.type.distinct or not self.type.many
 
     @property
     def attribute(self) -> str:
@@ -199,7 +202,6 @@ class Metamodel:
             type_,
             owner,
             is_derived=xml.get("isDerived") == "true",
-            is_unique=xml.get("isUnique") != "false",
             is_end=xml.tag == "ownedEnd",
             default=default == "true" if type_.name == "Boolean" else default,
         )
@@ -212,7 +214,8 @@ class Metamodel:
             name = primitive.attrib["href"].rpartition("#")[2]
         many = upper is not None and upper.get("value") != "1"
         name = NUMBER if name in _NUMBERS else name
-        return Type(name, many, ordered=xml.get("isOrdered") == "true", nullable=not many)
+        is_ordered, is_unique = xml.get("isOrdered") == "true", xml.get("isUnique") != "false"
+        return Type(name, many, is_ordered, nullable=not many, distinct=many and is_unique)
 
     def _linked(self, xml: Xml, key: str) -> list[Xml]:
         return [self._by_id[id_] for id_ in xml.get(key, "").split()]

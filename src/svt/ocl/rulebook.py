@@ -130,7 +130,7 @@ class Rulebook:
             text, wanted = head[2], derives.type
         code = compiler.compile(parse(text), NameScope.of(body))
         code = compiler.converted(code, wanted, "its value")
-        if wanted.many and (not derives or derives.is_unique):
+        if wanted.distinct and not code.type.distinct:
             source = f"present({code})" if code.type.nullable else code
             return derives, Code(f"unique({source})", code.type)
         if wanted.name == BOOLEAN.name:

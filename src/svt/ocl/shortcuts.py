@@ -55,7 +55,7 @@ def _direction_of_excluding(written: Function) -> Function:
 def _remove_redefined_features(_: Function) -> Function:
     def call(type_: Any, memberships: Items) -> Items:
         # Most features inherit just what their siblings do.
-        known = type_.graph.values
+        known = type_.graph.results
         if (key := (call, memberships)) not in known:
             known[key] = _not_redefined_by_another(type_, memberships)
         own = {r.redefinedFeature for f in type_.ownedFeature for r in f.redefinition_of_Feature}

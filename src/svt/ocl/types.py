@@ -16,6 +16,7 @@ class Type(NamedTuple):
     many: bool = False
     ordered: bool = False
     nullable: bool = False
+    distinct: bool = False
 
     @property
     def item(self) -> "Type":
