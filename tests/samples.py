@@ -50,6 +50,8 @@ def samples():
     invocation = runs.Invocation(
         **dict.fromkeys(("role", "request", "command", "stdout", "stderr", "observation"), "x"),
         **dict.fromkeys(("input_digest", "stdout_blob", "stderr_blob", "observation_blob"), HEX),
+        saved_blob=HEX,
+        witness=(f"{HEX}  model.sysml",),
         order=0,
         setup=setup.key,
         exit_code=-1,
@@ -68,7 +70,9 @@ def samples():
         "time": TIME,
     }
     run = runs.Run(**execution)
-    verdict = runs.Verdict(execution=run.key, outcome="passed", reason="x", rules="1/1")
+    verdict = runs.Verdict(
+        execution=run.key, outcome="passed", reason="x", rules="1/1", library=HEX
+    )
     remark = {"run": run.key, "person": person.key, "time": TIME}
     quoted = {"section": "1", "page": "1"}
     revisions = (

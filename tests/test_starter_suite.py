@@ -14,7 +14,13 @@ from desk import Desk
 from real_tools import TOOL_VARIABLES
 
 CHECKOUT = Path(__file__).parents[1]
-PERMISSIONS = {"evaluation-semantic-conformance-optional", "grammar-additional-notation-allowed"}
+PERMISSIONS = {
+    "evaluation-semantic-conformance-optional",
+    "grammar-additional-notation-allowed",
+    "interchange-import-is-of-conformant-models",
+    "interchange-one-format-suffices",
+    "interchange-sysml-project-holds-sysml",
+}
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +33,9 @@ def starter(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def suite(starter):
-    return yaml.safe_load(starter("testcase", "export").stdout)
+    """Without the rules, which have a page and tests of their own."""
+    whole = yaml.load(starter("testcase", "export").stdout, yaml.CSafeLoader)
+    return whole | {"cases": [case for case in whole["cases"] if case["category"] != "rules"]}
 
 
 def section(heading):
@@ -51,7 +59,7 @@ def outcome_counts(text):
 
 def test_no_validation_case_says_that_a_tool_must_reject(suite):
     questions = {intent["id"]: intent["question"] for intent in suite["intents"]}
-    cases = [case for case in suite["cases"] if case["category"] == "validation"]
+    cases = [case for case in suite["cases"] if case["category"].endswith("validation")]
     assert len(cases) > 100
     for case in cases:
         assert "should be reported" in case["description"], case["id"]
@@ -122,6 +130,7 @@ def test_the_published_tables_are_what_the_three_real_tools_give(real_build, tmp
     readme = (CHECKOUT / "README.md").read_text(encoding="utf-8")
     assert outcome_counts(readme) == outcome_counts(table), "copy the table of docs/results.md"
     failures = [run for run in outcomes if run["outcome"] == "failed" and not run["contested"]]
+    failures = [run for run in failures if not run["testcase"].startswith("rule-")]
     for tool, name in zip(results.TOOLS, ("OpenSysML", "Pilot", "Toolkit SDK"), strict=True):
         implementation = tool.partition("@")[0]
         failed = {short(f["testcase"]) for f in failures if f["implementation"] == implementation}

@@ -232,6 +232,12 @@ def test_a_link_must_lead_into_the_segments_own_past(desk):
     assert "LinkRule" in violations(desk)
 
 
+def test_only_a_case_on_a_rule_may_have_no_file(desk):
+    before = stored(desk, CaseRevision)[0]
+    forge(desk, before.but(files=(), parents=(before.key,)))
+    assert "CaseFilesRule" in violations(desk)
+
+
 def test_a_fixture_name_cannot_leave_its_folder(desk):
     before = stored(desk, CaseRevision)[0]
     forge(desk, before.but(files=(f"{'a' * 64}  ../../x",), parents=(before.key,)))

@@ -52,7 +52,7 @@ def judge(oracle, answer, details=EVERY_DETAIL, **fields):
         ("z", "property: type, exactly: []", "passed", "inapplicable"),
         ("x", "property: isReference, exactly: false", "passed", "passed"),
         ("x", "property: isReference, exactly: true", "failed", "failed"),
-        ("y", "property: isReference, exactly: false", "failed", "failed"),
+        ("y", "property: isReference, exactly: false", "cantTell", "cantTell"),
         ("z", "property: isReference, exactly: false", "cantTell", "cantTell"),
         ("x", "property: isLibraryElement, exactly: false", "failed", "inapplicable"),
         ("x", "property: isAbstract, exactly: false", "inapplicable", "inapplicable"),

@@ -13,9 +13,9 @@ from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.messages import warn
 from svt.methods import method_named
-from svt.methods.rules.method import RULE_CHECK
 from svt.ocl.errata import READINGS
 from svt.progress import Progress
+from svt.records.claims import RULE_CHECK
 from svt.records.judgement import Outcome
 from svt.reports.rule_labels import is_suspect, labels, labels_for
 from svt.rules import cases, errata

@@ -13,7 +13,7 @@ from svt.records.store import Store, current, get, named, rivals
 from svt_adapters.protocol import Phase
 
 ADMISSIBILITY, POSTERIOR_STATE = "admissibility", "posterior-state"
-MODEL_QUERY = "model-query"
+MODEL_QUERY, RULE_CHECK = "model-query", "rule-check"
 DIGEST_VERSION = 1
 EITHER = " or "
 """Joins the phases of a case that allows several."""

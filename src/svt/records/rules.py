@@ -13,6 +13,7 @@ from svt.records import study_rules
 from svt.records.base import Key, Record, Revision, id_in
 from svt.records.claims import (
     POSTERIOR_STATE,
+    RULE_CHECK,
     CaseRevision,
     IntentRevision,
     SuiteRevision,
@@ -92,6 +93,8 @@ class Rules:
             yield "RevisionRule", "it replaces a revision of something else"
         match revision:
             case CaseRevision():
+                if not revision.files and revision.method != RULE_CHECK:
+                    yield "CaseFilesRule", f"a case has a file, unless its method is {RULE_CHECK}"
                 yield from self._intent(revision.intent)
                 for parent in revision.parents:
                     before = get(store, parent, CaseRevision)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from svt.methods.rules.method import RULE_CHECK
 from svt.records.base import id_in
+from svt.records.claims import RULE_CHECK
 from svt.records.judgement import Outcome
 from svt.reports.markdown import render
 from svt.results.columns import ColumnResults, Difference

@@ -7,8 +7,7 @@ from typing import NamedTuple, Self
 
 from svt.methods import method_named
 from svt.methods.rules.judging import FALSE_FOR, NEVER_HOLDS
-from svt.methods.rules.method import RULE_CHECK
-from svt.records.claims import Claim
+from svt.records.claims import RULE_CHECK, Claim
 from svt.records.results import Cell
 from svt.records.runs import Verdict
 from svt.reports import rule_labels

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from svt.methods.rules.method import RULE_CHECK
 from svt.methods.steps import Step
 from svt.records.base import Key, id_in, sha256
 from svt.records.changes import Change, change
-from svt.records.claims import Fixture
+from svt.records.claims import RULE_CHECK, Fixture
 from svt.records.results import Cell, Result, cells_of
 from svt.records.runs import Setup, Verdict
 from svt.records.tools import version_order

@@ -8,11 +8,17 @@ from typing import NamedTuple
 from svt.claims.pdf_store import PdfStore, look_up
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
-from svt.methods.rules.method import RULE_CHECK
 from svt.methods.wording import expectation_in_words
 from svt.records.base import Key
 from svt.records.changes import is_suspect
-from svt.records.claims import CaseRevision, Claim, IntentRevision, claim_from, differences
+from svt.records.claims import (
+    RULE_CHECK,
+    CaseRevision,
+    Claim,
+    IntentRevision,
+    claim_from,
+    differences,
+)
 from svt.records.results import Cell, Result, cells_of, results_of
 from svt.records.review import Dispute, Settlement, name_of
 from svt.records.sources import Cited, check_in_words, cited

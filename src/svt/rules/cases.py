@@ -6,9 +6,8 @@ from typing import Any
 
 from svt import plainyaml
 from svt.methods.rules.expectation import RuleClaim
-from svt.methods.rules.method import RULE_CHECK
 from svt.ocl.oracle import Oracle
-from svt.records.claims import POSTERIOR_STATE
+from svt.records.claims import POSTERIOR_STATE, RULE_CHECK
 from svt.resources import shipped
 from svt.specs.rules import Rule
 

@@ -11,12 +11,12 @@ from svt.errors import Refusal, SvtError
 from svt.messages import report_error, warn
 from svt.methods.exports import cannot_export, export_of, export_request
 from svt.methods.rules.judging import judgement_of, obstacle
-from svt.methods.rules.method import RULE_CHECK
 from svt.methods.steps import MODEL, Step, Task
 from svt.ocl.findings import OUT_OF_TIME, Findings
 from svt.ocl.oracle import Oracle
 from svt.progress import Progress
 from svt.records.base import Key
+from svt.records.claims import RULE_CHECK
 from svt.records.judgement import Judgement, Outcome
 from svt.results.runs import Target
 from svt.running.batch import BatchOptions

@@ -12,13 +12,12 @@ from svt.methods.rules.expectation import FIELDS, RuleClaim
 from svt.methods.rules.judging import judgement_of, obstacle
 from svt.methods.steps import FIRST_ATTEMPT, MODEL, Asker, Step, Task
 from svt.ocl.errata import READINGS, Repair
-from svt.records.claims import Claim
+from svt.records.claims import RULE_CHECK, Claim
 from svt.records.inputs import CaseInput, as_field
 from svt.records.judgement import Judgement, Outcome
 from svt.text import plural
 from svt_adapters.protocol import Abilities, Detail, Exported, Observation, Request
 
-RULE_CHECK = "rule-check"
 _SIGNS = {
     Detail.IMPLIED: ("implied relationship", re.compile(r'"isImplied"\s*:\s*true')),
     Detail.INHERITED: ("inherited member", re.compile(r'"inheritedMembership"\s*:\s*\[\s*{')),
