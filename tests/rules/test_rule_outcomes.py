@@ -91,6 +91,31 @@ def test_a_check_rule_is_inapplicable_without_implied_relationships(oracle):
     assert "implied relationships" in judgement.reason
 
 
+@pytest.mark.parametrize(("is_included", "outcome"), [(True, "failed"), (False, "inapplicable")])
+def test_a_type_that_says_it_lacks_implied_relationships_is_not_failed_for_that(
+    oracle, is_included, outcome
+):
+    model = specializing(ITEM)
+    model["D"]["isImpliedIncluded"] = is_included
+    rule = "checkPartDefinitionSpecialization"
+    assert outcome_of(oracle, rule, model, EVERY_DETAIL).outcome == outcome
+
+
+def test_such_a_type_still_fails_a_rule_that_needs_no_implied_relationships(oracle):
+    model = specializing(ITEM)
+    model["D"] |= {"isImpliedIncluded": False, "ownedSpecialization": []}
+    rule = "deriveTypeOwnedSpecialization"
+    assert outcome_of(oracle, rule, model, EVERY_DETAIL).outcome == "failed"
+
+
+@pytest.mark.parametrize(("segment", "outcome"), [(r"'a\tb\n'", "passed"), ("'a\tb\n'", "failed")])
+def test_a_qualified_name_escapes_control_characters(oracle, segment, outcome):
+    own = {"name": "a\tb\n", "qualifiedName": segment, "owningNamespace": {"@id": "P"}}
+    model = package(a=("Comment", own))
+    model["P"]["ownedMember"] = refs("a")
+    assert outcome_of(oracle, "deriveElementQualifiedName", model, EVERY_DETAIL).outcome == outcome
+
+
 def test_a_name_that_an_omitted_implied_redefinition_could_give_is_not_failed(oracle):
     model = package(u=("Feature", {"declaredName": None, "name": "x", "ownedRedefinition": []}))
     assert outcome_of(oracle, "deriveElementName", model).outcome == "inapplicable"

@@ -22,6 +22,7 @@ from svt.ocl.elements import (
 )
 from svt.ocl.library import Library
 from svt.ocl.metamodel import Property
+from svt.ocl.rulebook import Compiled
 from svt.ocl.runtime import listed
 from svt_adapters.model import names
 from svt_adapters.model.elements import Unreadable
@@ -103,6 +104,20 @@ class Export(Graph):
         if self._is_complete:
             return ()
         raise NotExported(property_.name)
+
+    def require_implied(self, rule: Compiled, element: Element) -> None:
+        """Raises `NotExported` if the rule needs implied relationships that a type says it lacks.
+
+        KerML 10.3 lets that vary from element to element. A `validate` rule still counts: most
+        need only those of other elements.
+        """
+        if (
+            rule.body.kind != "validate"
+            and "Type" in element.meta.kinds
+            and self.stated(element, element.meta.properties["isImpliedIncluded"]) == (False,)
+            and Detail.IMPLIED in self._details_needed(rule)
+        ):
+            raise NotExported("implied relationships")
 
     def place(self, element: Element) -> str | None:
         """`FILE:LINE` of the element, or of the nearest owner that has one."""

@@ -57,6 +57,7 @@ def evaluate(rule: Compiled, export: Export) -> Findings:
             if not number % _BETWEEN_CLOCK_READINGS:
                 check_time()
             if not (result := holds(element)):
+                export.require_implied(rule, element)
                 found.violation = found.violation or _violation(rule, export, element)
                 found.false_for.append(element.id)
                 continue

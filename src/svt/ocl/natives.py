@@ -34,9 +34,12 @@ DERIVATIONS = tuple(
 """Derived properties that the specification gives only in prose, for where no export has them."""
 
 
+_ESCAPES = str.maketrans({"\b": r"\b", "\f": r"\f", "\t": r"\t", "\n": r"\n"})
+
+
 def _escaped_name(element: Any) -> str | None:
     name = element.shortName if element.name is None else element.name
-    return None if name is None else names.join([name])
+    return None if name is None else names.join([name]).translate(_ESCAPES)
 
 
 class Native(NamedTuple):
