@@ -13,6 +13,11 @@ contested:
       By KerML 7.3.2.1 an inherited membership hides an imported one of the same name, but
       importedMemberships keeps it. A package's filter also sees only metadata that is owned through
       an Annotation, where 8.4.4.14 says any MetadataFeature of the element.
+  - rules: [deriveTypeInheritedMembership]
+    kind: prose-vs-ocl
+    reference: >-
+      By KerML 7.3.2.3 a type inherits all visible memberships. But removeRedefinedFeatures (8.3.3.1.10)
+      counts a feature among its own redefined features, so a feature and its alias remove each other.
   - rules: [deriveTypeMultiplicity]
     kind: prose-vs-ocl
     reference: >-
@@ -82,6 +87,11 @@ contested:
     reference: >-
       The rule covers inherited inputs, which redefine nothing. KerML 8.4.4.9.6 and 8.4.4.11 let an
       invocation give no argument for an optional parameter, or for one with a default.
+  - rules: [validateElementFilterMembershipConditionIsBoolean]
+    kind: prose-vs-ocl
+    reference: >-
+      The operators not, xor, | and & invoke DataFunctions (KerML 8.2.5.8.1), whose result is only a
+      DataValue. So the rule forbids `filter not @SysML::ConnectionUsage`, which SysML 7.26.2 shows.
 
   # SysML
   - rules: [validateUsageVariationSpecialization]
@@ -111,6 +121,11 @@ contested:
     reference: >-
       The OCL takes the trigger's second parameter for its receiver. The grammar (SysML 8.2.2.17.4)
       gives a trigger one argument, so the second may be its result, though 8.4.13.6 shows two.
+  - rules: [validateTriggerInvocationExpressionAfterArgument]
+    kind: prose-vs-ocl
+    reference: >-
+      A unit in brackets invokes BaseFunctions::'[' (KerML 8.2.5.8.2), whose result is Anything. So the
+      rule forbids `accept after 30 [s]`, which SysML 7.17.8 shows.
   - rules: [validateAssignmentActionUsageReferent]
     kind: prose-vs-ocl
     reference: >-
