@@ -81,8 +81,8 @@ def coverage(root):
     ]
     header = ("Category", "Cases", "Expect rejected", "Expect accepted", "Contested")
     summary = (
-        "Of the {rules_total} `validate*` rules, {rules_with_cases} have a case that breaks them, and "
-        "{rules_untested} has none."
+        "Of the {rules_total} `validate*` rules, {rules_with_cases} have a case that breaks them, "
+        "and {rules_untested} has none."
     )
     return f"{table(header, [*rows, row('all', cases)])}\n\n{summary.format(**rules)}"
 
