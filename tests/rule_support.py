@@ -1,9 +1,11 @@
-"""Small exports, written out element by element, and the oracle that judges them."""
+"""Small exports, the oracle that judges them, and cases for rules."""
 
 import json
 import os
+from pathlib import Path
 
 import pytest
+import yaml
 
 from svt.methods.reference import Unavailable
 from svt.methods.rules.judging import judgement_of, obstacle
@@ -48,3 +50,39 @@ def outcome_of(oracle, rule, export, details=frozenset(), **options):
         oracle.judging(Exported(content), details, **options),
     )
     return obstacle(oracle, compiled, details) or judgement_of({"m": judging.find(compiled)})
+
+
+CANNED = Path(__file__).parent / "rules" / "canned.py"
+RULES = ("deriveNamespaceOwnedMember", "deriveNamespaceOwnedMembership", "deriveTypeOwnedFeature")
+MEMBER, MEMBERSHIP, FEATURE = RULES
+GOOD = package(a="Comment")
+GOOD["P"] |= {"ownedMember": refs("a"), "ownedMembership": refs("a/m")}
+BAD = GOOD | {"P": GOOD["P"] | {"ownedMember": []}}
+
+
+def model(export, *more):
+    return "\n".join([*more, f"// export {as_json(export)}"]).encode()
+
+
+@pytest.fixture
+def witnesses(monkeypatch, oracle):
+    def use(**models):
+        files = {f"{name}.sysml": {f"{name}.sysml": text} for name, text in models.items()}
+        monkeypatch.setattr(reference(), "witnesses", files)
+
+    return use
+
+
+def rule_cases(desk, *rules):
+    cases = yaml.safe_load(desk("rules", "cases", *rules).stdout)["cases"]
+    for case, rule in zip(cases, rules, strict=True):
+        case |= {"id": rule.lower(), "intent": "values", "grounds": ["door"]}
+        case |= {"expected": None, "files": None}
+    return cases
+
+
+def add_cases(desk, *rules, edit=lambda case: None):
+    for case in (cases := rule_cases(desk, *rules)):
+        edit(case)
+    desk("testcase", "import", "--update", desk.case_file(*cases))
+    return [case["id"] for case in cases]

@@ -253,6 +253,13 @@ def test_earl_and_junit_name_the_models_and_library_once(ledger, tmp_path):
     assert f"{sha256(MODELS['mill.sysml'])}  mill.sysml" in properties["witness models"]
 
 
+def test_a_data_card_names_the_models_and_library(ledger, tmp_path):
+    ledger("export", "dataset", "--out", tmp_path)
+    card = shown((tmp_path / "README.md").read_text(encoding="utf-8"))
+    (line,) = (line for line in card.splitlines() if "Rules on mini 1" in line)
+    assert all(text in line for text in (sha256(MODELS["mill.sysml"]), "kiln.sysml", LIBRARY))
+
+
 def test_a_query_sees_each_shared_step_once(ledger):
     counts = "SELECT (COUNT(DISTINCT ?step) AS ?steps) (COUNT(DISTINCT ?run) AS ?runs)"
     where = "WHERE { ?run svt:hasInvocation ?step . ?step svtx:witnessFile ?file }"

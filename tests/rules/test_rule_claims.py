@@ -4,12 +4,23 @@ import base64
 import gzip
 import json
 import re
-from pathlib import Path
 
 import pytest
-import yaml
 
-from rule_support import as_json, package, refs
+from desk import REVIEWER
+from rule_support import (
+    BAD,
+    CANNED,
+    FEATURE,
+    GOOD,
+    MEMBER,
+    MEMBERSHIP,
+    RULES,
+    add_cases,
+    model,
+    package,
+    rule_cases,
+)
 from svt.ledger.ledger import Ledger
 from svt.methods.reference import Unavailable
 from svt.ocl import errata
@@ -19,36 +30,6 @@ from svt.records.standing import standing_of
 from svt.review.brief import Briefing
 from svt.review.pages import claim_page
 from svt.running.reference import reference
-
-CANNED = Path(__file__).with_name("canned.py")
-RULES = ("deriveNamespaceOwnedMember", "deriveNamespaceOwnedMembership", "deriveTypeOwnedFeature")
-MEMBER, MEMBERSHIP, FEATURE = RULES
-GOOD = package(a="Comment")
-GOOD["P"] |= {"ownedMember": refs("a"), "ownedMembership": refs("a/m")}
-BAD = GOOD | {"P": GOOD["P"] | {"ownedMember": []}}
-
-
-def model(export, *more):
-    return "\n".join([*more, f"// export {as_json(export)}"]).encode()
-
-
-@pytest.fixture
-def witnesses(monkeypatch, oracle):
-    def use(**models):
-        files = {f"{name}.sysml": {f"{name}.sysml": text} for name, text in models.items()}
-        monkeypatch.setattr(reference(), "witnesses", files)
-
-    return use
-
-
-def add_cases(desk, *rules, edit=lambda case: None):
-    cases = yaml.safe_load(desk("rules", "cases", *rules).stdout)["cases"]
-    for case, rule in zip(cases, rules, strict=True):
-        case |= {"id": rule.lower(), "intent": "values", "grounds": ["door"]}
-        case |= {"expected": None, "files": None}
-        edit(case)
-    desk("testcase", "import", "--update", desk.case_file(*cases))
-    return [case["id"] for case in cases]
 
 
 def outcomes(rows):
@@ -118,6 +99,40 @@ def test_a_recorded_run_keeps_one_compressed_export_its_model_and_its_library(
         ("passed", False),
         ("passed", True),
     ]
+
+
+def test_a_cluster_gives_the_outcomes_and_the_exports_of_a_serial_run(desk, oracle, real_build):
+    from distributed import LocalCluster
+
+    real_build("opensysml", "0.11.0")
+    # More than one chunk of tasks.
+    rules = [name for name in oracle.rulebook.metamodel.rules if name.startswith("deriveType")]
+    rules += [name for name in oracle.rulebook.metamodel.rules if name.startswith("deriveElem")]
+    desk.confirm(*add_cases(desk, *rules))
+    serial = outcomes(desk.run(tool="opensysml", verb="try"))
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "env": desk.environment()}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        rows = desk.run("--scheduler", cluster.scheduler_address, tool="opensysml")
+    assert (outcomes(rows), "passed" in serial.values()) == (serial, True)
+    blobs = [path.read_bytes() for path in (desk.root / "ledger" / "blobs").glob("*/*")]
+    assert 0 < sum(blob.startswith(b"\x1f\x8b") for blob in blobs) <= len(reference().witnesses)
+    desk("verify")
+
+
+def test_a_sealed_rule_is_scored_again_from_its_export_when_it_is_revealed(
+    desk, witnesses, tmp_path
+):
+    witnesses(good=model(GOOD), bad=model(BAD))
+    desk.tool("canned", "none", CANNED)
+    private = ("--folder", tmp_path / "private")
+    desk("sealed", "add", *private, desk.case_file(*rule_cases(desk, MEMBER)), "--by", REVIEWER)
+    desk("sealed", "confirm", *private, "--id", MEMBER.lower(), "--by", REVIEWER)
+    desk("sealed", "run", *private, "--all", "--implementation", "canned")
+    desk("sealed", "reveal", *private, "--all")
+    (seal,) = desk.json("sealed", "list")
+    (run,) = desk.json("sealed", "show", "--id", seal["id"])["runs"]
+    assert (run["attested"], run["scored_again"]) == ("failed", "failed")
+    desk("verify")
 
 
 def rests_on(rule, repairs):

@@ -20,6 +20,7 @@ from svt.records.store import get, rivals
 from svt.reports.case_report import FINDING_WORDS, notes_on
 from svt.reports.escaping import inline
 from svt.reports.report import NO_CERTIFICATION
+from svt.results.columns import columns_of_scope, with_witnesses
 from svt.results.scope import Scope
 from svt.results.sources import ColumnLabel
 from svt.studies import tables
@@ -180,6 +181,7 @@ class Dataset:
             f"- Results: {counts(RESULTS, 'condition')}.",
             f"- Imported, and so not seen made: {sum(row['imported'] for row in results):,}.",
             f"- Without a score: {sum(row['score'] is None for row in results):,}.",
+            *self._rule_evidence(),
             f"- Known defects: {counts(DEFECTS, 'kind')}.",
             "- Checked before writing: no empty answer key, no colliding id, no duplicate row, one"
             " type a column.",
@@ -193,6 +195,19 @@ class Dataset:
             lines += ["", f"## {name}.jsonl ({size})", "", "| Column | Meaning |", "|---|---|"]
             lines += (f"| `{column}` | {spec.meaning} |" for column, spec in columns.items())
         return "\n".join([*lines, ""])
+
+    def _rule_evidence(self) -> Iterator[str]:
+        """A rule's case has no files, so the card says what its results rest on."""
+        for column in columns_of_scope(self._scope):
+            if (evidence := with_witnesses(self._scope, column)).witnesses:
+                models, libraries = (
+                    inline(", ".join(sorted(each)))
+                    for each in (evidence.witnesses, evidence.libraries)
+                )
+                yield (
+                    f"- Rules on {inline(str(column.heading))}: judged on the models {models},"
+                    f" with the library export {libraries or 'unused'}."
+                )
 
 
 def _imported_result(claim: Claim, pin: ConditionPin, answer: Answer) -> Row:
