@@ -54,5 +54,11 @@ def one_line(text: str) -> str:
     return " ".join(visible(text).split())
 
 
+def shortened(text: str, width: int = 240) -> str:
+    """`one_line`, cut short if it is long."""
+    line = one_line(text)
+    return line if len(line) <= width else f"{line[:width]}..."
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

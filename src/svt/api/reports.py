@@ -1,10 +1,13 @@
 """Use cases that compile results: counts, the matrix, coverage and differences."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from svt.api.shapes import Data
 from svt.errors import Refusal
+from svt.explore.grammar import coverage as productions
+from svt.explore.grammar.reading import read_grammars
 from svt.ledger.ledger import Ledger
 from svt.messages import note, warn
 from svt.records.base import Key, id_in
@@ -39,17 +42,26 @@ def matrix_as_data(scope: Scope) -> list[Data]:
     ]
 
 
-def coverage_as_data(scope: Scope) -> Data:
-    by_clause = coverage.as_json(scope, coverage.coverage(scope))
-    return by_clause | {"classes": classes.as_data(scope), "kinds": rule_coverage.as_data(scope)}
+def coverage_as_data(scope: Scope, grammar: Path | None = None) -> Data:
+    data = coverage.as_json(scope, coverage.coverage(scope))
+    if grammar:
+        data["productions"] = productions.as_data(scope, read_grammars(grammar))
+    return data | {"classes": classes.as_data(scope), "kinds": rule_coverage.as_data(scope)}
 
 
 def coverage_tables(
-    scope: Scope, by_rule: bool, by_class: bool, all_rules: bool, on_terminal: bool
+    scope: Scope,
+    by_rule: bool,
+    by_class: bool,
+    all_rules: bool,
+    grammar: Path | None,
+    on_terminal: bool,
 ) -> list[list[list[str]]]:
     """What was asked for, or else the table of clauses, to which a terminal adds the classes."""
-    is_default = not (by_rule or by_class or all_rules)
+    is_default = not (by_rule or by_class or all_rules or grammar)
     tables, notes = [], []
+    if grammar:
+        tables += productions.as_tables(scope, read_grammars(grammar))
     if all_rules:
         tables.append([[line] for line in rule_coverage.as_lines(scope)])
     if by_rule or is_default:

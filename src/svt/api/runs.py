@@ -1,6 +1,7 @@
 """Use cases that run cases on tools: `run`, `try`, `sealed run` and `rescore`."""
 
 import contextlib
+import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,7 @@ from svt.results import trials
 from svt.results.columns import joined
 from svt.results.runs import JudgedRun, Target
 from svt.running.batch import BatchOptions, Destination, run_batch
+from svt.running.models import NOTATIONS
 from svt.running.recording import Recorder, confirmed_claims
 from svt.running.rescoring import rescored
 from svt.running.runners import SEGMENT_RUNS
@@ -137,6 +139,11 @@ def try_claims(
     on_result: OnResult | None = None,
 ) -> FinishedBatch:
     """The claims that importing `files` would make, and those that the request chooses."""
+    if model := next((p for p in files if p.is_dir() or p.suffix.lower() in NOTATIONS), None):
+        hint = f"to see what tools make of a model: svt check {shlex.join(map(str, files))}"
+        raise Refusal(
+            f"{model} is {'a folder' if model.is_dir() else 'a model'}, not a case file", hint
+        )
     outputs = _check_options(request, files, save)
     author = Author(ledger, draft := Draft(ledger.store), update=True)
     keys = [case.key for case in import_cases(ledger, author, files)] if files else []

@@ -16,6 +16,11 @@ from svt.messages import report_error
 # Help is printed from this table, so `svt --help` imports no command.
 # Section -> command -> (module, summary).
 COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
+    "Your own models": {
+        "check": ("models", "Say which tools accept a model, and show their errors."),
+        "reduce": ("models", "Shrink a disagreement, a crash or a violated rule."),
+        "explore": ("models", "Look for new disagreements between tools."),
+    },
     "Daily use": {
         "try": ("run", "Run cases on real tools, without recording the results."),
         "rules": ("rules", "Run the specification's OCL rules on what tools export."),

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ import click
 from svt.api import reports as api
 from svt.cli.matrix import difference_line, print_matrix
 from svt.cli.options import (
+    EXISTING_FOLDER,
     combined,
     implementation_option,
     open_ledger,
@@ -88,15 +90,27 @@ def diff(selection: Selection, trial: bool, as_json: bool, **sides: Any) -> None
 )
 @click.option("--classes", is_flag=True, help="Print a row per conformance class and kind of rule.")
 @click.option("--all-rules", is_flag=True, help="List every derive, check and validate rule.")
+@click.option(
+    "--grammar",
+    type=EXISTING_FOLDER,
+    help="List each production of the grammars in this checkout of SysML-v2-Release.",
+)
 @combined(implementation_option, selection_options, trial_option, format_option)
-def coverage(by_rule: bool, classes: bool, all_rules: bool, as_json: bool, **filters: Any) -> None:
-    """Show which rules and conformance classes have cases, and how each tool does on them."""
+def coverage(
+    by_rule: bool,
+    classes: bool,
+    all_rules: bool,
+    grammar: Path | None,
+    as_json: bool,
+    **filters: Any,
+) -> None:
+    """Show which rules, productions and classes have cases, and how each tool does on them."""
     scope = open_scope(filters, or_starter=True)
     if as_json:
-        print_json(api.coverage_as_data(scope))
+        print_json(api.coverage_as_data(scope, grammar))
         return
+    tables = api.coverage_tables(scope, by_rule, classes, all_rules, grammar, sys.stdout.isatty())
     _print_trial_notice(scope)
-    tables = api.coverage_tables(scope, by_rule, classes, all_rules, sys.stdout.isatty())
     for number, table in enumerate(tables):
         print_result(*([""] if number else []))
         print_aligned(table)

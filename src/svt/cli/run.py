@@ -10,7 +10,14 @@ from svt.api.runs import RunRequest
 from svt.api.shapes import Data
 from svt.cli.batch import conclude, run_options
 from svt.cli.matrix import print_matrix
-from svt.cli.options import FILE, implementation_option, open_ledger, pass_ledger, selection_options
+from svt.cli.options import (
+    FILE,
+    PATH,
+    implementation_option,
+    open_ledger,
+    pass_ledger,
+    selection_options,
+)
 from svt.cli.output import format_option, print_json, print_result, print_rows
 from svt.ledger.ledger import Ledger
 from svt.messages import note
@@ -38,7 +45,7 @@ def run(request: RunRequest, party: str | None, as_json: bool) -> None:
 
 
 @click.command("try")
-@click.argument("files", nargs=-1, type=FILE, metavar="[CASE.yaml]...")
+@click.argument("files", nargs=-1, type=PATH, metavar="[CASE.yaml]...")
 @run_options(trial=True)
 @click.option("--save", type=FILE, help="Also write the results to this file, for svt trial add.")
 def try_(request: RunRequest, files: tuple[Path, ...], save: Path | None, as_json: bool) -> None:

@@ -24,7 +24,9 @@ def mean(shares: Iterable[Fraction]) -> Fraction | None:
 
 
 def arrivals(trips: Iterable[Trip]) -> list[tuple[Trip, Arrival]]:
-    return [(trip, trip.result) for trip in trips if isinstance(trip.result, Arrival)]
+    """The trips that measured something."""
+    came_back = ((trip, trip.result) for trip in trips if isinstance(trip.result, Arrival))
+    return [(trip, arrival) for trip, arrival in came_back if not arrival.is_echo]
 
 
 def mean_loss(trips: Iterable[Trip]) -> Fraction | None:
@@ -60,7 +62,8 @@ def traffic(trips: Iterable[Trip]) -> dict[Edge, Traffic]:
             for hop, edge in enumerate(trip.cycle, 1):
                 edges[edge].tried += 1
                 edges[edge].unvalidated += hop in result.unvalidated
-                edges[edge].shares.append(Fraction(hops[hop], result.union))
+                if hops[hop] or hop not in result.echoed:
+                    edges[edge].shares.append(Fraction(hops[hop], result.union))
         elif reached := trip.cycle[: result.hop]:
             for edge in reached:
                 edges[edge].tried += 1

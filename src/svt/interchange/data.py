@@ -13,11 +13,10 @@ from svt.ledger.ledger import Ledger
 from svt.methods.cycle.facts import Facts
 from svt.methods.cycle.loss import FactChange, in_words
 from svt.methods.cycle.method import INTERCHANGE_CYCLE
-from svt.methods.cycle.trips import Arrival, Halt, Import, Invalid
+from svt.methods.cycle.trips import Arrival, Import
 from svt.records.judgement import Outcome
 from svt.records.results import Column
 from svt.results.scope import TRIAL_NOTICE, Scope
-from svt_adapters.protocol import Crashed, Declined
 
 Data = dict[str, Any]
 
@@ -130,28 +129,15 @@ def _route(cycle: Cycle) -> Data:
 
 
 def _summary(trips: Sequence[Trip]) -> Data:
-    counts = dict(sorted(Counter(map(_result, trips)).items()))
+    counts = dict(sorted(Counter(trip.result.word for trip in trips).items()))
     return {"mean_loss": _number(analysis.mean_loss(trips)), "results": counts}
-
-
-def _result(trip: Trip) -> str:
-    result = trip.result
-    if isinstance(result, Arrival):
-        return "lossy" if result.loss else "lossless"
-    return _halted(result)
-
-
-def _halted(halt: Halt) -> str:
-    if isinstance(halt.observation, Invalid):
-        return "invalid"
-    if isinstance(halt.observation, Declined):
-        return "refused" if halt.hop else "unread"
-    return "crashed" if isinstance(halt.observation, Crashed) else "inconclusive"
 
 
 def _import_result(import_: Import) -> str:
     if import_.halt:
-        return _halted(import_.halt)
+        return import_.halt.word
+    if import_.is_echo:
+        return "echoed"
     return "unmeasured" if import_.loss is None else "lossy" if import_.loss else "lossless"
 
 
@@ -186,7 +172,7 @@ def _imports(edge: Edge, imports: Sequence[Import]) -> Data:
 
 def _trip(trip: Trip) -> Data:
     result = trip.result
-    data = {"model": trip.model, **_route(trip.cycle), "result": _result(trip)}
+    data = {"model": trip.model, **_route(trip.cycle), "result": result.word}
     data["passed_on"] = [{"hop": hop, "notes": notes} for hop, notes in trip.notes.items() if notes]
     if not isinstance(result, Arrival):
         reason = getattr(result.observation, "reason", "")
@@ -196,7 +182,7 @@ def _trip(trip: Trip) -> Data:
         for change, words in in_words(result.changes)
     ]
     return data | {
-        "loss": float(result.loss),
+        "loss": None if result.is_echo else float(result.loss),
         "facts": result.union,
         **_lost_and_gained(result.changes),
         "changes": changes,

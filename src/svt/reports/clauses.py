@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from svt.records.base import id_in
 from svt.records.claims import Claim
-from svt.specs.rules import clause_title
+from svt.specs.rules import catalogue, clause_title
 
 _DEPTH = 3
 _SHORT_NAMES = {
@@ -60,3 +60,17 @@ def cited_clauses(claim: Claim) -> list[ClauseRef]:
 def clause_of(claim: Claim) -> ClauseRef:
     """A claim counts once: under its rule, else its first citation outside informative clause 7."""
     return next(iter(cited_clauses(claim)), ClauseRef("", ()))
+
+
+def cited_sections(claim: Claim) -> list[tuple[str, str]]:
+    """Each citation's clause in full, such as `KerML 8.3.2.4.5`, with its quote."""
+    citations = (source.citation for source in claim.sources)
+    return [(_in_full(id_in(c.document), c.section), c.quote) for c in citations]
+
+
+def clause_of_rule(name: str) -> str | None:
+    return next((_in_full(r.document, r.clause) for r in catalogue() if r.name == name), None)
+
+
+def _in_full(document: str, section: str) -> str:
+    return f"{_SHORT_NAMES.get(document, document)} {section}"

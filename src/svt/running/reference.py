@@ -24,6 +24,7 @@ from svt.running.session import ToolSession
 from svt.running.targets import ToolSelection, targets_for, with_builds
 from svt.toolchain import cache, catalogue
 from svt_adapters.model.elements import Unreadable
+from svt_adapters.model.tokens import decode, scan
 from svt_adapters.protocol import EXPORT_LIBRARY, Exported, Request
 
 if TYPE_CHECKING:
@@ -94,6 +95,12 @@ class ShippedReference:
             problem = f"the metamodel in {self._package.title} is not the pinned one"
             raise Refusal(problem, installation.remedy)
         return uml
+
+    def library_names(self) -> frozenset[str]:
+        """Every name in the text of the standard library, declared or not."""
+        folder = cache.provide(self._package, offline=self._offline).library
+        texts = (decode(path.read_bytes()) for path in (folder.rglob("*.*ml") if folder else ()))
+        return frozenset(token.name for text in texts for token in scan(text) if token.name)
 
     def _library(self) -> "LibraryExport":
         from filelock import FileLock

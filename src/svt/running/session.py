@@ -155,6 +155,10 @@ class ToolSession:
         unanswered = replace(step, observation=observation, interrupted=True, verification=None)
         return [*earlier, unanswered]
 
+    def probe(self, role: str, request: Request, files: Mapping[str, bytes]) -> Step:
+        """One attempt, which only guides a search: a crash is not repeated, and nothing counts."""
+        return self._attempt(role, request, files, self._timeout)
+
     def ask_once(
         self, case: Key, role: str, request: Request, files: Mapping[str, bytes]
     ) -> list[Step]:

@@ -124,5 +124,6 @@ def stops_of(steps: Sequence[Step]) -> list[Stop]:
         step = next(iter(last.values()))
         form = match[2] if (match := _ROLE.match(step.role)) else None
         answers = (last[e].observation if e in last else None for e in (Format.JSON, Format.TEXT))
-        stops.append(Stop(step.setup.version, Format(form) if form else None, *answers))
+        passes, got_echo = Format(form) if form else None, ECHOED in notes_of(step)
+        stops.append(Stop(step.setup.version, passes, next(answers), next(answers), got_echo))
     return stops

@@ -70,6 +70,9 @@ def _halted(halt: Halt) -> Judgement:
 def _arrived(
     arrival: Arrival, expected: str | None, score: str | None, unchecked: Sequence[str]
 ) -> Judgement:
+    if arrival.is_echo:
+        reason = "the tool only gave back the text that it read, so nothing could be lost"
+        return Judgement(Outcome.CANT_TELL, None, reason)
     if not arrival.changes:
         reason = f"all {arrival.union} facts came back, and no others"
         return Judgement(Outcome.PASSED, LOSSLESS, reason, tuple(unchecked), score)

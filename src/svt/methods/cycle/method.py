@@ -26,7 +26,7 @@ class InterchangeCycle(Method):
     """With no further tools, the tool reads back its own export."""
 
     name = INTERCHANGE_CYCLE
-    version = "2"
+    version = "3"
     establishes = (
         "whether the facts of this model survive being written and read back on this route"
     )

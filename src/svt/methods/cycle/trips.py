@@ -9,19 +9,21 @@ from svt.methods.cycle import loss
 from svt.methods.cycle.facts import Facts, extract
 from svt_adapters.model.elements import Unreadable, parse
 from svt_adapters.model.library import glossary
-from svt_adapters.protocol import Declined, Exported, Format, Inconclusive, Observation
+from svt_adapters.protocol import Crashed, Declined, Exported, Format, Inconclusive, Observation
 
 
 class Stop(NamedTuple):
     """One tool on the route. `json` and `text` are its answers, where it was asked for them.
 
-    The last stop of a whole trip passes nothing on.
+    The last stop of a whole trip passes nothing on. `got_echo` is set if it was given the very
+    text that the tool before it had read.
     """
 
     tool: str
     passes: Format | None
     json: Observation | None = None
     text: Observation | None = None
+    got_echo: bool = False
 
     @property
     def passed_on(self) -> Observation | None:
@@ -56,6 +58,14 @@ class Halt(NamedTuple):
     tool: str
     observation: Observation | Invalid
 
+    @property
+    def word(self) -> str:
+        if isinstance(self.observation, Invalid):
+            return "invalid"
+        if isinstance(self.observation, Declined):
+            return "refused" if self.hop else "unread"
+        return "crashed" if isinstance(self.observation, Crashed) else "inconclusive"
+
 
 class Arrival(NamedTuple):
     """The model came back. `unvalidated` are the hops after which no tool validated it."""
@@ -64,6 +74,14 @@ class Arrival(NamedTuple):
     union: int
     changes: list[loss.FactChange]
     unvalidated: tuple[int, ...] = ()
+    echoed: tuple[int, ...] = ()
+    """The hops whose writer only gave back the text that it read."""
+    is_echo: bool = False
+    """Whether every hop did, so that nothing could have been lost."""
+
+    @property
+    def word(self) -> str:
+        return "lossy" if self.loss else "echoed" if self.is_echo else "lossless"
 
 
 class Reader:
@@ -146,7 +164,9 @@ def follow(
     assert share is not None
     unvalidated = tuple(hop for hop, stop in enumerate(stops) if hop and stop.is_unvalidated)
     changes = loss.changes(exports, tool_baseline)
-    return Arrival(share, len(first.all | last.all), changes, unvalidated)
+    echoed = tuple(hop for hop, stop in enumerate(stops) if stop.got_echo)
+    is_echo = not share and len(echoed) == len(stops) - 1
+    return Arrival(share, len(first.all | last.all), changes, unvalidated, echoed, is_echo)
 
 
 class Import(NamedTuple):
@@ -160,12 +180,15 @@ class Import(NamedTuple):
     is_unvalidated: bool
     loss: Fraction | None
     changes: list[loss.FactChange]
+    is_echo: bool = False
 
 
 def imported(stops: Sequence[Stop], reader: Reader, reading: Facts | Observation) -> Import:
     """`stops` are the writer and, if the model got there, the reader whose `reading` this is."""
     halt, after = halt_of(stops, reader), reader.facts(stops[1].json) if stops[1:] else None
     is_unvalidated = not halt and stops[1].is_unvalidated
+    if not halt and stops[1].got_echo:
+        return Import(None, is_unvalidated, None, [], is_echo=True)
     if not after or not isinstance(reading, Facts):
         return Import(halt, is_unvalidated, None, [])
     changes = [

@@ -1,0 +1,1 @@
+"""Bring your own model: check it, shrink a disagreement, and look for new ones."""

@@ -1,0 +1,96 @@
+"""What an exploration has found, merged by cause."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from svt.explore.answers import CRASH, kind_of
+from svt.explore.constructs import SPELLINGS, kinds_in
+from svt.explore.source import KINDS, Files, Source, suffix_of
+from svt.explore.warm import WarmTool
+from svt_adapters.protocol import Diagnostic
+
+Probe: TypeAlias = Callable[[WarmTool, Files], Diagnostic]
+"""Asks a tool about a model, and sums up its answer. Only an error is a finding."""
+
+
+@dataclass
+class Finding:
+    """`origin` is a production, or else the rewrite that `probe` applies to the files."""
+
+    origin: str
+    is_rewrite: bool
+    probe: Probe
+    files: Files
+    complaints: dict[str, Diagnostic]
+    """By tool."""
+    is_reduced: bool = True
+    count: int = 1
+    variants: list[Files] = field(default_factory=list)
+    """Other reduced models that were merged into it."""
+
+
+class Causes:
+    """Two findings have one cause if a tool complains alike, and their reduced models are alike.
+
+    Models are alike if they differ only in names, literals, spellings and the kind of an element.
+    """
+
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+
+    def explains(self, new: Finding) -> bool:
+        """Count it, if it holds a known reduced model. It then needs no reduction of its own."""
+        for known in self._complained_alike(new):
+            models = (known.files, *known.variants)
+            if _needs_no_model(new) or any(_is_within(m, new.files) for m in models):
+                known.count += 1
+                return True
+        return False
+
+    def add(self, new: Finding) -> None:
+        """A reduced model that another tool also complains of is one finding."""
+        alike = (known for known in self._complained_alike(new) if _shape(known) == _shape(new))
+        same = (
+            known
+            for known in self.findings
+            if known.probe == new.probe and _skeleton(known.files) == _skeleton(new.files)
+        )
+        if known := next(alike, None):
+            known.count += 1
+            known.variants.append(new.files)
+        elif known := next(same, None):
+            known.complaints = new.complaints | known.complaints
+        else:
+            self.findings.append(new)
+
+    def _complained_alike(self, new: Finding) -> Iterator[Finding]:
+        ((tool, complaint),) = new.complaints.items()
+        own = Source.of(new.files).names | KINDS
+        for known in self.findings:
+            if known.probe == new.probe and (old := known.complaints.get(tool)):
+                names = own | Source.of(known.files).names
+                if kind_of(old, names) == kind_of(complaint, names):
+                    yield known
+
+
+def _needs_no_model(finding: Finding) -> bool:
+    """A crash names its own cause, and so does a rewrite."""
+    return finding.is_rewrite or any(c.code == CRASH for c in finding.complaints.values())
+
+
+def _skeleton(files: Files) -> list[str]:
+    """The notation and the words, with one stand-in for all plain names."""
+    words = Source.of(files).words
+    texts = ("x" if w.name == w.text else SPELLINGS.get(w.text, w.text) for w in words)
+    return [*map(suffix_of, files), *(text for text in texts if text != "by")]
+
+
+def _shape(finding: Finding) -> list[str]:
+    words = ("part" if word in KINDS else word for word in _skeleton(finding.files))
+    return [word for word in words if word != "def"]
+
+
+def _is_within(part: Files, whole: Files) -> bool:
+    remaining = iter(_skeleton(whole))
+    return kinds_in(part) <= kinds_in(whole) and all(word in remaining for word in _skeleton(part))
