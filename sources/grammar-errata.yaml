@@ -85,4 +85,4 @@ repairs:
     production: DefaultReferenceUsage
     fragment: RefPrefix
     replacement: ( 'end' | RefPrefix )
-    support: SysML 7.13.2 declares ends with `end` and no other keyword.
+    support: SysML 7.13.1 declares ends with `end` and no other keyword.

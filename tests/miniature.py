@@ -33,6 +33,9 @@ def diagnostics(files):
                 if found:
                     said = {"severity": severity, "phase": phase, "message": f"a {phase} fault"}
                     yield {**said, "file": name, "line": number}
+            if FLAW == "picky" and (word := re.search(r"part (fussy)|abstract part|\f", line)):
+                said = {"severity": "error", "message": f"it dislikes {word[1] or 'that'}"}
+                yield {**said, "phase": "syntax", "file": name, "line": number}
 
 
 def check(files, text):
@@ -84,7 +87,10 @@ def misbehave(text):
         os._exit(3)
     if pid_file := re.search(r"// started (.+)", text):
         Path(pid_file[1]).write_text("here")
-    if FLAW == "hangs" or "// hang" in text:
+    if FLAW.startswith("stalls-on-small-models ") and len(text) < 30:
+        Path(FLAW.partition(" ")[2]).touch()
+        time.sleep(600)
+    if FLAW == "hangs" or "// hang" in text or (FLAW == "picky" and "sleepy" in text):
         time.sleep(600)
     if pause := re.search(r"// sleep ([\d.]+)", text):
         time.sleep(float(pause[1]))

@@ -29,6 +29,7 @@ from svt.records.claims import claim_of
 from svt.records.sources import Citation, DocumentRevision, cited
 from svt.running.reference import reference as shipped_reference
 from svt.running.tasks import task_for
+from svt_adapters.protocol import STRUCTURAL_CHECK, Request
 
 SVT = shutil.which("svt", path=Path(sys.executable).parent)
 SCRATCH = Path(tempfile.mkdtemp(prefix="svt-bench-"))
@@ -254,6 +255,28 @@ def rules():
     )
 
 
+def checking():
+    """As many tools as there are cores, the slowest first."""
+    tools = [rule_figures.PILOT, "sysml-toolkit-sdk@0.10.0", "opensysml@0.11.0"][: os.cpu_count()]
+    cost(SVT, "toolchain", "install", *tools)
+    (model := SCRATCH / "model.sysml").write_bytes(*rule_figures.flat_model(200).values())
+    call = (Request(STRUCTURAL_CHECK, (model.name,)), {model.name: model.read_bytes()})
+    flags = [f"--implementation={tool}" for tool in tools]
+    together, alone, bare = medians(
+        5,
+        lambda: cost(SVT, "check", model, *flags),
+        lambda: cost(SVT, "check", model, flags[0]),
+        lambda: _bare(tools[0], [call]),
+    )
+    row(f"`svt check` on {len(tools)} tools / on the Pilot alone", together, alone, at_most=1.3)
+    row(
+        f"`svt check` on {len(tools)} tools / one bare call to the Pilot",
+        together,
+        bare,
+        at_most=1.3,
+    )
+
+
 def quotes():
     if not os.environ.get("SVT_SPEC_DIR"):
         print("| checking 500 quotes: skipped, since SVT_SPEC_DIR is not set | | | |")
@@ -284,6 +307,7 @@ PARTS = (
     opensysml,
     pilot,
     rules,
+    checking,
     quotes,
     importing,
     indexing,

@@ -1,6 +1,7 @@
 """Measure with the real commands, and rewrite the tables of docs/results.md."""
 
 import argparse
+import csv
 import json
 import os
 import re
@@ -12,9 +13,14 @@ from pathlib import Path
 
 from bench import rules as rule_figures
 from svt.corpora import examples
+from svt.explore.nearest import CaseIndex
+from svt.ledger.ledger import Ledger
+from svt.results.scope import Scope
+from svt.text import shortened
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 PAGE = CHECKOUT / "docs" / "results.md"
+KNOWN = CHECKOUT / "sources" / "known-results.csv"
 BENCHMARK = [sys.executable, "-m", "bench"]
 TOOLS = {
     "opensysml@0.11.0": "OpenSysML 0.11.0",
@@ -145,6 +151,60 @@ def rules_on_examples(root):
     return f"{rules_table(rows, [pilot])}\n\n{summary}"
 
 
+def reduction(_root):
+    from bench.reduction import rows
+
+    header = ("Model", "Builds", "Tokens", "Tokens: svt / picire", "Calls: svt / picire", "Ratio")
+    lines = [
+        (
+            f"`{name}`",
+            builds,
+            f"{size:,}",
+            f"{a.tokens} / {b.tokens}",
+            f"{a.calls:,} / {b.calls:,}",
+            f"{a.calls / b.calls:.2f}",
+        )
+        for name, builds, size, a, b in rows(corpus_folder("SVT_RELEASE_DIR"))
+    ]
+    return table(header, lines)
+
+
+def known_rows(root, results):
+    """Every build's result on each case in notation that some build fails or answers otherwise."""
+    with Ledger(Path(root)) as ledger:
+        digests = {case.claim.id: case.claim.digest[:12] for case in CaseIndex(Scope(ledger)).cases}
+    results = [result for result in results if result["testcase"] in digests]
+    answers = Counter({(r["testcase"], r["implementation"], r["actual"]): 1 for r in results})
+    changed = Counter((case, tool) for case, tool, _ in answers)
+    failed = {(r["testcase"], r["implementation"]) for r in results if r["outcome"] == "failed"}
+    return sorted(
+        (
+            r["testcase"],
+            digests[r["testcase"]],
+            "{implementation}@{version}".format(**r),
+            r["outcome"],
+            r["actual"] or "",
+            shortened(r["reason"]),
+        )
+        for r in results
+        if (key := (r["testcase"], r["implementation"])) in failed or changed[key] > 1
+    )
+
+
+def known(root):
+    """Writes the results that `svt check --impact` falls back on."""
+    cases = [c["id"] for c in svt_json(root, "testcase", "list") if c["method"] != "rule-check"]
+    tools = [f"--implementation={tool.partition('@')[0]}" for tool in TOOLS]
+    words = [*(f"--testcase={case}" for case in cases), *tools, "--version=all", "--format=json"]
+    rows = known_rows(root, list(map(json.loads, svt("--root", root, "try", *words).splitlines())))
+    with KNOWN.open("w", encoding="utf-8", newline="") as file:
+        header = ("testcase", "claim", "build", "outcome", "actual", "reason")
+        csv.writer(file, lineterminator="\n").writerows([header, *rows])
+    builds = {build for _, _, build, *_ in rows}
+    kept = {case for case, *_ in rows}
+    return f"It holds {len(rows)} results of {len(builds)} builds on {len(kept)} cases."
+
+
 def training_models():
     """The training examples in folders 01 to 25 that need no other file."""
     release = corpus_folder("SVT_RELEASE_DIR")
@@ -224,7 +284,7 @@ def performance():
 
 LEDGER_PARTS = {
     part.__name__: part
-    for part in (coverage, suite, rules, rules_on_examples, interchange, corpora)
+    for part in (coverage, suite, rules, rules_on_examples, interchange, corpora, reduction, known)
 }
 PARTS = [*LEDGER_PARTS, "performance"]
 

@@ -46,7 +46,8 @@ def test_each_shortcut_gives_what_its_ocl_gives(oracle, witness_exports):
     """As written, these take exponential time in the library, so each runs one level deep."""
     models, details = witness_exports(PILOT)
     fast = oracle.rulebook
-    written = Oracle(reference().metamodel(), reference().repairs, None, shortcuts=False).rulebook
+    uml, repairs = reference().metamodel(), reference().repairs
+    written = Oracle(uml, repairs, lambda: None, shortcuts=False).rulebook
     compared = dict.fromkeys(SHORTCUTS, 0)
 
     def compare(name, element, *arguments):

@@ -85,10 +85,7 @@ def _said_at(rows: Sequence[Row], kind: str, file: str | None, line: int | None)
 
 def _diagnostic(diagnostic: Row, severity: str) -> Iterator[str]:
     yield f"{severity}: {shortened(diagnostic['message'])}"
-    named = [
-        " ".join(filter(None, [r["rule"], r["clause"] and f"({r['clause']})"]))
-        for r in diagnostic["rules"]
-    ]
+    named = ["{rule} ({clause})".format_map(rule) for rule in diagnostic["rules"]]
     yield from [f"rule: {shortened(' or '.join(named))}"] if named else []
 
 

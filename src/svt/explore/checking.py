@@ -80,7 +80,11 @@ def _diagnostic(diagnostic: Diagnostic, model: UserModel) -> Row:
         "message": _in_users_files(diagnostic.message, model),
         "phase": diagnostic.phase,
         "code": diagnostic.code,
-        "rules": [{"rule": rule, "clause": clause_of_rule(rule)} for rule in diagnostic.rules],
+        "rules": [
+            {"rule": rule, "clause": clause}
+            for rule in diagnostic.rules
+            if (clause := clause_of_rule(rule))
+        ],
     }
 
 

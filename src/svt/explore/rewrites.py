@@ -174,7 +174,7 @@ _NOTE = "A note is not part of the model."
 _RENAMING = "Every use of the name changes alike, and neither name occurs in the library."
 _PATH = "The name is declared once, and every step of its path is a public package."
 _SPELLING = "The keyword and the symbol are alternatives of one terminal."
-_ROOTS = "The public members of every root namespace are in the global namespace."
+_ROOTS = "The global namespace has the public members of every file that a tool makes available."
 REWRITES = (
     Rewrite("rename", "KerML 8.2.3.5", _RENAMING, _renaming("{}_r7q")),
     Rewrite("rename with a space", "KerML 8.2.2.3", _RENAMING, _renaming("'{} r7q'")),

@@ -66,12 +66,12 @@ class ShippedReference:
             Repair(**repair) for file in files for repair in plainyaml.load_shipped(file)["repairs"]
         ]
 
-    def _new_oracle(self, *, shortcuts: bool = True) -> "Oracle":
+    def _new_oracle(self) -> "Oracle":
         from svt.ocl.oracle import Oracle
 
         library = functools.partial(self._or_unavailable, self._library)
         uml = self._or_unavailable(self.metamodel)
-        return Oracle(uml, self.repairs, library, shortcuts=shortcuts)
+        return Oracle(uml, self.repairs, library)
 
     def _or_unavailable(self, load: Callable[[], T]) -> T:
         """What failed is not tried again for each rule."""

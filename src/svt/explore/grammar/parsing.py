@@ -1,7 +1,7 @@
 """Whether a grammar derives a text, and through which productions.
 
 The grammars are ambiguous and left-recursive. This finds every place where a production can end,
-and remembers it; a general Earley parser is far too slow on them.
+and remembers it, so the grammars need no rewriting.
 """
 
 import functools
