@@ -19,37 +19,47 @@ OLD, NEW = "opensysml@0.10.0", "opensysml@0.11.0"
 PILOT, TOOLKIT = "pilot-implementation@0.57.0", "sysml-toolkit-sdk@0.10.0"
 # Each of the OMG's examples here is accepted by the first build, and rejected by the second.
 DISAGREEMENTS = {
-    "SysML v2 Spec Annex A SimpleVehicleModel.sysml": (OLD, NEW),
-    "Imports.kerml": (OLD, NEW),
     "Circular.kerml": (PILOT, NEW),
+    "IndividualTest.sysml": (PILOT, NEW),
+    "Imports.kerml": (OLD, NEW),
+    "ViewTest.sysml": (NEW, TOOLKIT),
+    "PartTest.sysml": (PILOT, NEW),
+    "AssignmentTest.sysml": (NEW, TOOLKIT),
     "Expressions.kerml": (PILOT, NEW),
     "Dynamics.sysml": (PILOT, NEW),
     "SimpleQuadcopter.sysml": (PILOT, NEW),
-    "IndividualTest.sysml": (PILOT, NEW),
-    "PartTest.sysml": (PILOT, NEW),
+    "SysML v2 Spec Annex A SimpleVehicleModel.sysml": (OLD, NEW),
 }
+# On a long model, picire would go on for hours.
+MOST_CANDIDATES = 2000
 
 
 class Reduced(NamedTuple):
     tokens: int
     calls: int
+    is_finished: bool
     files: dict
+
+
+class Stopped(Exception):
+    """It carries the best model so far."""
 
 
 def with_picire(files, predicate, _places):
     """Its default settings, by lines and then by tokens. By characters it makes far more calls."""
     ((name, content),) = files.items()
-    holds = functools.cache(lambda text: bool(text) and predicate({name: text.encode()}))
+    answers = {content.decode(): True, "": False}
+
+    def test(text):
+        if len(answers) > MOST_CANDIDATES:
+            raise Stopped({name: min((t for t in answers if answers[t]), key=len).encode()})
+        if text not in answers:
+            answers[text] = predicate({name: text.encode()})
+        return picire.Outcome.FAIL if answers[text] else picire.Outcome.PASS
 
     def reduced(atoms):
-        def test(kept, _id):
-            return (
-                picire.Outcome.FAIL
-                if holds("".join(atoms[i] for i in kept))
-                else picire.Outcome.PASS
-            )
-
-        return "".join(atoms[i] for i in picire.DD(test)(list(range(len(atoms)))))
+        reducer = picire.DD(lambda kept, _id: test("".join(atoms[i] for i in kept)))
+        return "".join(atoms[i] for i in reducer(list(range(len(atoms)))))
 
     text = reduced(content.decode().splitlines(keepends=True))
     words = Source.of({name: text.encode()}).words
@@ -69,10 +79,13 @@ def measure(path, builds, reducers=(with_svt, with_picire)):
         answers = tools.each(lambda tool: tool.check(files))
         for reducer in reducers:
             symptom, before = disagreement(tools, answers, files), sum(t.calls for t in tools)
-            best = reducer(files, functools.partial(symptom.holds, tools), symptom.places)
-            results.append(
-                Reduced(len(Source.of(best)), sum(t.calls for t in tools) - before, best)
-            )
+            holds = functools.partial(symptom.holds, tools)
+            try:
+                best, is_finished = reducer(files, holds, symptom.places), True
+            except Stopped as stopped:
+                best, is_finished = stopped.args[0], False
+            calls = sum(tool.calls for tool in tools) - before
+            results.append(Reduced(len(Source.of(best)), calls, is_finished, best))
             assert symptom.holds(tools, best)
     return len(Source.of(files)), results
 

@@ -161,7 +161,7 @@ def reduction(_root):
             builds,
             f"{size:,}",
             f"{a.tokens} / {b.tokens}",
-            f"{a.calls:,} / {b.calls:,}",
+            f"{a.calls:,} / {b.calls:,}" + ("" if b.is_finished else ", stopped"),
             f"{a.calls / b.calls:.2f}",
         )
         for name, builds, size, a, b in rows(corpus_folder("SVT_RELEASE_DIR"))

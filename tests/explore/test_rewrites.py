@@ -71,10 +71,15 @@ def test_a_rewrite_applies_only_where_it_is_safe(name, before, after):
     "rewrite", [r for r in REWRITES if r.clause in ("KerML 8.2.2.1", "KerML 8.2.2.2")]
 )
 def test_a_new_layout_keeps_every_token_and_number(rewrite):
-    files = {"m.sysml": b"attribute a : > b = 1.5e-3 * * 2 / /* c */ x . y;"}
+    files = {"m.sysml": b"attribute a : > b = 1.5e-3 * * 2 / /* c */ x . y::z;"}
     rewritten = rewrite.of(files, LIBRARY)
     assert [w.text for w in Source.of(rewritten).words] == [w.text for w in Source.of(files).words]
     assert b"1.5e-3" in rewritten["m.sysml"]
+
+
+def test_qualifying_a_name_adds_no_white_space():
+    rewritten = BY_NAME["qualify names globally"].of({"m.sysml": b"part def A; part : A;"}, LIBRARY)
+    assert rewritten == {"m.sysml": b"part def A; part : $::A;"}
 
 
 def test_every_rewrite_of_a_witness_is_still_a_sentence(shared):

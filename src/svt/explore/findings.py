@@ -6,12 +6,22 @@ from typing import TypeAlias
 
 from svt.explore.answers import CRASH, kind_of
 from svt.explore.constructs import SPELLINGS, kinds_in
-from svt.explore.source import KINDS, Files, Source, suffix_of
+from svt.explore.source import KINDS, VISIBILITIES, Files, Source, suffix_of
 from svt.explore.warm import WarmTool
 from svt_adapters.protocol import Diagnostic
 
 Probe: TypeAlias = Callable[[WarmTool, Files], Diagnostic]
 """Asks a tool about a model, and sums up its answer. Only an error is a finding."""
+
+_LONG_MESSAGE = 12
+_ALIKE = {
+    **dict.fromkeys(KINDS, "part"),
+    **dict.fromkeys(VISIBILITIES, "public"),
+    **dict.fromkeys(("null", "true", "false"), "x"),
+    **dict.fromkeys(("istype", "hastype", "as"), "as"),
+    **dict.fromkeys(("differences", "intersects", "unions"), "unions"),
+    **dict.fromkeys(("ordered", "nonunique"), "ordered"),
+}
 
 
 @dataclass
@@ -33,7 +43,7 @@ class Finding:
 class Causes:
     """Two findings have one cause if a tool complains alike, and their reduced models are alike.
 
-    Models are alike if they differ only in names, literals, spellings and the kind of an element.
+    Models are alike if they differ only in names, literals, spellings and keywords of one family.
     """
 
     def __init__(self) -> None:
@@ -43,7 +53,7 @@ class Causes:
         """Count it, if it holds a known reduced model. It then needs no reduction of its own."""
         for known in self._complained_alike(new):
             models = (known.files, *known.variants)
-            if _needs_no_model(new) or any(_is_within(m, new.files) for m in models):
+            if _names_its_cause(new) or any(_is_within(m, new.files) for m in models):
                 known.count += 1
                 return True
         return False
@@ -74,9 +84,11 @@ class Causes:
                     yield known
 
 
-def _needs_no_model(finding: Finding) -> bool:
-    """A crash names its own cause, and so does a rewrite."""
-    return finding.is_rewrite or any(c.code == CRASH for c in finding.complaints.values())
+def _names_its_cause(finding: Finding) -> bool:
+    """A rewrite does, and so do a crash and a message that is a whole explanation."""
+    (complaint,) = finding.complaints.values()
+    is_explanation = len(kind_of(complaint, Source.of(finding.files).names)) > _LONG_MESSAGE
+    return finding.is_rewrite or complaint.code == CRASH or is_explanation
 
 
 def _skeleton(files: Files) -> list[str]:
@@ -87,8 +99,8 @@ def _skeleton(files: Files) -> list[str]:
 
 
 def _shape(finding: Finding) -> list[str]:
-    words = ("part" if word in KINDS else word for word in _skeleton(finding.files))
-    return [word for word in words if word != "def"]
+    words = _skeleton(finding.files)
+    return [_ALIKE.get(w, "x" if w[0].isdigit() else w) for w in words if w != "def"]
 
 
 def _is_within(part: Files, whole: Files) -> bool:

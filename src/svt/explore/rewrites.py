@@ -154,15 +154,18 @@ def _reverse_files(source: Source, _library: Collection[str]) -> Source:
     return Source(tuple(sorted(words, key=lambda word: word.file)))
 
 
-def _layout(gap: str) -> Callable[[Source, Collection[str]], Source]:
-    """The parts of a real number are left as they are, though the grammar makes them tokens."""
+def _layout(gap: str, *, in_names: bool = False) -> Callable[[Source, Collection[str]], Source]:
+    """The gaps in qualified names are a rewrite of their own, so that a fault there hides no other.
+
+    A real number is left as it is, though the grammar makes tokens of its parts.
+    """
 
     def lay_out(source: Source, _library: Collection[str]) -> Source:
         words = list(source.words)
         for index, word in enumerate(words):
             left = source.text(index - 1)
             is_number = "." in (left, word.text) and (left + word.text).strip(".")[:1].isdigit()
-            if left and not is_number:
+            if left and not is_number and ("::" in (left, word.text)) == in_names:
                 words[index] = word._replace(gap=gap or ("" if can_touch(left, word.text) else " "))
         return Source(tuple(words))
 
@@ -188,6 +191,7 @@ REWRITES = (
     Rewrite("add line notes", "KerML 8.2.2.2", _NOTE, _layout(" // } /* ;\n")),
     Rewrite("add block notes", "KerML 8.2.2.2", _NOTE, _layout(" //* } \n ; */ ")),
     Rewrite("one token a line", "KerML 8.2.2.1", _SPACE, _layout("\n\t")),
+    Rewrite("spaces in qualified names", "KerML 8.2.2.1", _SPACE, _layout(" ", in_names=True)),
     Rewrite("use form feeds", "KerML 8.2.2.1", _SPACE, _layout("\f")),
     Rewrite("remove white space", "KerML 8.2.2.1", _SPACE, _layout("")),
 )

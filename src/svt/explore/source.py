@@ -119,9 +119,11 @@ class Source:
             if index not in edit:
                 words.append(word)
                 continue
-            for number, token in enumerate(_code(edit[index])):
-                name, gap = _name(token.text, word.file), " " if number else word.gap
+            text, end = word.gap + edit[index], 0
+            for token in _code(text):
+                name, gap = _name(token.text, word.file), text[end : token.start]
                 words.append(word._replace(text=token.text, name=name, gap=gap))
+                end = token.end
         return Source(tuple(words), self.endings)
 
     def files(self) -> dict[str, bytes]:

@@ -61,10 +61,28 @@ def _is_plausible(source: Source, deleted: Sequence[int]) -> bool:
     left, right = source.text(deleted[0] - 1), source.text(deleted[-1] + 1)
     if left in _NEEDS_RIGHT and right in (_CLOSERS | _NEEDS_LEFT | _CLAUSES | VALUE_SIGNS | {"{"}):
         return left == "default"
+    if right == "def" and left not in KINDS:
+        return False
     if right in _NEEDS_LEFT and left in ("", ";", "{", "}", "(", "[", *KINDS):
         return False
     ends = (deleted[0] - 1, deleted[-1] + 1)
     return not all(source.text(i) and source.words[i].is_operand for i in ends)
+
+
+def _strands_a_name(source: Source, edit: Edit) -> bool:
+    """Whether it deletes the only declaration of a name that is still mentioned."""
+    lost = {source.words[index].name for index in edit if index in source.declarations}
+    left = (
+        [i for i, word in enumerate(source.words) if word.name in lost and i not in edit]
+        if lost
+        else []
+    )
+    declared = {source.words[index].name for index in left if index in source.declarations}
+    return any(source.words[index].name not in declared for index in left)
+
+
+def _sparing_names(make: Pass) -> Pass:
+    return lambda source: (edit for edit in make(source) if not _strands_a_name(source, edit))
 
 
 def clauses(source: Source) -> Iterator[Edit]:
@@ -123,6 +141,13 @@ def declared_names(source: Source) -> Iterator[Edit]:
                 yield _deleting([index])
 
 
+def keywords(source: Source) -> Iterator[Edit]:
+    """A named usage or feature needs no keyword."""
+    for index, member in source.declarations.items():
+        if source.text(index - 1) in ("attribute", "feature", "item", "part") and not member.braces:
+            yield _deleting([index - 1])
+
+
 def _runs(source: Source, indexes: Sequence[int], length: int) -> Iterator[Edit]:
     atoms = _atoms(source, indexes)
     for start in range(len(atoms) - length + 1):
@@ -173,9 +198,8 @@ def references(source: Source) -> Iterator[Edit]:
     pairs = itertools.permutations(source.declarations.items(), 2) if len(source) < SMALL else ()
     for (old, member), (new, other) in pairs:
         uses = [i for i, word in enumerate(words) if word.name == words[old].name and i != old]
-        is_alike = (
-            source.text(old - 1) == source.text(new - 1) and words[old].name != words[new].name
-        )
+        kinds = [KINDS.intersection(source.texts(each.head)) for each in (member, other)]
+        is_alike = kinds[0] == kinds[1] and words[old].name != words[new].name
         if uses and is_alike and other.start not in member.span:
             yield dict.fromkeys(uses, words[new].text) | _deleting(member.span)
 
@@ -190,9 +214,9 @@ def short_names(source: Source) -> Iterator[Edit]:
             yield {index: letter for index, word in enumerate(source.words) if word.name == name}
 
 
-LIKELY: tuple[Pass, ...] = (clauses, empty_bodies, declared_names)
+LIKELY: tuple[Pass, ...] = (clauses, empty_bodies, declared_names, keywords)
 """Passes whose edits mostly work."""
 PASSES: tuple[Pass, ...] = (
-    *(clauses, owners, empty_bodies, values, declared_names),
-    *(atoms(2, 1), members, references, atoms(3, 4)),
+    *(clauses, _sparing_names(owners), empty_bodies, values, declared_names, keywords, references),
+    *(_sparing_names(atoms(2, 1)), members, _sparing_names(atoms(3, 4))),
 )

@@ -20,7 +20,8 @@ class Reducer:
         self._predicate = predicate
         self._answers: dict[bytes, bool] = {}
         self._failed: set[frozenset[tuple[int, str]]] = set()
-        self._is_tidy = False
+        self._is_tidy = True
+        """Whether candidates are laid out afresh. The first that holds shows that they may be."""
 
     @property
     def size(self) -> int:
@@ -29,7 +30,7 @@ class Reducer:
 
     def run(self, places: Collection[tuple[str | None, int | None]] = ()) -> Files:
         """`places` are the files and lines that probably matter, best first."""
-        self._slice(places)
+        self._is_tidy = self._slice(places)
         self._tidy()
         self._shrink()
         # An edit that failed is not tried again at once, since it mostly fails again.
@@ -75,7 +76,7 @@ class Reducer:
                     words[index] = word._replace(gap=" ")
                     self._accept(Source(tuple(words), self._source.endings))
 
-    def _slice(self, places: Iterable[tuple[str | None, int | None]]) -> None:
+    def _slice(self, places: Iterable[tuple[str | None, int | None]]) -> bool:
         """Keep one place and what it needs. One call then often removes most of a large model."""
         source, needs = self._source, Needs(self._source)
         for file, line in list(places)[:2]:
@@ -83,7 +84,8 @@ class Reducer:
                 inside = [m for m in source.members if any(m.start in e.span for e in members)]
                 for kept in (members, inside):
                     if self._keep(source, needs.closure(kept, source.members, with_imports=True)):
-                        return
+                        return True
+        return False
 
     def _keep(self, source: Source, kept: Collection[Member]) -> bool:
         return self._accept(
