@@ -193,14 +193,18 @@ def values(source: Source) -> Iterator[Edit]:
 
 
 def references(source: Source) -> Iterator[Edit]:
-    """Delete a declaration, and let what named it name another of its kind."""
+    """Delete a declaration, and let what named it name another of its kind.
+
+    No member is made to name itself: tools refuse that in the same words, for another reason.
+    """
     words = source.words
     pairs = itertools.permutations(source.declarations.items(), 2) if len(source) < SMALL else ()
     for (old, member), (new, other) in pairs:
         uses = [i for i, word in enumerate(words) if word.name == words[old].name and i != old]
         kinds = [KINDS.intersection(source.texts(each.head)) for each in (member, other)]
         is_alike = kinds[0] == kinds[1] and words[old].name != words[new].name
-        if uses and is_alike and other.start not in member.span:
+        is_apart = other.start not in member.span and set(uses).isdisjoint(other.head)
+        if uses and is_alike and is_apart:
             yield dict.fromkeys(uses, words[new].text) | _deleting(member.span)
 
 
