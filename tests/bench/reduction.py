@@ -63,7 +63,7 @@ def with_picire(files, predicate, _places):
 
     text = reduced(content.decode().splitlines(keepends=True))
     words = Source.of({name: text.encode()}).words
-    return {name: reduced([f"{word.text} " for word in words]).encode()}
+    return {name: reduced([(word.gap and " ") + word.text for word in words]).encode()}
 
 
 def with_svt(files, predicate, places):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from pathlib import Path
 
 import pytest
@@ -49,7 +50,17 @@ def test_errors_come_first_aligned_by_line_with_a_way_to_the_cause(user):
         ["picky", "error: it dislikes fussy"],
     ]
     assert at < lines.index("my model.sysml:1")
-    assert "svt reduce 'my model.sysml' --implementation mini@" in result.stderr
+    user(*shlex.split(result.stderr.partition("the cause: svt ")[2]))
+    assert Path("reduced/model/model.sysml").read_text() == "part fussy;\n"
+
+
+def test_a_tool_that_cannot_be_installed_is_inconclusive(user, tmp_path):
+    user.env["SVT_CACHE"] = str(tmp_path / "empty")
+    rows = user.lines(
+        "check", write("a.sysml"), "--offline", "--export", *MINI, *OPENSYSML, exits=1
+    )
+    verdicts = {row["implementation"]: (row["verdict"], row["export"]) for row in rows}
+    assert verdicts == {"opensysml": ("inconclusive", None), "mini": ("accepted", [])}
 
 
 def test_globs_make_one_model_unless_each_is_asked_for(user):

@@ -4,6 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from svt.explore.findings import Finding
+from svt.explore.probes import parse_probe
+from svt_adapters.protocol import Diagnostic
+
 BOTH = ("--implementation", "mini", "--implementation", "picky")
 
 
@@ -72,3 +76,30 @@ def test_a_real_tool_is_caught_refusing_a_sentence(user, shared, real_build):
     findings = explore(user, *words, "--implementation", "opensysml")["findings"]
     assert findings
     assert all(f["confirmed"] and f["reduced"] and "derives it" in f["notes"][0] for f in findings)
+
+
+def test_a_tool_that_lies_or_hangs_is_left_out_and_the_others_go_on(user, grammar_folder, tmp_path):
+    user.declare("liar", "accepts-all")
+    user.declare("slow", f"stalls-on-small-models {tmp_path / 'stalled'}")
+    tools = [f"--implementation={name}" for name in ("liar", "slow", "picky")]
+    Path("m.sysml").write_text("part a;")
+    data = explore(
+        user, "m.sysml", "--grammar", grammar_folder, "--limit", 40, "--timeout", 1, *tools
+    )
+    assert sorted(tool.split()[0] for tool in data["dropped"]) == ["liar", "slow"]
+    assert "abstract part;\n" in [
+        f["files"]["model.sysml"] for f in data["findings"] if f["confirmed"]
+    ]
+
+
+def test_rewrites_of_a_model_that_no_tool_accepts_are_not_counted_as_tried(user):
+    Path("m.sysml").write_text("part a : Missing;")
+    data = explore(user, "m.sysml", *BOTH)
+    assert (data["rewrites"], data["rewrites_skipped"] > 5) == (0, True)
+
+
+def test_another_error_in_a_fresh_process_confirms_nothing():
+    said, files = Diagnostic(True, "expected a name"), {"m.sysml": b"part;"}
+    finding = Finding("Part", False, parse_probe, files, {"tool": said})
+    assert finding.shows_in({"tool": said})
+    assert not finding.shows_in({"tool": Diagnostic(True, "disk full")})

@@ -48,6 +48,11 @@ def test_a_folder_with_files_is_never_written_to(user):
     )
 
 
+def test_a_folder_that_cannot_be_made_is_refused_before_the_work(user):
+    refused = user("reduce", model("part fussy;"), *BOTH, "--out", "m.sysml/out", exits=2)
+    assert ("cannot be written" in refused.stderr, "rejected" in refused.stderr) == (True, False)
+
+
 def test_what_only_a_warm_process_shows_is_not_confirmed(user, tmp_path):
     once = f"part a; // crash once {tmp_path / 'crashed'}\n"
     data = user.json("reduce", model(once), "--implementation", "mini", "--out", "out", exits=1)

@@ -24,6 +24,9 @@ def squeezed(files):
             "part def A { attribute mass : Real; } part a : 'A';",
             "part def A_r7q { attribute mass : Real; } part a_r7q : A_r7q;",
         ),
+        ("rename", "part typed; metadata : M typed by M;", None),
+        ("rename", 'part def W; private import P::*[Element::declaredName == "W"];', None),
+        ("one file for each package", "package Real; package B;", None),
         ("rename", "port def P; port : P::'~P';", None),
         ("quote names", 'part a : B::c = "d";', "part 'a' : 'B'::'c' = \"d\";"),
         (

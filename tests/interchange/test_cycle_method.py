@@ -33,8 +33,15 @@ def test_a_faithful_tool_passes_and_says_what_that_leaves_open(desk, ferries, ad
     assert {name: each["unchecked"] for name, each in results.items()} == {
         "bare": ["facts"],
         "stated": [],
-        "text": ["writing text from the model"],
+        "text": [],
     }
+
+
+def test_a_tool_that_gives_back_the_text_that_it_read_does_not_pass(desk, ferries, add, quay):
+    ferries(alpha="")
+    add("echo", via="text", files={"model.sysml": "part def Shed;\n"})
+    (result,) = desk.run(tool="alpha", verb="try")
+    assert (result["outcome"], "only gave back" in result["reason"]) == ("cantTell", True)
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,16 @@ def test_faithful_tools_lose_nothing_on_any_edge(desk, ferries, quay):
     assert desk.files() == before
 
 
+def test_an_echo_is_not_lossless_and_is_in_no_mean(desk, ferries, quay):
+    quay.write_text("part def Shed;\n")
+    tools = ferries(alpha="refuses")
+    found = desk.json("interchange", quay, *tools)
+    assert (found["results"], found["mean_loss"]) == ({"echoed": 1, "refused": 1}, None)
+    assert {each["result"] for each in found["imported"]} == {"echoed", "refused"}
+    assert {each["loss"] for each in found["edges"]} == {None}
+    assert "Mean loss: none measured" in desk("interchange", quay, *tools).stdout
+
+
 @pytest.mark.parametrize(
     ("flaw", "guilty", "construct", "lost"),
     [

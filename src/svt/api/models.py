@@ -1,6 +1,8 @@
 """Use cases on a user's own models: check, reduce and explore. Nothing is recorded."""
 
+import itertools
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from svt.api.opening import has_ledger_or_trials, open_ledger
@@ -21,12 +23,14 @@ from svt.messages import note, warn
 from svt.progress import Progress
 from svt.records.tools import versions
 from svt.resources import shipped
+from svt.results.runs import Target
 from svt.results.scope import Scope
 from svt.running.models import UserModel, expanded, read_model
 from svt.running.reference import reference
 from svt.running.targets import ToolSelection, targets_for, with_builds
 from svt.specs.rules import find_rule
 from svt.toolchain.cache import cache_folder
+from svt.toolchain.errors import Unobtainable
 
 
 def ledger_or_starter(root: str | None, progress: Progress) -> Ledger:
@@ -49,9 +53,12 @@ def read_models(paths: Sequence[Path], *, each: bool) -> list[UserModel]:
     return models
 
 
+def _targets(ledger: Ledger, tools: ToolSelection) -> list[Target]:
+    return targets_for(known_tools() if ledger.root == shipped() else ledger.store, tools)
+
+
 def _ready(ledger: Ledger, tools: ToolSelection) -> ReadyTools:
-    store = known_tools() if ledger.root == shipped() else ledger.store
-    if not (ready := with_builds(targets_for(store, tools), tools)):
+    if not (ready := with_builds(_targets(ledger, tools), tools)):
         raise Refusal("no tool could be installed", "see why: svt doctor")
     return ready
 
@@ -66,16 +73,26 @@ def check_models(
     export: bool = False,
     impact: bool = False,
 ) -> list[list[Data]]:
-    """For each model, a row for each tool. `on_answer` gets each row as it arrives."""
-    ready, rows = _ready(ledger, tools), {}
+    """For each model, a row for each tool. `on_answer` gets each row as it arrives.
+
+    A tool that cannot be installed is inconclusive, so that it is never taken to accept.
+    """
+    targets, ready, missing = _targets(ledger, tools), [], []
+    for target in targets:
+        try:
+            ready += with_builds([target], replace(tools, implementations=[str(target)]))
+        except Unobtainable as error:
+            missing += [(target, m, checking.unanswered(target, m, error.message)) for m in models]
     impacts = Impacts(Scope(ledger), versions(known_tools())) if impact else None
+    rows = {}
     with warm_tools(ready, timeout, verified=True) as running:
-        for tool, model, row in checking.check(running, models, with_export=export):
-            if impacts:
-                row["may_affect"] = impacts.on(model, tool.target.version)
-            rows[tool, model.name] = row
+        answers = checking.check(running, models, with_export=export)
+        for target, model, row in itertools.chain(missing, answers):
+            row |= {"export": row.get("export")} if export else {}
+            row |= {"may_affect": impacts.on(model, target.version)} if impacts else {}
+            rows[target.version.key, model.name] = row
             on_answer(row)
-    return [[rows[tool, model.name] for tool in running] for model in models]
+    return [[rows[target.version.key, model.name] for target in targets] for model in models]
 
 
 def reduce_model(
@@ -87,7 +104,7 @@ def reduce_model(
     timeout: float,
 ) -> Reduction:
     drafts.require_empty(out)
-    name, ready = rule and find_rule(rule).name, _ready(ledger, tools)
+    name, ready = None if rule is None else find_rule(rule).name, _ready(ledger, tools)
     if len(ready) > 2:
         raise Refusal(f"name one build or two, not {len(ready)}", "write each as NAME@VERSION")
 

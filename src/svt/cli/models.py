@@ -63,7 +63,7 @@ def check(
     for model, rows in () if as_json else zip(models, answers, strict=True):
         lines = list(check_text.details(model, rows))
         print_result(*(["", f"== {model.name}"] if each and lines else []), *lines)
-        if command := check_text.reduce_command(model, rows):
+        if command := check_text.reduce_command(model, rows, chosen):
             note(f"\nhint:  to find the cause: {command}")
     exit_with(int(any(row["verdict"] != Acceptance.ACCEPTED for rows in answers for row in rows)))
 

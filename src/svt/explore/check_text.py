@@ -7,6 +7,7 @@ from typing import Any
 from svt.explore.answers import Acceptance
 from svt.explore.checking import Row
 from svt.running.models import UserModel
+from svt.running.targets import LOCAL_BUILD, ToolSelection
 from svt.text import one_line, plural, shortened
 
 _PLACES_SHOWN = {"errors": 20, "warnings": 5}
@@ -97,6 +98,7 @@ def _round_trips(row: Row, texts: dict[str, list[str]]) -> Iterator[str]:
     for trip in row["export"] or ():
         form = {"json": " as JSON", "text": " as text"}.get(trip["format"], "")
         reason = f": {shortened(trip['reason'])}" if trip["reason"] else ""
+        reason += " (the tool did not validate what it read)" if trip["unvalidated"] else ""
         yield f"{_tool(row)}, export and import{form}: {_TRIPS[trip['result']]}{reason}"
         last = None
         for change in trip["changes"][:_LINES_SHOWN]:
@@ -136,7 +138,7 @@ def _more(entries: Sequence[Any]) -> list[str]:
     return [f"  and {hidden:,} more; see --format json"] if hidden > 0 else []
 
 
-def reduce_command(model: UserModel, rows: Sequence[Row]) -> str | None:
+def reduce_command(model: UserModel, rows: Sequence[Row], tools: ToolSelection) -> str | None:
     """The command that shrinks a crash or a disagreement, if there is one."""
 
     def first(verdict: Acceptance) -> list[Row]:
@@ -146,8 +148,10 @@ def reduce_command(model: UserModel, rows: Sequence[Row]) -> str | None:
     pair = first(Acceptance.ACCEPTED) + first(Acceptance.REJECTED)
     if not (chosen := first(Acceptance.CRASHED) or (pair if len(pair) == 2 else [])):
         return None
-    paths = shlex.join(map(str, model.given))
-    tools = (shlex.quote("{implementation}@{version}".format_map(row)) for row in chosen)
-    return (
-        f"svt reduce {paths} {' '.join(f'--implementation {tool}' for tool in tools)} --out reduced"
-    )
+    words = [f"./{path}" if str(path).startswith("-") else str(path) for path in model.given]
+    for row in chosen:
+        version = "" if row["version"].startswith(LOCAL_BUILD) else f"@{row['version']}"
+        words += ["--implementation", row["implementation"] + version]
+    words += (f"--option={name}={value}" for name, value in tools.options.items())
+    words += (f"--{k}={v}" for k, v in (("binary", tools.binary), ("library", tools.library)) if v)
+    return shlex.join(["svt", "reduce", *words, "--out", "reduced"])

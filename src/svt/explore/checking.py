@@ -2,32 +2,31 @@
 
 import queue
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from svt.errors import Refusal
 from svt.explore.answers import Acceptance, ToolAnswer
-from svt.explore.round_trip import round_trips
+from svt.explore.round_trip import round_trips, trip_as_data
 from svt.explore.warm import WarmTool, WarmTools
 from svt.reports.clauses import clause_of_rule
+from svt.results.runs import Target
 from svt.running.models import UserModel
-from svt_adapters.protocol import Abilities, Diagnostic, Phase
+from svt_adapters.protocol import Diagnostic, Phase
 
 Row = dict[str, Any]
 
 
 def check(
     tools: WarmTools, models: Sequence[UserModel], *, with_export: bool
-) -> Iterator[tuple[WarmTool, UserModel, Row]]:
+) -> Iterator[tuple[Target, UserModel, Row]]:
     """Each tool goes through the models at its own pace."""
-    arrived: queue.SimpleQueue[tuple[WarmTool, UserModel, Row] | BaseException] = (
-        queue.SimpleQueue()
-    )
+    arrived: queue.SimpleQueue[tuple[Target, UserModel, Row] | BaseException] = queue.SimpleQueue()
 
     def work(tool: WarmTool) -> None:
         try:
             for model in models:
-                arrived.put((tool, model, _row(tool, model, with_export)))
+                arrived.put((tool.target, model, _row(tool, model, with_export)))
         except BaseException as error:
             arrived.put(error)
 
@@ -39,36 +38,41 @@ def check(
         yield result
 
 
+def unanswered(target: Target, model: UserModel, why: str) -> Row:
+    return _as_row(target, model, ToolAnswer(Acceptance.INCONCLUSIVE, (), why), Phase)
+
+
 def _row(tool: WarmTool, model: UserModel, with_export: bool) -> Row:
-    abilities: Abilities | None = None
     try:
-        abilities, answer = tool.abilities, tool.check(model.files)
+        phases, answer = tool.abilities.phases, tool.check(model.files)
     except Refusal as refusal:
-        answer = ToolAnswer(Acceptance.INCONCLUSIVE, (), refusal.message)
-    version, warnings = tool.target.version, [d for d in answer.diagnostics if not d.is_error]
-    row: Row = {
+        return unanswered(tool.target, model, refusal.message)
+    row = _as_row(tool.target, model, answer, phases)
+    if with_export and answer.verdict is Acceptance.ACCEPTED:
+        row["export"] = _exports(tool, model)
+    return row
+
+
+def _as_row(target: Target, model: UserModel, answer: ToolAnswer, seen: Iterable[Phase]) -> Row:
+    version, warnings = target.version, [d for d in answer.diagnostics if not d.is_error]
+    return {
         "model": model.name,
         "implementation": version.implementation,
         "version": version.short,
-        "options": tool.target.column.options,
+        "options": target.column.options,
         "verdict": answer.verdict,
         "reason": answer.reason and _in_users_files(answer.reason, model),
-        "unchecked": [phase for phase in Phase if abilities and phase not in abilities.phases],
+        "unchecked": [phase for phase in Phase if phase not in seen],
         "errors": [_diagnostic(error, model) for error in answer.errors],
         "warnings": [_diagnostic(warning, model) for warning in warnings],
     }
-    if with_export:
-        row["export"] = _exports(tool, model) if answer.verdict is Acceptance.ACCEPTED else None
-    return row
 
 
 def _exports(tool: WarmTool, model: UserModel) -> list[Row]:
     try:
         trips = round_trips(tool, model)
     except Refusal as refusal:
-        return [
-            {"format": None, "result": "inconclusive", "reason": refusal.message, "changes": []}
-        ]
+        trips = [{"format": None} | trip_as_data("inconclusive", refusal.message)]
     return [t | {"reason": t["reason"] and _in_users_files(t["reason"], model)} for t in trips]
 
 

@@ -1,5 +1,6 @@
 """Writes a reduced model as a folder: its files, a draft case, and a page on what is known."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,11 @@ def require_empty(folder: Path) -> None:
     atomic.require_distinct({"--out": folder})
     if folder.exists() and any(folder.iterdir()):
         raise Refusal(f"--out {folder} is not empty", "name a new folder")
+    home = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not (home.is_dir() and os.access(home, os.W_OK)):
+        raise Refusal(
+            f"--out {folder} cannot be written: {home} is no folder that you may write to"
+        )
 
 
 def nearest_as_data(

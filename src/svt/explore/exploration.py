@@ -48,8 +48,8 @@ class Exploration:
         """The summary, and what stopped it early, if anything did. Findings are written anyway."""
         stop, answers = None, list[Mapping[str, Diagnostic]]()
         with warm_tools(ready, timeout, verified=False) as tools:
-            tools.each(lambda tool: tool.abilities)
             search = Search(tools, self.seed, self.limit)
+            search.each(lambda tool: tool.abilities)
             strands = [search.sentences(self.grammars)] if self.grammars else []
             strands += [search.rewrites(self.models, self.library)] if self.models else []
             try:
@@ -59,8 +59,9 @@ class Exploration:
         findings = sorted(
             search.causes.findings, key=lambda f: (f.is_rewrite, f.origin, *f.files.values())
         )
+        left = [(target, builds) for target, builds in ready if str(target) not in search.dropped]
         try:
-            answers += () if stop else _confirmed(findings, ready, timeout, progress)
+            answers += () if stop else _confirmed(findings, left, timeout, progress)
         except (KeyboardInterrupt, SvtError) as error:
             stop = error
         numbered = enumerate(itertools.zip_longest(findings, answers), 1)
@@ -72,8 +73,14 @@ class Exploration:
             }
             for suffix, grammar in self.grammars.items()
         }
-        tried = {kind: search.tried[kind] for kind in ("sentences", "rewrites")}
-        return {"seed": self.seed, **tried, "productions": productions, "findings": rows}, stop
+        return {
+            "seed": self.seed,
+            **{kind: search.tried[kind] for kind in ("sentences", "rewrites", "rewrites_skipped")},
+            "productions": productions,
+            "unanswered": dict(+search.unanswered),
+            "dropped": search.dropped,
+            "findings": rows,
+        }, stop
 
     def _write(self, number: int, finding: Finding, fresh: Mapping[str, Diagnostic] | None) -> Row:
         files, more, probe = plainly_named(finding.files), {}, finding.probe
@@ -95,7 +102,7 @@ class Exploration:
             "files": {file: content.decode() for file, content in files.items()},
             "count": finding.count,
             "reduced": finding.is_reduced,
-            "confirmed": bool(fresh and any(fresh[tool].is_error for tool in finding.complaints)),
+            "confirmed": finding.shows_in(fresh or {}),
             "found_on": [tool for tool, said in answers.items() if said.is_error],
             "answers": {tool: said.message for tool, said in answers.items()},
             "notes": notes,

@@ -47,3 +47,8 @@ def exploration_lines(data: Row) -> Iterator[str]:
     ]
     for notation, counts in data["productions"].items():
         yield f"{notation}: {counts['tried']} of {counts['reachable']} reachable productions tried"
+    if data["rewrites_skipped"]:
+        yield f"{plural(data['rewrites_skipped'], 'rewrite')} skipped: no tool accepts the original"
+    for tool, count in data["unanswered"].items():
+        yield f"{tool} gave {plural(count, 'inconclusive answer')}"
+    yield from (f"{tool} was left out: {shortened(why)}" for tool, why in data["dropped"].items())

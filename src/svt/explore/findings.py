@@ -1,10 +1,10 @@
 """What an exploration has found, merged by cause."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from svt.explore.answers import CRASH, kind_of
+from svt.explore.answers import CRASH, Complaint, kind_of
 from svt.explore.constructs import SPELLINGS, kinds_in
 from svt.explore.source import KINDS, VISIBILITIES, Files, Source, suffix_of
 from svt.explore.warm import WarmTool
@@ -38,6 +38,14 @@ class Finding:
     count: int = 1
     variants: list[Files] = field(default_factory=list)
     """Other reduced models that were merged into it."""
+
+    def shows_in(self, answers: Mapping[str, Diagnostic]) -> bool:
+        """Whether some tool that complained does so again, in the same way."""
+        return any(
+            Complaint(said, self.files).is_among([answers[tool]], self.files)
+            for tool, said in self.complaints.items()
+            if tool in answers
+        )
 
 
 class Causes:

@@ -13,7 +13,8 @@ from svt.methods.cycle.trips import Reader
 from svt.methods.exports import cannot_export
 from svt_adapters.protocol import Crashed, Declined, Diagnostic, Exported, Observation
 
-_EXPORT = "export"
+UNANSWERED, NOT_ASKED, _EXPORT = "unanswered", "not asked", "export"
+"""The codes of what a probe reports besides a tool's own diagnostics."""
 
 
 def parse_probe(tool: WarmTool, files: Files) -> Diagnostic:
@@ -23,7 +24,7 @@ def parse_probe(tool: WarmTool, files: Files) -> Diagnostic:
 
 def _complaint(answer: ToolAnswer) -> Diagnostic | None:
     if answer.verdict is Acceptance.INCONCLUSIVE:
-        return Diagnostic(False, str(answer))
+        return Diagnostic(False, str(answer), code=UNANSWERED)
     return next(iter(answer.complaints), None)
 
 
@@ -36,9 +37,10 @@ class RewriteProbe:
         return self.rewrite.of(files, self.library)
 
     def __call__(self, tool: WarmTool, files: Files) -> Diagnostic:
-        after = self.rewritten(files)
-        if not after or tool.check(files).verdict is not Acceptance.ACCEPTED:
-            return Diagnostic(False, "it does not accept the original")
+        if not (after := self.rewritten(files)):
+            return Diagnostic(False, "there is nothing to rewrite", code=NOT_ASKED)
+        if (original := tool.check(files)).verdict is not Acceptance.ACCEPTED:
+            return Diagnostic(False, f"the original is {original}", code=NOT_ASKED)
         if complaint := _complaint(tool.check(after)):
             return complaint
         if cannot_export(tool.abilities):

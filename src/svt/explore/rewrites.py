@@ -8,23 +8,24 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
+from svt.explore.constructs import SPELLINGS
 from svt.explore.source import VISIBILITIES, Files, Member, Source, can_touch, suffix_of, word_set
 
 RENAMED = re.compile(r"[_ ]r7q")
 """What a renaming appends to a name. It is taken out of an export before that is compared."""
-_SYMBOLS = {
-    **dict.fromkeys(("specializes", "subsets"), ":>"),
-    "redefines": ":>>",
-    "references": "::>",
-    "crosses": "=>",
-    "conjugates": "~",
-}
 _KEYWORDS = {":>>": "redefines", "::>": "references", "=>": "crosses"}
 _TYPE_KEYWORDS = word_set(
     "assoc behavior class classifier datatype def function interaction metaclass predicate struct "
     "subclassifier subtype type"
 )
+# A name after one of these is never being declared.
 _BEFORE_REFERENCE = word_set(": :> :: by import specializes")
+# SysML uses it in a metadata usage, but does not reserve it.
+_UNRESERVED_KEYWORD = "typed"
+# An expression that reads one of these, as a filter may, depends on how elements are named.
+_NAME_PROPERTIES = word_set(
+    "declaredName declaredShortName memberName memberShortName name qualifiedName shortName"
+)
 
 
 class Rewrite(NamedTuple):
@@ -47,7 +48,8 @@ def _renaming(pattern: str) -> Callable[[Source, Collection[str]], Source]:
         declared = {source.words[index].name or "" for index in source.declarations}
         own = {n for n in declared if n.isascii() and n.isidentifier() and n not in library}
         own -= {name[1:] for name in source.names if name.startswith("~")}
-        if any(RENAMED.search(word.text) for word in source.words):
+        own -= {_UNRESERVED_KEYWORD}
+        if source.names & _NAME_PROPERTIES or any(RENAMED.search(w.text) for w in source.words):
             return source
         words = enumerate(source.words)
         return source.edited(
@@ -58,8 +60,11 @@ def _renaming(pattern: str) -> Callable[[Source, Collection[str]], Source]:
 
 
 def _quote(source: Source, _library: Collection[str]) -> Source:
-    """SysML uses `typed` as a keyword without reserving it."""
-    words = ((i, w) for i, w in enumerate(source.words) if w.name == w.text and w.text != "typed")
+    words = (
+        (index, word)
+        for index, word in enumerate(source.words)
+        if word.name == word.text and word.text != _UNRESERVED_KEYWORD
+    )
     return source.edited({index: f"'{word.text}'" for index, word in words})
 
 
@@ -96,14 +101,9 @@ def _unique_paths(source: Source, library: Collection[str]) -> Iterator[tuple[st
 def _use_symbols(source: Source, _library: Collection[str]) -> Source:
     edit = {}
     for index, word in enumerate(source.words):
-        if word.text in _SYMBOLS and word.name is None:
-            edit[index] = _SYMBOLS[word.text]
-        elif (
-            word.text in ("typed", "defined")
-            and word.name is None
-            and source.text(index + 1) == "by"
-        ):
-            edit |= {index: ":", index + 1: ""}
+        if word.text in SPELLINGS and word.name is None:
+            edit[index] = SPELLINGS[word.text]
+            edit |= {index + 1: ""} if source.text(index + 1) == "by" else {}
     return source.edited(edit)
 
 
@@ -121,17 +121,17 @@ def _use_keywords(source: Source, _library: Collection[str]) -> Source:
     return source.edited(edit)
 
 
-def _are_roots_packages(source: Source) -> bool:
+def _are_roots_packages(source: Source, library: Collection[str]) -> bool:
     """Whether every top-level member is a public package, with a name of its own."""
     roots = [member for member in source.members if not member.owner]
     names = [source.words[i].name for i, m in source.declarations.items() if not m.owner]
     are_packages = all(source.text(member.start) in ("package", "library") for member in roots)
-    return are_packages and len(set(names)) == len(names) >= len(roots)
+    return are_packages and len({n for n in names if n not in library}) == len(names) >= len(roots)
 
 
-def _split_files(source: Source, _library: Collection[str]) -> Source:
+def _split_files(source: Source, library: Collection[str]) -> Source:
     roots = [member for member in source.members if not member.owner]
-    if len(roots) == len(source.endings) or not _are_roots_packages(source):
+    if len(roots) == len(source.endings) or not _are_roots_packages(source, library):
         return source
     words = (
         source.words[index]._replace(
@@ -143,8 +143,8 @@ def _split_files(source: Source, _library: Collection[str]) -> Source:
     return Source(tuple(words))
 
 
-def _reverse_files(source: Source, _library: Collection[str]) -> Source:
-    if len(source.endings) < 2 or not _are_roots_packages(source):
+def _reverse_files(source: Source, library: Collection[str]) -> Source:
+    if len(source.endings) < 2 or not _are_roots_packages(source, library):
         return source
     names = {
         file: f"file-{n:03}{suffix_of(file)}"

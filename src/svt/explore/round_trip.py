@@ -1,10 +1,11 @@
 """Whether a model survives one tool's own export and import, and what is lost where."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from svt.explore.source import Member, Source
+from svt.explore.source import Member, Source, Word
 from svt.explore.warm import WarmTool
 from svt.methods.cycle.carrying import can_start, carry, stops_of
 from svt.methods.cycle.loss import FactChange
@@ -20,25 +21,24 @@ def round_trips(tool: WarmTool, model: UserModel) -> list[dict[str, Any]]:
     return [{"format": form, **_trip(tool, model, form)} for form in sorted(tool.abilities.exports)]
 
 
+def trip_as_data(result: str, reason: str | None = None) -> dict[str, Any]:
+    return {"result": result, "reason": reason, "unvalidated": False, "changes": []}
+
+
 def _trip(tool: WarmTool, model: UserModel, form: Format) -> dict[str, Any]:
     if form not in tool.abilities.imports or not can_start(tool.abilities):
-        return {"result": "unsupported", "reason": None, "changes": []}
-    steps = carry(model.files, [tool, tool], [form])
-    stops = stops_of(steps)
+        return trip_as_data("unsupported")
+    stops = stops_of(carry(model.files, [tool, tool], [form]))
     result = follow(stops, Reader([stop.json for stop in stops]))
     if isinstance(result, Halt):
-        return {
-            "result": result.word,
-            "reason": getattr(result.observation, "reason", ""),
-            "changes": [],
-        }
-    source, changes = Source.of(model.files), []
-    for subject, words in _in_plain_words(result.changes):
-        word = (member := _member_named(source, subject)) and source.words[member.start]
+        return trip_as_data(result.word, getattr(result.observation, "reason", ""))
+    places, changes = _Places(Source.of(model.files)), []
+    for subject, message in _in_plain_words(result.changes):
+        word = places.start_of(subject)
         file, line = (str(model.paths[word.file]), word.line) if word else (None, None)
-        changes.append({"file": file, "line": line, "message": words})
+        changes.append({"file": file, "line": line, "message": message})
     changes.sort(key=lambda change: (change["file"] or "", change["line"] or 0))
-    return {"result": result.word, "reason": None, "changes": changes}
+    return trip_as_data(result.word) | {"unvalidated": bool(result.unvalidated), "changes": changes}
 
 
 def _in_plain_words(changes: Sequence[FactChange]) -> Iterator[tuple[str, str]]:
@@ -62,26 +62,33 @@ def _in_plain_words(changes: Sequence[FactChange]) -> Iterator[tuple[str, str]]:
             yield subject, f"{subject} {'loses' if old else 'gains'} the {aspect} {old or new}"
 
 
-def _member_named(source: Source, subject: str) -> Member | None:
-    """The member that a fact's subject stands for, or else its nearest owner that can be found."""
-    found, among = None, [member for member in source.members if not member.owner]
-    for segment in _SEGMENT.findall(subject):
-        declaring = {
-            m for i, m in source.declarations.items() if source.words[i].name == segment.strip("'")
-        }
-        fitting = [member for member in among if member in declaring] or _alike(
-            source, among, segment
-        )
-        if not fitting:
-            break
-        found, among = fitting[0], [child for member in fitting for child in member.children]
-    return found
+class _Places:
+    """Finds in the text the element that a fact's subject names."""
 
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._named = {(m.owner, source.words[i].name): m for i, m in source.declarations.items()}
+        self._unnamed: dict[Member | None, list[Member]] = defaultdict(list)
+        named = set(self._named.values())
+        for member in (member for member in source.members if member not in named):
+            self._unnamed[member.owner].append(member)
 
-def _alike(source: Source, among: Sequence[Member], segment: str) -> list[Member]:
-    """An unnamed element is `@Metaclass(what it refers to)`. Only a single best match counts."""
-    metaclass, _, marks = segment.partition("#")[0].partition("(")
-    clues = {*re.findall(r"\w+", marks), *map(str.lower, re.findall("[A-Z][a-z]+", metaclass))}
-    scores = [len(clues.intersection(source.texts(member.head))) for member in among]
-    best = max(scores, default=0)
-    return [among[scores.index(best)]] if best and scores.count(best) == 1 else []
+    def start_of(self, subject: str) -> Word | None:
+        """The first word of its member, or else of its nearest owner that can be found."""
+        found = None
+        for segment in _SEGMENT.findall(subject):
+            if not (
+                inner := self._named.get((found, segment.strip("'"))) or self._alike(found, segment)
+            ):
+                break
+            found = inner
+        return self._source.words[found.start] if found else None
+
+    def _alike(self, owner: Member | None, segment: str) -> Member | None:
+        """An unnamed element is `@Metaclass(what it refers to)`. Only one best match counts."""
+        metaclass, _, marks = segment.partition("#")[0].partition("(")
+        clues = {*re.findall(r"\w+", marks), *map(str.lower, re.findall("[A-Z][a-z]+", metaclass))}
+        among = self._unnamed[owner]
+        scores = [len(clues.intersection(self._source.texts(member.head))) for member in among]
+        best = max(scores, default=0)
+        return among[scores.index(best)] if best and scores.count(best) == 1 else None

@@ -14,7 +14,14 @@ from svt.records.base import Key
 from svt.results.runs import Target
 from svt.running.session import ToolSession, verifying_each_answer
 from svt.toolchain.build import Build
-from svt_adapters.protocol import CONVERT, STRUCTURAL_CHECK, Abilities, Format, Request
+from svt_adapters.protocol import (
+    CONVERT,
+    STRUCTURAL_CHECK,
+    Abilities,
+    Format,
+    Inconclusive,
+    Request,
+)
 
 ReadyTools: TypeAlias = Sequence[tuple[Target, Mapping[Key, Build]]]
 T = TypeVar("T")
@@ -24,7 +31,7 @@ class WarmTool:
     """Controls follow each answer only if `verified`. Other answers may guide a search, no more."""
 
     def __init__(self, target: Target, build: Build, timeout: float, *, verified: bool) -> None:
-        self.target, self.calls = target, 0
+        self.target, self.calls, self.timeouts = target, 0, 0
         self.session = ToolSession(target, build, timeout, frozenset({STRUCTURAL_CHECK}))
         self.session.verifies_each_answer = verified
         self._verifications: dict[int, Verification | None] = {}
@@ -43,6 +50,7 @@ class WarmTool:
             return self.session.ask(role, request, files)
         step = self.session.probe(role, request, files)
         self._verifications[id(step.verification)] = step.verification
+        self.timeouts += step.interrupted and isinstance(step.observation, Inconclusive)
         return [step]
 
     def verified(self, work: Callable[[], T]) -> T:
@@ -72,7 +80,7 @@ class WarmTools(list[WarmTool]):
 
     def __init__(self, tools: Iterable[WarmTool]) -> None:
         super().__init__(tools)
-        self.pool = ThreadPoolExecutor(len(self))
+        self.pool = ThreadPoolExecutor(len(self) or 1)
 
     def each(self, work: Callable[[WarmTool], T]) -> list[T]:
         return list(self.pool.map(work, self))

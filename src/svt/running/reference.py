@@ -99,7 +99,8 @@ class ShippedReference:
     def library_names(self) -> frozenset[str]:
         """Every name in the text of the standard library, declared or not."""
         folder = cache.provide(self._package, offline=self._offline).library
-        texts = (decode(path.read_bytes()) for path in (folder.rglob("*.*ml") if folder else ()))
+        assert folder, "the package that holds the metamodel also holds the library"
+        texts = (decode(path.read_bytes()) for path in folder.rglob("*.*ml"))
         return frozenset(token.name for text in texts for token in scan(text) if token.name)
 
     def _library(self) -> "LibraryExport":

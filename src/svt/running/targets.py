@@ -32,6 +32,8 @@ from svt_adapters.plugin import BuildRequest
 from svt_adapters.tools import BUILT_IN
 
 ALL = "all"
+LOCAL_BUILD = "build-"
+"""Starts the label of a build that no version pins."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,7 +129,7 @@ def _as_found(name: str, tools: ToolSelection, known: list[PinnedVersion]) -> Pi
     for version in known:
         if digests.tool in version.artifacts and digests.library in (version.libraries or [None]):
             return version
-    label = f"build-{digests.tool[:12]}"
+    label = LOCAL_BUILD + digests.tool[:12]
     key = f"{label}-{name}-{(digests.library or '')[:12]}"
     return PinnedVersion(key, name, None, label, artifacts=(digests.tool,))
 
