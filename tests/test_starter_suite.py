@@ -48,9 +48,11 @@ def short(case_id):
 
 
 def explained_failures(tool):
-    """The cases that the suite's page lists as uncontested failures of a tool."""
+    """The cases that the suite's page, or that of the findings, lists as failures of a tool."""
     rows = re.findall(rf"(?m)^\| (.+?) \| {tool} \|", section("Uncontested failures"))
-    return set(re.findall(r"`(.+?)`", " ".join(rows)))
+    findings = (CHECKOUT / "docs" / "findings.md").read_text(encoding="utf-8")
+    rows += re.findall(rf"(?m)^\| .+? \| {tool}[^|]* \|[^|]+\|[^|]+\| (.+) \|$", findings)
+    return set(map(short, re.findall(r"`(.+?)`", " ".join(rows))))
 
 
 def outcome_counts(text):
