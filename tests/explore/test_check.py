@@ -1,5 +1,6 @@
 """`svt check`, as an engineer with a folder of models uses it."""
 
+import csv
 import json
 import os
 import shlex
@@ -8,6 +9,10 @@ from pathlib import Path
 import pytest
 
 from desk import UNRESOLVED, VALID
+from svt.ledger.ledger import Ledger
+from svt.resources import shipped
+from svt.results.scope import Scope
+from svt.toolchain.cache import cache_folder
 
 MINI, BOTH = ("--implementation", "mini"), ("--implementation", "mini", "--implementation", "picky")
 OPENSYSML = ("--implementation", "opensysml@0.11.0")
@@ -186,3 +191,33 @@ def test_impact_uses_the_ledgers_own_results(desk, tmp_path):
         "failure",
         2,
     )
+
+
+def test_impact_on_a_large_model_leads_with_the_case_that_gives_its_error(
+    user, vehicle, real_build
+):
+    real_build("opensysml", "0.11.0")
+    (row,) = user.lines("check", vehicle, "--impact", *OPENSYSML, exits=1)
+    first = row["may_affect"][0]
+    assert (first["testcase"], first["same_error"]) == (
+        "colliding-imports-reference-rejected",
+        True,
+    )
+
+
+def test_the_shipped_results_are_of_todays_claims():
+    with Ledger(shipped(), state=cache_folder() / "starter" / ".svt") as ledger:
+        digests = {summary.id: summary.digest[:12] for summary in Scope(ledger).live}
+    with shipped("sources", "known-results.csv").open(encoding="utf-8", newline="") as file:
+        known = {(row["testcase"], row["claim"]) for row in csv.DictReader(file)}
+    assert set() < known <= digests.items(), "run: make results PARTS=known"
+
+
+@pytest.mark.xdist_group("pilot")
+def test_the_readme_shows_what_the_three_real_tools_say(user, real_build):
+    for tool in ("opensysml", "pilot-implementation", "sysml-toolkit-sdk"):
+        real_build(tool)
+    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
+    shown = readme.partition("$ svt check crates.sysml\n")[2].partition("```")[0]
+    printed = user("check", write("crates.sysml", "part def Crate :> Crate;\n"), exits=1).stdout
+    assert sorted(printed.splitlines()) == sorted(shown.splitlines())

@@ -32,6 +32,8 @@ from svt.specs.rules import find_rule
 from svt.toolchain.cache import cache_folder
 from svt.toolchain.errors import Unobtainable
 
+_ERRORS_COMPARED = 5
+
 
 def ledger_or_starter(root: str | None, progress: Progress) -> Ledger:
     """The starter suite's index goes in the cache, so nothing is left among the user's models."""
@@ -89,7 +91,9 @@ def check_models(
         answers = checking.check(running, models, with_export=export)
         for target, model, row in itertools.chain(missing, answers):
             row |= {"export": row.get("export")} if export else {}
-            row |= {"may_affect": impacts.on(model, target.version)} if impacts else {}
+            if impacts:
+                errors = [error["message"] for error in row["errors"][:_ERRORS_COMPARED]]
+                row["may_affect"] = impacts.on(model, target.version, errors)
             rows[target.version.key, model.name] = row
             on_answer(row)
     return [[rows[target.version.key, model.name] for target in targets] for model in models]

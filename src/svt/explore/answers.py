@@ -67,12 +67,15 @@ class ToolAnswer(NamedTuple):
         return f"{self.verdict}: {detail}" if detail else str(self.verdict)
 
 
-def kind_of(diagnostic: Diagnostic, names: Collection[str]) -> tuple[object, ...]:
-    """All of a diagnostic but its place, its numbers and the words of the model's `names`."""
+def wording(message: str, names: Collection[str]) -> list[str]:
+    """Its words, without its advice, its numbers and the words of the model's `names`."""
     own = {word for name in names for word in _WORD.findall(name)}
-    message = _ADVICE.split(diagnostic.message.replace(diagnostic.file or "\0", ""))[0]
-    words = [word for word in _WORD.findall(message) if word not in own]
-    return diagnostic.phase, diagnostic.code, *words
+    return [word for word in _WORD.findall(_ADVICE.split(message)[0]) if word not in own]
+
+
+def kind_of(diagnostic: Diagnostic, names: Collection[str]) -> tuple[object, ...]:
+    message = diagnostic.message.replace(diagnostic.file or "\0", "")
+    return diagnostic.phase, diagnostic.code, *wording(message, names)
 
 
 class Complaint:

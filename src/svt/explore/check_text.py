@@ -120,8 +120,9 @@ def _impacts(row: Row) -> Iterator[str]:
         return
     yield f"{_tool(row)}, may affect this model (most specific first):"
     for entry in row["may_affect"][:_LINES_SHOWN]:
-        contested = " (contested)" if entry["contested"] else ""
-        yield f"  {entry['testcase']}{contested}: {shortened(entry['description'])}"
+        marks = " (the same error)" if entry["same_error"] else ""
+        marks += " (contested)" if entry["contested"] else ""
+        yield f"  {entry['testcase']}{marks}: {shortened(entry['description'])}"
         for event in entry["events"]:
             what = _EVENTS.get(event["kind"], "changed between {from} and {version}").format_map(
                 event

@@ -2,11 +2,14 @@
 
 import csv
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from svt.explore.answers import wording
 from svt.explore.constructs import constructs_of
 from svt.explore.nearest import CaseIndex, CaseModel
+from svt.explore.source import Source
+from svt.methods.structural.method import WRONGLY_REJECTED
 from svt.records.base import Key, id_in
 from svt.records.changes import change
 from svt.records.judgement import Outcome
@@ -53,11 +56,14 @@ class Impacts:
                         _Known(Cell(claim.key, Column(build), *said), "shipped trial"),
                     )
 
-    def on(self, model: UserModel, build: PinnedVersion) -> list[dict[str, Any]] | None:
-        """Most specific first. None if no result of this build is known."""
+    def on(
+        self, model: UserModel, build: PinnedVersion, errors: Sequence[str]
+    ) -> list[dict[str, Any]] | None:
+        """Most specific first, given the build's `errors` on it. None if nothing is known."""
         if all(key != build.key for _, key in self._results):
             return None
         index, own, found = self._index, constructs_of(model.files), []
+        own_names = Source.of(model.files).names
         for case in index.cases:
             shared = sorted(own.keys() & case.constructs, key=lambda c: (-index.rarity(c), c))
             share = index.weight(shared) / (index.weight(case.constructs) or 1)
@@ -66,8 +72,15 @@ class Impacts:
                     {"construct": c, "file": str(model.paths[own[c].file]), "line": own[c].line}
                     for c in shared[:_CONSTRUCTS_NAMED]
                 ]
-                found.append((share**4 * index.weight(shared), _entry(case, events, places)))
-        return [entry for _, entry in sorted(found, key=lambda pair: -pair[0])]
+                names = own_names | Source.of(case.files).names
+                is_same = any(
+                    _quotes(e["reason"], error, names) for e in events for error in errors
+                )
+                # The tool refused that case's valid model, and does not refuse this one so.
+                is_spared = all(e["reason"].startswith(WRONGLY_REJECTED) for e in events)
+                rank = (is_same, not is_spared, share**4 * index.weight(shared))
+                found.append((rank, _entry(case, events, places) | {"same_error": is_same}))
+        return [entry for _, entry in sorted(found, key=lambda pair: pair[0], reverse=True)]
 
     def _events(self, case: CaseModel, build: PinnedVersion) -> Iterator[dict[str, Any]]:
         """Its failure on this build, and each change from one version of the tool to the next."""
@@ -84,6 +97,11 @@ class Impacts:
             is_comparable = Outcome.INAPPLICABLE not in (before.cell.outcome, after.cell.outcome)
             if is_comparable and before.cell.actual != after.cell.actual:
                 yield _event(str(change(before.cell, after.cell)), old, new, after)
+
+
+def _quotes(reason: str, error: str, names: Collection[str]) -> bool:
+    words = " ".join(wording(error, names))
+    return bool(words) and words in " ".join(wording(reason, names))
 
 
 def _event(

@@ -19,6 +19,7 @@ from svt.records.inputs import CaseInput
 from svt.records.judgement import CLEAN, VIOLATED, Judgement, Outcome, Place
 from svt_adapters.protocol import STRUCTURAL_CHECK, Abilities, Checked, Input, Phase, Request
 
+WRONGLY_REJECTED = "it rejected the model: "
 _SPELLINGS = {CLEAN: "accepted", VIOLATED: "rejected"}
 """The stored word for each verdict, and the one that people are shown."""
 _FAULTS = {
@@ -106,7 +107,7 @@ class StructuralCheck(Method):
         if case.expected == VIOLATED:
             return judge_rejection(claim, observations.abilities, model, observations.twin)
         if error := next((d for d in model.diagnostics if d.is_error), None):
-            failure = Judgement(Outcome.FAILED, VIOLATED, f"it rejected the model: {error.message}")
+            failure = Judgement(Outcome.FAILED, VIOLATED, WRONGLY_REJECTED + error.message)
             return optional_declined(failure) if case.optional else failure
         if case.expected != CLEAN:
             return compared(False, case.expected, CLEAN)
