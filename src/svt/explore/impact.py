@@ -39,9 +39,8 @@ class Impacts:
         for source, each in (("trial", Scope(scope.ledger, trial=True)), ("recorded", scope)):
             self._builds |= {label.version.key: label.version for label in each.tested}
             for (case, column), cell in each.cells.items():
-                self._results |= (
-                    {} if column.options else {(case, column.version): _Known(cell, source)}
-                )
+                if not column.options:
+                    self._results[case, column.version] = _Known(cell, source)
 
     def _shipped(self, builds: Mapping[str, Key]) -> Iterator[tuple[tuple[Key, Key], _Known]]:
         """A result counts only while its claim is unchanged."""
@@ -51,10 +50,8 @@ class Impacts:
                 claim, build = claims.get(row["testcase"]), builds.get(row["build"])
                 if claim and build and claim.digest.startswith(row["claim"]):
                     said = (row["outcome"], row["actual"] or None, row["reason"])
-                    yield (
-                        (claim.key, build),
-                        _Known(Cell(claim.key, Column(build), *said), "shipped trial"),
-                    )
+                    cell = Cell(claim.key, Column(build), *said)
+                    yield (claim.key, build), _Known(cell, "shipped trial")
 
     def on(
         self, model: UserModel, build: PinnedVersion, errors: Sequence[str]

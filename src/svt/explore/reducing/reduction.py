@@ -1,6 +1,6 @@
 """One reduction on real tools: find the symptom, shrink the model, and confirm the result."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ from svt.explore.nearest import CaseIndex
 from svt.explore.reducing.reducer import Reducer
 from svt.explore.reducing.symptoms import Symptom
 from svt.explore.source import Files, Source, suffix_of
-from svt.explore.warm import ReadyTools, WarmTool, WarmTools, warm_tools
+from svt.explore.warm import ReadyTools, WarmTools, warm_tools
 from svt.progress import Progress
 
 # So many of the nearest cases are tried, to see which of them show the same symptom.
@@ -59,7 +59,8 @@ def reduce(
         if not stop:
             with warm_tools(ready, timeout, verified=True) as fresh:
                 fresh.each(lambda tool: tool.abilities)
-                is_confirmed, answers = confirm(symptom, fresh, best)
+                answers = dict(zip(map(str, fresh), symptom.describe(fresh, best), strict=True))
+                is_confirmed = symptom.holds(fresh, best)
     except (KeyboardInterrupt, SvtError) as error:
         stop = error
     cases = [
@@ -77,14 +78,6 @@ def reduce(
         **nearest_as_data(cases, alike, symptom.rules),
     }
     return Reduction(best, finding, stop)
-
-
-def confirm(
-    symptom: Symptom, tools: Sequence[WarmTool], files: Files
-) -> tuple[bool, dict[str, str]]:
-    """Whether the symptom shows, and what each tool does."""
-    said = zip(map(str, tools), symptom.describe(tools, files), strict=True)
-    return symptom.holds(tools, files), dict(said)
 
 
 def plainly_named(files: Files) -> Files:
