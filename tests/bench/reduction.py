@@ -10,7 +10,7 @@ import picire
 from svt.claims.registering import known_tools
 from svt.explore.reducing.reducer import Reducer
 from svt.explore.reducing.symptoms import disagreement
-from svt.explore.source import Source
+from svt.explore.source import ModelText
 from svt.explore.warm import warm_tools
 from svt.running.models import read_model
 from svt.running.targets import ToolSelection, targets_for, with_builds
@@ -62,7 +62,7 @@ def with_picire(files, predicate, _places):
         return "".join(atoms[i] for i in reducer(list(range(len(atoms)))))
 
     text = reduced(content.decode().splitlines(keepends=True))
-    words = Source.of({name: text.encode()}).words
+    words = ModelText.of({name: text.encode()}).words
     return {name: reduced([(word.gap and " ") + word.text for word in words]).encode()}
 
 
@@ -85,9 +85,9 @@ def measure(path, builds, reducers=(with_svt, with_picire)):
             except Stopped as stopped:
                 best, is_finished = stopped.args[0], False
             calls = sum(tool.calls for tool in tools) - before
-            results.append(Reduced(len(Source.of(best)), calls, is_finished, best))
+            results.append(Reduced(len(ModelText.of(best)), calls, is_finished, best))
             assert symptom.holds(tools, best)
-    return len(Source.of(files)), results
+    return len(ModelText.of(files)), results
 
 
 def rows(release):

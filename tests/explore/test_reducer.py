@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from svt.explore.answers import Complaint
 from svt.explore.reducing.reducer import Reducer
-from svt.explore.source import Source
+from svt.explore.source import ModelText
 from svt_adapters.protocol import Diagnostic, Phase
 
 PIECES = "part def a b 'c d' { } ; : :: :> = ( ) [ ] . , 1 1e-3 * ** => / /*c*/ //n\n \"s\" \n"
@@ -16,7 +16,7 @@ soup = st.lists(st.sampled_from([*PIECES.split(" "), " ", " "]), max_size=30).ma
 
 
 def words(files):
-    return " ".join(word.text for word in Source.of(files).words)
+    return " ".join(word.text for word in ModelText.of(files).words)
 
 
 def reduced(predicate, places=(), **texts):
@@ -32,7 +32,7 @@ def reduced(predicate, places=(), **texts):
 
 @given(soup)
 def test_any_text_is_written_back_as_it_was_and_tidied_to_the_same_words(text):
-    source = Source.of(files := {"m.sysml": text.encode()})
+    source = ModelText.of(files := {"m.sysml": text.encode()})
     assert source.files() == (files if source.words else {})
     assert words(source.tidied().files()) == words(files)
     assert sorted(i for m in source.members for i in m.head + m.braces) == list(range(len(source)))
@@ -44,7 +44,7 @@ def test_the_result_always_satisfies_the_predicate_and_never_grows(before, after
     text = f"{before}\nneedle\n{after}"
     best, calls = reduced(lambda text: "needle" in text, m=text)
     assert b"needle" in best["m.sysml"]
-    assert len(Source.of(best)) <= len(Source.of({"m.sysml": text.encode()}))
+    assert len(ModelText.of(best)) <= len(ModelText.of({"m.sysml": text.encode()}))
     assert len(calls) == len({repr(call) for call in calls})
 
 

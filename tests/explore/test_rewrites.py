@@ -5,7 +5,7 @@ import pytest
 from svt.explore.grammar.parsing import GrammarParser
 from svt.explore.grammar.reading import read_grammars
 from svt.explore.rewrites import REWRITES
-from svt.explore.source import Source, suffix_of
+from svt.explore.source import ModelText, suffix_of
 from svt.running.reference import reference
 
 BY_NAME = {rewrite.name: rewrite for rewrite in REWRITES}
@@ -76,7 +76,9 @@ def test_a_rewrite_applies_only_where_it_is_safe(name, before, after):
 def test_a_new_layout_keeps_every_token_and_number(rewrite):
     files = {"m.sysml": b"attribute a : > b = 1.5e-3 * * 2 / /* c */ x . y::z;"}
     rewritten = rewrite.of(files, LIBRARY)
-    assert [w.text for w in Source.of(rewritten).words] == [w.text for w in Source.of(files).words]
+    assert [w.text for w in ModelText.of(rewritten).words] == [
+        w.text for w in ModelText.of(files).words
+    ]
     assert b"1.5e-3" in rewritten["m.sysml"]
 
 

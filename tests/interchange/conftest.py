@@ -9,13 +9,10 @@ FERRY = Path(__file__).with_name("ferry.py")
 
 @pytest.fixture
 def quay(tmp_path):
-    """A model of 14 facts: 5 kinds, 5 owners, a typing, two multiplicities and a value.
-
-    Its note shows that a tool wrote the text anew.
-    """
+    """A model of 14 facts: 5 kinds, 5 owners, a typing, two multiplicities and a value."""
     path = tmp_path / "quay.sysml"
     path.write_text(
-        "// Cranes.\npackage Quay {\n"
+        "package Quay {\n"
         "    part def Crane {\n"
         "        attribute reach [1] = 30;\n"
         "    }\n"

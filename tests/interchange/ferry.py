@@ -140,7 +140,9 @@ def convert(name, text, export):
         writer = elements[0]["@id"].partition(".")[0]
         model = flawed(model, "reads-json", f"reads-json-from-{writer}")
     model = flawed(model, f"writes-{export}")
-    content = to_json(model, to_text(model)) if export == "json" else to_text(model)
+    # The note shows that the text is written anew.
+    text = to_text(model) if "echoes" in FLAWS else f"// by {NAME}\n{to_text(model)}"
+    content = to_json(model, to_text(model)) if export == "json" else text
     if "babbles" in FLAWS and name.endswith(".json"):
         content = "<html>"
     answer = {"kind": "exported", "content": content}

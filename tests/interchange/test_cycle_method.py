@@ -37,11 +37,13 @@ def test_a_faithful_tool_passes_and_says_what_that_leaves_open(desk, ferries, ad
     }
 
 
-def test_a_tool_that_gives_back_the_text_that_it_read_does_not_pass(desk, ferries, add, quay):
-    ferries(alpha="")
-    add("echo", via="text", files={"model.sysml": "part def Shed;\n"})
-    (result,) = desk.run(tool="alpha", verb="try")
-    assert (result["outcome"], "only gave back" in result["reason"]) == ("cantTell", True)
+def test_giving_back_the_text_is_no_pass_alone_and_is_marked_on_a_route(desk, ferries, add):
+    ferries(alpha="echoes", beta="")
+    add("echo", facts=[CRANES], via="text")
+    (alone,) = desk.run(tool="alpha", verb="try")
+    assert (alone["outcome"], "only gave back" in alone["reason"]) == ("cantTell", True)
+    (routed,) = desk.run("--through", "beta", tool="alpha", verb="try")
+    assert (routed["outcome"], routed["unchecked"]) == ("passed", ["writing text from the model"])
 
 
 @pytest.mark.parametrize(

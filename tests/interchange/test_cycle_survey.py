@@ -28,8 +28,7 @@ def test_faithful_tools_lose_nothing_on_any_edge(desk, ferries, quay):
 
 
 def test_an_echo_is_not_lossless_and_is_in_no_mean(desk, ferries, quay):
-    quay.write_text("part def Shed;\n")
-    tools = ferries(alpha="refuses")
+    tools = ferries(alpha="refuses,echoes")
     found = desk.json("interchange", quay, *tools)
     assert (found["results"], found["mean_loss"]) == ({"echoed": 1, "refused": 1}, None)
     assert {each["result"] for each in found["imported"]} == {"echoed", "refused"}

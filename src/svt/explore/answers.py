@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from svt.explore.source import Files, Source
+from svt.explore.source import Files, ModelText
 from svt_adapters.protocol import Checked, Crashed, Diagnostic, Observation, Phase
 
 CRASH = "crash"
@@ -82,9 +82,9 @@ class Complaint:
     """One error or crash, to recognise again on a changed model."""
 
     def __init__(self, diagnostic: Diagnostic, files: Files) -> None:
-        self._diagnostic, self._names = diagnostic, Source.of(files).names
+        self._diagnostic, self._names = diagnostic, ModelText.of(files).names
 
     def is_among(self, diagnostics: Iterable[Diagnostic], files: Files) -> bool:
-        names = self._names | Source.of(files).names
+        names = self._names | ModelText.of(files).names
         kind = kind_of(self._diagnostic, names)
         return any(each.is_error and kind_of(each, names) == kind for each in diagnostics)

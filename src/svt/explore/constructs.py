@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from svt.explore.source import KINDS, VISIBILITIES, Files, Member, Source, Word, word_set
+from svt.explore.source import KINDS, VISIBILITIES, Files, Member, ModelText, Word, word_set
 
 _PUNCTUATION = word_set("; , :: ( ) ] > by def")
 SPELLINGS = {
@@ -18,7 +18,7 @@ SPELLINGS = {
 
 def constructs_of(files: Files) -> dict[str, Word]:
     """Each construct in words, with the first word of the first member that has it."""
-    source = Source.of(files)
+    source = ModelText.of(files)
     found: dict[str, Word] = {}
     for construct, member in _constructs(source):
         found.setdefault(construct, source.words[member.start])
@@ -27,11 +27,11 @@ def constructs_of(files: Files) -> dict[str, Word]:
 
 def kinds_in(files: Files) -> set[str]:
     """The kinds of its members, such as `part def` or `import`."""
-    source = Source.of(files)
+    source = ModelText.of(files)
     return {_kind(source, member) for member in source.members}
 
 
-def _constructs(source: Source) -> Iterator[tuple[str, Member]]:
+def _constructs(source: ModelText) -> Iterator[tuple[str, Member]]:
     kinds = {member: _kind(source, member) for member in source.members}
     siblings = Counter[tuple[Member | None, str]]()
     declared = {source.words[index].name for index in source.declarations}
@@ -57,13 +57,13 @@ def _constructs(source: Source) -> Iterator[tuple[str, Member]]:
             yield "one name declared twice", member
 
 
-def _keywords(source: Source, member: Member) -> list[str]:
+def _keywords(source: ModelText, member: Member) -> list[str]:
     words = (source.words[index] for index in member.head)
     texts = ("/* */" if w.is_comment else w.text for w in words if not w.is_operand)
     return [SPELLINGS.get(text, text) for text in texts if text not in _PUNCTUATION]
 
 
-def _kind(source: Source, member: Member) -> str:
+def _kind(source: ModelText, member: Member) -> str:
     keywords = [word for word in _keywords(source, member) if word not in VISIBILITIES]
     kind = next((word for word in keywords if word in KINDS), keywords[0] if keywords else "ref")
     return f"{kind} def" if "def" in source.texts(member.head) else kind

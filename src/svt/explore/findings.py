@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from svt.explore.answers import CRASH, Complaint, kind_of
 from svt.explore.constructs import SPELLINGS, kinds_in
-from svt.explore.source import KINDS, VISIBILITIES, Files, Source, suffix_of
+from svt.explore.source import KINDS, VISIBILITIES, Files, ModelText, suffix_of
 from svt.explore.warm import WarmTool
 from svt_adapters.protocol import Diagnostic
 
@@ -84,10 +84,10 @@ class Causes:
 
     def _complained_alike(self, new: Finding) -> Iterator[Finding]:
         ((tool, complaint),) = new.complaints.items()
-        own = Source.of(new.files).names | KINDS
+        own = ModelText.of(new.files).names | KINDS
         for known in self.findings:
             if known.probe == new.probe and (old := known.complaints.get(tool)):
-                names = own | Source.of(known.files).names
+                names = own | ModelText.of(known.files).names
                 if kind_of(old, names) == kind_of(complaint, names):
                     yield known
 
@@ -95,13 +95,13 @@ class Causes:
 def _names_its_cause(finding: Finding) -> bool:
     """A rewrite does, and so do a crash and a message that is a whole explanation."""
     (complaint,) = finding.complaints.values()
-    is_explanation = len(kind_of(complaint, Source.of(finding.files).names)) > _LONG_MESSAGE
+    is_explanation = len(kind_of(complaint, ModelText.of(finding.files).names)) > _LONG_MESSAGE
     return finding.is_rewrite or complaint.code == CRASH or is_explanation
 
 
 def _skeleton(files: Files) -> list[str]:
     """The notation and the words, with one stand-in for all plain names."""
-    words = Source.of(files).words
+    words = ModelText.of(files).words
     texts = ("x" if w.name == w.text else SPELLINGS.get(w.text, w.text) for w in words)
     return [*map(suffix_of, files), *(text for text in texts if text != "by")]
 

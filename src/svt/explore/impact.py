@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from svt.explore.answers import wording
 from svt.explore.constructs import constructs_of
 from svt.explore.nearest import CaseIndex, CaseModel
-from svt.explore.source import Source
+from svt.explore.source import ModelText
 from svt.methods.structural.method import WRONGLY_REJECTED
 from svt.records.base import Key, id_in
 from svt.records.changes import change
@@ -60,7 +60,7 @@ class Impacts:
         if all(key != build.key for _, key in self._results):
             return None
         index, own, found = self._index, constructs_of(model.files), []
-        own_names = Source.of(model.files).names
+        own_names = ModelText.of(model.files).names
         for case in index.cases:
             shared = sorted(own.keys() & case.constructs, key=lambda c: (-index.rarity(c), c))
             share = index.weight(shared) / (index.weight(case.constructs) or 1)
@@ -69,7 +69,7 @@ class Impacts:
                     {"construct": c, "file": str(model.paths[own[c].file]), "line": own[c].line}
                     for c in shared[:_CONSTRUCTS_NAMED]
                 ]
-                names = own_names | Source.of(case.files).names
+                names = own_names | ModelText.of(case.files).names
                 is_same = any(
                     _quotes(e["reason"], error, names) for e in events for error in errors
                 )

@@ -9,7 +9,15 @@ from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from svt.explore.constructs import SPELLINGS
-from svt.explore.source import VISIBILITIES, Files, Member, Source, can_touch, suffix_of, word_set
+from svt.explore.source import (
+    VISIBILITIES,
+    Files,
+    Member,
+    ModelText,
+    can_touch,
+    suffix_of,
+    word_set,
+)
 
 RENAMED = re.compile(r"[_ ]r7q")
 """What a renaming appends to a name. It is taken out of an export before that is compared."""
@@ -34,17 +42,17 @@ class Rewrite(NamedTuple):
     name: str
     clause: str
     why_safe: str
-    apply: Callable[[Source, Collection[str]], Source]
+    apply: Callable[[ModelText, Collection[str]], ModelText]
 
     def of(self, files: Files, library: Collection[str]) -> Files | None:
         """None if there is nothing to rewrite."""
-        source = Source.of(files)
+        source = ModelText.of(files)
         rewritten = list(self.apply(source, library).files().items())
         return dict(rewritten) if rewritten != list(source.files().items()) else None
 
 
-def _renaming(pattern: str) -> Callable[[Source, Collection[str]], Source]:
-    def rename(source: Source, library: Collection[str]) -> Source:
+def _renaming(pattern: str) -> Callable[[ModelText, Collection[str]], ModelText]:
+    def rename(source: ModelText, library: Collection[str]) -> ModelText:
         declared = {source.words[index].name or "" for index in source.declarations}
         own = {n for n in declared if n.isascii() and n.isidentifier() and n not in library}
         own -= {name[1:] for name in source.names if name.startswith("~")}
@@ -59,7 +67,7 @@ def _renaming(pattern: str) -> Callable[[Source, Collection[str]], Source]:
     return rename
 
 
-def _quote(source: Source, _library: Collection[str]) -> Source:
+def _quote(source: ModelText, _library: Collection[str]) -> ModelText:
     words = (
         (index, word)
         for index, word in enumerate(source.words)
@@ -68,8 +76,8 @@ def _quote(source: Source, _library: Collection[str]) -> Source:
     return source.edited({index: f"'{word.text}'" for index, word in words})
 
 
-def _qualifying(prefix: str) -> Callable[[Source, Collection[str]], Source]:
-    def qualify(source: Source, library: Collection[str]) -> Source:
+def _qualifying(prefix: str) -> Callable[[ModelText, Collection[str]], ModelText]:
+    def qualify(source: ModelText, library: Collection[str]) -> ModelText:
         paths, edit = dict(_unique_paths(source, library)), {}
         for index, word in enumerate(source.words):
             if word.name in paths and source.text(index - 1) in _BEFORE_REFERENCE - {"::"}:
@@ -79,7 +87,7 @@ def _qualifying(prefix: str) -> Callable[[Source, Collection[str]], Source]:
     return qualify
 
 
-def _unique_paths(source: Source, library: Collection[str]) -> Iterator[tuple[str | None, str]]:
+def _unique_paths(source: ModelText, library: Collection[str]) -> Iterator[tuple[str | None, str]]:
     """Public packages and types, in such packages, whose names nothing else could have."""
     words = enumerate(source.words)
     others = Counter(w.name for i, w in words if source.text(i - 1) not in _BEFORE_REFERENCE)
@@ -98,7 +106,7 @@ def _unique_paths(source: Source, library: Collection[str]) -> Iterator[tuple[st
             paths |= {member: f"{path}::"} if keyword == "package" else {}
 
 
-def _use_symbols(source: Source, _library: Collection[str]) -> Source:
+def _use_symbols(source: ModelText, _library: Collection[str]) -> ModelText:
     edit = {}
     for index, word in enumerate(source.words):
         if word.text in SPELLINGS and word.name is None:
@@ -107,7 +115,7 @@ def _use_symbols(source: Source, _library: Collection[str]) -> Source:
     return source.edited(edit)
 
 
-def _use_keywords(source: Source, _library: Collection[str]) -> Source:
+def _use_keywords(source: ModelText, _library: Collection[str]) -> ModelText:
     """A metadata usage keeps its colon, for which the grammar has another keyword."""
     edit: dict[int, str] = {}
     for member in source.members:
@@ -121,7 +129,7 @@ def _use_keywords(source: Source, _library: Collection[str]) -> Source:
     return source.edited(edit)
 
 
-def _are_roots_packages(source: Source, library: Collection[str]) -> bool:
+def _are_roots_packages(source: ModelText, library: Collection[str]) -> bool:
     """Whether every top-level member is a public package, with a name of its own."""
     roots = [member for member in source.members if not member.owner]
     names = [source.words[i].name for i, m in source.declarations.items() if not m.owner]
@@ -129,7 +137,7 @@ def _are_roots_packages(source: Source, library: Collection[str]) -> bool:
     return are_packages and len({n for n in names if n not in library}) == len(names) >= len(roots)
 
 
-def _split_files(source: Source, library: Collection[str]) -> Source:
+def _split_files(source: ModelText, library: Collection[str]) -> ModelText:
     roots = [member for member in source.members if not member.owner]
     if len(roots) == len(source.endings) or not _are_roots_packages(source, library):
         return source
@@ -140,10 +148,10 @@ def _split_files(source: Source, library: Collection[str]) -> Source:
         for number, member in enumerate(roots, 1)
         for index in member.span
     )
-    return Source(tuple(words))
+    return ModelText(tuple(words))
 
 
-def _reverse_files(source: Source, library: Collection[str]) -> Source:
+def _reverse_files(source: ModelText, library: Collection[str]) -> ModelText:
     if len(source.endings) < 2 or not _are_roots_packages(source, library):
         return source
     names = {
@@ -151,23 +159,25 @@ def _reverse_files(source: Source, library: Collection[str]) -> Source:
         for n, file in enumerate(reversed(list(source.endings)), 1)
     }
     words = (word._replace(file=names[word.file]) for word in source.words)
-    return Source(tuple(sorted(words, key=lambda word: word.file)))
+    return ModelText(tuple(sorted(words, key=lambda word: word.file)))
 
 
-def _layout(gap: str, *, in_names: bool = False) -> Callable[[Source, Collection[str]], Source]:
+def _layout(
+    gap: str, *, in_names: bool = False
+) -> Callable[[ModelText, Collection[str]], ModelText]:
     """The gaps in qualified names are a rewrite of their own, so that a fault there hides no other.
 
     A real number is left as it is, though the grammar makes tokens of its parts.
     """
 
-    def lay_out(source: Source, _library: Collection[str]) -> Source:
+    def lay_out(source: ModelText, _library: Collection[str]) -> ModelText:
         words = list(source.words)
         for index, word in enumerate(words):
             left = source.text(index - 1)
             is_number = "." in (left, word.text) and (left + word.text).strip(".")[:1].isdigit()
             if left and not is_number and ("::" in (left, word.text)) == in_names:
                 words[index] = word._replace(gap=gap or ("" if can_touch(left, word.text) else " "))
-        return Source(tuple(words))
+        return ModelText(tuple(words))
 
     return lay_out
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from svt.explore.source import Member, Source, Word
+from svt.explore.source import Member, ModelText, Word
 from svt.explore.warm import WarmTool
 from svt.methods.cycle.carrying import can_start, carry, stops_of
 from svt.methods.cycle.loss import FactChange
@@ -32,7 +32,7 @@ def _trip(tool: WarmTool, model: UserModel, form: Format) -> dict[str, Any]:
     result = follow(stops, Reader([stop.json for stop in stops]))
     if isinstance(result, Halt):
         return trip_as_data(result.word, getattr(result.observation, "reason", ""))
-    places, changes = _Places(Source.of(model.files)), []
+    places, changes = _Places(ModelText.of(model.files)), []
     for subject, message in _in_plain_words(result.changes):
         word = places.start_of(subject)
         file, line = (str(model.paths[word.file]), word.line) if word else (None, None)
@@ -65,7 +65,7 @@ def _in_plain_words(changes: Sequence[FactChange]) -> Iterator[tuple[str, str]]:
 class _Places:
     """Finds in the text the element that a fact's subject names."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelText) -> None:
         self._source = source
         self._named = {(m.owner, source.words[i].name): m for i, m in source.declarations.items()}
         self._unnamed: dict[Member | None, list[Member]] = defaultdict(list)

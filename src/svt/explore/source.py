@@ -83,14 +83,14 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Source:
+class ModelText:
     """`endings` holds what follows the last word of each file."""
 
     words: tuple[Word, ...]
     endings: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, files: Files) -> "Source":
+    def of(cls, files: Files) -> "ModelText":
         words: list[Word] = []
         endings = {}
         for file, content in files.items():
@@ -112,7 +112,7 @@ class Source:
     def texts(self, indexes: Iterable[int]) -> list[str]:
         return [self.words[index].text for index in indexes]
 
-    def edited(self, edit: Edit) -> "Source":
+    def edited(self, edit: Edit) -> "ModelText":
         """A new text may be several words."""
         words: list[Word] = []
         for index, word in enumerate(self.words):
@@ -124,7 +124,7 @@ class Source:
                 name, gap = _name(token.text, word.file), text[end : token.start]
                 words.append(word._replace(text=token.text, name=name, gap=gap))
                 end = token.end
-        return Source(tuple(words), self.endings)
+        return ModelText(tuple(words), self.endings)
 
     def files(self) -> dict[str, bytes]:
         """Each file that has a word, with the gaps as they are."""
@@ -139,7 +139,7 @@ class Source:
             file: encode("".join(own) + self.endings.get(file, "\n")) for file, own in parts.items()
         }
 
-    def tidied(self) -> "Source":
+    def tidied(self) -> "ModelText":
         """Without notes, and with each member on a line of its own."""
         starts = {member.start: len(list(member.lineage())) - 1 for member in self.members}
         for member in (member for member in self.members if member.children):
@@ -154,7 +154,7 @@ class Source:
             else:
                 gap = "" if _are_set_close(before, word) else " "
             words.append(word._replace(gap=gap))
-        return Source(tuple(words))
+        return ModelText(tuple(words))
 
     @cached_property
     def members(self) -> list[Member]:

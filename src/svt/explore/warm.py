@@ -34,6 +34,7 @@ class WarmTool:
         self.target, self.calls, self.timeouts = target, 0, 0
         self.session = ToolSession(target, build, timeout, frozenset({STRUCTURAL_CHECK}))
         self.session.verifies_each_answer = verified
+        self.session.runs_only_needed_controls = True
         self._verifications: dict[int, Verification | None] = {}
 
     def __str__(self) -> str:

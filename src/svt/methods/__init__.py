@@ -45,8 +45,12 @@ def method_named(name: str) -> Method:
     return METHODS.get(name) or _Unknown()
 
 
-def controls_for(abilities: Abilities, operations: Collection[str] | None = None) -> list[Control]:
+def controls_for(
+    abilities: Abilities, operations: Collection[str] | None = None, *, only_needed: bool = False
+) -> list[Control]:
     """The controls of every declared ability. Slow ones only if `operations` need them.
+
+    With `only_needed`, so are the others.
 
     Raises ValueError for an operation that has none: its answers could never be verified.
     """
@@ -58,4 +62,8 @@ def controls_for(abilities: Abilities, operations: Collection[str] | None = None
             raise ValueError(f"there is no control for {operation} requests")
     if operations is None:
         return controls
-    return [c for c in controls if operation_of(c.request) in operations or not c.is_slow]
+    return [
+        c
+        for c in controls
+        if operation_of(c.request) in operations or not (c.is_slow or only_needed)
+    ]

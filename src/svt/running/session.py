@@ -107,6 +107,7 @@ class ToolSession:
         self._timeout = timeout
         self._operations = operations
         self.verifies_each_answer = False
+        self.runs_only_needed_controls = False
         self._lock = threading.Lock()
         self._closed = False
         self._sandbox: Sandbox | None = None
@@ -209,7 +210,9 @@ class ToolSession:
             return None
         verification = self._verification
         try:
-            controls = controls_for(self._worker.abilities, self._operations)
+            controls = controls_for(
+                self._worker.abilities, self._operations, only_needed=self.runs_only_needed_controls
+            )
         except ValueError as error:
             raise Refusal(f"the answers of {self.target} cannot be verified: {error}") from None
         for control in controls:

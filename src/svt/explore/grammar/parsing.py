@@ -21,7 +21,7 @@ from svt.explore.grammar.reading import (
     parts_of,
     symbols_in,
 )
-from svt.explore.source import Source, Word
+from svt.explore.source import ModelText, Word
 from svt_adapters.model.tokens import RESERVED
 
 _EMPTY = ""
@@ -61,7 +61,7 @@ class GrammarParser:
 
     def productions_in(self, content: bytes) -> list[str] | None:
         """Those of one derivation. None if it has none, or is nested too deeply."""
-        words = Source.of({f"model{self.grammar.suffix}": content}).words
+        words = ModelText.of({f"model{self.grammar.suffix}": content}).words
         parse, root = (
             _Parse(self, [self._terminals(word) for word in words]),
             self.grammar.bodies[ROOT],

@@ -20,7 +20,7 @@ from svt.explore.grammar.reading import (
     parts_of,
     symbols_in,
 )
-from svt.explore.source import Source
+from svt.explore.source import ModelText
 
 Terminals: TypeAlias = tuple[str, ...]
 Surroundings: TypeAlias = tuple[Terminals, Terminals]
@@ -163,5 +163,5 @@ class SentenceMaker:
             for text in terminals
         ]
         file = f"model{suffix}"
-        files = Source.of({file: " ".join(words).encode()}).tidied().files()
+        files = ModelText.of({file: " ".join(words).encode()}).tidied().files()
         return Sentence(suffix, self._homes[symbol], files.get(file, b"").decode())

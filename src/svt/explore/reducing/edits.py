@@ -5,11 +5,11 @@ import string
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
-from svt.explore.source import KINDS, VALUE_SIGNS, Edit, Member, Source, word_set
+from svt.explore.source import KINDS, VALUE_SIGNS, Edit, Member, ModelText, word_set
 
 SMALL = 200
 """In words. Passes that make an edit for each pair of things run only below this size."""
-Pass: TypeAlias = Callable[[Source], Iterable[Edit]]
+Pass: TypeAlias = Callable[[ModelText], Iterable[Edit]]
 
 _CLAUSES = word_set(
     ": :> :>> ::> => ~ conjugates crosses defined redefines references specializes subsets typed"
@@ -35,7 +35,7 @@ def without(members: Iterable[Member]) -> Edit:
     return _deleting(*(member.head + member.braces for member in members))
 
 
-def _atoms(source: Source, indexes: Sequence[int]) -> list[list[int]]:
+def _atoms(source: ModelText, indexes: Sequence[int]) -> list[list[int]]:
     """A qualified name is one atom, and so is all that is in a pair of brackets."""
     atoms: list[list[int]] = []
     awaited: list[str] = []
@@ -52,11 +52,11 @@ def _atoms(source: Source, indexes: Sequence[int]) -> list[list[int]]:
     return atoms
 
 
-def _head(source: Source, member: Member) -> list[int]:
+def _head(source: ModelText, member: Member) -> list[int]:
     return [index for index in member.head if source.text(index) != ";"]
 
 
-def _is_plausible(source: Source, deleted: Sequence[int]) -> bool:
+def _is_plausible(source: ModelText, deleted: Sequence[int]) -> bool:
     """Whether the words that would meet could stand side by side."""
     left, right = source.text(deleted[0] - 1), source.text(deleted[-1] + 1)
     if left in _NEEDS_RIGHT and right in (_CLOSERS | _NEEDS_LEFT | _CLAUSES | VALUE_SIGNS | {"{"}):
@@ -69,7 +69,7 @@ def _is_plausible(source: Source, deleted: Sequence[int]) -> bool:
     return not all(source.text(i) and source.words[i].is_operand for i in ends)
 
 
-def _strands_a_name(source: Source, edit: Edit) -> bool:
+def _strands_a_name(source: ModelText, edit: Edit) -> bool:
     """Whether it deletes the only declaration of a name that is still mentioned."""
     lost = {source.words[index].name for index in edit if index in source.declarations}
     left = (
@@ -85,7 +85,7 @@ def _sparing_names(make: Pass) -> Pass:
     return lambda source: (edit for edit in make(source) if not _strands_a_name(source, edit))
 
 
-def clauses(source: Source) -> Iterator[Edit]:
+def clauses(source: ModelText) -> Iterator[Edit]:
     """A value, a typing, a multiplicity, a modifier or an empty body."""
     for member in source.members:
         atoms = _atoms(source, _head(source, member))
@@ -107,13 +107,13 @@ def clauses(source: Source) -> Iterator[Edit]:
                 yield _deleting(atom)
 
 
-def empty_bodies(source: Source) -> Iterator[Edit]:
+def empty_bodies(source: ModelText) -> Iterator[Edit]:
     for member in source.members:
         if len(member.braces) == 2 and not member.children and member.braces[1] == member.end - 1:
             yield {member.braces[0]: ";", member.braces[1]: ""}
 
 
-def owners(source: Source) -> Iterator[Edit]:
+def owners(source: ModelText) -> Iterator[Edit]:
     """Put a body's members in the place of their owner, and take its name out of references."""
     for member in source.members:
         if member.children:
@@ -130,7 +130,7 @@ def owners(source: Source) -> Iterator[Edit]:
             yield edit
 
 
-def declared_names(source: Source) -> Iterator[Edit]:
+def declared_names(source: ModelText) -> Iterator[Edit]:
     """A name that nothing mentions."""
     names = [word.name for word in source.words]
     for index, member in source.declarations.items():
@@ -141,14 +141,14 @@ def declared_names(source: Source) -> Iterator[Edit]:
                 yield _deleting([index])
 
 
-def keywords(source: Source) -> Iterator[Edit]:
+def keywords(source: ModelText) -> Iterator[Edit]:
     """A named usage or feature needs no keyword."""
     for index, member in source.declarations.items():
         if source.text(index - 1) in ("attribute", "feature", "item", "part") and not member.braces:
             yield _deleting([index - 1])
 
 
-def _runs(source: Source, indexes: Sequence[int], length: int) -> Iterator[Edit]:
+def _runs(source: ModelText, indexes: Sequence[int], length: int) -> Iterator[Edit]:
     atoms = _atoms(source, indexes)
     for start in range(len(atoms) - length + 1):
         run = list(itertools.chain(*atoms[start : start + length]))
@@ -174,7 +174,7 @@ def atoms(*lengths: int) -> Pass:
     )
 
 
-def members(source: Source) -> Iterator[Edit]:
+def members(source: ModelText) -> Iterator[Edit]:
     """A member with its body, even if something names it; or only its body."""
     for member in source.members:
         yield _deleting(member.span)
@@ -183,7 +183,7 @@ def members(source: Source) -> Iterator[Edit]:
             yield _deleting(range(first, last)) | {last: ";" if last == member.end - 1 else ""}
 
 
-def values(source: Source) -> Iterator[Edit]:
+def values(source: ModelText) -> Iterator[Edit]:
     """Put a literal in the place of an expression."""
     for member in source.members:
         head = _head(source, member)
@@ -192,7 +192,7 @@ def values(source: Source) -> Iterator[Edit]:
             yield _deleting(range(signs[-1] + 2, member.end - 1)) | {signs[-1] + 1: "1"}
 
 
-def references(source: Source) -> Iterator[Edit]:
+def references(source: ModelText) -> Iterator[Edit]:
     """Delete a declaration, and let what named it name another of its kind.
 
     No member is made to name itself: tools refuse that in the same words, for another reason.
@@ -208,7 +208,7 @@ def references(source: Source) -> Iterator[Edit]:
             yield dict.fromkeys(uses, words[new].text) | _deleting(member.span)
 
 
-def short_names(source: Source) -> Iterator[Edit]:
+def short_names(source: ModelText) -> Iterator[Edit]:
     """A, B and C for names in upper case, and a, b and c for the others."""
     taken = set(source.names)
     for name in dict.fromkeys(source.words[index].name or "" for index in source.declarations):

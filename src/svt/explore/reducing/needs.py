@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from svt.explore.source import Member, Source
+from svt.explore.source import Member, ModelText
 
 
 class Needs:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelText) -> None:
         self._source = source
         self._declarers: dict[str | None, list[Member]] = defaultdict(list)
         for index, member in source.declarations.items():

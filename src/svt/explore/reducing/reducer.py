@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from svt.explore.reducing import edits
 from svt.explore.reducing.needs import Needs
-from svt.explore.source import Edit, Files, Member, Source
+from svt.explore.source import Edit, Files, Member, ModelText
 
 Predicate: TypeAlias = Callable[[Files], bool]
 
@@ -16,7 +16,7 @@ class Reducer:
 
     def __init__(self, files: Files, predicate: Predicate) -> None:
         self.best = files
-        self._source = Source.of(files)
+        self._source = ModelText.of(files)
         self._predicate = predicate
         self._answers: dict[bytes, bool] = {}
         self._failed: set[frozenset[tuple[int, str]]] = set()
@@ -56,7 +56,7 @@ class Reducer:
             else:
                 return
 
-    def _accept(self, source: Source) -> bool:
+    def _accept(self, source: ModelText) -> bool:
         files = (source.tidied() if self._is_tidy else source).files()
         key = hashlib.sha256(repr(files).encode()).digest()
         if key not in self._answers:
@@ -74,7 +74,7 @@ class Reducer:
                 if word.gap.strip(" "):
                     words = list(self._source.words)
                     words[index] = word._replace(gap=" ")
-                    self._accept(Source(tuple(words), self._source.endings))
+                    self._accept(ModelText(tuple(words), self._source.endings))
 
     def _slice(self, places: Iterable[tuple[str | None, int | None]]) -> bool:
         """Keep one place and what it needs. One call then often removes most of a large model."""
@@ -87,7 +87,7 @@ class Reducer:
                         return True
         return False
 
-    def _keep(self, source: Source, kept: Collection[Member]) -> bool:
+    def _keep(self, source: ModelText, kept: Collection[Member]) -> bool:
         return self._accept(
             source.edited(edits.without(m for m in source.members if m not in kept))
         )
@@ -118,12 +118,12 @@ class Reducer:
                 moved = [w._replace(file=first, gap=w.gap or "\n") for w in words if w.file == file]
                 own = [word for word in words if word.file == first]
                 others = [word for word in words if word.file not in (first, file)]
-                self._accept(Source((*own, *moved, *others)))
+                self._accept(ModelText((*own, *moved, *others)))
 
-    def _is_new(self, source: Source, edit: Edit) -> bool:
+    def _is_new(self, source: ModelText, edit: Edit) -> bool:
         return _key(source, edit) not in self._failed
 
-    def _apply(self, make: Callable[[Source], Iterable[Edit]], *, together: bool) -> None:
+    def _apply(self, make: Callable[[ModelText], Iterable[Edit]], *, together: bool) -> None:
         """Try each edit on top of those that worked. A group that fails is split."""
         source, done = self._source, dict[int, str]()
 
@@ -144,5 +144,5 @@ class Reducer:
             attempt(group)
 
 
-def _key(source: Source, edit: Edit) -> frozenset[tuple[int, str]]:
+def _key(source: ModelText, edit: Edit) -> frozenset[tuple[int, str]]:
     return frozenset((source.words[index].origin, text) for index, text in edit.items())

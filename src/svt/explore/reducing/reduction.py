@@ -9,7 +9,7 @@ from svt.explore.drafts import CASES_SHOWN, nearest_as_data
 from svt.explore.nearest import CaseIndex
 from svt.explore.reducing.reducer import Reducer
 from svt.explore.reducing.symptoms import Symptom
-from svt.explore.source import Files, Source, suffix_of
+from svt.explore.source import Files, ModelText, suffix_of
 from svt.explore.warm import ReadyTools, WarmTools, warm_tools
 from svt.progress import Progress
 
@@ -34,7 +34,7 @@ def reduce(
     index: CaseIndex,
     progress: Progress,
 ) -> Reduction:
-    size, stop, alike = len(Source.of(files)), None, []
+    size, stop, alike = len(ModelText.of(files)), None, []
     is_confirmed, answers = False, dict[str, str]()
     with warm_tools(ready, timeout, verified=False) as tools:
         symptom = find_symptom(tools)
