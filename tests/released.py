@@ -24,7 +24,7 @@ FILES = {
         command = ["{python}", "{pin}", "faithful"]
         pin = "miniature.py"
         [implementations.ferry]
-        command = ["{python}", "{pin}", "ferry,"]
+        command = ["{python}", "{pin}", "ferry,echoes"]
         pin = "ferry.py"
     """,
     "model.sysml": "package Quay {\n    part def Crane;\n    part big : Crane;\n}\n",

@@ -1,6 +1,7 @@
 """A program written against a release keeps working, and a ledger stored by one opens whole."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -18,6 +19,8 @@ PROSE = {"reason", "obstacle", "expectation", "check", "finds", "why_not", "limi
 PROSE |= {"facts", "why_exploratory", "notes"}
 # Wrong results of the release that were corrected since.
 CORRECTED = {"state", "rules_untested"}
+# The release also counted an echo of the text as lossless, with a loss of 0.
+ECHO = re.compile(r"interchange .*\.(lossless|result|measured|loss|mean_loss)(: | is gone)")
 
 
 def losses(was, now, path="") -> list[str]:
@@ -51,9 +54,9 @@ def test_every_released_command_prints_and_exits_as_it_did(tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     was = [each for each in SNAPSHOT if "command" in each]
     now = released.replay(tmp_path.resolve())
-    assert [
-        loss for a, b in zip(was, now, strict=True) for loss in losses(a, b, a["command"])
-    ] == []
+    lost = [loss for a, b in zip(was, now, strict=True) for loss in losses(a, b, a["command"])]
+    assert [loss for loss in lost if not ECHO.match(loss)] == []
+    assert any("'lossless' is now 'echoed'" in loss for loss in lost)
 
 
 def test_the_snapshot_runs_every_released_command():
