@@ -110,6 +110,12 @@ def main():
     global FLAW
     sys.stdin.readline()
     abilities = {"methods": METHODS, "phases": ["syntax", "resolution", "validation"]}
+    if FLAW == "cannot-export":
+        abilities |= {
+            "methods": [*METHODS, "convert"],
+            "exports": ["json"],
+            "imports": ["text", "json"],
+        }
     print(json.dumps({"protocol": 1, "version": "miniature", "abilities": abilities}), flush=True)
     for line in sys.stdin:
         request = json.loads(line)
@@ -124,6 +130,8 @@ def main():
                 answer = evaluate(request, text)
             case "state-execution":
                 answer = execute(request, text)
+            case "convert":
+                answer = {"kind": "declined", "reason": "not today"}
             case _:
                 targets = [resolve(lookup, text) for lookup in request["lookups"]]
                 answer = {"kind": "resolved", "targets": targets}

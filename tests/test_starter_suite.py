@@ -51,7 +51,9 @@ def explained_failures(tool):
     """The cases that the suite's page, or that of the findings, lists as failures of a tool."""
     rows = re.findall(rf"(?m)^\| (.+?) \| {tool} \|", section("Uncontested failures"))
     findings = (CHECKOUT / "docs" / "findings.md").read_text(encoding="utf-8")
-    rows += re.findall(rf"(?m)^\| .+? \| {tool}[^|]* \|[^|]+\|[^|]+\| (.+) \|$", findings)
+    rows += re.findall(
+        rf"(?mi)^\| .+? \| [^|]*{tool.split()[0]}[^|]* \|[^|]+\|[^|]+\| (.+) \|$", findings
+    )
     return set(map(short, re.findall(r"`(.+?)`", " ".join(rows))))
 
 

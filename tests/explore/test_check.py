@@ -78,6 +78,15 @@ def test_globs_make_one_model_unless_each_is_asked_for(user):
     ]
 
 
+def test_a_failed_export_control_changes_no_verdict(user):
+    user.declare("mute", "cannot-export")
+    models = (write("a.sysml"), write("b.sysml"))
+    rows = user.lines("check", "--each", "--export", *models, "--implementation", "mute")
+    assert [(r["verdict"], r["export"][0]["result"]) for r in rows] == [
+        ("accepted", "inconclusive")
+    ] * 2
+
+
 def test_a_crash_is_no_rejection(user):
     (row,) = user.lines("check", write("a.sysml", "// crash\n"), *MINI, exits=1)
     assert (row["verdict"], row["errors"]) == ("crashed", [])

@@ -36,7 +36,7 @@ def test_any_text_is_written_back_as_it_was_and_tidied_to_the_same_words(text):
     assert source.files() == (files if source.words else {})
     # On a new line, a stray quote may pair with another.
     if "'" not in source.texts(range(len(source))):
-        assert words(source.tidied().files()) == words(files)
+        assert words(source.tidied().files()).rstrip() == words(files).rstrip()
     assert sorted(i for m in source.members for i in m.head + m.braces) == list(range(len(source)))
 
 

@@ -12,7 +12,7 @@ from svt.explore.warm import WarmTool, WarmTools
 from svt.reports.clauses import clause_of_rule
 from svt.results.runs import Target
 from svt.running.models import UserModel
-from svt_adapters.protocol import Diagnostic, Phase
+from svt_adapters.protocol import CONVERT, Diagnostic, Phase
 
 Row = dict[str, Any]
 
@@ -72,6 +72,7 @@ def _exports(tool: WarmTool, model: UserModel) -> list[Row]:
     try:
         trips = round_trips(tool, model)
     except Refusal as refusal:
+        tool.session.stop_needing(CONVERT)
         trips = [{"format": None} | trip_as_data("inconclusive", refusal.message)]
     return [t | {"reason": t["reason"] and _in_users_files(t["reason"], model)} for t in trips]
 

@@ -90,10 +90,13 @@ class Exploration:
             notes = [f"The rewrite must change nothing. {rewrite.why_safe} See {rewrite.clause}."]
         else:
             notes = self._derivation(files)
-        notes += [] if finding.is_reduced else ["The time ran out before it was fully reduced."]
+        notes += [] if finding.is_reduced else ["Its reduction was cut short."]
         merged = [one_line(decode(text)) for model in finding.variants for text in model.values()]
         notes += (f"Merged into it: {text}" for text in merged)
-        answers, name = fresh or finding.complaints, f"{number:03}-{slug(finding.origin)}"
+        answers, name = (
+            {**finding.complaints, **(fresh or {})},
+            f"{number:03}-{slug(finding.origin)}",
+        )
         row = {
             "title": f"{'A rewrite' if finding.is_rewrite else 'A sentence'}: {finding.origin}",
             "folder": str(self.out / name),

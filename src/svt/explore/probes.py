@@ -40,7 +40,8 @@ class RewriteProbe:
         if not (after := self.rewritten(files)):
             return Diagnostic(False, "there is nothing to rewrite", code=NOT_ASKED)
         if (original := tool.check(files)).verdict is not Acceptance.ACCEPTED:
-            return Diagnostic(False, f"the original is {original}", code=NOT_ASKED)
+            code = UNANSWERED if original.verdict is Acceptance.INCONCLUSIVE else NOT_ASKED
+            return Diagnostic(False, f"the original is {original}", code=code)
         if complaint := _complaint(tool.check(after)):
             return complaint
         if cannot_export(tool.abilities):

@@ -136,10 +136,7 @@ class ToolSession:
 
         With `verifies_each_answer` that is done at once, and may raise `ControlFailed`.
         """
-        if self._operations is not None and operation_of(request) not in self._operations:
-            # A slow control runs only once its operation is needed.
-            self._operations |= {operation_of(request)}
-            self._run_controls()
+        self._need(request)
         if not self.verifies_each_answer:
             return self._ask(role, request, files)
         for _ in range(2):
@@ -158,7 +155,18 @@ class ToolSession:
 
     def probe(self, role: str, request: Request, files: Mapping[str, bytes]) -> Step:
         """One attempt, which only guides a search: a crash is not repeated, and nothing counts."""
+        self._need(request)
         return self._attempt(role, request, files, self._timeout)
+
+    def _need(self, request: Request) -> None:
+        """A slow control runs only once its operation is needed."""
+        if self._operations is not None and operation_of(request) not in self._operations:
+            self._operations |= {operation_of(request)}
+            self._run_controls()
+
+    def stop_needing(self, operation: str) -> None:
+        """Its controls no longer stand in the way of other operations, until it is asked again."""
+        self._operations = self._operations and self._operations - {operation}
 
     def ask_once(
         self, case: Key, role: str, request: Request, files: Mapping[str, bytes]
