@@ -87,7 +87,7 @@ def test_it_opens_with_its_head_its_notice_and_disagreements_first(recorded, rep
     assert names(page) == BY_URGENCY
     expect(page.locator(".masthead")).to_contain_text(NO_CERTIFICATION)
     expect(page.locator(".masthead")).not_to_contain_text("trial")
-    expect(page.locator('[data-case="crash"] .tag')).to_have_text("suspect")
+    expect(page.locator('[data-case="crash"] .tag')).to_have_count(0)
     expect(page.locator('[data-case="disputed"] .tag')).to_have_text("disputed")
     expect(page.locator(".card .counts").first).to_have_accessible_name(
         "3 passed, 1 failed, 1 untested"

@@ -64,7 +64,7 @@ def test_each_kind_of_result_is_told_apart(history):
     assert {id_: (row["Claim"], row["mini 1"]) for id_, row in rows.items()} == {
         "sound": ("confirmed", "✓ passed (reproduced)"),
         "rejected": ("confirmed", "✓ passed"),
-        "broken": ("confirmed, suspect", "✗ failed"),
+        "broken": ("confirmed", "✗ failed"),
         "shaky": ("confirmed", "? cantTell (unstable)"),
         "open": ("confirmed", "? cantTell"),
         "reworded": ("unconfirmed", "· untested"),

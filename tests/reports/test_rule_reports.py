@@ -187,6 +187,8 @@ def test_a_rule_that_every_tool_fails_is_suspect_only_if_none_ever_satisfies_it(
     assert [id_ for id_, row in cases.items() if "suspect" in row["Claim"]] == [NEVER.lower()]
     kinds = ledger.json("coverage", "--trial")["kinds"]
     assert [row["rule"] for kind in kinds for row in kind["rules"] if row["suspect"]] == [NEVER]
+    kinds = ledger.json("coverage", "--trial", "--implementation", "mini")["kinds"]
+    assert [row["rule"] for kind in kinds for row in kind["rules"] if row["suspect"]] == [NEVER]
     assert not ledger.json("testcase", "show", "--id", NEVER.lower())["suspect"]
 
 

@@ -15,12 +15,12 @@ from svt.methods.rules.expectation import RuleClaim
 from svt.methods.wording import contest_in_words, expectation_in_words, inputs_of
 from svt.ocl.errata import Repair
 from svt.records.base import Key
-from svt.records.changes import Change, change, is_suspect
+from svt.records.changes import Change, change
 from svt.records.claims import Claim
 from svt.records.inherited import Inherited, inherited
 from svt.records.judgement import Outcome
 from svt.records.results import Cell, Result, answer
-from svt.records.review import name_of
+from svt.records.review import AboutCase, Dispute, Settlement, Withdrawal, name_of
 from svt.records.runs import Annotation, IssueLink, Setup
 from svt.records.sources import check_in_words
 from svt.records.standing import Standing, Status, obstacle
@@ -29,6 +29,7 @@ from svt.records.tools import PartyRevision
 from svt.reports import rule_failures
 from svt.reports.clauses import ClauseRef, clause_of
 from svt.reports.rule_failures import Cause
+from svt.reports.suspicion import is_suspect
 from svt.reports.witnesses import Witnesses
 from svt.results.scope import Scope
 from svt.results.sources import ColumnLabel, Exchange
@@ -67,6 +68,34 @@ def notes_on(store: Store, run: Key) -> list[Note]:
             name = inherited(store, who)["rdfs:label"]
             notes.append(Note(name, old.time, text, url=old.one("svt:issueURL")))
     return sorted(notes, key=lambda note: note.time)
+
+
+class DisputeNote(NamedTuple):
+    """`state` is open, settled or withdrawn. `ended` is who ended it, when, and their note."""
+
+    by: str
+    time: str
+    reason: str
+    state: str
+    ended: Note | None
+
+
+def disputes_of(store: Store, standing: Standing) -> list[DisputeNote]:
+    """Every dispute of a claim, in the order in which they were raised."""
+    acts = store.about(standing.claim.key, AboutCase)
+    closings = [act for act in acts if isinstance(act, Settlement | Withdrawal)]
+
+    def note(dispute: Dispute) -> DisputeNote:
+        raised = name_of(store, dispute.person), dispute.time, dispute.reason
+        if dispute in standing.disputes:
+            return DisputeNote(*raised, "open", None)
+        end = [act for act in closings if dispute.key in act.links()][-1]
+        state = "settled" if isinstance(end, Settlement) else "withdrawn"
+        return DisputeNote(
+            *raised, state, Note(name_of(store, end.person), end.time, end.note or "")
+        )
+
+    return [note(act) for act in acts if isinstance(act, Dispute)]
 
 
 def setup_in_words(setup: Setup) -> str:
@@ -170,6 +199,10 @@ class CaseReport:
             for confirmation in self.standing.confirmations
         ]
 
+    @cached_property
+    def disputes(self) -> list[DisputeNote]:
+        return disputes_of(self._store, self.standing)
+
     @property
     def citations(self) -> list[dict[str, str | None]]:
         return [
@@ -261,12 +294,9 @@ class CaseReport:
     def why_uncounted(self, result: Result) -> str:
         return "withheld" if result.digest == self.claim.digest else "superseded"
 
-    @property
+    @cached_property
     def is_suspect(self) -> bool:
-        # A rule that is false for one element in each tool may well hold for all the others.
-        if self.rule:
-            return rule_failures.is_suspect(self._scope.tested, self.cells)
-        return is_suspect([cell for cell in self.cells if cell.outcome != Outcome.UNTESTED])
+        return is_suspect(self._scope, self.claim.key)
 
     @property
     def has_failure(self) -> bool:

@@ -13,7 +13,8 @@ from svt.records.sources import exemptions
 from svt.reports.clauses import ClauseRef
 from svt.reports.coverage import outcomes, outcomes_as_data, with_outcomes
 from svt.reports.plain import cell_as_data
-from svt.reports.rule_failures import causes_of, is_suspect
+from svt.reports.rule_failures import causes_of
+from svt.reports.suspicion import is_suspect
 from svt.reports.wording import cell_in_words, tally_in_signs
 from svt.results.scope import Scope
 from svt.results.sources import ColumnLabel
@@ -50,15 +51,11 @@ class RuleRow:
     must_reject: Sequence[Summary]
     exemption: str | None
     results: Sequence[Sequence[RuleResult]]
+    is_suspect: bool
 
     @property
     def place(self) -> str:
         return f"{ClauseRef(self.rule.document, ()).document_name} {self.rule.clause}"
-
-    @property
-    def is_suspect(self) -> bool:
-        results = [result for column in self.results for result in column]
-        return is_suspect([r.heading for r in results], [r.cell for r in results])
 
 
 class RuleKind(NamedTuple):
@@ -98,7 +95,8 @@ def by_kind(scope: Scope) -> list[RuleKind]:
     def row(rule: Rule) -> RuleRow:
         name = rule.name
         results = [[result(name, case, label) for case in checks[name]] for label in scope.tested]
-        return RuleRow(rule, checks[name], must_reject[name], reasons.get(name), results)
+        suspect = any(is_suspect(scope, case.key) for case in checks[name])
+        return RuleRow(rule, checks[name], must_reject[name], reasons.get(name), results, suspect)
 
     return [RuleKind(kind, [row(r) for r in catalogue() if r.kind == kind]) for kind in KINDS]
 

@@ -22,12 +22,6 @@ def rule_of(claim: Claim) -> str | None:
     return next(iter(method_named(RULE_CHECK).rules_checked(claim)))
 
 
-def is_suspect(headings: Iterable[ColumnLabel], cells: Iterable[Cell]) -> bool:
-    """From one rule's cell in each column."""
-    pairs = zip(headings, cells, strict=True)
-    return rule_labels.is_suspect((label.version.implementation, c.actual) for label, c in pairs)
-
-
 class FalseFor(NamedTuple):
     """The first element for which a rule is false, its model, and its line if that is known."""
 

@@ -24,7 +24,7 @@ KIND_MEANINGS = {
     "superseded": "its claim was revised afterwards, so it is kept but not counted",
     "withheld": "its claim is disputed, misquoted, retired or unconfirmed, so it is not counted",
 }
-SUSPECT_CLAIM = "every tool here that can answer fails this claim, so the claim may be at fault"
+SUSPECT_CLAIM = "every tool that can answer fails this claim, two at least, so it may be at fault"
 SUSPECT_RULE = "two tools or more break this rule and none ever satisfies it, so it may be at fault"
 CLASSES = (
     "Clause 2 of KerML and of SysML defines these classes, and demands the mandatory ones of every"

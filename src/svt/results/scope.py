@@ -86,9 +86,13 @@ class Scope:
         return {case: file_claim.claim for case, file_claim in found.items()}
 
     @cached_property
+    def _all_headings(self) -> dict[Column, ColumnLabel]:
+        return {label.column: label for label in self.source.headings()}
+
+    @cached_property
     def headings(self) -> list[ColumnLabel]:
         """Every version of the ledger, and each other column that has a result."""
-        store, found = self.ledger.store, self.source.headings()
+        store, found = self.ledger.store, list(self._all_headings.values())
         if self.implementation is not None:
             name = slug(self.implementation)
             found = [label for label in found if label.version.implementation == name]
@@ -143,6 +147,11 @@ class Scope:
         if not self._is_all_indexed:
             return {case: cell for (case, each), cell in self.cells.items() if each == column}
         return {cell.case: cell for cell in summaries.cells(self.ledger.store, column=column)}
+
+    def cells_of_all_tools(self, case: Key) -> list[tuple[str, Cell]]:
+        """A claim's results with their implementations, including those that are filtered out."""
+        cells = self.source.cells(Summary.of(self.standing(case)))
+        return [(self._all_headings[cell.column].version.implementation, cell) for cell in cells]
 
     def row(self, case: Key) -> list[Cell]:
         """A claim's cell in each tested column."""
