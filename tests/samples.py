@@ -33,9 +33,10 @@ def samples():
     )
     act = {"case": case.key, "person": person.key, "time": TIME}
     signed = {"signature": "x", "signing_key": KEY}
+    blind = {"from_browser": True, "blind_answer": "x"}
     old = review.Confirmation(**act, digest=HEX, basis=(revision.key,), manner="scripted")
-    confirmation = old.but(note="x", original=old.key, **signed)
-    dispute = review.Dispute(**act, digest=HEX, reason="x")
+    confirmation = old.but(note="x", original=old.key, **signed, **blind)
+    dispute = review.Dispute(**act, digest=HEX, reason="x", proposal="x", **blind)
     rules = policy.Policy(reviewers=2, not_author=True, signers=(f"x {KEY}",), time=TIME)
     setup = runs.Setup(
         **dict.fromkeys(("route", "adapter_version", "abilities", "runtime", "platform"), "x"),
@@ -107,7 +108,7 @@ def samples():
             **quoted,
         ),
         review.Settlement(**act, disputes=(dispute.key,), note="x", **signed),
-        review.Withdrawal(**act, withdrawn=(old.key,), note="x", **signed),
+        review.Withdrawal(**act, withdrawn=(old.key,), note="x", from_browser=True, **signed),
         review.Retirement(**act, note="x", **signed),
         rules.but(parents=(rules.key,)),
         policy.Approval(

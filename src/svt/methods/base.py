@@ -4,7 +4,7 @@ import copy
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from svt.errors import Refusal
 from svt.methods.controls import CONTROL_FILE, Control
@@ -37,6 +37,14 @@ class Observations:
     twin: Observation | None = None
 
 
+class BlindQuestion(NamedTuple):
+    """What `svt review --blind` asks. With `choices`, `ours` is the one that the claim makes."""
+
+    text: str
+    choices: tuple[str, ...] = ()
+    ours: str | None = None
+
+
 class Method:
     """Subclass it, and add an instance to `METHODS`. docs/add-a-method.md has an example."""
 
@@ -64,7 +72,7 @@ class Method:
     has_files: ClassVar[bool] = True
 
     reference: Reference
-    """Set for `task`, `judge` and `expectation_for_review`."""
+    """Set for `task`, `judge`, and the wording that only the review uses."""
 
     def using(self, reference: Reference) -> Self:
         method = copy.copy(self)
@@ -210,6 +218,14 @@ class Method:
     def expectation_for_review(self, claim: Claim) -> str:
         """The expectation as the review screen shows it. It may span several lines."""
         return self.expectation_in_words(claim)
+
+    def premises(self, claim: Claim) -> list[tuple[str, str]]:
+        """What else the digest stands for, as labels and texts. A reviewer reads each once."""
+        return []
+
+    def blind_question(self, claim: Claim) -> BlindQuestion:
+        """It must not hint at the expectation."""
+        return BlindQuestion("What must the result be?")
 
     def answer_in_words(self, actual: str) -> str:
         """A verdict's actual value, as people are shown it."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from svt.errors import Refusal
-from svt.methods.base import Method, Observations
+from svt.methods.base import BlindQuestion, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.name_fields import name_segments, qualified_name
 from svt.methods.outcomes import WRONG_KIND
@@ -107,6 +107,10 @@ class ReferenceResolution(Method):
 
     def expectation_for_review(self, claim: Claim) -> str:
         return "\n".join(map(_in_words, claim.checks))
+
+    def blind_question(self, claim: Claim) -> BlindQuestion:
+        asked = (f"the {check.relation} of {check.subject}" for check in claim.checks)
+        return BlindQuestion(f"What must {' and '.join(asked)} reach?")
 
     def instructions(self, claim: Claim) -> str:
         lookups = "; ".join(f"the {check.relation} of {check.subject}" for check in claim.checks)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from svt.errors import Refusal
-from svt.methods.base import Method, Observations
+from svt.methods.base import BlindQuestion, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.name_fields import qualified_name
 from svt.methods.outcomes import WRONG_KIND, compared
@@ -60,6 +60,9 @@ class StateExecution(Method):
 
     def expectation_for_review(self, claim: Claim) -> str:
         return "enters " + " → ".join(_states(claim))
+
+    def blind_question(self, claim: Claim) -> BlindQuestion:
+        return BlindQuestion("Which states must it enter, in order?")
 
     def instructions(self, claim: Claim) -> str:
         case = claim.case

@@ -106,6 +106,11 @@ class Oracle:
         names = {compiled.body.name for compiled in self._dependencies.bodies(rule)[1:]}
         return [repair for name in sorted(names) for repair in self.rulebook.repairs.get(name, ())]
 
+    @property
+    def readings(self) -> list[str]:
+        """How we read the rules, and the derivations that we add to them."""
+        return [*READINGS.values(), *(f"for {body.context}, {body.ocl}" for body in DERIVATIONS)]
+
     def rests_on(self, rule: Compiled) -> dict[str, str]:
         """A digest of each thing, besides its own repairs, that decides what the rule gives."""
         names = dict.fromkeys(repair.of for repair in self.shared_repairs(rule))

@@ -1,11 +1,12 @@
 """People's decisions on claims: confirmations, disputes, withdrawals and retirements."""
 
+import json
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated
 
 from svt.errors import Refusal
-from svt.records.base import Key, Named, Record, Revision, Term, Time, link, record
+from svt.records.base import Key, Named, Record, Revision, Term, Time, flag, link, record
 from svt.records.ids import checked_person, person_slug
 from svt.records.store import Draft, Store, current, revise, tips
 
@@ -13,12 +14,16 @@ Who = Annotated[Key, link("prov:wasAssociatedWith")]
 ClaimDigest = Annotated[str, Term("svtx:claimDigest")]
 Signature = Annotated[str | None, Term("svtx:signature")]
 SigningKey = Annotated[str | None, Term("svtx:signingKey")]
+FromBrowser = Annotated[bool, flag("svtx:fromBrowser")]
+BlindAnswer = Annotated[str | None, Term("svtx:blindAnswer")]
+"""What the reviewer answered before they saw the claim's expectation."""
 
 
 class Manner(StrEnum):
     """How a confirmation was made. No program can prove that a person typed."""
 
     TERMINAL = "terminal"
+    BROWSER = "browser"
     SCRIPTED = "scripted"
     SIGNED = "signed"
     INHERITED = "inherited"
@@ -77,12 +82,17 @@ class Confirmation(AboutCase):
     signature: Signature = None
     signing_key: SigningKey = None
     original: Annotated[Key | None, link("svtx:adopts")] = None
+    from_browser: FromBrowser = False
+    blind_answer: BlindAnswer = None
 
     @property
     def signed_text(self) -> str:
         """What a signature covers, so that it fits no other confirmation."""
-        lines = ("svt confirmation 1", self.case, self.digest, self.person, self.time, self.note)
-        return "".join(f"{line or ''}\n" for line in lines)
+        lines = (self.case, self.digest, self.person, self.time, self.note)
+        if self.from_browser or self.blind_answer is not None:
+            fields = json.dumps([*lines, self.from_browser, self.blind_answer])
+            return f"svt confirmation 2\n{fields}\n"
+        return "".join(f"{line or ''}\n" for line in ("svt confirmation 1", *lines))
 
 
 @record("dispute", "svtx:Dispute")
@@ -92,6 +102,10 @@ class Dispute(AboutCase):
     digest: ClaimDigest
     person: Who
     reason: Annotated[str, Term("svtx:reason")]
+    proposal: Annotated[str | None, Term("svtx:proposal")] = None
+    """The case file that the person would have instead."""
+    from_browser: FromBrowser = False
+    blind_answer: BlindAnswer = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,6 +135,7 @@ class Withdrawal(Closing):
     withdrawn: Annotated[tuple[Key, ...], link("svtx:withdraws")]
     person: Who
     note: Annotated[str | None, Term("svt:note")] = None
+    from_browser: FromBrowser = False
 
 
 @record("retirement", "svtx:Retirement")

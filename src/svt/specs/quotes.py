@@ -43,7 +43,7 @@ class QuoteMatch:
 
     For several passages, pages, sections and titles are joined by "; ", the quote is normative
     only if every passage is, and `occurrences` counts the rarest. Each piece of `context` is a
-    tag ("around", "quoted" or "elided") and then a text.
+    tag ("around", "quoted" or "elided") and then a text. `spans` are the quoted parts.
     """
 
     status: QuoteStatus
@@ -55,6 +55,7 @@ class QuoteMatch:
     explanation: str = ""
     warnings: tuple[str, ...] = ()
     context: tuple[tuple[str, str], ...] = ()
+    spans: Match = ()
 
 
 def check_quote(
@@ -129,6 +130,7 @@ def _check_passage(spec: Spec, passage: str, cited: Sequence[CitedPlace]) -> Quo
         explanation=explanation,
         warnings=tuple(cautions(spec, best)),
         context=tuple(pieces(spec, best)),
+        spans=best,
     )
 
 
@@ -224,6 +226,7 @@ def _combine(checks: Sequence[QuoteMatch]) -> QuoteMatch:
         explanation=explanation,
         warnings=tuple(dict.fromkeys(w for check in checks for w in check.warnings)),
         context=tuple(context[1:]),
+        spans=tuple(span for check in checks for span in check.spans),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from svt.errors import Refusal
-from svt.methods.base import Method
+from svt.methods.base import BlindQuestion, Method
 from svt.methods.controls import CONTROL_FILE, Control, control_model
 from svt.methods.cycle.carrying import ECHOED, RENAMED, can_start, carry, notes_of, stops_of
 from svt.methods.cycle.comparator import LOSSLESS, judge_trip
@@ -54,6 +54,9 @@ class InterchangeCycle(Method):
 
     def expectation_in_words(self, claim: Claim) -> str:
         return ", ".join(filter(None, [claim.case.expected, *claim.case.facts]))
+
+    def blind_question(self, claim: Claim) -> BlindQuestion:
+        return BlindQuestion("What must survive when this model is exported and read back?")
 
     def requests(self, claim: Claim) -> Mapping[str, Request]:
         files = tuple(fixture.name for fixture in claim.case.fixtures)

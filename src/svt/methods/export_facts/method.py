@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from svt.errors import Refusal
-from svt.methods.base import Method, Observations
+from svt.methods.base import BlindQuestion, Method, Observations
 from svt.methods.controls import Control
 from svt.methods.cycle.facts import Facts, normal_facts
 from svt.methods.cycle.trips import Reader
@@ -95,6 +95,11 @@ class ExportFacts(Method):
 
     def expectation_for_review(self, claim: Claim) -> str:
         return "\n".join(_statements(claim))
+
+    def blind_question(self, claim: Claim) -> BlindQuestion:
+        stated = Assertion.parse(claim.case.expectation)
+        topic = f" for {stated.topic(str(claim.case.subject))}" if stated else ""
+        return BlindQuestion(f"What must an export of this model hold{topic}?")
 
     def instructions(self, claim: Claim) -> str:
         case = claim.case

@@ -3,20 +3,24 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from svt.errors import Refusal
-from svt.methods.base import Method
+from svt.methods.base import BlindQuestion, Method
 from svt.methods.controls import CONTROL_FILE, Control, control_model
 from svt.methods.exports import cannot_export, export_of, export_request
 from svt.methods.rules.expectation import FIELDS, RuleClaim
 from svt.methods.rules.judging import judgement_of, obstacle
 from svt.methods.steps import FIRST_ATTEMPT, MODEL, Asker, Step, Task
-from svt.ocl.errata import READINGS, Repair
+from svt.ocl.errata import Repair, normal
 from svt.records.claims import RULE_CHECK, Claim
 from svt.records.inputs import CaseInput, as_field
 from svt.records.judgement import Judgement, Outcome
 from svt.text import plural
 from svt_adapters.protocol import Abilities, Detail, Exported, Observation, Request
+
+if TYPE_CHECKING:
+    from svt.ocl.rulebook import Compiled
 
 _SIGNS = {
     Detail.IMPLIED: ("implied relationship", re.compile(r'"isImplied"\s*:\s*true')),
@@ -102,18 +106,38 @@ class RuleCheck(Method):
         return "\n".join([f"{stated.rule} holds", *repairs, *digests])
 
     def expectation_for_review(self, claim: Claim) -> str:
-        """All that the digest stands for. Raises `Refusal` where that cannot be shown."""
+        """Raises `Refusal` if the metamodel cannot be loaded."""
         stated = RuleClaim.parse(claim.case.expectation)
-        oracle = self.reference.oracle()
-        if stated.rule not in oracle.rulebook.metamodel.rules:
+        if not (rule := self._compiled(stated)):
             return f"{stated.rule} holds, but the metamodel has no such rule"
-        rule = oracle.rulebook.with_repairs(stated.rule, stated.repairs)
-        lines = [f"{stated.rule} holds for every {rule.body.context}:", rule.text or "(no OCL)"]
+        is_named = stated.rule in re.findall(r"\w+", claim.case.description)
+        holds = "holds" if is_named else f"{stated.rule} holds"
+        lines = [f"{holds} for every {rule.body.context}: {rule.text or '(no OCL)'}"]
         lines += (f"Repaired: {_in_words(r)} ({r.note or r.support})" for r in stated.repairs)
-        if oracle.rests_on(rule) != stated.rests_on:
-            return "\n".join([*lines, "It rests on other repairs or readings than this svt has."])
-        lines += (f"Rests on {r.of}: {_in_words(r)}" for r in oracle.shared_repairs(rule))
-        return "\n".join([*lines, *(f"Reading: {text}" for text in READINGS.values())])
+        if self.reference.oracle().rests_on(rule) != stated.rests_on:
+            lines.append("It rests on other repairs or readings than this svt has.")
+        return "\n".join(lines)
+
+    def premises(self, claim: Claim) -> list[tuple[str, str]]:
+        stated, oracle = RuleClaim.parse(claim.case.expectation), self.reference.oracle()
+        if not (rule := self._compiled(stated)) or oracle.rests_on(rule) != stated.rests_on:
+            return []
+        return [
+            *(("Reading", text) for text in oracle.readings),
+            *(("Repair", f"{r.of}: {_in_words(r)}") for r in oracle.shared_repairs(rule)),
+        ]
+
+    def _compiled(self, stated: RuleClaim) -> "Compiled | None":
+        rulebook = self.reference.oracle().rulebook
+        is_known = stated.rule in rulebook.metamodel.rules
+        return rulebook.with_repairs(stated.rule, stated.repairs) if is_known else None
+
+    def blind_question(self, claim: Claim) -> BlindQuestion:
+        stated = RuleClaim.parse(claim.case.expectation)
+        printed = self.reference.oracle().rulebook.metamodel.rules.get(stated.rule)
+        ocl = normal(printed.ocl if printed else "") or "(no OCL)"
+        text = f"Is this OCL right as printed, and does it say what the sentence says?\n{ocl}"
+        return BlindQuestion(text, ("yes", "no"), "no" if stated.repairs else "yes")
 
     def instructions(self, claim: Claim) -> str:
         rule = RuleClaim.parse(claim.case.expectation).rule

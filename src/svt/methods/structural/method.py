@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from svt.errors import Refusal
-from svt.methods.base import Method, Observations
+from svt.methods.base import BlindQuestion, Method, Observations
 from svt.methods.controls import CONTROL_FILE, EXTRA_LINE, Control, control_model
 from svt.methods.file_mistakes import mistakes_in
 from svt.methods.input_controls import control_archive, control_json, valid_input
@@ -135,6 +135,12 @@ class StructuralCheck(Method):
 
     def answer_in_words(self, actual: str) -> str:
         return _SPELLINGS.get(actual, actual)
+
+    def blind_question(self, claim: Claim) -> BlindQuestion:
+        ours = _SPELLINGS.get(claim.case.expected or "")
+        return BlindQuestion(
+            "Should this model be accepted or rejected?", (*_SPELLINGS.values(),), ours
+        )
 
     def instructions(self, claim: Claim) -> str:
         twin = " Then do the same with the twin, which should have none." if claim.case.twin else ""
