@@ -1,13 +1,35 @@
-"""Cells and tallies in a few words, the same in every report."""
+"""Results, tallies and claims in a few words, the same in every report."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from svt.methods import method_named
-from svt.records.judgement import Outcome
+from svt.records.claims import CaseRevision
+from svt.records.judgement import CLEAN, VIOLATED, Outcome
 from svt.records.results import Cell, Mark, contested
 
 SIGNS = {"passed": "✓", "failed": "✗", "cantTell": "?", "inapplicable": "–", "untested": "·"}
+WITHHELD = "withheld"
+"""Said instead of `untested` where there are runs of the claim as it stands, and none counts."""
+NO_CASE = "no case"
+"""Said of a rule that no case cites. `untested` is only ever an outcome."""
+OUTCOME_MEANINGS = {
+    "passed": "the tool's answer matches the claim",
+    "failed": "the tool gave another answer, or crashed",
+    "cantTell": "the evidence does not decide, or the specification leaves the answer open",
+    "inapplicable": "the tool does not offer what the case asks for",
+    "untested": "there is a case, but no run of it counts for this tool version",
+}
+MANNER_MEANINGS = {
+    "signed": "made with the person's SSH key, and the signature verifies",
+    "unsigned": "it carries only a name, which anyone who can write to the ledger could give",
+    "terminal": "made at an interactive terminal",
+    "browser": "made on the review page, in a browser",
+    "scripted": "made by a command with no terminal, as from a script or a pipe",
+    "inherited": "recorded by sysmlv2-testing",
+}
+_UNSIGNED = ("terminal", "browser", "scripted", "inherited")
 MARK_MEANINGS = {
     Mark.UNSTABLE: "its runs disagree, so it counts as cantTell",
     Mark.REPRODUCED: "another party got the same answer, independently",
@@ -22,7 +44,7 @@ KIND_MEANINGS = {
     "unconfirmed": "it is inherited, and counts until a person confirms or doubts its claim",
     "draft": "it is inherited, and its claim cites nothing yet",
     "superseded": "its claim was revised afterwards, so it is kept but not counted",
-    "withheld": "its claim is disputed, misquoted, retired or unconfirmed, so it is not counted",
+    WITHHELD: "its claim is disputed, misquoted, retired or unconfirmed, so it is not counted",
 }
 SUSPECT_CLAIM = "every tool that can answer fails this claim, two at least, so it may be at fault"
 SUSPECT_RULE = "two tools or more break this rule and none ever satisfies it, so it may be at fault"
@@ -55,6 +77,32 @@ def answer_in_words(cell: Cell | None, *, as_stored: bool = False) -> str:
         return Outcome.UNTESTED.value
     actual = cell.actual if as_stored else actual_in_words(cell)
     return f"{cell.outcome} ({actual})" if actual else cell.outcome
+
+
+def reason_in_words(cell: Cell) -> str:
+    """An unstable result's reason lists its answers, which are respelt like any other."""
+    if Mark.UNSTABLE not in cell.marks:
+        return cell.reason
+    method = method_named(cell.method)
+    return re.sub(rf"\b({CLEAN}|{VIOLATED})\b", lambda m: method.answer_in_words(m[0]), cell.reason)
+
+
+def change_in_words(before: Cell, after: Cell) -> str:
+    """Such as `passed (rejected) → failed (accepted): it accepted a model that must be...`."""
+    answers = f"{answer_in_words(before)} → {answer_in_words(after)}"
+    return f"{answers}: {reason_in_words(after)}" if after.reason else answers
+
+
+def manner_in_words(manner: str) -> str:
+    """Such as `unsigned, scripted`. `signed` and `bad signature` are said as they are."""
+    return f"unsigned, {manner}" if manner in _UNSIGNED else manner
+
+
+def caution_label(case: CaseRevision) -> str:
+    """A caution has no author of its own, so it is credited as its case is."""
+    if not case.model_written:
+        return "Caution"
+    return f"Caution ({'may be ' if case.authors else ''}model-written)"
 
 
 def contested_part(tally: Mapping[str, int]) -> dict[str, int]:
