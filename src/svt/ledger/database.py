@@ -20,8 +20,8 @@ create table topics (topic text, kind text, record integer, primary key (topic, 
 create table claims (key text primary key, digest text, status text, method text, intent text,
     category text, expected text, is_contested integer, fixtures text) without rowid;
 create table cells (version text, options text, claim text, outcome text, actual text,
-    reason text, marks text, rules text, score text, primary key (version, options, claim))
-    without rowid;
+    reason text, marks text, rules text, score text, time text,
+    primary key (version, options, claim)) without rowid;
 create index cells_of_claim on cells (claim);
 create table register (key text primary key, entry text) without rowid
 """

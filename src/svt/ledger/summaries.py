@@ -77,7 +77,10 @@ def summaries(index: Tables, keys: Iterable[Key] | None = None) -> list[Summary]
 
 def cells(index: Tables, *, column: Column | None = None, case: Key | None = None) -> list[Cell]:
     """The results that count, in one column, of one case, or all."""
-    sql = "select cells.*, method from cells join claims on claims.key = claim"
+    sql = (
+        "select version, options, claim, outcome, actual, reason, marks, rules, score, method, time"
+        " from cells join claims on claims.key = claim"
+    )
     if column:
         rows = index.rows(f"{sql} where version = ? and options = ?", *column)
     else:
@@ -168,10 +171,10 @@ class Summaries:
 
     def _store_cells(self, new_cells: Iterable[Cell]) -> None:
         rows = [
-            (*c.column, c.case, c.outcome, c.actual, c.reason, ",".join(c.marks), c.rules, c.score)
-            for c in new_cells
+            (*column, case, outcome, actual, reason, ",".join(marks), rules, score, time)
+            for case, column, outcome, actual, reason, marks, rules, score, _, time in new_cells
         ]
-        self._database.executemany("replace into cells values (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self._database.executemany("replace into cells values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def confirmed_cases(index: Tables) -> set[Key]:

@@ -85,6 +85,8 @@ class Cell(NamedTuple):
     rules: str = ""
     score: str | None = None
     method: str = ""
+    time: str = ""
+    """When the last of its runs was made."""
 
     @property
     def is_contested(self) -> bool:
@@ -215,7 +217,7 @@ def cells_of(results: Sequence[Result], method: str, is_contested: bool) -> list
     for result in results:
         columns[result.column].append(result)
     marks = (Mark.CONTESTED,) if is_contested else ()
-    cells = map(_cell, columns.values())
+    cells = (_cell(runs)._replace(time=max(run.time for run in runs)) for runs in columns.values())
     return [cell._replace(marks=(*cell.marks, *marks), method=method) for cell in cells]
 
 
