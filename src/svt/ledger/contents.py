@@ -1,6 +1,7 @@
 """Files that records name by hash. A case's first files are in its folder; the rest are blobs."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -36,14 +37,14 @@ class Contents:
             (folder / TWIN / fixture.name, fixture) for fixture in revision.twin_fixtures
         ]
 
-    def files(self, store: Store, case: Key, fixtures: Iterable[Fixture]) -> dict[str, bytes]:
+    def files(self, store: Store, case: Key, fixtures: Sequence[Fixture]) -> dict[str, bytes]:
         """The fixtures' bytes, checked by hash. Raises `Refusal` if one is missing or changed."""
         files = {}
-        for fixture in fixtures:
-            paths = self.homes(store, case, fixture.sha256)
-            contents = [self.unwritten.get(fixture.sha256)]
-            contents += (matching(path, fixture.sha256) for path in paths)
-            content = next((data for data in contents if data is not None), None)
+        for fixture, paths in self.homes(store, case, fixtures):
+            on_disk = (matching(path, fixture.sha256) for path in paths)
+            content = self.unwritten.get(fixture.sha256)
+            if content is None:
+                content = next((data for data in on_disk if data is not None), None)
             if content is None:
                 state = "changed on disk" if paths[0].exists() else "is missing"
                 raise Refusal(
@@ -53,20 +54,29 @@ class Contents:
             files[fixture.name] = content
         return files
 
-    def homes(self, store: Store, case: Key, digest: str) -> list[Path]:
-        """The paths at which a case's file with this digest may be stored."""
-        firsts = [revision for revision in store.about(case, CaseRevision) if not revision.parents]
-        paths = [p for first in firsts for p, f in self.first_files(first) if f.sha256 == digest]
-        # Two clones that each added the case share its folder, so one of them needs a blob.
-        return paths if paths and len(firsts) == 1 else [*paths, self.blob_path(digest)]
+    def homes(
+        self, store: Store, case: Key, fixtures: Sequence[Fixture]
+    ) -> Iterator[tuple[Fixture, list[Path]]]:
+        """Each of a case's files, with the paths at which it may be stored."""
+        revisions = store.about(case, CaseRevision) if fixtures else ()
+        firsts = [revision for revision in revisions if not revision.parents]
+        by_digest = defaultdict(list)
+        for first in firsts:
+            for path, fixture in self.first_files(first):
+                by_digest[fixture.sha256].append(path)
+        for fixture in fixtures:
+            paths = by_digest[fixture.sha256]
+            # Two clones that each added the case share its folder, so one of them needs a blob.
+            is_only_home = paths and len(firsts) == 1
+            yield fixture, paths if is_only_home else [*paths, self.blob_path(fixture.sha256)]
 
     def needed_by(self, store: Store, record: Record) -> list[tuple[str, list[Path]]]:
         """Each digest that a record names, with the places where its bytes may be."""
         if isinstance(record, CaseRevision):
             if not record.parents and len(store.about(record.of, CaseRevision)) == 1:
                 return [(fixture.sha256, [path]) for path, fixture in self.first_files(record)]
-            digests = [fixture.sha256 for fixture in (*record.fixtures, *record.twin_fixtures)]
-            return [(digest, self.homes(store, record.of, digest)) for digest in digests]
+            homes = self.homes(store, record.of, [*record.fixtures, *record.twin_fixtures])
+            return [(fixture.sha256, paths) for fixture, paths in homes]
         blobs = record.blobs if isinstance(record, Invocation) else ()
         return [(digest, [self.blob_path(digest)]) for digest in blobs]
 
