@@ -1,5 +1,6 @@
 """`interchange-cycle` as a test method: worded, run, recorded, judged and shown."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -132,6 +133,10 @@ def test_a_recorded_cycle_holds_every_version_and_hop_and_is_shown_as_a_grid(des
     grid = Path(desk("view").stdout.strip()).read_text("utf-8").replace("`", "")
     cells = ("loss 0.071 over 1", "1 invalid", "1 refused")
     assert "| alpha@1 |" + "".join(f" 0 of 1 passed, {cell} |" for cell in cells) in grid
+    desk.run(tool="alpha")
+    for form in ("markdown", "html"):
+        own = desk("view", "--implementation", "alpha", "--format", form).stdout.strip()
+        assert not re.search("beta@|gamma|delta", Path(own).read_text("utf-8"))
 
 
 @pytest.mark.parametrize(

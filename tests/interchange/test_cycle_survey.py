@@ -198,6 +198,7 @@ def test_the_last_survey_is_in_the_trial_report_only_until_trials_are_cleared(de
     desk("interchange", quay, *ferries(alpha="refuses,writes-text/value"))
     assert "| alpha@1 | text: loss 0.071 over 1; json: 1 of 1 refused |" in report("--trial")
     assert "Interchange" not in report()
+    assert "Interchange" not in report("--trial", "--implementation", "alpha")
     (desk.root / ".svt" / "trials" / "interchange.json").write_text('{"format": 1}')
     assert "svt trial clear" in desk("view", "--trial", exits=2).stderr
     desk("trial", "clear")

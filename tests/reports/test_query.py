@@ -10,7 +10,10 @@ import pytest
 
 from desk import REVIEWER
 from svt.errors import Refusal
+from svt.ledger.ledger import Ledger
 from svt.reports import sparql
+from svt.reports.report import Report
+from svt.results.scope import Scope
 
 IDS = "SELECT ?id WHERE { ?case a svt:TestCase ; svtx:id ?id } ORDER BY ?id"
 # This word in a comment sends a query to the other engine.
@@ -183,3 +186,18 @@ def test_the_word_service_may_be_searched_for(desk):
     desk.add("kiln", description="A Service door must be accepted.")
     query = 'SELECT ?service WHERE { ?service svt:description ?d FILTER CONTAINS(?d, "Service") }'
     assert desk("query", query).stdout == "svtid:testcase-kiln\n"
+
+
+def test_the_view_queries_give_the_cases_and_runs_that_a_report_shows(history):
+    with Ledger(history.root) as ledger:
+        report = Report(Scope(ledger))
+        cases = [case.id for case in report.case_reports]
+        runs = {
+            evidence.result.key
+            for case in report.case_reports
+            for heading in report.headings
+            for evidence, _ in case.distinct_evidence(heading)
+        }
+    assert [row["id"] for row in history.json("query", "view-cases")] == cases
+    assert {row["run"].rpartition("/")[2] for row in history.json("query", "view-runs")} == runs
+    assert len(runs) == 7

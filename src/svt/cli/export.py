@@ -73,5 +73,6 @@ def junit(out: Path, include_contested: bool, baseline: Path | None, **filters: 
 @click.option("--out", type=FOLDER, help="The folder to write into. Default: reports/.")
 def view(form: str, out: Path | None, **filters: Any) -> None:
     """Write the conformance report, and print the path of its first page."""
-    scope = Scope(open_ledger(or_starter=filters["trial"]), **filters)
+    ledger = open_ledger(or_starter=filters["trial"])
+    scope = Scope(ledger, **filters, hides_other_tools=filters["implementation"] is not None)
     print_result(api.write_report(scope, form, out))

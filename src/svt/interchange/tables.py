@@ -101,9 +101,12 @@ def _cases_cell(cells: Sequence[Cell]) -> str:
 
 
 def _of_last_survey(scope: Scope) -> list[Table]:
-    """A survey covers models, not claims, so a report filtered by claim leaves it out."""
+    """A survey covers models, not claims, so a report filtered by claim leaves it out.
+
+    So does a vendor's own copy, since a survey compares tools.
+    """
     path = _saved_path(scope.ledger)
-    if scope.selection or not path.exists():
+    if scope.selection or scope.hides_other_tools or not path.exists():
         return []
     try:
         survey = json.loads(read_text(path, 100, "the saved survey"))

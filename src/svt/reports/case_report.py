@@ -2,7 +2,7 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from svt.records.claims import Claim
 from svt.records.inherited import Inherited, inherited
 from svt.records.judgement import Outcome
 from svt.records.results import Cell, Result, answer
-from svt.records.review import AboutCase, Dispute, Settlement, Withdrawal, name_of
+from svt.records.review import name_of
 from svt.records.runs import Annotation, IssueLink, Setup
 from svt.records.sources import check_in_words
 from svt.records.standing import Standing, Status, obstacle
@@ -28,6 +28,7 @@ from svt.records.store import Store, current
 from svt.records.tools import PartyRevision
 from svt.reports import rule_failures
 from svt.reports.clauses import ClauseRef, clause_of
+from svt.reports.disputes import DisputeHistory, disputes_of
 from svt.reports.rule_failures import Cause
 from svt.reports.suspicion import is_suspect
 from svt.reports.witnesses import Witnesses
@@ -68,34 +69,6 @@ def notes_on(store: Store, run: Key) -> list[Note]:
             name = inherited(store, who)["rdfs:label"]
             notes.append(Note(name, old.time, text, url=old.one("svt:issueURL")))
     return sorted(notes, key=lambda note: note.time)
-
-
-class DisputeNote(NamedTuple):
-    """`state` is open, settled or withdrawn. `ended` is who ended it, when, and their note."""
-
-    by: str
-    time: str
-    reason: str
-    state: str
-    ended: Note | None
-
-
-def disputes_of(store: Store, standing: Standing) -> list[DisputeNote]:
-    """Every dispute of a claim, in the order in which they were raised."""
-    acts = store.about(standing.claim.key, AboutCase)
-    closings = [act for act in acts if isinstance(act, Settlement | Withdrawal)]
-
-    def note(dispute: Dispute) -> DisputeNote:
-        raised = name_of(store, dispute.person), dispute.time, dispute.reason
-        if dispute in standing.disputes:
-            return DisputeNote(*raised, "open", None)
-        end = [act for act in closings if dispute.key in act.links()][-1]
-        state = "settled" if isinstance(end, Settlement) else "withdrawn"
-        return DisputeNote(
-            *raised, state, Note(name_of(store, end.person), end.time, end.note or "")
-        )
-
-    return [note(act) for act in acts if isinstance(act, Dispute)]
 
 
 def setup_in_words(setup: Setup) -> str:
@@ -143,17 +116,11 @@ def evidence_of(scope: Scope, result: Result) -> Evidence:
 
 
 class CaseReport:
-    """`shown` are the keys of the runs to show as evidence, along with their repeats.
+    """`claim` is an earlier revision to show instead of the current one."""
 
-    `claim` is an earlier revision to show instead of the current one.
-    """
-
-    def __init__(
-        self, scope: Scope, case: Key, shown: Collection[Key] = (), claim: Claim | None = None
-    ) -> None:
+    def __init__(self, scope: Scope, case: Key, claim: Claim | None = None) -> None:
         self._scope = scope
         self._store = scope.ledger.store
-        self._shown = shown
         self.standing: Standing = scope.standing(case)
         self.claim = claim or self.standing.claim
         self.id = self.claim.id
@@ -200,7 +167,7 @@ class CaseReport:
         ]
 
     @cached_property
-    def disputes(self) -> list[DisputeNote]:
+    def disputes(self) -> list[DisputeHistory]:
         return disputes_of(self._store, self.standing)
 
     @property
@@ -254,30 +221,20 @@ class CaseReport:
             lines += difflib.unified_diff(old, new, name, f"{name} (twin)", n=1, lineterm="")
         return "\n".join(lines)
 
-    @cached_property
-    def _results(self) -> list[Result]:
-        return self._scope.results(self.claim.key)
-
-    def _is_shown(self, result: Result) -> bool:
-        return result.key in self._shown or result.repeats in self._shown
-
-    def evidence(self, heading: ColumnLabel) -> list[Evidence]:
-        own = [result for result in self._results if result.column == heading.column]
-        return [evidence_of(self._scope, result) for result in own if self._is_shown(result)]
-
     def distinct_evidence(self, heading: ColumnLabel) -> list[tuple[Evidence, list[Result]]]:
         """Each party's first run to give an answer, with the later ones that gave it again."""
         groups: dict[object, list[Result]] = defaultdict(list)
-        for result in self._results:
-            if result.column == heading.column and self._is_shown(result):
-                same = answer(result.verdict) if self._scope.trial else result.repeats or result.key
-                groups[same, result.party].append(result)
+        for result in self._scope.counted_in(self.claim.key, heading.column):
+            same = answer(result.verdict) if self._scope.trial else result.repeats or result.key
+            groups[same, result.party].append(result)
         return [(evidence_of(self._scope, first), again) for first, *again in groups.values()]
 
     @cached_property
     def remarks(self) -> list[tuple[ColumnLabel, Result, Note]]:
         """The notes on every run, including runs that no longer count."""
-        runs = [result for result in self._results if not result.repeats and not self._scope.trial]
+        if not self._scope.source.may_have_remarks(self.claim.key):
+            return []
+        runs = [result for result in self._scope.results(self.claim.key) if not result.repeats]
         notes = ((run, note) for run in runs for note in notes_on(self._store, run.key))
         return [(self._scope.heading_of(run), run, note) for run, note in notes]
 
@@ -286,10 +243,10 @@ class CaseReport:
         own = (n for h, _, n in self.remarks if h.version.implementation == implementation)
         return any(note.url or note.reply for note in own)
 
-    @property
+    @cached_property
     def superseded(self) -> list[tuple[ColumnLabel, Result]]:
         """Results that no longer count, because the claim was revised or is in doubt."""
-        return [(self._scope.heading_of(r), r) for r in self._results if not self._is_shown(r)]
+        return [(self._scope.heading_of(r), r) for r in self._scope.uncounted(self.claim.key)]
 
     def why_uncounted(self, result: Result) -> str:
         return "withheld" if result.digest == self.claim.digest else "superseded"
@@ -313,10 +270,9 @@ class CaseReport:
         """Each version at which an implementation's answer first differs from the one before."""
         last: dict[tuple[str, str], Cell] = {}
         # Unregistered builds are named by hash and have no order, so sort them by run time.
-        times = {result.column: result.time for result in self._results if self._scope.trial}
         pairs = sorted(
             zip(self._scope.tested, self.cells, strict=True),
-            key=lambda pair: "" if pair[0].version.commit else times.get(pair[1].column, ""),
+            key=lambda pair: "" if pair[0].version.commit else pair[1].time,
         )
         for heading, cell in pairs:
             if cell.outcome != Outcome.UNTESTED:

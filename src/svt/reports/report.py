@@ -7,19 +7,18 @@ from typing import NamedTuple
 
 from svt.ledger.selection import suite_named
 from svt.ledger.summaries import Summary
-from svt.records.base import ID_NAMESPACE, Key, id_in
+from svt.records.base import id_in
 from svt.records.changes import Change
 from svt.records.claims import SuiteRevision
 from svt.records.ids import slug
 from svt.records.judgement import Outcome
 from svt.records.results import Cell
 from svt.records.standing import Status
-from svt.reports import classes, coverage, rule_coverage, state
+from svt.reports import classes, coverage, rule_coverage
 from svt.reports.case_report import CaseReport
 from svt.reports.clauses import ClauseRef
 from svt.reports.rule_failures import Cause, grouped
 from svt.reports.tables import Table
-from svt.resources import shipped
 from svt.results.scope import Scope
 from svt.results.sources import ColumnLabel
 
@@ -62,17 +61,8 @@ class Report:
 
     @cached_property
     def case_reports(self) -> list[CaseReport]:
-        graph = state.loaded(state.current_state(self.scope, with_output=False))
-
-        def selected(name: str) -> list[dict[str, str]]:
-            rows = state.select(graph, shipped("queries", name).read_text(encoding="utf-8"))
-            return [{k: v.removeprefix(ID_NAMESPACE) for k, v in row.items()} for row in rows]
-
-        runs: dict[Key, set[Key]] = defaultdict(set)
-        for row in selected("view-runs.rq"):
-            runs[row["case"]].add(row["run"])
-        cases = [row["case"] for row in selected("view-cases.rq")]
-        return [CaseReport(self.scope, case, runs[case]) for case in cases]
+        """In the order of their ids."""
+        return [CaseReport(self.scope, key) for key in sorted(e.key for e in self.scope.claims)]
 
     @cached_property
     def clauses(self) -> dict[ClauseRef, list[CaseReport]]:

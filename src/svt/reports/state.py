@@ -1,7 +1,7 @@
 """The ledger's current state as RDF, in the vocabulary of sysmlv2-testing.
 
 Records hold revisions, digests and verdicts. A query is easier to write against a test case with
-its description and a run with its result, so that is what `query` and `view` see.
+its description and a run with its result, so that is what `query` sees.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,11 +11,11 @@ import pyoxigraph
 from svt.ledger import turtle
 from svt.ledger.gate import checked_manner
 from svt.ledger.register import described
-from svt.ledger.terms import NAMESPACES, PREFIXES, quoted, reference, written
+from svt.ledger.terms import PREFIXES, quoted, reference, written
 from svt.records.base import Form, Key, Named, Revision, id_in
 from svt.records.claims import Case, Intent, IntentRevision, Suite, SuiteRevision
 from svt.records.inherited import Inherited, inherited, inherited_key
-from svt.records.results import Result, counted
+from svt.records.results import Result
 from svt.records.review import Person, PersonRevision
 from svt.records.runs import ASSERTOR, Execution, Invocation, Reconfirmation, Remark, Run, Setup
 from svt.records.sources import Citation, CitationRevision, Document, DocumentRevision
@@ -48,15 +48,7 @@ def loaded(blocks: Iterable[str]) -> pyoxigraph.Store:
     return graph
 
 
-def select(graph: pyoxigraph.Store, query: str) -> list[dict[str, str]]:
-    """The rows of one of our own queries, each value as plain text."""
-    solutions = graph.query(query, prefixes=NAMESPACES)
-    assert isinstance(solutions, pyoxigraph.QuerySolutions)
-    names = [variable.value for variable in solutions.variables]
-    return [{name: row[name].value for name in names if row[name]} for row in solutions]
-
-
-def current_state(scope: Scope, *, with_output: bool = True) -> Iterator[str]:
+def current_state(scope: Scope) -> Iterator[str]:
     """Turtle blocks. Leaves out runs that do not count, and retired cases unless named."""
     store = scope.ledger.store
     standings = [scope.standing(summary.key) for summary in scope.claims]
@@ -76,15 +68,9 @@ def current_state(scope: Scope, *, with_output: bool = True) -> Iterator[str]:
     shared: set[Key] = set()
     for done, standing in enumerate(standings, 1):
         yield from _case(standing)
-        results = scope.results(standing.claim.key)
-        if standing.claim.key in scope.damaged:
-            results = []
-        elif scope.trial:
-            results = [result for result in results if result.digest == standing.claim.digest]
-        else:
-            results = counted(standing, results)
-        for result in results:
-            yield from _result(scope, result, with_output, shared)
+        case = standing.claim.key
+        for result in scope.counted(case, scope.results(case)):
+            yield from _result(scope, result, shared)
         scope.ledger.progress("reading runs", done, len(standings))
 
 
@@ -130,9 +116,9 @@ def _case(standing: Standing) -> Iterator[str]:
         yield turtle.block(reference(confirmation.original or confirmation.key), stated)
 
 
-def _result(scope: Scope, result: Result, with_output: bool, shared: set[Key]) -> Iterator[str]:
+def _result(scope: Scope, result: Result, shared: set[Key]) -> Iterator[str]:
     if result.is_inherited:
-        yield from _inherited(scope, result, with_output)
+        yield from _inherited(scope, result)
         return
     time = written(Form.TIME, result.time)
     if result.kind == Reconfirmation.KIND and result.repeats:
@@ -161,8 +147,7 @@ def _result(scope: Scope, result: Result, with_output: bool, shared: set[Key]) -
     yield turtle.block(f"svtid:result-{suffix}", verdict | {"a": ["earl:TestResult"]})
     if not scope.trial:
         yield from map(turtle.write, scope.ledger.store.about(result.key, Remark))
-        if with_output:
-            yield from _invocations(scope, result, suffix, shared)
+        yield from _invocations(scope, result, suffix, shared)
 
 
 def _invocations(scope: Scope, result: Result, suffix: str, shared: set[Key]) -> Iterator[str]:
@@ -188,15 +173,13 @@ def _invocations(scope: Scope, result: Result, suffix: str, shared: set[Key]) ->
         yield f"{reference(result.key)} svt:hasInvocation {name} ."
 
 
-def _inherited(scope: Scope, result: Result, with_output: bool) -> Iterator[str]:
+def _inherited(scope: Scope, result: Result) -> Iterator[str]:
     """Inherited statements already use this vocabulary, so they are copied."""
     if result.kind == Reconfirmation.KIND:
         return
     store = scope.ledger.store
     run = inherited(store, result.key)
-    keys: list[Key] = [result.key, run["earl:result"]]
-    if with_output:
-        keys.append(run["svt:hasInvocation"])
+    keys: list[Key] = [result.key, run["earl:result"], run["svt:hasInvocation"]]
     about = store.about(result.key, Inherited)
     keys += [old.subject for old in about if not old.is_a("svt:Reproduction")]
     yield from filter(None, (store.text_of(inherited_key(key)) for key in keys))

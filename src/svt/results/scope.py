@@ -17,7 +17,7 @@ from svt.records.judgement import Outcome
 from svt.records.results import Cell, Column, Mark, Result, contested
 from svt.records.standing import Standing, standing_for
 from svt.records.store import named
-from svt.records.tools import STABLE, Implementation, select_version, version_order
+from svt.records.tools import STABLE, Implementation, PinnedVersion, select_version, version_order
 from svt.results.sources import ColumnLabel, RecordedResults, ResultSource, TrialResults
 
 TRIAL_NOTICE = "trial, unconfirmed"
@@ -30,6 +30,8 @@ class Scope:
     implementation: str | None = None
     stable_only: bool = False
     trial: bool = False
+    hides_other_tools: bool = False
+    """For a vendor's own copy: also leave out what its `implementation` did with other tools."""
     _claims: dict[Key, Claim] = field(default_factory=dict, init=False, compare=False)
     _standings: dict[Key, Standing] = field(default_factory=dict, init=False, compare=False)
 
@@ -90,16 +92,30 @@ class Scope:
         return {label.column: label for label in self.source.headings()}
 
     @cached_property
+    def _versions(self) -> dict[Key, PinnedVersion]:
+        return {label.version.key: label.version for label in self._all_headings.values()}
+
+    def _label(self, column: Column) -> ColumnLabel:
+        return ColumnLabel(self._versions[column.version], column.options)
+
+    def _shows(self, label: ColumnLabel) -> bool:
+        if self.stable_only and not label.version.stable:
+            return False
+        if self.implementation is None:
+            return True
+        name = slug(self.implementation)
+        if self.hides_other_tools:
+            return label.implementations == {name}
+        return label.version.implementation == name
+
+    @cached_property
     def headings(self) -> list[ColumnLabel]:
         """Every version of the ledger, and each other column that has a result."""
-        store, found = self.ledger.store, list(self._all_headings.values())
-        if self.implementation is not None:
-            name = slug(self.implementation)
-            found = [label for label in found if label.version.implementation == name]
-            if not found:
-                named(store, Implementation, self.implementation)
-        if self.stable_only:
-            found = [label for label in found if label.version.stable]
+        found = [label for label in self._all_headings.values() if self._shows(label)]
+        if self.implementation is not None and not found:
+            tools = {version.implementation for version in self._versions.values()}
+            if slug(self.implementation) not in tools:
+                named(self.ledger.store, Implementation, self.implementation)
         return sorted(found, key=lambda label: (version_order(label.version), label.options))
 
     @cached_property
@@ -109,8 +125,7 @@ class Scope:
         return [label for label in self.headings if label.column in columns]
 
     def heading_of(self, result: Result) -> ColumnLabel:
-        version = next(e.version for e in self.headings if e.version.key == result.column.version)
-        return ColumnLabel(version, result.column.options)
+        return self._label(result.column)
 
     def heading(
         self, implementation: str, version: str, given: Mapping[str, str] | None = None
@@ -151,16 +166,21 @@ class Scope:
     def cells_of_all_tools(self, case: Key) -> list[tuple[str, Cell]]:
         """A claim's results with their implementations, including those that are filtered out."""
         cells = self.source.cells(Summary.of(self.standing(case)))
-        return [(self._all_headings[cell.column].version.implementation, cell) for cell in cells]
+        return [(self._versions[cell.column.version].implementation, cell) for cell in cells]
 
     def row(self, case: Key) -> list[Cell]:
         """A claim's cell in each tested column."""
-        return [self.cell(case, label.column) for label in self.tested]
+        return [self.cell(case, column) for column in self._tested_columns]
+
+    @cached_property
+    def _tested_columns(self) -> list[Column]:
+        return [label.column for label in self.tested]
 
     def cell(self, case: Key, column: Column) -> Cell:
+        if found := self.cells.get((case, column)):
+            return found
         marks = (Mark.CONTESTED,) if case in self._contested else ()
-        untested = Cell(case, column, Outcome.UNTESTED.value, marks=marks)
-        return self.cells.get((case, column), untested)
+        return Cell(case, column, Outcome.UNTESTED.value, marks=marks)
 
     @cached_property
     def _contested(self) -> set[Key]:
@@ -195,6 +215,23 @@ class Scope:
         return tallies
 
     def results(self, case: Key) -> list[Result]:
-        """Under any digest, on the scope's versions."""
-        shown = {label.version.key for label in self.headings}
-        return [result for result in self.source.results(case) if result.column.version in shown]
+        """Under any digest, in the scope's columns."""
+        results = self.source.results(case)
+        return [r for r in results if self._shows(self._label(r.column))]
+
+    def counted(self, case: Key, results: Sequence[Result]) -> list[Result]:
+        """Those of a case's results that count."""
+        return [] if case in self.damaged else self.source.counted(self.standing(case), results)
+
+    def counted_in(self, case: Key, column: Column) -> list[Result]:
+        """The results behind one cell, without reading the others."""
+        results = self.source.results(case, column.version)
+        return self.counted(case, [result for result in results if result.column == column])
+
+    def uncounted(self, case: Key) -> list[Result]:
+        """The results that do not count, because the claim was revised or is in doubt."""
+        if case not in self.damaged and self.source.all_count(self.standing(case)):
+            return []
+        results = self.results(case)
+        keys = {result.key for result in self.counted(case, results)}
+        return [result for result in results if result.key not in keys]

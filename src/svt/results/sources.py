@@ -1,7 +1,9 @@
 """Where results come from: the ledger's runs, or the kept trials. Reports treat both alike."""
 
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from svt.ledger import summaries
@@ -10,9 +12,11 @@ from svt.ledger.summaries import Summary
 from svt.methods.steps import Step
 from svt.records.base import Key, id_in
 from svt.records.claims import Fixture
-from svt.records.inherited import inherited
-from svt.records.results import Cell, Column, Result, cells_of, results_of
-from svt.records.runs import Execution, Invocation, Setup
+from svt.records.inherited import Adoption, inherited
+from svt.records.results import Cell, Column, Result, cells_of, counted, results_of
+from svt.records.review import Confirmation
+from svt.records.runs import Execution, Invocation, Remark, Setup
+from svt.records.standing import Standing, Status
 from svt.records.store import get
 from svt.records.tools import PinnedVersion, versions
 from svt.results.trials import FileClaim, Trial, Trials
@@ -32,6 +36,13 @@ class ColumnLabel(NamedTuple):
     @property
     def short(self) -> str:
         return f"{self.version.short} {self.options}".strip()
+
+    @property
+    def implementations(self) -> set[str]:
+        """Its own, and those that its models were carried through."""
+        through = re.search(r"\bthrough=(\S+)", self.options)
+        builds = through[1].split(",") if through else []
+        return {self.version.implementation, *(build.partition("@")[0] for build in builds)}
 
     def __str__(self) -> str:
         return f"{self.version.implementation} {self.short}"
@@ -56,8 +67,17 @@ class ResultSource(Protocol):
     def cells(self, claim: Summary) -> list[Cell]:
         """The results that count for a claim as it stands."""
 
-    def results(self, case: Key) -> list[Result]:
+    def results(self, case: Key, version: Key | None = None) -> list[Result]:
         """Every result of a case, under any digest."""
+
+    def counted(self, standing: Standing, results: Sequence[Result]) -> list[Result]:
+        """Those of a case's results that count."""
+
+    def all_count(self, standing: Standing) -> bool:
+        """True only if it is plain, without reading a case's results, that they all count."""
+
+    def may_have_remarks(self, case: Key) -> bool:
+        """False only if no person has added anything to any of its runs."""
 
     def exchanges(self, result: Result) -> list[Exchange]: ...
 
@@ -78,8 +98,29 @@ class RecordedResults:
     def cells(self, claim: Summary) -> list[Cell]:
         return summaries.cells(self._store, case=claim.key)
 
-    def results(self, case: Key) -> list[Result]:
-        return results_of(self._store, case)
+    def results(self, case: Key, version: Key | None = None) -> list[Result]:
+        return results_of(self._store, case, version)
+
+    def counted(self, standing: Standing, results: Sequence[Result]) -> list[Result]:
+        return counted(standing, results)
+
+    def all_count(self, standing: Standing) -> bool:
+        # Each of our runs has the digest of some confirmation.
+        claim = standing.claim
+        digests = {act.digest for act in self._store.about(claim.key, Confirmation)}
+        is_confirmed = standing.status is Status.CONFIRMED
+        return is_confirmed and digests == {claim.digest} and not self._is_inherited(claim.key)
+
+    def may_have_remarks(self, case: Key) -> bool:
+        return case in self._remarked or self._is_inherited(case)
+
+    def _is_inherited(self, case: Key) -> bool:
+        return bool(self._store.about(case, Adoption))
+
+    @cached_property
+    def _remarked(self) -> set[Key]:
+        runs = (self._store.find(remark.run) for remark in self._store.every(Remark))
+        return {run.case for run in runs if isinstance(run, Execution)}
 
     def exchanges(self, result: Result) -> list[Exchange]:
         store = self._store
@@ -127,8 +168,17 @@ class TrialResults:
         current = [result for result in self.results(claim.key) if result.digest == claim.digest]
         return cells_of(current, claim.method, claim.is_contested)
 
-    def results(self, case: Key) -> list[Result]:
-        return list(self._results.get(case, ()))
+    def results(self, case: Key, version: Key | None = None) -> list[Result]:
+        return [r for r in self._results.get(case, ()) if version in (None, r.column.version)]
+
+    def counted(self, standing: Standing, results: Sequence[Result]) -> list[Result]:
+        return [result for result in results if result.digest == standing.claim.digest]
+
+    def all_count(self, standing: Standing) -> bool:
+        return False
+
+    def may_have_remarks(self, case: Key) -> bool:
+        return False
 
     def exchanges(self, result: Result) -> list[Exchange]:
         pairs = zip(self._trials[result.case], self._results[result.case], strict=True)
