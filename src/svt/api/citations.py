@@ -64,7 +64,8 @@ def find_quote(
     found = check_quote(spec, quote, place["page"], place["section"])
     for warning in found.warnings:
         warn(warning)
-    return {"found": found.status == FOUND, **asdict(found)}
+    stated = {name: value for name, value in asdict(found).items() if name != "spans"}
+    return {"found": found.status == FOUND, **stated}
 
 
 def audit(

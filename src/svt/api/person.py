@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,7 +11,9 @@ from svt.api.policy import note_effect
 from svt.api.shapes import Iri
 from svt.claims import confirmations
 from svt.claims import policy as policies
+from svt.claims.import_export import export_cases
 from svt.claims.pdf_store import record_false_quotes
+from svt.claims.proposals import checked_proposal
 from svt.errors import Refusal
 from svt.ledger import signatures
 from svt.ledger.ledger import Ledger
@@ -38,42 +41,64 @@ class Reviewer:
     name: str
     person: Key
     key_file: Path | None
+    in_browser: bool = False
 
     @classmethod
-    def admitted(cls, ledger: Ledger, name: str, key_file: Path | None) -> "Reviewer":
+    def admitted(
+        cls, ledger: Ledger, name: str, key_file: Path | None, in_browser: bool = False
+    ) -> "Reviewer":
         """Refuses now, before any reading, a person or key whose answers would be refused."""
         ledger.require_writable()
         person = person_named(Draft(ledger.store), name)
         key = signatures.sign("svt key check 1\n", key_file)[1] if key_file else None
         if not all(policy.admits(person, key) for policy in in_force(ledger.store)):
             raise confirmations.unlisted(name)
-        return cls(ledger, name, person, key_file)
+        return cls(ledger, name, person, key_file, in_browser)
 
-    def confirm(self, claim: Claim) -> Confirmation:
+    def confirm(
+        self, claim: Claim, note: str = "", blind_answer: str | None = None
+    ) -> Confirmation:
         _require_as_read(self.ledger, claim)
-        return self._saved(
-            "confirmation",
-            claim.key,
-            lambda draft: confirmations.confirm(
-                draft, claim, self.name, manner=Manner.TERMINAL, key_file=self.key_file
-            ),
+        confirm = partial(
+            confirmations.confirm,
+            claim=claim,
+            by=self.name,
+            manner=Manner.BROWSER if self.in_browser else Manner.TERMINAL,
+            note=note,
+            blind_answer=blind_answer,
+            key_file=self.key_file,
         )
+        return self._saved("confirmation", claim.key, confirm)
 
-    def dispute(self, claim: Claim, reason: str) -> Dispute:
-        return self._saved(
-            "dispute",
-            claim.key,
-            lambda draft: confirmations.dispute(draft, claim, self.name, reason),
+    def case_file(self, claim: Claim) -> str:
+        """The text from which a proposed edit starts."""
+        return export_cases(self.ledger, [claim])
+
+    def dispute(
+        self, claim: Claim, reason: str, proposal: str | None, blind_answer: str | None
+    ) -> Dispute:
+        dispute = partial(
+            confirmations.dispute,
+            claim=claim,
+            by=self.name,
+            reason=reason,
+            proposal=None if proposal is None else checked_proposal(self.ledger, claim, proposal),
+            blind_answer=blind_answer,
+            from_browser=self.in_browser,
         )
+        return self._saved("dispute", claim.key, dispute)
 
     def undo(self, act: Confirmation | Dispute) -> None:
-        self._saved(
-            "withdrawal",
-            act.case,
-            lambda draft: confirmations.withdraw(
-                draft, act.case, self.name, "undone in review", act.key, self.key_file
-            ),
+        withdraw = partial(
+            confirmations.withdraw,
+            case=act.case,
+            by=self.name,
+            note="undone in review",
+            only=act.key,
+            key_file=self.key_file,
+            from_browser=self.in_browser,
         )
+        self._saved("withdrawal", act.case, withdraw)
 
     def _saved(self, kind: str, case: Key, make: Callable[[Draft], T]) -> T:
         """Signing may wait for a passphrase or a touch, so it is done before the lock is taken."""
@@ -114,6 +139,22 @@ def confirm(
 def dispute(ledger: Ledger, id_: str, by: str, reason: str) -> Iri:
     with ledger.writing("dispute") as draft:
         return confirmations.dispute(draft, claim_named(draft, id_), by, reason).iri
+
+
+def proposal(ledger: Ledger, id_: str, by: str | None) -> str:
+    """The case file that came with an open dispute."""
+    standing = standing_of(ledger.store, named(ledger.store, Case, id_).key)
+    made = {name_of(ledger.store, d.person): d for d in standing.disputes if d.proposal}
+    if not (chosen := [dispute for name, dispute in made.items() if by in (None, name)]):
+        whose = f" by {by}" if by else ""
+        raise Refusal(
+            f"test case {standing.claim.id!r} has no open dispute{whose} that proposes an edit"
+        )
+    if len(chosen) > 1:
+        raise Refusal(f"edits were proposed by {', '.join(made)}", "choose one with --by")
+    if chosen[0].digest != standing.claim.digest:
+        warn("the claim was revised after this was proposed; importing it would undo that")
+    return str(chosen[0].proposal)
 
 
 def settle(ledger: Ledger, id_: str, by: str, note: str | None, key_file: Path | None) -> Iri:

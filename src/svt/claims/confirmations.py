@@ -1,7 +1,7 @@
 """Confirm, dispute, settle, withdraw and retire. Each adds a record to a draft and returns it."""
 
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from svt.errors import Refusal
 from svt.ledger import signatures
@@ -61,6 +61,7 @@ def confirm(
     *,
     manner: Manner,
     note: str | None = None,
+    blind_answer: str | None = None,
     key_file: Path | None = None,
 ) -> Confirmation:
     person = person_named(draft, by)
@@ -76,16 +77,21 @@ def confirm(
         time=now(),
         manner=Manner.SIGNED if key_file else manner,
         note=note or None,
+        from_browser=manner == Manner.BROWSER,
+        blind_answer=blind_answer,
     )
     return _add(draft, confirmation, by, key_file)
 
 
-def dispute(draft: Draft, claim: Claim, by: str, reason: str) -> Dispute:
+def dispute(draft: Draft, claim: Claim, by: str, reason: str, **more: Any) -> Dispute:
+    """`more` are the optional fields of a `Dispute`."""
     person = person_named(draft, by)
     _as_read(draft, claim)
     if not reason.strip():
         raise Refusal("a dispute needs its reason")
-    act = Dispute(case=claim.key, digest=claim.digest, person=person, reason=reason, time=now())
+    act = Dispute(
+        case=claim.key, digest=claim.digest, person=person, reason=reason, time=now(), **more
+    )
     draft.add(act)
     return act
 
@@ -109,6 +115,7 @@ def withdraw(
     note: str | None,
     only: Key | None = None,
     key_file: Path | None = None,
+    from_browser: bool = False,
 ) -> Withdrawal:
     """Withdraw one act, or all of a person's. That includes void ones, which a revert revives."""
     person = person_named(draft, by)
@@ -119,7 +126,9 @@ def withdraw(
     if not own:
         name = name_of(draft, person)
         raise Refusal(f"{name} has no confirmation or dispute of {standing.claim.id!r} to withdraw")
-    act = Withdrawal(case=case, withdrawn=own, person=person, note=note, time=now())
+    act = Withdrawal(
+        case=case, withdrawn=own, person=person, note=note, time=now(), from_browser=from_browser
+    )
     return _add(draft, act, by, key_file)
 
 

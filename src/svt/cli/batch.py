@@ -1,7 +1,6 @@
 """The options of `run`, `try` and `sealed run`, and how a batch ends."""
 
 import functools
-import re
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
@@ -17,6 +16,7 @@ from svt.cli.options import (
     combined,
     include_contested_option,
     selection_options,
+    shard_option,
     tool_options_option,
 )
 from svt.cli.output import exit_with, format_option
@@ -25,14 +25,6 @@ from svt.messages import note
 from svt.running.batch import BatchOptions
 from svt.running.session import DEFAULT_TIMEOUT, LONGEST_TIMEOUT
 from svt.running.targets import ToolSelection
-
-
-def _shard(_context: click.Context, _parameter: click.Parameter, text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text.strip(), re.ASCII)
-    if not match or not 1 <= int(match[1]) <= int(match[2]):
-        raise click.BadParameter("write I/N, with I from 1 to N")
-    return int(match[1]), int(match[2])
-
 
 offline_option = click.option("--offline", is_flag=True, help="Do not install missing tools.")
 jobs_option = click.option("--jobs", type=click.IntRange(1, 256), help="Number of parallel jobs.")
@@ -71,7 +63,7 @@ _options = combined(
     ),
     offline_option,
     jobs_option,
-    click.option("--shard", default="1/1", metavar="I/N", callback=_shard, help="Run part I of N."),
+    shard_option,
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
     click.option(
         "--repeat", type=click.IntRange(1, 10_000), default=1, help="Run each case N times."

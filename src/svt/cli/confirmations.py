@@ -1,5 +1,6 @@
 """The `svt testcase` commands with which a person confirms, disputes or retires a claim."""
 
+import sys
 from typing import Any
 
 import click
@@ -34,6 +35,15 @@ def dispute(ledger: Ledger, id_: str, by: str, reason: str) -> None:
 
 
 @click.command()
+@id_option
+@click.option("--by", help="Whose, if several people proposed one.")
+@pass_ledger
+def proposal(ledger: Ledger, id_: str, by: str | None) -> None:
+    """Print the case file that a reviewer proposed, to be imported with --update."""
+    sys.stdout.buffer.write(person.proposal(ledger, id_, by).encode())
+
+
+@click.command()
 @combined(id_option, by_option, _reason_option, sign_option, pass_ledger)
 def settle(ledger: Ledger, **given: Any) -> None:
     """Close a claim's disputes. To uphold one, revise or retire the case first."""
@@ -57,5 +67,5 @@ def retire(ledger: Ledger, **given: Any) -> None:
 
 
 COMMANDS = {"validate": confirm} | {
-    str(c.name): c for c in (confirm, dispute, settle, withdraw, retire)
+    str(c.name): c for c in (confirm, dispute, proposal, settle, withdraw, retire)
 }

@@ -1,6 +1,7 @@
 """What commands share: the ledger, common options, and the `list` and `show` commands."""
 
 import functools
+import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -97,6 +98,18 @@ tool_options_option = click.option(
     metavar="NAME=VALUE",
     callback=_pairs,
     help="Set a tool option. Its results are reported separately. Repeatable.",
+)
+
+
+def _shard(_context: click.Context, _parameter: click.Parameter, text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text.strip(), re.ASCII)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter("write I/N, with I from 1 to N")
+    return int(match[1]), int(match[2])
+
+
+shard_option = click.option(
+    "--shard", default="1/1", metavar="I/N", callback=_shard, help="Take only part I of N."
 )
 
 

@@ -130,7 +130,12 @@ def obstacle(store: Store, standing: Standing) -> Refusal | None:
             dispute = standing.disputes[0]
             return Refusal(
                 f"{case} is disputed by {name_of(store, dispute.person)}: {dispute.reason}",
-                f"a person settles it with: svt testcase settle --id {id_} --by NAME",
+                (
+                    f"see the proposed edit: svt testcase proposal --id {id_}\n"
+                    if dispute.proposal
+                    else ""
+                )
+                + f"a person settles it with: svt testcase settle --id {id_} --by NAME",
             )
         case Status.MISQUOTED:
             citation = standing.misquoted[0]

@@ -1,6 +1,7 @@
 """The commands to suggest when a review ends."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import replace
 
 from svt.api.person import Reviewer
@@ -18,8 +19,9 @@ def _filters(selection: Selection) -> list[str]:
 
 
 def next_commands(
-    reviewer: Reviewer, selection: Selection, queue: Queue, root: str | None
+    reviewer: Reviewer, selection: Selection, queue: Queue, root: str | None, options: Sequence[str]
 ) -> list[str]:
+    """`options` are the review's own, to be given again."""
     svt = ["svt", "--root", root] if root else ["svt"]
     filters = _filters(selection)
     sign = ["--sign", str(reviewer.key_file)] if reviewer.key_file else []
@@ -27,7 +29,7 @@ def next_commands(
     disputed = [id_ for id_, status in statuses.items() if status is Status.DISPUTED]
     commands = []
     if queue.claims:
-        commands.append(["review", "--by", reviewer.name, *filters, *sign])
+        commands.append(["review", "--by", reviewer.name, *filters, *options, *sign])
     elif queue.others.keys() & {WAITING, OWN}:
         commands.append(["review", "--by", "ANOTHER_PERSON", *filters])
     if Status.CONFIRMED in statuses.values():

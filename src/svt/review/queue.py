@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from svt.api.person import Reviewer
 from svt.ledger.selection import Selection
-from svt.records.base import Key, id_in
+from svt.records.base import Key, id_in, sha256
 from svt.records.claims import Claim
 from svt.records.ids import likeness
 from svt.records.policy import Policy, in_force, is_author, shortfall
+from svt.records.sources import Cited
 from svt.records.standing import Standing, Status, standing_of
 
 OWN, WAITING = "written by you", "waiting for another reviewer"
@@ -24,6 +25,21 @@ _NOT_REVIEWABLE = {
 }
 
 
+class Group(NamedTuple):
+    """The clause under which claims are shown together. Claims that cite nothing have their own."""
+
+    document: str = ""
+    section: str = ""
+
+    @classmethod
+    def of(cls, source: Cited) -> "Group":
+        return cls(id_in(source.citation.document), source.citation.section)
+
+    @classmethod
+    def of_claim(cls, claim: Claim) -> "Group":
+        return cls.of(source) if (source := main_source(claim)) else cls()
+
+
 class Queue(NamedTuple):
     claims: list[Claim]
     """In the order of the specification, so that claims on one passage come together."""
@@ -31,23 +47,33 @@ class Queue(NamedTuple):
     """How many selected claims are not for this person, by reason."""
 
 
-def queue_for(reviewer: Reviewer, selection: Selection) -> Queue:
+def queue_for(reviewer: Reviewer, selection: Selection, shard: tuple[int, int] = (1, 1)) -> Queue:
     store, person = reviewer.ledger.store, reviewer.person
     store.catch_up()
-    policies, queue = in_force(store), Queue([], Counter())
+    policies, claims, others = in_force(store), [], Counter[str]()
     for summary in selection.choose(store):
         reason = _NOT_REVIEWABLE.get(summary.status)
         if reason is None:
             standing = standing_of(store, summary.key, policies)
             reason = not_for(person, standing, policies)
         if reason is None:
-            queue.claims.append(standing.claim)
+            claims.append(standing.claim)
         else:
-            queue.others[reason] += 1
-    if lapsed := selection.lapsed(store):
-        queue.others["revised since the suite was frozen"] = len(lapsed)
-    queue.claims.sort(key=_spec_order)
-    return queue
+            others[reason] += 1
+    own = in_review_order(claims, shard)
+    others["in other shards"] = len(claims) - len(own)
+    others["revised since the suite was frozen"] = len(selection.lapsed(store))
+    return Queue(own, +others)
+
+
+def in_review_order(claims: Iterable[Claim], shard: tuple[int, int]) -> list[Claim]:
+    """A shard follows from the clause alone, so it keeps a group whole as the queue shrinks."""
+    number, count = shard
+
+    def is_own(claim: Claim) -> bool:
+        return int(sha256(" ".join(Group.of_claim(claim)))[:8], 16) % count == number - 1
+
+    return sorted(filter(is_own, claims), key=_spec_order)
 
 
 def not_for(person: Key, standing: Standing, policies: Sequence[Policy]) -> str | None:
@@ -70,14 +96,26 @@ def not_for(person: Key, standing: Standing, policies: Sequence[Policy]) -> str 
     return reason
 
 
+def main_source(claim: Claim) -> Cited | None:
+    """Its rule, else its last clause: the general and the informative ones come early."""
+
+    def rank(source: Cited) -> tuple[object, ...]:
+        citation = source.citation
+        rule, numbers = citation.rule or "", _numbers(citation.section)
+        return rule.startswith("validate"), bool(rule), numbers, citation.document, source.id
+
+    return max(claim.sources, key=rank, default=None)
+
+
+def _numbers(text: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"[0-9]{1,4}", text)))
+
+
 def _spec_order(claim: Claim) -> tuple[object, ...]:
-    """Sort by rule, else by the last clause cited, since normative clauses come late."""
-    places = [
-        (
-            bool(source.citation.rule),
-            source.citation.document,
-            tuple(map(int, re.findall(r"[0-9]{1,4}", source.citation.section))),
-        )
-        for source in claim.sources
-    ]
-    return (not places, max(places, default=())[1:], claim.id)
+    """Within a clause, the claims on one sentence come together."""
+    if not (source := main_source(claim)):
+        return True, claim.id
+    citation = source.citation
+    clause = citation.document, _numbers(citation.section), citation.section
+    sentence = citation.rule or "", _numbers(citation.page), citation.quote
+    return False, clause, sentence, bool(claim.case.files), claim.id

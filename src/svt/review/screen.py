@@ -1,6 +1,6 @@
 """Draw the review screen: a title, a scrolling page, a status line and the key bar."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from rich.console import Console
 from rich.control import Control
@@ -9,7 +9,7 @@ from rich.text import Text
 from svt.review import terminal
 from svt.review.typesetting import Lines
 
-_FRAME_ROWS = 3
+FRAME_ROWS = 3
 _NARROWEST, _LOWEST = 40, 10
 
 
@@ -71,7 +71,7 @@ class Screen:
         width, height = self._console.size
         if width < _NARROWEST or height < _LOWEST:
             return None
-        return view.window(self.width, height - _FRAME_ROWS)
+        return view.window(self.width, height - FRAME_ROWS)
 
     def draw(self, title: Text, tally: Text, view: View, status: Text, keys: Text) -> None:
         """Redraws only the rows that changed."""
@@ -82,7 +82,7 @@ class Screen:
         if (body := self.fit(view)) is None:
             rows = [Text("Too small: enlarge, or q")]
         else:
-            body += [Text()] * (size.height - _FRAME_ROWS - len(body))
+            body += [Text()] * (size.height - FRAME_ROWS - len(body))
             more = Text(f"↑ {view.above}" if view.above else "", "dim")
             if view.below:
                 more += Text(f"  ↓ {view.below} more: space", "bold yellow")
@@ -120,7 +120,7 @@ def _spread(left: Text, right: Text, width: int) -> Text:
     return Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)
 
 
-def key_bar(*keys: tuple[str, str], off: str = "") -> Text:
+def key_bar(*keys: tuple[str, str], off: Collection[str] = ()) -> Text:
     """`off` are the keys to show as disabled."""
     bar = Text()
     for key, meaning in keys:

@@ -1,94 +1,62 @@
-"""The review loop: what each key does."""
+"""The review in a terminal: what each key does."""
 
 import contextlib
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+import click
 from rich.console import Console
 from rich.text import Text
 
-from svt.api.person import Reviewer
-from svt.errors import SvtError
-from svt.records.base import Key, id_in
-from svt.records.claims import Claim
-from svt.records.policy import in_force
-from svt.records.review import Confirmation, Dispute
-from svt.records.standing import standing_of
-from svt.review import pages, terminal
-from svt.review.brief import Brief, Briefing
-from svt.review.queue import not_for
+from svt.errors import Refusal, SvtError
+from svt.review import content, pages, terminal
 from svt.review.screen import Screen, View, key_bar
+from svt.review.sitting import CONFIRMED, DISPUTED, GLANCE, SKIPPED, Row, Sitting
 from svt.review.terminal import END_OF_INPUT, ENTER, ESCAPE, KeyInput
 from svt.text import one_line, visible
 
-CONFIRMED, DISPUTED, SKIPPED = "confirmed", "disputed", "skipped"
-GLANCE = 0.5
-"""Seconds. A key that comes sooner after a claim appears cannot be an answer to that claim."""
 _TICK = 0.25
-_ROOM_BESIDE_REASON = 35
-_CLAIM_KEYS = (
-    *(("c", "confirm"), ("d", "dispute"), ("s", "skip"), ("u", "undo")),
-    *(("t", "tools"), ("m", "more text"), ("?", "help"), ("q", "quit")),
-)
-
-
-class ReviewAnswer(NamedTuple):
-    position: int
-    word: str
-    act: Confirmation | Dispute | None = None
+_ROOM_BESIDE_PROMPT = 35
+_ANSWER_KEYS = (("c", "confirm"), ("d", "dispute"), ("e", "edit"), ("n", "note"))
+_OTHER_KEYS = (("s", "skip"), ("u", "undo"), ("g", "go to"), ("?", "help"), ("q", "quit"))
 
 
 class _Quit(Exception):
     pass
 
 
-class ReviewSession:
-    def __init__(self, reviewer: Reviewer, claims: Sequence[Claim]) -> None:
-        self._reviewer = reviewer
-        self._cases: list[Key] = [claim.key for claim in claims]
-        self._answers: list[ReviewAnswer] = []
+class TerminalReview:
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
         self._position = 0
+        self._stays = False
+        """Whether to show the claim at `_position` even if it was skipped."""
+        self._notes: dict[int, str] = {}
+        self._edits: dict[int, str] = {}
         self._status = Text()
-        self._more_context = False
+        self._whole = False
         self._console = Console(highlight=False, markup=False, emoji=False, force_terminal=True)
         self._screen = Screen(self._console)
-        with self._console.status("opening the specifications"):
-            self.briefing = Briefing(reviewer.ledger, reviewer.person, claims)
-
-    @property
-    def counts(self) -> Counter[str]:
-        return Counter(answer.word for answer in self._answers)
 
     def run(self) -> None:
+        sitting = self._sitting
         with (
             contextlib.suppress(_Quit, KeyboardInterrupt),
             terminal.single_keys() as self._keyboard,
             self._console.screen(),
         ):
-            if self.briefing.problems:
-                self._show_problems("Before you start", self.briefing.problems)
+            if sitting.briefing.problems:
+                self._show_problems("Before you start", sitting.briefing.problems)
             while True:
-                if self._position == len(self._cases):
-                    self._show_done()
-                elif brief := self._brief():
-                    self._review_claim(brief)
+                row = sitting.row(self._position) if self._stays else None
+                if row := row or sitting.next_row(self._position):
+                    self._position, self._stays = row.position, True
+                    self._review(row)
                 else:
-                    self._position += 1
-
-    def _brief(self) -> Brief | None:
-        """None if others have dealt with the claim since the queue was made."""
-        store = self._reviewer.ledger.store
-        store.catch_up()
-        policies = in_force(store)
-        standing = standing_of(store, self._cases[self._position], policies)
-        if not_for(self._reviewer.person, standing, policies):
-            return None
-        return self.briefing.brief(standing)
+                    self._show_done()
 
     def _draw(self, title: str, view: View, keys: Text, status: Text | None = None) -> None:
-        counts = self.counts
+        counts = self._sitting.counts
         tally = ", ".join(f"{counts[w]} {w}" for w in (CONFIRMED, DISPUTED, SKIPPED) if counts[w])
         heading = Text(f" {title}", "bold")
         self._screen.draw(heading, Text(f"{tally} "), view, status or self._status, keys)
@@ -119,57 +87,129 @@ class ReviewSession:
         self._set_status("Ignored: the key came too soon, or was held down. Press again.")
         return False
 
-    def _review_claim(self, brief: Brief) -> None:
-        """Returns when the claim was answered, or must be looked up again."""
-        title = f"{self._position + 1}/{len(self._cases)}  {brief.claim.id}"
-        view = View(lambda *size: pages.claim_page(brief, *size, more_context=self._more_context))
-        reminder = pages.reminder(brief)
+    def _review(self, row: Row) -> None:
+        """Returns when the claim was answered or left, or must be looked up again."""
+        sitting, title = self._sitting, self._title()
+        view = View(lambda *size: pages.group_page(sitting, row, *size, whole=self._whole))
         self._screen.fit(view)
         self._keyboard.discard()
         shown_at = time.monotonic()
         while True:
-            keys = self._claim_keys(brief, view)
-            self._draw(title, view, keys, self._status or (reminder if view.above else None))
+            keys = self._keys(row, view)
+            self._draw(
+                title, view, keys, self._status or (pages.reminder(row) if view.below else None)
+            )
             if not (pressed := self._next_key(view)):
                 continue
             match pressed.keys[0]:
-                case "c" if brief.damage:
-                    self._set_status("Part of it is damaged or missing, so it cannot be confirmed.")
-                case "c" if not view.end_was_shown:
-                    self._set_status("There is more of this claim below.")
-                case "c" if self._is_deliberate(pressed, shown_at):
-                    with self._saving(signs=True):
-                        self._answer(CONFIRMED, self._reviewer.confirm(brief.claim))
-                    return None
-                case "d" if reason := self._reason(title, view):
-                    with self._saving(signs=False):
-                        self._answer(DISPUTED, self._reviewer.dispute(brief.claim, reason))
-                    return None
                 case "s":
-                    return self._answer(SKIPPED)
-                case "u" if not self._answers:
-                    self._set_status("There is nothing to undo in this session.")
+                    sitting.skip(row)
+                    return self._move_on(SKIPPED, row)
+                case "u" if not sitting.answers:
+                    self._set_status("There is nothing to undo in this sitting.")
                 case "u" if self._is_deliberate(pressed, 0):
                     return self._undo()
+                case "g" if self._jump(view):
+                    return None
                 case "m":
-                    self._more_context = not self._more_context
+                    self._whole = not self._whole
                     view.invalidate()
+                case "t" if row.is_blind:
+                    self._set_status("Give your own answer first.")
                 case "t" | "?" as key:
-                    self._look_up(title, brief, key)
+                    self._look_up(row, key)
                     shown_at = time.monotonic()
                 case "\f":
                     self._screen.invalidate()
+                case _ if (self._answer_blind if row.is_blind else self._answer)(
+                    row, view, pressed, shown_at
+                ):
+                    return None
 
-    def _look_up(self, title: str, brief: Brief, key: str) -> None:
-        page = pages.results_page if key == "t" else pages.help_page
-        view = View(lambda width, _: page(brief, width))
-        self._show_page(title, view, key_bar((key, "back to the claim"), ("q", "quit")))
+    def _answer(self, row: Row, view: View, pressed: KeyInput, shown_at: float) -> bool:
+        """Whether the key ended the claim's turn on the screen."""
+        note = self._notes.get(row.position, "")
+        match pressed.keys[0]:
+            case "c" | "e" if row.brief.damage:
+                self._set_status("Part of it is damaged or missing, so it cannot be confirmed.")
+            case "c" if not view.end_was_shown:
+                self._set_status("There is more of this claim below.")
+            case "c" if self._is_deliberate(pressed, shown_at):
+                with self._saving(signs=True):
+                    self._sitting.confirm(row, note)
+                    self._move_on(CONFIRMED, row)
+                return True
+            case "d" if reason := self._ask("Reason", "dispute it", view, note):
+                self._notes[row.position] = reason
+                with self._saving(signs=False):
+                    self._sitting.dispute(row, reason)
+                    self._move_on(DISPUTED, row)
+                return True
+            case "e":
+                with self._saving(signs=False):
+                    self._propose(row, view)
+                return True
+            case "n" if (text := self._ask("Note", "keep it", view, note)) is not None:
+                self._notes[row.position] = text
+                self._set_status("The note will be saved with your answer." if text else "", "dim")
+        return False
 
-    def _claim_keys(self, brief: Brief, view: View) -> Text:
+    def _answer_blind(self, row: Row, view: View, pressed: KeyInput, shown_at: float) -> bool:
+        key, choices = pressed.keys[0], row.brief.blind_question.choices
+        answer = next((choice for choice in choices if choice[0] == key), None)
+        if answer and not self._is_deliberate(pressed, shown_at):
+            return False
+        if not choices and key == ENTER:
+            answer = self._ask("Your answer", "compare it with ours", view)
+        if answer:
+            self._sitting.answer_blind(row, answer)
+        return bool(answer)
+
+    def _propose(self, row: Row, view: View) -> None:
+        """The edited text is kept, so that a mistake in it can be corrected."""
+        text = self._edits.get(row.position) or self._sitting.reviewer.case_file(row.brief.claim)
+        try:
+            with terminal.as_found(self._console):
+                edited = click.edit(text, extension=".yaml", require_save=False)
+        except click.ClickException as error:
+            raise Refusal(error.format_message(), "name your editor in VISUAL or EDITOR") from None
+        finally:
+            self._screen.invalidate()
+        self._edits[row.position] = edited = edited or text
+        if reason := self._ask(
+            "Reason", "propose the edit", view, self._notes.get(row.position, "")
+        ):
+            self._notes[row.position] = reason
+            self._sitting.dispute(row, reason, edited)
+            self._move_on(DISPUTED, row)
+
+    def _jump(self, view: View) -> bool:
+        if not (text := self._ask("Go to", "number, id or clause", view)):
+            return False
+        try:
+            self._position = self._sitting.jump(text, self._position).position
+        except Refusal as refusal:
+            self._set_status(refusal.message)
+            return False
+        return True
+
+    def _title(self) -> str:
+        name = self._sitting.name_at(self._position)
+        return f"{self._position + 1}/{len(self._sitting.claims)}  {name}"
+
+    def _look_up(self, row: Row, key: str) -> None:
+        blocks = [content.results_block(row.brief)] if key == "t" else pages.help_blocks(row)
+        view = View(lambda width, _: pages.block_lines(blocks, width))
+        self._show_page(self._title(), view, key_bar((key, "back to the claim"), ("q", "quit")))
+
+    def _keys(self, row: Row, view: View) -> Text:
         self._screen.fit(view)
-        can_confirm = view.end_was_shown and not brief.damage
-        off = ("" if can_confirm else "c") + ("" if self._answers else "u")
-        return key_bar(*_CLAIM_KEYS, off=off)
+        off = [] if self._sitting.answers else ["u"]
+        if row.is_blind:
+            choices = [(choice[0], choice) for choice in row.brief.blind_question.choices]
+            return key_bar(*choices or [("enter", "type your answer")], *_OTHER_KEYS, off=off)
+        off += [] if view.end_was_shown and not row.brief.damage else ["c"]
+        return key_bar(*_ANSWER_KEYS, *_OTHER_KEYS, off=off)
 
     def _show_page(self, title: str, view: View, keys: Text) -> None:
         """Show a page until a key other than a scroll key is pressed."""
@@ -180,7 +220,7 @@ class ReviewSession:
 
     def _show_done(self) -> None:
         """Show a final page, so that the last answer can be undone too."""
-        if not self._answers:
+        if not self._sitting.answers:
             raise _Quit
         view = View(lambda *_: [Text(), Text(" That was the last claim in your queue.")])
         self._keyboard.discard()
@@ -192,53 +232,51 @@ class ReviewSession:
             if pressed and pressed.keys == ["u"] and self._is_deliberate(pressed, 0):
                 return self._undo()
 
-    def _reason(self, title: str, view: View) -> str:
-        """Prompt for the reason for a dispute. Empty if cancelled."""
-        reason, keys = "", key_bar(("enter", "dispute it"), ("esc", "cancel"), ("↑ ↓", "scroll"))
+    def _ask(self, label: str, action: str, view: View, text: str = "") -> str | None:
+        """Prompt for one line of text. None if cancelled. Only a note may be empty."""
+        keys = key_bar(("enter", action), ("esc", "cancel"), ("↑ ↓", "scroll"))
         while True:
-            shown = Text(reason[-self._screen.width :])
-            while shown.cell_len > max(self._screen.width - _ROOM_BESIDE_REASON, 0):
+            shown = Text(text[-self._screen.width :])
+            while shown.cell_len > max(self._screen.width - _ROOM_BESIDE_PROMPT, 0):
                 shown = shown[1:]
-            self._draw(title, view, keys, Text.assemble(("Reason: ", "bold"), shown, "█"))
+            self._draw(self._title(), view, keys, Text.assemble((f"{label}: ", "bold"), shown, "█"))
             pressed = self._keyboard.read(_TICK)
             for number, key in enumerate(pressed.keys, 1):
                 if key == ENTER and number == len(pressed.keys) and not pressed.is_pasted:
-                    if reason.strip():
-                        return reason.strip()
+                    if text.strip() or label == "Note":
+                        return text.strip()
                 elif key in (ENTER, "\t"):
-                    reason += " "
+                    text += " "
                 elif len(key) == 1 and visible(key) == key:
-                    reason += key
+                    text += key
                 elif pressed.is_pasted:
                     continue
                 elif key in (ESCAPE, END_OF_INPUT):
-                    return ""
+                    return None
                 elif key in (terminal.ERASE, terminal.CLEAR):
-                    reason = reason[:-1] if key == terminal.ERASE else ""
+                    text = text[:-1] if key == terminal.ERASE else ""
                 else:
                     view.scroll([key])
 
-    def _answer(self, word: str, act: Confirmation | Dispute | None = None) -> None:
-        self._answers.append(ReviewAnswer(self._position, word, act))
-        case = id_in(self._cases[self._position])
-        self._set_status(f"{word.capitalize()} {case}", "green" if word == CONFIRMED else "dim")
-        self._position += 1
+    def _move_on(self, word: str, row: Row) -> None:
+        name = self._sitting.name_at(row.position)
+        self._set_status(f"{word.capitalize()} {name}", "green" if word == CONFIRMED else "dim")
+        self._stays, self._whole = False, False
 
     def _undo(self) -> None:
-        last = self._answers[-1]
-        with self._saving(signs=last.act is not None):
-            if last.act:
-                self._reviewer.undo(last.act)
-            self._answers.pop()
-            self._position = last.position
-            self._set_status(f"Undone: you had {last.word} {id_in(self._cases[last.position])}")
+        with self._saving(signs=self._sitting.answers[-1].act is not None):
+            undone = self._sitting.undo()
+            self._position, self._stays = undone.position, True
+            self._set_status(
+                f"Undone: you had {undone.word} {self._sitting.name_at(undone.position)}"
+            )
 
     @contextlib.contextmanager
     def _saving(self, *, signs: bool) -> Iterator[None]:
         """If the answer cannot be saved, show the error and continue the review."""
         try:
             with contextlib.ExitStack() as stack:
-                if signs and self._reviewer.key_file:
+                if signs and self._sitting.reviewer.key_file:
                     self._screen.clear_last_row()
                     stack.enter_context(terminal.whole_lines())
                 yield

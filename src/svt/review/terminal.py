@@ -10,6 +10,8 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rich.console import Console
+
 from svt.errors import Refusal
 
 if sys.platform == "win32":
@@ -61,7 +63,8 @@ def require_terminal() -> None:
         return
     raise Refusal(
         problem,
-        "without one, read a claim with: svt testcase show --id ID"
+        "without one, use a browser: svt review --web"
+        "\nor read a claim with: svt testcase show --id ID"
         "\nand answer with: svt testcase confirm --id ID --by NAME",
     )
 
@@ -129,7 +132,8 @@ if sys.platform == "win32":
     def single_keys() -> Iterator[Keyboard]:
         yield Keyboard()
 
-    whole_lines = contextlib.nullcontext
+    def whole_lines(*, echo: bool = False) -> contextlib.AbstractContextManager[None]:
+        return contextlib.nullcontext()
 
 else:
 
@@ -143,16 +147,16 @@ else:
         finally:
             signal.signal(signal.SIGTERM, handler)
 
-    def whole_lines() -> contextlib.AbstractContextManager[None]:
-        """Switch to line input, so that another program can ask for a passphrase."""
-        return _mode(by_line=True)
+    def whole_lines(*, echo: bool = False) -> contextlib.AbstractContextManager[None]:
+        """Switch to line input, so that another program can use the keyboard."""
+        return _mode(by_line=True, echo=echo)
 
     @contextlib.contextmanager
-    def _mode(*, by_line: bool) -> Iterator[None]:
+    def _mode(*, by_line: bool, echo: bool = False) -> Iterator[None]:
         before, mode = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
         mode[3] &= ~(termios.ECHO | termios.ICANON)
         if by_line:
-            mode[3] |= termios.ICANON
+            mode[3] |= termios.ICANON | (termios.ECHO if echo else 0)
         else:
             mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
         # Disable Ctrl-Z: suspending would leave the shell in our screen and keyboard mode.
@@ -166,3 +170,16 @@ else:
                 # Flushing keeps what was typed ahead from reaching the shell.
                 termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, before)
                 print(_MARK_PASTES if by_line else _STOP_MARKING, end="", flush=True)
+
+
+@contextlib.contextmanager
+def as_found(console: Console) -> Iterator[None]:
+    """Give the screen and the keyboard to another program, such as an editor."""
+    console.set_alt_screen(False)
+    console.show_cursor(True)
+    try:
+        with whole_lines(echo=True):
+            yield
+    finally:
+        console.set_alt_screen(True)
+        console.show_cursor(False)

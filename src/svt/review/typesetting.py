@@ -3,7 +3,6 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import TypeAlias
 
@@ -14,6 +13,7 @@ from svt.text import one_line, visible
 
 Lines: TypeAlias = list[Text]
 
+WARNING, FAULT = "bold yellow", "bold red"
 _LABEL_WIDTH = 9
 _LONGEST_COMPARED = 2000
 # Wrapping asks for a console, but needs nothing of the real one.
@@ -65,18 +65,10 @@ def contrast(before: Text, after: Text) -> None:
             after.stylize("not dim reverse green", len("".join(new[:k])), len("".join(new[:m])))
 
 
-def changed_lines(before: Sequence[Text], after: Sequence[Text]) -> Iterator[tuple[str, int, Text]]:
-    """Yield (sign, line number, line) for each line that only one side has."""
-    was, is_now = ([line.plain for line in side] for side in (before, after))
-    for tag, i, j, k, m in difflib.SequenceMatcher(None, was, is_now).get_opcodes():
-        if tag == "equal":
-            continue
-        old, new = [e.copy() for e in before[i:j]], [e.copy() for e in after[k:m]]
-        if len(old) == len(new):
-            for pair in zip(old, new, strict=True):
-                contrast(*pair)
-        yield from (("-", number, line) for number, line in enumerate(old, i + 1))
-        yield from (("+", number, line) for number, line in enumerate(new, k + 1))
+def styled_pieces(text: Text) -> list[tuple[str, list[str]]]:
+    """Each stretch of one style, with the words of that style, such as `bold` and `red`."""
+    segments = Text.assemble(text).render(_CONSOLE)
+    return [(s.text, re.sub(r"not \w+|none", "", str(s.style or "")).split()) for s in segments]
 
 
 def side_by_side(left: Lines, right: Lines, left_width: int) -> Lines:

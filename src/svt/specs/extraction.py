@@ -20,7 +20,7 @@ _CACHE_FORMAT = 1
 _MARGIN = 0.1
 _REDOWNLOAD_HINT = "get a fresh copy from its publisher"
 # PDFium's two marks for a hyphen at the end of a line.
-_LINE_END_HYPHEN = re.compile("[\x02\ufffe]")
+LINE_END_HYPHEN = re.compile("[\x02\ufffe]")
 
 
 class RawPage(NamedTuple):
@@ -106,7 +106,7 @@ def _page(document: Any, index: int) -> RawPage:
             not _MARGIN * height < layer.get_charbox(char)[1] < (1 - _MARGIN) * height
             for char in (0, count - 1)
         )
-        text = _LINE_END_HYPHEN.sub("-", layer.get_text_range().replace("\r\n", "\n"))
+        text = LINE_END_HYPHEN.sub("-", layer.get_text_range().replace("\r\n", "\n"))
         return RawPage(unicodedata.normalize("NFC", text).strip(), first, last)
 
 

@@ -1,0 +1,33 @@
+"""An edit that a reviewer proposes. It is kept with their dispute, and revises nothing."""
+
+import tempfile
+from pathlib import Path
+
+from svt.claims.authoring import Author
+from svt.claims.import_export import export_cases, import_cases
+from svt.errors import Refusal, SvtError
+from svt.ledger.ledger import Ledger
+from svt.records.claims import Claim, claim_of
+from svt.records.store import Draft
+
+FILE_NAME = "case.yaml"
+
+
+def checked_proposal(ledger: Ledger, claim: Claim, text: str) -> str:
+    """The edited case file, as `svt` would export it. Raises what its import would."""
+    draft = Draft(ledger.store)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, FILE_NAME)).write_bytes(text.encode(errors="replace"))
+        try:
+            cases = import_cases(ledger, Author(ledger, draft, update=True), [path])
+        except SvtError as error:
+            error.message = error.message.replace(str(path), FILE_NAME)
+            error.details = [line.replace(str(path), FILE_NAME) for line in error.details]
+            raise
+    if [case.key for case in cases] != [claim.key]:
+        raise Refusal(f"a proposed edit holds the case {claim.id!r}, and no other")
+    ledger.contents.unwritten |= draft.contents
+    proposal = export_cases(ledger, [claim_of(draft, claim.key)])
+    if proposal == export_cases(ledger, [claim]):
+        raise Refusal("the proposed edit changes nothing")
+    return proposal
