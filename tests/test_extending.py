@@ -7,16 +7,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from desk import REVIEWER
 from report_support import contents
-from svt.api.person import Reviewer
-from svt.ledger.ledger import Ledger
-from svt.ledger.selection import Selection
+from review_support import screen, sitting_at
 from svt.methods import METHODS
-from svt.records.standing import standing_of
-from svt.review import pages
-from svt.review.brief import Briefing
-from svt.review.queue import queue_for
 from svt_adapters.tools import BUILT_IN
 
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
@@ -49,15 +42,10 @@ def case_file(folder, **changes):
 
 
 def review_all(desk):
-    with Ledger(desk.root) as ledger:
-        reviewer = Reviewer.admitted(ledger, REVIEWER, None)
-        claims = queue_for(reviewer, Selection()).claims
-        briefing = Briefing(ledger, reviewer.person, claims)
-        for claim in claims:
-            brief = briefing.brief(standing_of(ledger.store, claim.key))
-            lines = pages.claim_page(brief, 120, 21, more_context=False)
-            yield "\n".join(line.plain for line in lines)
-            reviewer.confirm(claim)
+    with sitting_at(desk) as sitting:
+        while row := sitting.next_row(0):
+            yield screen(sitting, row, 120)
+            sitting.confirm(row)
 
 
 def test_a_toy_method_and_tool_go_from_case_file_to_every_report(desk, toys, tmp_path):

@@ -85,10 +85,27 @@ def test_every_assignment_in_a_state_case_names_its_target(suite):
     assert [name for name in assigned if "." not in name] == []
 
 
-def test_every_contested_case_has_a_caution_and_every_caution_names_its_reader(suite):
+def test_every_contested_case_has_a_caution(suite):
+    assert all("caution" in case for case in suite["cases"] if "contested" in case)
+
+
+def test_nothing_that_a_reviewer_is_shown_gives_away_what_tools_did(suite):
+    texts = [citation.get("rationale", "") for citation in suite["citations"]]
     for case in suite["cases"]:
-        if "contested" in case or "caution" in case:
-            assert case["caution"].startswith("A model "), case["id"]
+        notes = [repair.get("note", "") for repair in case.get("repairs", ())]
+        texts += [case["description"], case.get("caution", ""), str(case.get("contested")), *notes]
+    # Cases were read a second time because a tool had failed them.
+    signs = (
+        r"(?i)pilot|opensysml|toolkit|tools? tried|(every|no|all) tools?\b|second (time|reading)"
+    )
+    assert [text for text in texts if re.search(signs, text)] == []
+
+
+def test_a_sitting_shows_a_median_of_at_most_80_words_for_each_claim(starter, real_build):
+    real_build("pilot-implementation", "0.57.0")
+    whole = starter.json("review", "--count")[-1]
+    assert whole["claims"] == len(starter.json("testcase", "list"))
+    assert 20 < whole["median_words"] <= 80
 
 
 def test_the_page_lists_every_contested_and_optional_case(suite):

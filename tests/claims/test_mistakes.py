@@ -8,14 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from desk import REVIEWER, UNRESOLVED, VALID, Desk
+from review_support import page as review_page
 from svt import plainyaml
 from svt.claims.yaml_mistakes import mistakes_in_yaml
-from svt.ledger.ledger import Ledger
 from svt.methods.file_mistakes import mistakes_in
 from svt.methods.mistakes import _free_names
-from svt.records.standing import standing_of
-from svt.review import pages
-from svt.review.brief import Briefing
 
 HEAD = "cases:\n  - id: one\n    grounds: [door]\n"
 CHECK = "intent: doors\nmethod: structural-check\nexpected: clean\n"
@@ -255,11 +252,7 @@ def test_a_mistake_is_told_on_add_on_sealing_and_in_review(desk, tmp_path):
     file = desk.case_file({"id": "two", "files": {"m.sysml": ""}})
     sealed = desk("sealed", "add", file, "--folder", tmp_path / "private", "--by", REVIEWER)
     assert "test case two: the model m.sysml is empty" in sealed.stderr
-    with Ledger(desk.root) as ledger:
-        standing = standing_of(ledger.store, "testcase-one")
-        brief = Briefing(ledger, "person-tess-fictional", [standing.claim]).brief(standing)
-    first = pages.claim_page(brief, 200, 21, more_context=False)[0].plain
-    assert first.startswith("Warning") and "m.sysml is empty" in first
+    assert "Warning  the model m.sysml is empty" in review_page(desk, "one")
 
 
 def test_the_collected_mistakes_are_all_found_and_the_reported_cases_have_none(desk, shared):

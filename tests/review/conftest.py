@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from desk import REVIEWER
 from tiny_pdf import write_pdf
 
 
@@ -61,3 +62,20 @@ def shelved(desk, oven_pdf):
     about = ("--doc-number", "formal/2099-01-01", "--title", "Oven Language")
     desk("document", "add", "--id", "oven", *about, "--local-path", oven_pdf)
     return desk
+
+
+@pytest.fixture
+def serve(desk):
+    """Starts `svt review --web`, and gives its process and its address."""
+    processes = []
+
+    def start(*options):
+        processes.append(desk.spawn("review", "--by", REVIEWER, "--web", "--no-browser", *options))
+        address = processes[-1].stdout.readline().strip()
+        assert address.startswith("http://127.0.0.1:"), processes[-1].stderr.read()
+        return processes[-1], address
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.communicate()

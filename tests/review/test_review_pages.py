@@ -3,13 +3,12 @@
 import pytest
 
 from desk import REVIEWER, UNRESOLVED, VALID
+from review_support import page
 from svt.api.person import Reviewer
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
 from svt.records.judgement import Place
-from svt.records.standing import standing_of
 from svt.review import listing, pages
-from svt.review.brief import Briefing
 from svt.review.queue import queue_for
 from svt.review.syntax import coloured
 
@@ -20,15 +19,6 @@ def queue(desk, person=TESS, **filters):
     with Ledger(desk.root) as ledger:
         claims, others = queue_for(Reviewer(ledger, "", person, None), Selection(**filters))
     return [each.id for each in claims], dict(others)
-
-
-def page(desk, id_, width=200):
-    with Ledger(desk.root) as ledger:
-        standing = standing_of(ledger.store, f"testcase-{id_}")
-        brief = Briefing(ledger, TESS, [standing.claim]).brief(standing)
-    lines = pages.claim_page(brief, width, 21, more_context=False)
-    assert max(line.cell_len for line in lines) <= width
-    return "\n".join(line.plain for line in lines)
 
 
 def test_the_queue_is_what_this_person_still_has_to_do_under_the_policy(desk):
@@ -88,7 +78,7 @@ def test_after_a_revision_the_changes_and_the_settled_dispute_are_shown(desk):
     desk.add("one", UNRESOLVED, expected="violated")
     desk("citation", "set-page", "--id", "door", "--page", "9")
     desk("testcase", "settle", "--id", "one", "--by", REVIEWER, "--note", "Mended.")
-    changes = page(desk, "one", 79).partition("── kiln")[0]
+    changes = page(desk, "one", 79).partition("«")[0]
     for words in (
         *("Changed since you confirmed it", "- accepted", "+ rejected", "+ test/1 1.1, p. 9"),
         *("+3     part front : Missing;", "Otto Fictional: Too lax.", "Mended."),
@@ -101,16 +91,28 @@ def test_wide_letters_long_words_and_other_bytes_are_wrapped_and_none_is_lost(de
     desk.add("one", f"package '{'窯' * 90}' {{\n\tpart {'z' * 300};\n}}", description="語" * 70)
     shown = page(desk, "one", width)
     assert (shown.count("窯"), shown.count("z"), shown.count("語")) == (90, 300, 70)
-    assert r"\xff" in listing.listings({"a.sysml": b"part \xff;"}, (), width)[1].plain
+    assert r"\xff" in next(listing.listings({"a.sysml": b"part \xff;"}, ())).lines[0].text.plain
 
 
 def test_of_a_huge_model_the_fault_is_shown_and_what_is_left_out_is_told():
     model = "".join(f"part p{n};\n" for n in range(1, 50_001)).encode()
-    lines = [e.plain for e in listing.listings({"m": model}, [Place("m", 40_000, 40_000)], 79)]
+    lines = [
+        e.plain
+        for e in pages.block_lines(listing.listings({"m": model}, [Place("m", 40_000, 40_000)]), 79)
+    ]
     assert "▶40000 part p40000;" in lines and len(lines) < listing.MOST_LINES + 30
     assert "… 37,989 lines not shown; read the file itself" in lines
-    twin = listing.difference("m", model, model.replace(b"p40000", b"q"), 79)
-    assert [each.plain for each in twin] == ["-40000 part p40000;", "+40000 part q;"]
+    twin = difference(model, model.replace(b"p40000", b"q"))
+    assert twin == ["-40000 part p40000;", "+40000 part q;"]
+
+
+def difference(before, after):
+    return [f"{e.label}{e.number} {e.text.plain}" for e in listing.difference("m", before, after)]
+
+
+def test_a_twin_that_only_moves_a_line_is_shown_with_the_lines_around_it():
+    moved = difference(b"a {\ndoc;\nexpr;\n}\nz\n", b"a {\nexpr;\ndoc;\n}\nz\n")
+    assert moved == [" 1 a {", "+2 expr;", " 2 doc;", "-3 expr;", " 4 }"]
 
 
 def test_each_language_colours_its_own_reserved_words_and_loses_no_text():

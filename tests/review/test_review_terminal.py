@@ -10,7 +10,7 @@ from filelock import FileLock
 from desk import REVIEWER, UNRESOLVED, VALID
 from forgery import stored
 from svt.records.review import Confirmation, Dispute, Withdrawal
-from svt.review.session import GLANCE
+from svt.review.sitting import GLANCE
 
 if sys.platform == "win32":
     pytest.skip("Windows has no pseudo-terminal for pexpect", allow_module_level=True)
@@ -28,7 +28,7 @@ REJECTED = {
 }
 
 
-class Sitting:
+class Terminal:
     def __init__(self, desk, *options, by=REVIEWER, width=80):
         self.screen, self.raw = pyte.Screen(width, 24), ""
         self._stream = pyte.Stream(self.screen)
@@ -99,7 +99,7 @@ def desk(shelved):
 @pytest.fixture
 def sit(desk):
     sittings = []
-    yield lambda *a, **k: sittings.append(Sitting(desk, *a, **k)) or sittings[-1]
+    yield lambda *a, **k: sittings.append(Terminal(desk, *a, **k)) or sittings[-1]
     for each in sittings:
         each.child.close(force=True)
 
@@ -112,15 +112,17 @@ def test_one_key_answers_are_saved_at_once_and_the_review_resumes(desk, sit):
     at = sit()
     shown = at.sees("q quit")
     for words in (
-        *("1/3  a", "What of doors?", "no known type", "rejected, at model.sysml:3"),
-        *("oven 8.1 Kiln, p.2", "normative", "holds trays. «A kiln must have one door.» It may"),
+        *("1/3  a", "What of doors?", "● a", "· b", "no known type", "rejected, at model.sysml:3"),
+        *("oven 8.1 Kiln · 1 of 3", "p.2", "«A kiln must have one door.»"),
         *("▶3     part front : Missing;", "+3     part front : Door;"),
     ):
         assert words in shown
     row = next(n for n, line in enumerate(at.screen.display) if "1 package" in line)
     assert (at.screen.buffer[row][3].fg, at.screen.buffer[row][11].fg) == ("blue", "default")
 
-    at.answer("c", "2/3  b")
+    assert "trays" not in shown and "holds trays. «A" in at.press("m", "It may have")
+    at.press("m", "· b")
+    assert "✓ a" in at.answer("c", "2/3  b")
     assert statuses(desk) == ["confirmed", "unconfirmed", "unconfirmed"]
     assert stored(desk, Confirmation)[0].manner == "terminal"
     with FileLock(desk.root / ".svt" / "write.lock", timeout=0):
@@ -188,29 +190,34 @@ def test_a_long_claim_scrolls_follows_the_window_and_is_read_to_its_end(desk, si
     desk.add("long", f"package Kiln {{\n{parts}}}\n", grounds=["one-door"])
     at = sit("--testcase", "long", width=120)
     shown = at.sees("more: space")
-    assert any("oven 8.1" in line and "model.sysml" in line for line in shown.split("\n"))
+    assert any("p.2" in line and "model.sysml" in line for line in shown.split("\n"))
     at.answer("c", "more of this claim below")
     at.screen.resize(24, 80)
     at.child.setwinsize(24, 80)
     at.sees("\n── model.sysml")
     at.press("\x1b[B\x1b[B", "↑ 2")
-    assert "Expects  accepted" in at.press(" ", "Tray23")
+    assert "Expects  accepted" in at.text
+    at.press(" ", "Tray23")
     at.answer("c", "last claim")
     at.child.kill(signal.SIGTERM)
     assert "next: svt run --testcase long" in at.ends()
     assert "\x1b[?25h" in at.raw[-400:]
 
 
-def test_results_wait_for_a_key_but_a_suspect_is_flagged(desk, sit):
-    desk.add("b", UNRESOLVED, grounds=["one-door"], confirmed=True)
-    desk.run()
+def test_all_that_tells_of_what_tools_did_waits_for_a_key(desk, sit):
+    caution = "The model is contrived. OpenSysML fails it."
+    desk.add("b", UNRESOLVED, grounds=["one-door"], caution=caution, confirmed=True)
+    desk.tool("other")
+    for tool in ("mini", "other"):
+        desk.run(tool=tool)
     desk.run(verb="try")
     desk("policy", "set", "--reviewers", 2)
     at = sit(by=OTTO)
-    assert "Suspect" not in at.sees("1/3  a")
-    assert "Suspect" in at.press("s", "2/3  b")
-    assert "mini" not in at.raw
+    at.sees("1/3  a")
+    assert "The model is contrived." in at.press("s", "2/3  b")
+    assert not any(word in at.raw for word in ("mini", "Suspect", "OpenSysML"))
     shown = at.press("t", "tools answered")
+    assert "Suspect" in shown and "OpenSysML fails it" in shown
     assert "failed (rejected)  recorded" in shown and "failed (rejected)  trial" in shown
     assert "mini" not in at.press("t", "c confirm")
     assert "undo your last answer" in at.press("?", "Marks")
@@ -222,7 +229,7 @@ def test_what_changes_during_the_reading_is_not_confirmed_but_shown(desk, sit):
     desk.add("a", grounds=["one-door"], **REJECTED | {"description": "Every door is rejected."})
     desk.confirm("b", by=OTTO)
     at.answer("c", "revised while you read it")
-    assert "+ Every door is rejected." in at.press("\r", "Changed in its last revision")
+    assert "+ Every door is rejected." in at.press("\r", "Changed since you first saw it")
     at.press("s", "3/3  c")
     (desk.root / "ledger/fixtures/c/model.sysml").write_text("package Other;")
     at.answer("c", "changed on disk")
@@ -257,6 +264,60 @@ def test_answers_are_signed_and_a_passphrase_is_asked_without_the_lock(desk, sit
     at.press("open sesame\r", "Undone")
     assert stored(desk, Withdrawal)[0].signature and "sesame" not in at.raw
     desk("verify")
+
+
+def test_a_note_is_saved_with_the_confirmation_and_a_jump_leaves_nothing_behind(desk, sit):
+    at = sit()
+    at.sees("1/3  a")
+    at.press("g", "Go to:")
+    at.press("nothing\r", "no open claim")
+    at.press("g", "Go to:")
+    at.press("3\r", "3/3  c")
+    at.press("n", "Note:")
+    at.press("See also 8.2.\r", "will be saved")
+    at.answer("c", "1/3  a")
+    assert [(e.case, e.note) for e in stored(desk, Confirmation)] == [
+        ("testcase-c", "See also 8.2.")
+    ]
+
+
+def test_an_edit_is_proposed_from_the_editor_and_a_faulty_one_is_not_lost(desk, sit, tmp_path):
+    editor = tmp_path / "editor.py"
+    editor.write_text(
+        "import pathlib, sys\npath = pathlib.Path(sys.argv[1])\n"
+        "text = path.read_text().replace('nonsense', 'violated').replace(': clean', ': nonsense')\n"
+        "path.write_text(text)"
+    )
+    desk.env |= {"VISUAL": f"{sys.executable} {editor}"}
+    at = sit("--testcase", "b")
+    at.sees("1/1  b")
+    at.press("e", "Reason:")
+    assert "case.yaml:" in at.press("It has no door.\r", "Not saved")
+    at.press("\r", "c confirm")
+    at.press("e", "Reason: It has no door.")
+    at.press("\r", "last claim")
+    assert "expected: violated" in desk("testcase", "proposal", "--id", "b").stdout
+
+
+def test_a_blind_review_asks_first_and_records_the_answer(desk, sit):
+    desk.add(
+        "value",
+        grounds=["one-door"],
+        intent="values",
+        method="constraint-eval",
+        expression="1 + 1",
+        expected="2",
+    )
+    at = sit("--blind", "--testcase", "a", "--testcase", "value")
+    at.sees("accepted or rejected?")
+    at.answer("t", "your own answer first")
+    assert "no known type" not in at.raw and "Twin" not in at.raw
+    assert "no known type" in at.answer("a", "accepted: the claim disagrees")
+    at.answer("c", "2/2  claim 2")
+    at.press("\r", "Your answer:")
+    at.press("two\r", "You said two")
+    at.answer("c", "last claim")
+    assert sorted(each.blind_answer for each in stored(desk, Confirmation)) == ["accepted", "two"]
 
 
 def test_without_a_terminal_nothing_is_asked_or_written(desk):

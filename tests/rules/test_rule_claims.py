@@ -8,6 +8,8 @@ import re
 import pytest
 
 from desk import REVIEWER
+from review_support import page as review_page
+from review_support import screen, sitting_at
 from rule_support import (
     BAD,
     CANNED,
@@ -21,14 +23,9 @@ from rule_support import (
     package,
     rule_cases,
 )
-from svt.ledger.ledger import Ledger
 from svt.methods.reference import Unavailable
 from svt.ocl import errata
 from svt.ocl.oracle import Oracle
-from svt.records.claims import Case
-from svt.records.standing import standing_of
-from svt.review.brief import Briefing
-from svt.review.pages import claim_page
 from svt.running.reference import reference
 
 
@@ -315,11 +312,27 @@ def test_the_review_shows_the_ocl_and_how_a_confirmed_repair_was_changed(desk, o
     rule = "deriveTypeOwnedSpecialization"
     desk.confirm(*add_cases(desk, rule))
     add_cases(desk, rule, edit=lambda case: case["repairs"][0].update(replacement="general"))
-    with Ledger(desk.root) as ledger:
-        standing = standing_of(ledger.store, Case(id=rule.lower()).key)
-        brief = Briefing(ledger, "person-other", []).brief(standing)
-    page = " ".join(
-        " ".join(line.plain for line in claim_page(brief, 100, 99, more_context=False)).split()
-    )
+    page = " ".join(review_page(desk, rule.lower(), 100).split())
     assert "ownedRelationship->selectByKind(Specialization)" in page
     assert re.search(r"- .*=> \S*specific.*\+ .*=> general", page)
+
+
+def test_readings_and_shared_repairs_are_shown_once_in_a_sitting(desk, oracle):
+    add_cases(desk, "deriveTypeOwnedSpecialization", "deriveUsageNestedUsage")
+    with sitting_at(desk) as sitting:
+        first = sitting.row(0)
+        assert all(
+            text in " ".join(screen(sitting, first, 2000).split()) for text in oracle.readings
+        )
+        sitting.confirm(first)
+        assert "closure" not in screen(sitting, sitting.row(1))
+        assert "closure" in screen(sitting, sitting.row(1), whole=True)
+
+
+def test_a_blind_reviewer_judges_the_ocl_as_it_is_printed(desk, oracle):
+    add_cases(desk, "deriveTypeOwnedSpecialization")
+    with sitting_at(desk, blind=True) as sitting:
+        asked = screen(sitting, row := sitting.row(0))
+        assert "s.special =" in asked and "s.specific" not in asked
+        sitting.answer_blind(row, "yes")
+        assert "yes: the claim disagrees" in screen(sitting, sitting.row(0))

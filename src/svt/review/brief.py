@@ -128,13 +128,16 @@ class Briefing:
         self._tool_names = _tool_names(ledger)
         self._trials: dict[Key, list[Trial]] = defaultdict(list)
         self.problems: list[Refusal] = []
-        for document in dict.fromkeys(s.document for claim in claims for s in claim.sources):
+        documents = dict.fromkeys(s.document for claim in claims for s in claim.sources)
+        for done, document in enumerate(documents):
+            ledger.progress("opening the specifications", done, len(documents))
             try:
                 self.pdfs.required(document)
             except Refusal as refusal:
                 self._unreadable.add(document.sha256)
                 message = f"{refusal}, so its quotes are shown without the text around them"
                 self.problems.append(Refusal(message, refusal.hint))
+        ledger.progress("opening the specifications", len(documents), len(documents))
         try:
             for trial in Trials(ledger.state).all():
                 self._trials[trial.case].append(trial)

@@ -9,7 +9,7 @@ from svt.methods import METHODS, method_named
 from svt.methods.mistakes import mistakes_of
 from svt.methods.wording import contest_in_words, inputs_of
 from svt.records.claims import Claim
-from svt.reports.wording import SIGNS, answer_in_words
+from svt.reports.wording import SIGNS, answer_in_words, caution_label
 from svt.review.blocks import Block, Kind, Line
 from svt.review.brief import Brief
 from svt.review.changes import changes
@@ -79,7 +79,7 @@ def _twin(brief: Brief) -> Iterator[Block]:
     for name, content in brief.twin.items():
         title = "Twin" if len(brief.files) == 1 else f"Twin of {name}"
         lines = difference(name, brief.files.get(name, b""), content)
-        yield Block(Kind.CODE, lines, title, Text("accepted", "dim"))
+        yield Block(Kind.CODE, lines, title, Text("must be accepted", "dim"))
 
 
 def _statement(brief: Brief, read: Set[str], whole: bool) -> Block:
@@ -119,10 +119,11 @@ def _read_earlier(brief: Brief, read: Set[str]) -> Iterator[Line]:
 
 def _flags(brief: Brief) -> Iterator[Line]:
     mistakes = [] if brief.damage else mistakes_of(brief.claim, brief.files, brief.twin)
+    credit = caution_label(brief.claim.case).removeprefix("Caution")
     for label, text in (
         *(("Warning", str(mistake)) for mistake in mistakes),
         ("Contested", contest_in_words(brief.claim)),
-        ("Caution", brief.caution),
+        ("Caution", brief.caution and brief.caution + credit),
         ("Weak", method_named(brief.claim.case.method).caveat(brief.claim)),
         *(("Disputed", dispute) for dispute in brief.past_disputes),
     ):

@@ -57,7 +57,9 @@ class Sitting:
         self.briefing = Briefing(reviewer.ledger, claims, reviewer.person)
         self.answers: list[Answer] = []
         self._blind = blind
-        self._blind_answers: dict[int, str] = {}
+        self._revealed: set[int] = set()
+        self._blind_answers: dict[tuple[int, str], str] = {}
+        """By position and digest: an answer to one wording says nothing of a later one."""
         self._first_shown: dict[int, Claim] = {}
         self._elsewhere: set[int] = set()
 
@@ -76,7 +78,7 @@ class Sitting:
         return f"claim {position + 1}" if self._hides(position) else self.claims[position].id
 
     def _hides(self, position: int) -> bool:
-        return self._blind and position not in self._blind_answers
+        return self._blind and position not in self._revealed
 
     def neighbours(self, position: int) -> list[int]:
         return [n for n, group in enumerate(self.groups) if group == self.groups[position]]
@@ -96,9 +98,11 @@ class Sitting:
         brief = self.briefing.brief(
             standing, self._first_shown.setdefault(position, standing.claim)
         )
-        brief = replace(brief, blind_answer=self._blind_answers.get(position))
+        brief = replace(brief, blind_answer=self._blind_answers.get((position, brief.claim.digest)))
+        if brief.damage:
+            self._revealed.add(position)
         read = frozenset(premise for answer in self.answers for premise in answer.read)
-        return Row(position, brief, read, self._hides(position) and not brief.damage)
+        return Row(position, brief, read, self._hides(position))
 
     def next_row(self, start: int) -> Row | None:
         """The first claim from `start` on that is still waiting, going round to the beginning."""
@@ -129,7 +133,8 @@ class Sitting:
         if not answer or (choices and answer not in choices):
             raise Refusal(f"answer with {' or '.join(choices) or 'some text'}")
         if self._hides(row.position):
-            self._blind_answers[row.position] = answer
+            self._revealed.add(row.position)
+            self._blind_answers[row.position, row.brief.claim.digest] = answer
 
     def confirm(self, row: Row, note: str = "") -> None:
         self._require_open(row)
