@@ -19,6 +19,7 @@ from svt.records.runs import Execution, Invocation, Remark, Setup
 from svt.records.standing import Standing, Status
 from svt.records.store import get
 from svt.records.tools import PinnedVersion, versions
+from svt.results.stored import stored_steps
 from svt.results.trials import FileClaim, Trial, Trials
 from svt_adapters.protocol import Output
 
@@ -81,6 +82,9 @@ class ResultSource(Protocol):
 
     def exchanges(self, result: Result) -> list[Exchange]: ...
 
+    def steps(self, result: Result) -> Sequence[Step]:
+        """In full, with their observations, which is slow. An inherited result has none."""
+
     def file_claims(self, by_id: Collection[str]) -> dict[Key, FileClaim]:
         """The claims that have results and that the ledger lacks."""
 
@@ -132,6 +136,11 @@ class RecordedResults:
         output = Output(old["svt:command"], int(old.one("svt:exitCode") or 0), *said)
         return [Exchange("model", output, None)]
 
+    def steps(self, result: Result) -> Sequence[Step]:
+        if result.is_inherited:
+            return []
+        return stored_steps(self._ledger, get(self._store, result.key, Execution))
+
     def _exchange(self, key: Key) -> tuple[int, Exchange]:
         """With its order. The saved file and the observation, which may be huge, are not read."""
         if key in self._shared:
@@ -181,8 +190,11 @@ class TrialResults:
         return False
 
     def exchanges(self, result: Result) -> list[Exchange]:
+        return _exchanges(self.steps(result))
+
+    def steps(self, result: Result) -> Sequence[Step]:
         pairs = zip(self._trials[result.case], self._results[result.case], strict=True)
-        return _exchanges(next(trial.steps for trial, each in pairs if each.key == result.key))
+        return next(trial.steps for trial, each in pairs if each.key == result.key)
 
     def file_claims(self, by_id: Collection[str]) -> dict[Key, FileClaim]:
         """A draft hides trials of the ledger's own claim only if it is asked for `by_id`."""
