@@ -3,17 +3,16 @@
 Every scalar stays the text that was typed, so `no` is no boolean and `3.10` no number.
 """
 
-import difflib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import yaml
 
-from svt.errors import Refusal
-from svt.text import read_text
+from svt.errors import FieldPath, Refusal, SvtError
+from svt.text import read_text, similar
 
 MAX_MB, MAX_DEPTH = 10, 50
 
@@ -27,6 +26,12 @@ _COMMENT_OR_NOTHING = re.compile(r"([ \t]*)(#.*)?\Z")
 # Programs that write YAML wrap a plain scalar only at about this column, or later.
 _WRAP_COLUMN = 78
 
+E = TypeVar("E", bound=SvtError)
+
+
+def _raise(refusal: Refusal) -> None:
+    raise refusal
+
 
 class Comment(NamedTuple):
     """`gap` counts the spaces before the `#`, and is None for a comment on a line of its own."""
@@ -38,7 +43,7 @@ class Comment(NamedTuple):
 
 @dataclass(slots=True)
 class Node:
-    """`value` is None where nothing was written.
+    """`value` is None where nothing was written. In a mapping, `line` is that of its key.
 
     `style` is a scalar's quote, `|` or `>`. `comments` are those that the author may have meant
     as part of it. `unfolded` holds its lines as they were typed, if YAML joined some of them.
@@ -58,7 +63,14 @@ class Node:
         return f"{self.path}:{self.line}"
 
     def refusal(self, problem: str, hint: str | None = None) -> Refusal:
-        return Refusal(f"{self.where}: {problem}", hint)
+        return self.locate(Refusal(problem, hint))
+
+    def locate(self, error: E) -> E:
+        """Start the error's message with this file and line, unless it has its own."""
+        if not error.position:
+            error.message = f"{self.where}: {error.message}"
+            error.position = (str(self.path), self.line)
+        return error
 
     def text(self, what: str) -> str:
         """Exactly as it was written."""
@@ -88,22 +100,48 @@ class Node:
         children = self.value if isinstance(self.value, dict) else {}
         return next((node for name, node in children.items() if field_name(name) == key), self)
 
-    def fields(self, what: str, known: Collection[str], needed: Collection[str] = ()) -> "Fields":
-        """A mapping of known keys, in any letter case, without those that are left empty."""
+    def find(self, field: FieldPath) -> "Node":
+        """The node at the end of the path, or else the last one on the way."""
+        node = self
+        for step in field:
+            if isinstance(step, int):
+                node = next(iter(node.items()[step:]), node)
+            elif isinstance(node.value, dict):
+                node = node.value.get(step) or node.child(step)
+        return node
+
+    def fields(
+        self,
+        what: str,
+        known: Collection[str],
+        needed: Collection[str] = (),
+        *,
+        unlisted: Collection[str] = (),
+        refuse: Callable[[Refusal], None] = _raise,
+    ) -> "Fields":
+        """A mapping of known keys, in any letter case, without those that are left empty.
+
+        `unlisted` keys are accepted, but never suggested. If `refuse` returns, reading continues,
+        and a misspelt key is read as the one that it resembles.
+        """
         fields: dict[str, Node] = {}
+        given = {field_name(written) for written in self.mapping(what)}
         for written, node in self.mapping(what).items():
             key = field_name(written)
-            if key not in known:
-                near = difflib.get_close_matches(key, known, 1)
-                hint = f"did you mean {near[0]}?" if near else f"it has: {', '.join(known)}"
-                raise node.refusal(f"{what} has no field {written!r}", hint)
             if key in fields:
-                raise node.refusal(f"{what} gives {key} twice")
-            fields[key] = node
-        fields = {key: node for key, node in fields.items() if node.value is not None}
-        if missing := [key for key in needed if key not in fields]:
-            raise self.refusal(f"{what} needs its {missing[0]}")
-        return Fields(fields)
+                refuse(node.refusal(f"{what} gives {key} twice"))
+            elif key in known or key in unlisted:
+                fields[key] = node
+            else:
+                near = similar(key, [name for name in known if name not in {*given, *fields}])
+                hint = f"did you mean {near}?" if near else f"its fields are: {', '.join(known)}"
+                refuse(node.refusal(f"{what} has no field {written!r}", hint))
+                fields |= {near: node} if near else {}
+        filled = {key: node for key, node in fields.items() if node.value is not None}
+        for key in needed:
+            if key not in filled:
+                refuse(fields.get(key, self).refusal(f"{what} needs its {key}").at(key))
+        return Fields(filled)
 
 
 class Fields(dict[str, Node]):
@@ -127,11 +165,11 @@ def field_name(written: str) -> str:
     return "_".join(written.lower().replace("-", " ").split())
 
 
-def load(path: Path, what: str) -> list[Node]:
-    """The file's non-empty YAML documents."""
+def load(path: Path, what: str, refuse: Callable[[Refusal], None] = _raise) -> list[Node]:
+    """The file's non-empty YAML documents. If `refuse` returns, a repeated key is skipped."""
     text = read_text(path, MAX_MB, what)
     events = iter(yaml.parse(text, _LOADER))
-    builder = _Builder(path, what, events, _LINE_BREAK.split(text))
+    builder = _Builder(path, what, events, _LINE_BREAK.split(text), refuse)
     try:
         starts = (event for event in events if isinstance(event, yaml.DocumentStartEvent))
         documents = [builder.node(next(events), 0) for _ in starts]
@@ -148,14 +186,22 @@ def load(path: Path, what: str) -> list[Node]:
 
 
 class _Builder:
-    def __init__(self, path: Path, what: str, events: Iterator[Any], lines: list[str]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        what: str,
+        events: Iterator[Any],
+        lines: list[str],
+        refuse: Callable[[Refusal], None],
+    ) -> None:
         self._path, self._what, self._events, self._lines = path, what, events, lines
+        self._refuse = refuse
         self._anchors: dict[str, Node] = {}
         self._weight = 0
 
     def node(self, event: Any, depth: int, key: Any = None) -> Node:
         """`key` is the event of the key, if this is the value in a mapping."""
-        node = Node(None, self._path, event.start_mark.line + 1)
+        node = Node(None, self._path, (key or event).start_mark.line + 1)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise node.refusal(f"the alias *{event.anchor} names nothing that is complete")
@@ -177,7 +223,7 @@ class _Builder:
             children = list(self._children(depth + 1, is_list))
             node.weight = self._weight - before
             node.height += max((child.height for child in children), default=0)
-            node.value = children if is_list else _paired(children)
+            node.value = children if is_list else _paired(children, self._refuse)
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
@@ -233,7 +279,7 @@ class _Builder:
             raise node.refusal(f"{self._what} {_TOO_DEEP}")
 
 
-def _paired(children: list[Node]) -> dict[str, Node]:
+def _paired(children: list[Node], refuse: Callable[[Refusal], None]) -> dict[str, Node]:
     own: dict[str, Node] = {}
     merged: dict[str, Node] = {}
     for key, value in zip(children[::2], children[1::2], strict=True):
@@ -242,7 +288,9 @@ def _paired(children: list[Node]) -> dict[str, Node]:
             for source in value.items():
                 merged = source.mapping("what << merges") | merged
         elif name in own:
-            raise key.refusal(f"{name!r} is given twice")
+            refuse(
+                key.refusal(f"{name!r} is given twice", f"the first is on line {own[name].line}")
+            )
         else:
             own[name] = value
     return merged | own

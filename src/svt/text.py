@@ -1,8 +1,10 @@
 """Read users' text files, and escape text for display."""
 
+import difflib
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 
 from svt.errors import Refusal
@@ -58,6 +60,11 @@ def shortened(text: str, width: int = 240) -> str:
     """`one_line`, cut short if it is long."""
     line = one_line(text)
     return line if len(line) <= width else f"{line[:width]}..."
+
+
+def similar(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is a misspelling of. Merely sharing a stem is not enough."""
+    return next(iter(difflib.get_close_matches(word, list(choices), 1, cutoff=0.8)), None)
 
 
 def plural(count: int, noun: str) -> str:

@@ -82,7 +82,7 @@ def test_an_ordinary_variant_reads_the_same(desk, variant):
         (FILE.replace("    subject: Kiln\n", "    expected: false\n"), "'expected' is given twice"),
         (FILE.replace("    description: A lid is a door.\n", ""), "needs its description"),
         (FILE + FILE.partition("cases:\n")[2], "the id 'lid' is repeated"),
-        (FILE.replace("expected: true", "expected: yes"), "given.yaml:3: 'yes' is not an expected"),
+        (FILE.replace("expected: true", "expected: yes"), "given.yaml:18: 'yes' is not an"),
         (FILE.replace("quote: no", "quote: !!python/name:os.system"), "YAML tag"),
         (FILE.replace("model.sysml", "../model.sysml"), "cannot be the name of an input file"),
         (FILE.replace("door", "döör").encode("cp1252"), "given.yaml:4: the case file is not UTF-8"),

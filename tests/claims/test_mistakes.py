@@ -110,7 +110,7 @@ RESOLVES = f"{WORDS}intent: values\nmethod: reference-resolution\n{FILES}\nresol
     [
         (model(""), 9, "write `m.sysml: |`"),
         (model(" >\n    // kilns\n    package Kiln;"), 9, "write `m.sysml: |`"),
-        (model("\n    package Kiln; // doors\n    part def Door;"), 10, "write `m.sysml: |`"),
+        (model("\n    package Kiln; // doors\n    part def Door;"), 9, "write `m.sysml: |`"),
         (model(" kiln.sysml"), 9, "write `m.sysml: {path: ...}`"),
         (f"{WORDS}{REJECT}{FILES}\nTwin:\n  m.sysml:", 10, "the twin of m.sysml is empty"),
         (
@@ -148,7 +148,7 @@ def test_a_mistake_that_may_be_meant_is_imported_with_its_line_and_cure(desk, ca
         (model("\n    package Kiln;\n\n    #Hot part door;"), 12, "'#Hot part door;'"),
         (model(" |\n      package Kiln;\n    #Hot part door;"), 11, "'#Hot part door;'"),
         (model(" >\n    // kilns\n    package Kiln {\n      part a;\n    }"), 9, "`m.sysml: |`"),
-        (model("\n    part a;\n\n    // doors\n    part b;"), 10, "`m.sysml: |`"),
+        (model("\n    part a;\n\n    // doors\n    part b;"), 9, "`m.sysml: |`"),
         (described(" Größe 𝄞 marked #hot is allowed"), 4, "'#hot is allowed'"),
         (described(" A kiln marked # Hot is allowed."), 4, "'# Hot is allowed.'"),
         (described(" It is so. #hot is allowed."), 4, "'#hot is allowed.'"),
@@ -158,7 +158,7 @@ def test_a_mistake_that_may_be_meant_is_imported_with_its_line_and_cure(desk, ca
         (evaluated("trays  # (2)"), 4, "'# (2)'"),
         (evaluated('1 + "bay # 2"'), 4, """'# 2"'"""),
         (evaluated("(4, 5)", "[4, ~, 5]"), 5, "would be left out"),
-        (f"{WORDS}{REJECT}places: m.sysml:3\nfiles: {{m.sysml: a.sysml}}", 2, "{path: ...}"),
+        (f"{WORDS}{REJECT}places: m.sysml:3\nfiles: {{m.sysml: a.sysml}}", 8, "{path: ...}"),
     ],
     ids=lambda each: "" if "\n" in str(each) else None,
 )

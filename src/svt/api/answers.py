@@ -7,7 +7,7 @@ from pathlib import Path
 
 from svt.api.shapes import Data, Iri
 from svt.claims.authoring import unused
-from svt.claims.casefile import read_inputs
+from svt.claims.input_files import read_inputs
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection

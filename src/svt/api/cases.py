@@ -8,8 +8,9 @@ from typing import Any
 from svt.api.shapes import Data, Iri
 from svt.claims import confirmations
 from svt.claims.authoring import authoring, case_input_of, unused
-from svt.claims.casefile import read_inputs
-from svt.claims.import_export import export_cases, import_cases
+from svt.claims.exporting import export_cases
+from svt.claims.importing import import_cases
+from svt.claims.input_files import read_inputs
 from svt.errors import Refusal
 from svt.ledger import turtle
 from svt.ledger.ledger import Ledger
@@ -107,7 +108,7 @@ def revise_case(
 
 def import_case_files(ledger: Ledger, files: Sequence[Path], update: bool) -> list[Iri]:
     with authoring(ledger, "import", update=update) as author:
-        cases = import_cases(ledger, author, files)
+        cases = import_cases(ledger, author, files, for_the_record=True)
         changed = [
             revision for revision in author.draft.records if isinstance(revision, CaseRevision)
         ]

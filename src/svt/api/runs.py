@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from svt import atomic
 from svt.api.shapes import Data
 from svt.claims.authoring import Author
-from svt.claims.import_export import import_cases
+from svt.claims.importing import import_cases
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from svt.claims import citing
 from svt.claims.pdf_store import PdfStore
-from svt.errors import Refusal
+from svt.errors import Errors, Refusal
 from svt.ledger.faults import Fault, Violations
 from svt.ledger.ledger import Ledger
 from svt.messages import warn
@@ -103,7 +103,8 @@ class Author:
         return list(self._warnings)
 
     def intent(self, given: IntentInput) -> Intent:
-        intent = Intent(id=checked_id(given.id, Intent.NOUN))
+        with Errors() as errors, errors.at("id"):
+            intent = Intent(id=checked_id(given.id, Intent.NOUN))
         question, concerns = prose(given.question), given.concerns.strip().lower()
         self.put(intent, IntentRevision(of=intent.key, question=question, concerns=concerns))
         return intent
@@ -116,17 +117,26 @@ class Author:
             self.draft.add(check)
         return citation
 
-    def case(self, given: CaseInput, locate: Callable[[Mistake], str] | None = None) -> Case:
-        """`locate` gives the line of a case file that holds a mistake."""
-        case = Case(id=checked_id(given.id, Case.NOUN))
-        given = validated(given)
+    def case(self, given: CaseInput, locate: Callable[[Mistake], str | None] | None = None) -> Case:
+        """`locate` gives the line of a case file that holds a mistake, or None to ignore it."""
+        with Errors() as errors:
+            with errors.at("id"):
+                case = Case(id=checked_id(given.id, Case.NOUN))
+            with errors.at():
+                given = validated(given)
+            with errors.at("intent"):
+                intent = named(self.draft, Intent, given.intent)
+            grounds = []
+            for number, ground in enumerate(given.grounds):
+                with errors.at("grounds", number):
+                    grounds.append(named(self.draft, Citation, ground).key)
         checks = checks_of(given)
         self.draft.add(*checks)
         earlier = [name for tip in tips(self.draft, case.key, CaseRevision) for name in tip.authors]
         revision = CaseRevision(
             of=case.key,
-            intent=named(self.draft, Intent, given.intent).key,
-            grounds=tuple(named(self.draft, Citation, ground).key for ground in given.grounds),
+            intent=intent.key,
+            grounds=tuple(grounds),
             checks=tuple(check.key for check in checks),
             files=self._add_files(given.files),
             twin=self._add_files(given.twin),
@@ -136,8 +146,10 @@ class Author:
         self.put(case, revision.but(authors=authors))
         claim = claim_of(self.draft, case.key)
         for mistake in mistakes_of(claim, given.files, given.twin):
-            where = f"{locate(mistake)}: " if locate else ""
-            self.warn(f"{where}test case {case.id}: {mistake}")
+            if not locate:
+                self.warn(f"test case {case.id}: {mistake}")
+            elif where := locate(mistake):
+                self.warn(f"{where}: test case {case.id}: {mistake}")
         if caveat := method_named(given.method).caveat(claim):
             self.warn(f"test case {case.id}: {caveat}")
         return case
@@ -153,7 +165,8 @@ class Author:
         return case
 
     def exemption(self, given: ExemptionInput) -> None:
-        rule = find_rule(given.rule)
+        with Errors() as errors, errors.at("rule"):
+            rule = find_rule(given.rule)
         exemption = Exemption(
             of=named(self.draft, Document, rule.document).key,
             rule=rule.name,

@@ -1,11 +1,10 @@
 """Reading task files in the format of sysml-bench, as `model-query` cases."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from svt.claims.entries import Entry
 from svt.claims.sizes import check_paths
-from svt.errors import Refusal
 from svt.methods.query import with_normal_schema
 from svt.plainyaml import Node
 from svt.records.claims import MODEL_QUERY, POSTERIOR_STATE
@@ -18,7 +17,7 @@ TASKS_INTENT = IntentInput(
     concerns=POSTERIOR_STATE,
 )
 ABSENT_MODELS = "its models were not beside the task file"
-_TASK = ("id", "name", "type", "question", "mcp_files", "answer_schema")
+TASK_FIELDS = ("id", "name", "type", "question", "mcp_files", "answer_schema")
 _NO_MODEL = "no-model.txt"
 
 
@@ -37,30 +36,31 @@ def tasks_in(document: Node) -> list[Node] | None:
 
 def task_as_read(task: Node) -> Node:
     """The task without the fields that only sysml-bench's harness reads."""
-    own = {k: v for k, v in task.mapping("a task").items() if k.lower().replace("-", "_") in _TASK}
+    own = {
+        k: v
+        for k, v in task.mapping("a task").items()
+        if k.lower().replace("-", "_") in TASK_FIELDS
+    }
     return replace(task, value=own)
 
 
-def task_as_case(task: Node, schema_of: Callable[[Node], str]) -> CaseInput:
+def task_as_case(task: Entry, schema: str) -> CaseInput:
     """The case is a draft, because a task has no citation."""
-    fields = task_as_read(task).fields("a task", _TASK, ("id", "question", "answer_schema"))
-    try:
-        files, absent = _models(task.path.parent, fields.texts("mcp_files"))
-        case = CaseInput(
-            id=fields.text("id"),
-            description=fields.text("question"),
-            category=fields.optional("type") or None,
-            intent=TASKS_INTENT.id,
-            method=MODEL_QUERY,
-            answer_schema=schema_of(fields["answer_schema"]),
-            origin=": ".join(filter(None, [f"task {fields.text('id')}", fields.optional("name")])),
-            caution=f"{ABSENT_MODELS}: {absent}" if absent else None,
-            # A case has at least one file.
-            files=files or {_NO_MODEL: b"The task came without a model.\n"},
-        )
-        return with_normal_schema(case, fold_case=True)
-    except Refusal as refusal:
-        raise task.refusal(refusal.message, refusal.hint) from None
+    files, absent = _models(task.node.path.parent, task.texts("mcp_files"))
+    id_ = task.text("id")
+    case = CaseInput(
+        id=id_,
+        description=task.text("question"),
+        category=task.optional("type") or None,
+        intent=TASKS_INTENT.id,
+        method=MODEL_QUERY,
+        answer_schema=schema,
+        origin=": ".join(filter(None, [f"task {id_}", task.optional("name")])),
+        caution=f"{ABSENT_MODELS}: {absent}" if absent else None,
+        # A case has at least one file.
+        files=files or {_NO_MODEL: b"The task came without a model.\n"},
+    )
+    return with_normal_schema(case, fold_case=True)
 
 
 def _models(folder: Path, names: tuple[str, ...]) -> tuple[dict[str, bytes], str]:

@@ -10,7 +10,7 @@ from svt.claims.authoring import COPIED_FIELDS, checks_of
 from svt.claims.casefile import CaseFiles
 from svt.errors import Refusal
 from svt.methods.base import bare_claim
-from svt.plainyaml import Fields, Node
+from svt.plainyaml import Node
 from svt.records.claims import Case, Claim, Fixture
 from svt.records.inputs import CaseInput
 
@@ -25,7 +25,8 @@ def case_from_data(given: Mapping[str, Any], files: Mapping[str, str | bytes]) -
     data = {**_PLACEHOLDERS, **given, "files": _encoded(files)}
     if given.get("twin"):
         data["twin"] = _encoded(given["twin"])
-    return CaseFiles([], lambda _case, _digest: b"").read_case(_node(data), Fields())
+    case, _ = CaseFiles([], lambda _case, _digest: b"").read_case(_node(data))
+    return case
 
 
 def _encoded(files: Mapping[str, str | bytes]) -> dict[str, dict[str, str]]:

@@ -6,6 +6,7 @@ the claim are therefore refused, and the others get a warning.
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from svt.methods.file_mistakes import mistakes_in
@@ -27,7 +28,8 @@ _CLOSED = re.compile(r"""(?:[^"']|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')*+""")
 
 
 class YamlMistake(NamedTuple):
-    where: str
+    path: Path
+    line: int
     problem: str
     cure: str
     is_certain: bool
@@ -54,16 +56,15 @@ def mistakes_in_yaml(node: Node, field: str = "") -> Iterator[YamlMistake]:
 
 def _dropped_text(node: Node, comment: Comment, field: str) -> YamlMistake | None:
     value = node.value if isinstance(node.value, str) else ""
-    where = f"{node.path}:{comment.line}"
     lost = comment.text if len(comment.text) <= 60 else f"{comment.text[:60]}..."
     problem = f"YAML takes {lost!r} for a comment, and drops it from the text"
     cure = "put the text in quotes, or indent all of it below a `|`"
     if _is_text(value, comment, field):
         hint = f"{cure}; if it is a comment, move it to its own line, above the field"
-        return YamlMistake(where, problem, hint, is_certain=True)
+        return YamlMistake(node.path, comment.line, problem, hint, is_certain=True)
     if field in _PROSE and _interrupts(value, comment):
         hint = f"{cure}; if it is a comment, put two spaces before it"
-        return YamlMistake(where, problem, hint, is_certain=False)
+        return YamlMistake(node.path, comment.line, problem, hint, is_certain=False)
     return None
 
 
@@ -97,14 +98,16 @@ def _in_lists(case: Node) -> Iterator[YamlMistake]:
         for item in _items(case, field):
             if item.value is None:
                 problem = f"an item of {field} is empty or `~`, and would be left out"
-                yield YamlMistake(item.where, problem, "remove it, or write its value", True)
+                yield YamlMistake(
+                    item.path, item.line, problem, "remove it, or write its value", True
+                )
     if str(case.child("method").value).strip().lower() != CONSTRAINT_EVAL:
         return
     for item in _items(case, "expected"):
         if item.style == '"' and isinstance(item.value, str) and _is_no_string(item.value):
             problem = f'YAML removes the quotes of "{item.value}", so it is not a string'
             cure = f"""write '"{item.value}"' for a string, and otherwise no quotes"""
-            yield YamlMistake(item.where, problem, cure, is_certain=False)
+            yield YamlMistake(item.path, item.line, problem, cure, is_certain=False)
 
 
 def _is_no_string(text: str) -> bool:
@@ -128,10 +131,12 @@ def _folded_models(case: Node) -> Iterator[YamlMistake]:
                 continue
             joins, cure = f"YAML joins the lines of {name}", f"write `{name}: |` to keep them"
             if _code_tokens(node.value) < _code_tokens(node.unfolded):
-                yield YamlMistake(node.where, f"{joins}, so a // comment hides code", cure, True)
+                yield YamlMistake(
+                    node.path, node.line, f"{joins}, so a // comment hides code", cure, True
+                )
             elif has_places and field == "files":
                 problem = f"{joins}, so its places count other lines"
-                yield YamlMistake(node.where, problem, cure, False)
+                yield YamlMistake(node.path, node.line, problem, cure, False)
 
 
 def _code_tokens(text: str) -> int:

@@ -16,6 +16,7 @@ from svt.methods.rules.method import RuleCheck
 from svt.methods.states import StateExecution
 from svt.methods.steps import MODEL, Asker, Step, Task, operation_of
 from svt.methods.structural.method import StructuralCheck
+from svt.text import similar
 from svt_adapters.protocol import CONVERT, Abilities
 
 METHODS: dict[str, Method] = {
@@ -43,6 +44,12 @@ class _Unknown(Method):
 
 def method_named(name: str) -> Method:
     return METHODS.get(name) or _Unknown()
+
+
+def intended_method(written: str) -> Method | None:
+    """The method that an author means, even by a misspelt name, so that its fields get checked."""
+    name = written.strip().lower()
+    return METHODS.get(name) or METHODS.get(similar(name, METHODS) or "")
 
 
 def controls_for(

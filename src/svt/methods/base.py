@@ -81,8 +81,13 @@ class Method:
 
     # Authoring
 
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The fields of a case file that depend on the method."""
+        return (*self.takes, *self.inputs, *self.expectation)
+
     def validate(self, case: CaseInput) -> CaseInput:
-        """The case in its normal form. Raises `Refusal`."""
+        """The case in its normal form, or a `Refusal`. Collect several faults with `Errors`."""
         return case
 
     def expected_from_yaml(self, value: str | tuple[str, ...]) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from svt.errors import Refusal
+from svt.errors import Errors, Refusal
 from svt.methods.base import Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.outcomes import WRONG_KIND, compared
@@ -24,19 +24,22 @@ class ConstraintEval(Method):
     needs = ("expression",)
 
     def validate(self, case: CaseInput) -> CaseInput:
-        try:
-            if case.tolerance and values.parse_number(case.tolerance) < 0:
-                raise ValueError("it is negative")
-        except ValueError as error:
-            raise Refusal(f"the tolerance is not usable: {error}") from None
-        try:
-            if case.expected is not None:
-                values.parse(case.expected)
-        except ValueError:
-            raise Refusal(
-                f"{case.expected!r} is not an expected value that {self.name} can produce",
-                'write true, false, a number, "a string" in double quotes, null, or (1, 2, 3)',
-            ) from None
+        with Errors() as errors:
+            try:
+                if case.tolerance and values.parse_number(case.tolerance) < 0:
+                    raise ValueError("it is negative")
+            except ValueError as error:
+                hint = "write a number that is 0 or more, such as 0.001"
+                errors.add(Refusal(f"the tolerance is not usable: {error}", hint).at("tolerance"))
+            try:
+                if case.expected is not None:
+                    values.parse(case.expected)
+            except ValueError:
+                problem = f"{case.expected!r} is not an expected value that {self.name} can produce"
+                hint = (
+                    'write true, false, a number, "a string" in double quotes, null, or (1, 2, 3)'
+                )
+                errors.add(Refusal(problem, hint).at("expected"))
         return case
 
     def expected_from_yaml(self, value: str | tuple[str, ...]) -> str | None:

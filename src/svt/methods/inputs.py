@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from svt.errors import Refusal
+from svt.errors import Errors, Refusal
 from svt.methods.archives import SIGNATURE, read_archive
 from svt.records.judgement import VIOLATED
 from svt_adapters.protocol import Abilities, Input
@@ -27,14 +27,17 @@ def check_archives(
     files: Mapping[str, bytes], twin: Mapping[str, bytes], expected: str | None
 ) -> None:
     """Raises `Refusal`. A model that must be rejected may be plain text under an archive's name."""
-    for what, contents, may_be_text in (("", files, expected == VIOLATED), ("twin ", twin, False)):
-        for name, content in contents.items():
-            if _is_archive(name, content) and not (may_be_text and _is_text(content)):
-                try:
-                    read_archive(content)
-                except Refusal as error:
-                    problem = f"the {what}archive {name} is refused: {error.message}"
-                    raise Refusal(problem, "pack it again as a plain ZIP of its files") from None
+    sides = (("files", "", files, expected == VIOLATED), ("twin", "twin ", twin, False))
+    with Errors() as errors:
+        for field, what, contents, may_be_text in sides:
+            for name, content in contents.items():
+                if _is_archive(name, content) and not (may_be_text and _is_text(content)):
+                    try:
+                        read_archive(content)
+                    except Refusal as error:
+                        problem = f"the {what}archive {name} is refused: {error.message}"
+                        hint = "pack it again as a plain ZIP of its files"
+                        errors.add(Refusal(problem, hint).at(field, name))
 
 
 def readable(name: str, content: bytes) -> bytes:

@@ -92,7 +92,8 @@ def with_normal_schema(case: CaseInput, *, fold_case: bool = False) -> CaseInput
     try:
         schema = scoring.normal_form(case.answer_schema or "{}", fold_case=fold_case)
     except ValueError as error:
-        raise Refusal(f"the answer_schema of {case.id!r} is not usable: {error}") from None
+        problem = f"the answer_schema of {case.id!r} is not usable: {error}"
+        raise Refusal(problem).at("answer_schema") from None
     return replace(case, answer_schema=schema)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from svt.errors import Refusal
+from svt.errors import Errors, Refusal
 from svt.methods.base import BlindQuestion, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.name_fields import name_segments, qualified_name
@@ -36,15 +36,11 @@ class ReferenceResolution(Method):
 
     def validate(self, case: CaseInput) -> CaseInput:
         targets: dict[tuple[str, str], set[str]] = defaultdict(set)
-        for check in case.resolves:
-            relation = one_of(check.relation or Relation.REDEFINITION, Relation, "a relation")
-            subject = check.subject.strip()
-            position = names.positional(subject)
-            qualified_name(position[0] if position else subject)
-            if position and relation != Relation.REDEFINITION:
-                message = f"{subject} counts redefinitions, so its relation cannot be {relation}"
-                raise Refusal(message)
-            targets[subject, relation].update(qualified_name(e.strip()) for e in check.targets)
+        with Errors() as errors:
+            for number, given in enumerate(case.resolves):
+                with errors.at("resolves", number):
+                    check = _normal(given)
+                    targets[check.subject, str(check.relation)].update(check.targets)
         checks = (
             CheckInput(subject=subject, relation=relation, targets=tuple(sorted(wanted)))
             for (subject, relation), wanted in targets.items()
@@ -118,6 +114,24 @@ class ReferenceResolution(Method):
             f"Look up the targets of {lookups}."
             " Owner::@N is that owner's N-th explicit redefinition, from 0."
         )
+
+
+def _normal(check: CheckInput) -> CheckInput:
+    subject, targets = check.subject.strip(), []
+    position = names.positional(subject)
+    with Errors() as errors:
+        with errors.at("relation"):
+            relation = one_of(check.relation or Relation.REDEFINITION, Relation, "a relation")
+            if position and relation != Relation.REDEFINITION:
+                raise Refusal(
+                    f"{subject} counts redefinitions, so its relation cannot be {relation}"
+                )
+        with errors.at("subject"):
+            qualified_name(position[0] if position else subject)
+        for number, target in enumerate(check.targets):
+            with errors.at("targets", number):
+                targets.append(qualified_name(target.strip()))
+    return CheckInput(subject=subject, relation=relation, targets=tuple(targets))
 
 
 def _in_words(check: ResolutionCheck) -> str:

@@ -32,11 +32,11 @@ class StateExecution(Method):
         if case.expected is None:
             return case
         states = names.split_list(case.expected)
-        if not states or any(len(names.split(qualified_name(state))) > 1 for state in states):
+        if not states or not all(map(_is_simple_name, states)):
             raise Refusal(
                 f"{case.expected!r} is not an expected value that {self.name} can produce",
                 "list the states that are entered by their simple names: idle,running",
-            )
+            ).at("expected")
         return replace(case, expected=",".join(states))
 
     def expected_names(self, claim: Claim) -> Iterable[tuple[str, str]]:
@@ -70,6 +70,13 @@ class StateExecution(Method):
         return (
             f"Start the state machine {case.subject}{events}, and note the states that it enters."
         )
+
+
+def _is_simple_name(text: str) -> bool:
+    try:
+        return len(names.split(qualified_name(text))) == 1
+    except Refusal:
+        return False
 
 
 def _states(claim: Claim) -> tuple[str, ...]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from svt.errors import Refusal
-from svt.methods import METHODS
+from svt.errors import Errors, Refusal
+from svt.methods import METHODS, intended_method
+from svt.methods.base import Method
 from svt.methods.inputs import check_archives
 from svt.methods.name_fields import qualified_name
 from svt.methods.steps import TWIN
@@ -20,53 +21,83 @@ _UNPORTABLE_NAME = re.compile(
 
 
 def validated(case: CaseInput) -> CaseInput:
-    """The case in its normal form. Raises `Refusal` if it is invalid."""
-    name = one_of(case.method, METHODS, "a method")
-    case = replace(case, method=name, description=prose(case.description))
-    method = METHODS[case.method]
-    if not case.description:
-        raise Refusal("the description is empty")
-    takes = (*method.takes, *method.inputs, *method.expectation)
-    typed = sorted({name for method in METHODS.values() for name in method.takes})
-    given = {name: getattr(case, name) for name in typed} | case.own_fields
-    for name in dict.fromkeys([*given, *method.needs]):
-        if given.get(name) and name not in takes:
-            raise Refusal(f"{case.method} takes no {name}", f"it takes: {', '.join(takes)}")
-        if not given.get(name) and name in method.needs:
-            raise Refusal(f"{case.method} needs its {name}")
-    if case.expected is not None and not case.expected.strip():
-        raise Refusal("the expected value is empty", "leave it out if the answer is open")
-    for name in ("subject", "expression", "events"):
-        if not (getattr(case, name) or "").isprintable():
-            raise Refusal(f"the {name} must be one line, without control characters")
-    if case.subject:
-        qualified_name(case.subject)
-    if case.contested is not None:
-        if not (reference := prose(case.contested_reference or "")):
-            raise Refusal("a contested case needs its reference, such as a clause or an OMG issue")
-        kind = one_of(case.contested, CONTEST_KINDS, "a kind of contested case")
-        case = replace(case, contested=kind, contested_reference=reference)
-    if method.has_files:
-        _check_files(case.files)
-    elif case.files:
-        raise Refusal(f"{case.method} takes no files", "to try your own, use: svt rules check")
-    check_total(sum(map(len, [*case.files.values(), *case.twin.values()])))
-    case = method.validate(case)
-    if case.twin:
-        _check_files(case.twin)
-    check_archives(case.files, case.twin, case.expected)
+    """The case in its normal form. Raises `Refusal`, with every fault and the field of each."""
+    with Errors() as errors:
+        with errors.at("method"):
+            case = replace(case, method=one_of(case.method, METHODS, "a method"))
+        case = replace(case, description=prose(case.description))
+        if not case.description:
+            errors.add(Refusal("the description is empty").at("description"))
+        _check_texts(case, errors)
+        if case.contested is not None:
+            case = _with_contest(case, errors)
+        if method := intended_method(case.method):
+            typed = sorted({name for other in METHODS.values() for name in other.takes})
+            given = {name: getattr(case, name) for name in typed} | case.own_fields
+            _check_fields(given, method, errors)
+            _check_model(case, method, errors)
+            # A method may rely on the fields that it needs.
+            if all(given.get(name) for name in method.needs):
+                with errors.at():
+                    case = method.validate(case)
+        if case.twin:
+            _check_files(case.twin, "twin", errors)
+        check_archives(case.files, case.twin, case.expected)
     return case
 
 
-def _check_files(files: Mapping[str, bytes]) -> None:
+def _check_texts(case: CaseInput, errors: Errors) -> None:
+    if case.expected is not None and not case.expected.strip():
+        hint = "leave it out if the answer is open"
+        errors.add(Refusal("the expected value is empty", hint).at("expected"))
+    for name in ("subject", "expression", "events"):
+        with errors.at(name):
+            if not (getattr(case, name) or "").isprintable():
+                raise Refusal(f"the {name} must be one line, without control characters")
+            if name == "subject" and case.subject:
+                qualified_name(case.subject)
+
+
+def _with_contest(case: CaseInput, errors: Errors) -> CaseInput:
+    kind, reference = case.contested or "", prose(case.contested_reference or "")
+    with errors.at("contested", "kind"):
+        kind = one_of(kind, CONTEST_KINDS, "a kind of contested case")
+    if not reference:
+        problem = "a contested case needs its reference, such as a clause or an OMG issue"
+        errors.add(Refusal(problem).at("contested", "reference"))
+    return replace(case, contested=kind, contested_reference=reference)
+
+
+def _check_fields(given: Mapping[str, object], method: Method, errors: Errors) -> None:
+    for name in dict.fromkeys([*given, *method.needs]):
+        if given.get(name) and name not in method.fields:
+            hint = f"it takes: {', '.join(method.fields)}"
+            errors.add(Refusal(f"{method.name} takes no {name}", hint).at(name))
+        if not given.get(name) and name in method.needs:
+            errors.add(Refusal(f"{method.name} needs its {name}").at(name))
+
+
+def _check_model(case: CaseInput, method: Method, errors: Errors) -> None:
+    if method.has_files:
+        _check_files(case.files, "files", errors)
+    elif case.files:
+        hint = "to try your own, use: svt rules check"
+        errors.add(Refusal(f"{method.name} takes no files", hint).at("files"))
+    with errors.at("files"):
+        check_total(sum(map(len, [*case.files.values(), *case.twin.values()])))
+
+
+def _check_files(files: Mapping[str, bytes], field: str, errors: Errors) -> None:
     if not 1 <= len(files) <= MAX_FILES:
-        raise Refusal(f"a case has 1 to {MAX_FILES:,} files, and this has {len(files):,}")
+        problem = f"a case has 1 to {MAX_FILES:,} files, and this has {len(files):,}"
+        errors.add(Refusal(problem).at(field))
     seen: dict[str, str] = {}
     for name, content in files.items():
-        too_long = len(name.encode(errors="replace")) > 200
-        if not name or too_long or _UNPORTABLE_NAME.search(name) or name.lower() == TWIN:
-            raise Refusal(f"{name!r} cannot be the name of an input file on every system")
-        if (other := seen.setdefault(name.casefold(), name)) != name:
-            raise Refusal(f"the input files {other!r} and {name!r} differ only in letter case")
-        if len(content) > MAX_FIXTURE_MB * 2**20:
-            raise Refusal(f"the input file {name} is over the limit of {MAX_FIXTURE_MB} MB")
+        with errors.at(field, name):
+            too_long = len(name.encode(errors="replace")) > 200
+            if not name or too_long or _UNPORTABLE_NAME.search(name) or name.lower() == TWIN:
+                raise Refusal(f"{name!r} cannot be the name of an input file on every system")
+            if (other := seen.setdefault(name.casefold(), name)) != name:
+                raise Refusal(f"the input files {other!r} and {name!r} differ only in letter case")
+            if len(content) > MAX_FIXTURE_MB * 2**20:
+                raise Refusal(f"the input file {name} is over the limit of {MAX_FIXTURE_MB} MB")

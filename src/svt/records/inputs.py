@@ -9,6 +9,8 @@ from svt.errors import Refusal
 from svt_adapters import wire
 
 MAX_FIXTURE_MB, MAX_CASE_MB, MAX_FILES = 20, 100, 1000
+PLACEHOLDER = "<fill in>"
+"""Marks what an author has yet to write. A case file that holds it is refused."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -65,12 +65,13 @@ def score_of(answer: Answer) -> Fraction | None:
 def against_file(tasks: Path, rows: Sequence[Row]) -> list[Scored]:
     """`tasks` is a task file, or a case file with questions in it."""
     schemas = {}
-    for case, node in CaseFiles([tasks], lambda _case, _digest: b"").of_kind(CaseInput):
+    for case, entry in CaseFiles([tasks], lambda _case, _digest: b"").of_kind(CaseInput):
         try:
             if case.answer_schema:
                 schemas[slug(case.id)] = answers.parse(case.answer_schema)
         except ValueError as error:
-            raise node.refusal(f"the answer_schema of {case.id!r} is not usable: {error}") from None
+            problem = f"the answer_schema of {case.id!r} is not usable: {error}"
+            raise entry.fields["answer_schema"].refusal(problem) from None
     for row in rows:
         if slug(row.case) not in schemas:
             raise row.refusal(f"{tasks} has no task {row.case!r}")

@@ -13,7 +13,8 @@ from pathlib import Path
 
 from svt import atomic
 from svt.claims.authoring import Author
-from svt.claims.import_export import export_cases, import_cases
+from svt.claims.exporting import export_cases
+from svt.claims.importing import import_cases
 from svt.errors import Refusal
 from svt.ledger import gate, turtle
 from svt.ledger.faults import Violations

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from svt.errors import Refusal
+from svt.errors import Errors, Refusal
 from svt.methods.cycle import metamodel
 from svt.methods.cycle.outline import OutlineNode, OutlineReference, Phrase
 from svt.methods.cycle.reading import outline
@@ -57,13 +57,14 @@ class Facts:
 def normal_facts(lines: Iterable[str]) -> tuple[str, ...]:
     """A case's facts in their normal form. Raises `Refusal`."""
     facts = set()
-    for line in lines:
-        try:
-            facts.add(str(Fact.parse(line)))
-        except ValueError as error:
-            aspects = ", ".join(metamodel.aspects())
-            hint = f"one looks like: Fleet::tug typing Fleet::Tug\naspects: {aspects}"
-            raise Refusal(f"{line!r} is not a fact: {error}", hint) from None
+    with Errors() as errors:
+        for number, line in enumerate(lines):
+            try:
+                facts.add(str(Fact.parse(line)))
+            except ValueError as error:
+                aspects = ", ".join(metamodel.aspects())
+                hint = f"one looks like: Fleet::tug typing Fleet::Tug\naspects: {aspects}"
+                errors.add(Refusal(f"{line!r} is not a fact: {error}", hint).at("facts", number))
     return tuple(sorted(facts))
 
 

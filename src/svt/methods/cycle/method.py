@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from svt.errors import Refusal
+from svt.errors import Errors, Refusal
 from svt.methods.base import BlindQuestion, Method
 from svt.methods.controls import CONTROL_FILE, Control, control_model
 from svt.methods.cycle.carrying import ECHOED, RENAMED, can_start, carry, notes_of, stops_of
@@ -35,16 +35,20 @@ class InterchangeCycle(Method):
     goes_through_tools = True
 
     def validate(self, case: CaseInput) -> CaseInput:
-        for name in case.files:
-            if not name.endswith((".sysml", ".kerml")):
-                raise Refusal(f"a cycle starts from .sysml or .kerml files, and {name} is neither")
-        what = f"an expected value that {self.name} can produce"
-        return replace(
-            case,
-            via=one_of(case.via or Format.JSON, Format, "a form in which tools exchange a model"),
-            expected=case.expected and one_of(case.expected, [LOSSLESS], what),
-            facts=normal_facts(case.facts),
-        )
+        with Errors() as errors:
+            for name in case.files:
+                if not name.endswith((".sysml", ".kerml")):
+                    problem = f"a cycle starts from .sysml or .kerml files, and {name} is neither"
+                    errors.add(Refusal(problem).at("files", name))
+            with errors.at("via"):
+                via = one_of(
+                    case.via or Format.JSON, Format, "a form in which tools exchange a model"
+                )
+            with errors.at("expected"):
+                what = f"an expected value that {self.name} can produce"
+                expected = case.expected and one_of(case.expected, [LOSSLESS], what)
+            facts = normal_facts(case.facts)
+        return replace(case, via=via, expected=expected, facts=facts)
 
     def controls(self, abilities: Abilities) -> Iterator[Control]:
         files = {CONTROL_FILE: control_model().encode()}

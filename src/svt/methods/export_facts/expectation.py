@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from svt.errors import Refusal
+from svt.errors import Errors, Refusal
 from svt.methods.name_fields import qualified_name
 from svt_adapters.model import values
 from svt_adapters.protocol import Value
@@ -31,17 +31,25 @@ class Assertion:
             for pair in ((PROPERTY, IMPLIED), (EXACTLY, INCLUDES))
         )
         if len(about) != 1 or len(how) != 1:
-            raise Refusal("give one of property and implied, and one of exactly and includes")
-        name, given = data[about[0]], data[how[0]]
-        if not isinstance(name, str) or not name.strip().isalnum():
-            hint = "such as `property: type` or `implied: Subsetting`"
-            raise Refusal(f"{about[0]} must be one name from the metamodel", hint)
+            problem = "give one of property and implied, and one of exactly and includes"
+            raise Refusal(problem).at(*about[1:] or how[1:] or about or how)
+        name, given, normal = data[about[0]], data[how[0]], []
         items = given if isinstance(given, list) else [given]
-        if not all(isinstance(item, str) for item in items):
-            raise Refusal(f"{how[0]} must list qualified names or literals", "for none, write []")
-        if not items and how == [INCLUDES]:
-            raise Refusal("includes is empty, so any answer would pass", "write `exactly: []`")
-        return cls(name.strip(), about == [IMPLIED], tuple(map(_normal, items)), how == [EXACTLY])
+        with Errors() as errors:
+            if not isinstance(name, str) or not name.strip().isalnum():
+                hint = "such as `property: type` or `implied: Subsetting`"
+                problem = f"{about[0]} must be one name from the metamodel"
+                errors.add(Refusal(problem, hint).at(*about))
+            if not items and how == [INCLUDES]:
+                problem = "includes is empty, so any answer would pass"
+                errors.add(Refusal(problem, "write `exactly: []`").at(INCLUDES))
+            for number, item in enumerate(items):
+                with errors.at(*how, number):
+                    if not isinstance(item, str):
+                        problem = f"{how[0]} must list qualified names or literals"
+                        raise Refusal(problem, "for none, write []")
+                    normal.append(_normal(item))
+        return cls(name.strip(), about == [IMPLIED], tuple(normal), how == [EXACTLY])
 
     @property
     def as_data(self) -> dict[str, object]:

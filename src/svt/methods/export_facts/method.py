@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from svt.errors import Refusal
+from svt.errors import Errors, Refusal
 from svt.methods.base import BlindQuestion, Method, Observations
 from svt.methods.controls import Control
 from svt.methods.cycle.facts import Facts, normal_facts
@@ -31,12 +31,16 @@ class ExportFacts(Method):
     takes_inputs = True
 
     def validate(self, case: CaseInput) -> CaseInput:
-        stated = Assertion.parse(case.expectation)
-        if bool(stated) != bool(case.subject) or not (stated or case.facts):
-            hint = "a subject goes with property or implied, and with exactly or includes"
-            raise Refusal(f"{self.name} needs facts, or a subject and what is stated of it", hint)
-        expectation = as_field(stated.as_data) if stated else None
-        return replace(case, expectation=expectation, facts=normal_facts(case.facts))
+        with Errors() as errors:
+            with errors.at():
+                stated = Assertion.parse(case.expectation)
+                if bool(stated) != bool(case.subject) or not (stated or case.facts):
+                    raise Refusal(
+                        f"{self.name} needs facts, or a subject and what is stated of it",
+                        "a subject goes with property or implied, and with exactly or includes",
+                    ).at("subject")
+            facts = normal_facts(case.facts)
+        return replace(case, expectation=as_field(stated.as_data) if stated else None, facts=facts)
 
     def requests(self, claim: Claim) -> Mapping[str, Request]:
         """Facts are those of the usual export, which a tool writes faster."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from svt.errors import Refusal
+from svt.errors import Errors, Refusal
 from svt.ocl.errata import KINDS, Repair
 from svt.records.ids import one_of
 
@@ -24,13 +24,19 @@ class RuleClaim:
         data = json.loads(expectation or "{}")
         rule, repairs, rests_on = data.get("rule"), data.get("repairs") or [], data.get("rests_on")
         hint = "write the case with: svt rules cases NAME"
-        if not isinstance(rule, str) or not rule.strip().isalnum():
-            raise Refusal("rule must be the name of one rule", hint)
-        if not _is_table(rests_on):
-            raise Refusal("rests_on must be a mapping of names to digests", hint)
-        if not isinstance(repairs, list) or not all(map(_is_table, repairs)):
-            raise Refusal("repairs must be a list of mappings of text", hint)
-        return cls(rule.strip(), tuple(_repair(rule.strip(), r) for r in repairs), rests_on)
+        name, parsed = rule.strip() if isinstance(rule, str) else "", []
+        with Errors() as errors:
+            if not name.isalnum():
+                errors.add(Refusal("rule must be the name of one rule", hint).at("rule"))
+            if not _is_table(rests_on):
+                problem = "rests_on must be a mapping of names to digests"
+                errors.add(Refusal(problem, hint).at("rests_on"))
+            if not isinstance(repairs, list) or not all(map(_is_table, repairs)):
+                raise Refusal("repairs must be a list of mappings of text", hint).at("repairs")
+            for number, repair in enumerate(repairs):
+                with errors.at("repairs", number):
+                    parsed.append(_repair(name, repair))
+        return cls(name, tuple(parsed), rests_on)
 
     @property
     def as_data(self) -> dict[str, Any]:

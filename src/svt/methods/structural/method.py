@@ -1,27 +1,21 @@
-"""The fields, controls and wording of `structural-check`. `rejections.py` judges a rejection."""
+"""The controls and wording of `structural-check`. `rejections.py` judges a rejection."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from svt.errors import Refusal
 from svt.methods.base import BlindQuestion, Method, Observations
 from svt.methods.controls import CONTROL_FILE, EXTRA_LINE, Control, control_model
-from svt.methods.file_mistakes import mistakes_in
 from svt.methods.input_controls import control_archive, control_json, valid_input
-from svt.methods.inputs import input_of
 from svt.methods.outcomes import WRONG_KIND, compared, optional_declined
 from svt.methods.steps import MODEL, TWIN
+from svt.methods.structural.fields import SPELLINGS, normal_fields
 from svt.methods.structural.rejections import judge_rejection
-from svt.records.claims import EITHER, Claim
-from svt.records.ids import one_of
+from svt.records.claims import Claim
 from svt.records.inputs import CaseInput
-from svt.records.judgement import CLEAN, VIOLATED, Judgement, Outcome, Place
+from svt.records.judgement import CLEAN, VIOLATED, Judgement, Outcome
 from svt_adapters.protocol import STRUCTURAL_CHECK, Abilities, Checked, Input, Phase, Request
 
 WRONGLY_REJECTED = "it rejected the model: "
-_SPELLINGS = {CLEAN: "accepted", VIOLATED: "rejected"}
-"""The stored word for each verdict, and the one that people are shown."""
 _FAULTS = {
     Phase.SYNTAX: "part def Lid } {;",
     Phase.RESOLUTION: "attribute width : ScalarValues::Missing;",
@@ -38,36 +32,7 @@ class StructuralCheck(Method):
     takes_inputs = True
 
     def validate(self, case: CaseInput) -> CaseInput:
-        if case.expected is not None:
-            stored = {shown: word for word, shown in _SPELLINGS.items()}
-            what = f"an expected value that {self.name} can produce"
-            word = one_of(case.expected, [*stored, *_SPELLINGS], what)
-            case = replace(case, expected=stored.get(word, word))
-        if case.expected != VIOLATED:
-            if case.phase or case.places or case.twin or case.warning_suffices:
-                raise Refusal("only a case that expects rejected has a phase, places or a twin")
-            return case
-        if input_of(case.files):
-            if case.places:
-                raise Refusal(
-                    "a case of API JSON or a .kpar has no places", "its twin shows the fault"
-                )
-            if not case.twin:
-                problem = "a rejection of API JSON or a .kpar needs a twin"
-                raise Refusal(problem, "without one, a tool could pass by refusing every such file")
-        elif case.warning_suffices and not case.places:
-            raise Refusal("warning_suffices needs places, and the case has none")
-        if unknown := case.twin.keys() - case.files.keys():
-            raise Refusal(f"the twin's file {min(unknown)} is not one of the case's files")
-        twin = {name: content for name, content in case.twin.items() if content != case.files[name]}
-        if case.twin and not twin:
-            raise Refusal("the twin is the same as the model, so no tool could tell them apart")
-        return replace(
-            case,
-            twin=twin,
-            phase=case.phase and _phases(case.phase),
-            places=tuple(str(_place(text, case.files)) for text in case.places),
-        )
+        return normal_fields(case)
 
     def caveat(self, claim: Claim) -> str | None:
         if claim.case.expected != VIOLATED or not claim.sources:
@@ -134,12 +99,12 @@ class StructuralCheck(Method):
         return ", ".join(filter(None, words))
 
     def answer_in_words(self, actual: str) -> str:
-        return _SPELLINGS.get(actual, actual)
+        return SPELLINGS.get(actual, actual)
 
     def blind_question(self, claim: Claim) -> BlindQuestion:
-        ours = _SPELLINGS.get(claim.case.expected or "")
+        ours = SPELLINGS.get(claim.case.expected or "")
         return BlindQuestion(
-            "Should this model be accepted or rejected?", (*_SPELLINGS.values(),), ours
+            "Should this model be accepted or rejected?", (*SPELLINGS.values(),), ours
         )
 
     def instructions(self, claim: Claim) -> str:
@@ -155,23 +120,3 @@ def _faulty_input(kind: Input, abilities: Abilities) -> tuple[bytes, Phase | Non
     if phase is Phase.VALIDATION:
         return control_json(subjects=2), phase
     return control_json()[:-1], None
-
-
-def _phases(text: str) -> str:
-    words = re.split(r",|\bor\b", text, flags=re.IGNORECASE)
-    named = {one_of(word, Phase, "a phase") for word in words}
-    return EITHER.join(phase for phase in Phase if phase in named)
-
-
-def _place(text: str, files: Mapping[str, bytes]) -> Place:
-    try:
-        place = Place.parse(text)
-    except ValueError:
-        raise Refusal(f"{text!r} is not a place", "write FILE:LINE or FILE:FIRST-LAST") from None
-    if place.file not in files:
-        raise Refusal(f"the place {place} is not in one of the case's files")
-    if place.last > files[place.file].count(b"\n") + 1:
-        causes = mistakes_in({place.file: files[place.file]}, {})
-        hint = str(causes[0]) if causes else None
-        raise Refusal(f"the place {place} is past the end of the file", hint)
-    return place
