@@ -314,9 +314,9 @@ _Dumper.add_multi_representer(str, lambda dumper, text: _text(dumper, str(text))
 _Dumper.add_representer(str, _text)
 
 
-def dump(data: object) -> str:
+def dump(data: object, width: int = 98) -> str:
     """YAML that `load` reads back to the same text."""
-    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=98)
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=width)
 
 
 def load_shipped(path: Path) -> Any:

@@ -6,9 +6,11 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from svt.api.documents import all_documents, document_named
+from svt.api.opening import StarterSuite
 from svt.api.shapes import Data, Iri
 from svt.claims.authoring import authoring, citation_input_of, unused
 from svt.claims.citing import citation_id
+from svt.claims.passages import PassageFinder
 from svt.claims.pdf_store import PdfStore, as_record, look_up
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
@@ -29,7 +31,6 @@ from svt.records.sources import (
 from svt.records.store import by_id, current, named
 from svt.specs.pdf import Spec
 from svt.specs.quotes import check_quote, holds
-from svt.specs.search import search
 
 FORCE = {True: "normative", False: "informative", None: ""}
 
@@ -97,6 +98,8 @@ def audit(
         raise pdfs.absence(next(iter(absent.values())))
     if ledger.is_unmigrated:
         note("these checks are not recorded: first adopt the ledger with svt migrate")
+    elif isinstance(ledger, StarterSuite):
+        note("these checks are not recorded: there is no ledger here")
     else:
         with ledger.writing("quotecheck") as draft:
             draft.add(*records)
@@ -124,18 +127,24 @@ def _of_the_same_work(other: Spec, sources: list[Cited]) -> list[Cited]:
     return [source for source in sources if source.document.of in works]
 
 
+def passage_finder(ledger: Ledger, document: str | None) -> PassageFinder:
+    store = ledger.store
+    documents = all_documents(store) if document is None else [document_named(store, document)]
+    return PassageFinder(store, PdfStore(ledger), documents)
+
+
 def search_passages(
     ledger: Ledger, words: Sequence[str], document: str | None, limit: int
 ) -> list[Data]:
-    store, pdfs = ledger.store, PdfStore(ledger)
-    documents = all_documents(store) if document is None else [document_named(store, document)]
-    specs = {id_in(revision.of): spec for revision in documents if (spec := pdfs.spec(revision))}
-    if not specs:
-        raise pdfs.absence(documents[0]) if documents else Refusal("this ledger has no document")
     rows = [
-        {"document": id_, **asdict(passage), "force": FORCE[passage.normative]}
-        for id_, spec in specs.items()
-        for passage in search(spec, " ".join(words), limit)
+        {
+            "document": passage.document,
+            **asdict(passage.hit),
+            "force": FORCE[passage.hit.normative],
+            "rule": passage.rule,
+            "cited_by": [id_in(citation.of) for citation in passage.cited_by],
+        }
+        for passage in passage_finder(ledger, document).search(" ".join(words), limit)
     ]
     if not rows:
         note("no passage holds those words")

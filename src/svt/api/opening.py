@@ -1,23 +1,50 @@
 """Finding and opening the ledger."""
 
+import contextlib
 from pathlib import Path
 
 from svt.errors import Refusal
 from svt.ledger import layout
 from svt.ledger.ledger import Ledger
 from svt.progress import Progress, quietly
+from svt.records.base import sha256
 from svt.resources import shipped
+from svt.toolchain.cache import cache_folder
+
+_NO_LEDGER = "there is no ledger here"
+_START_ONE = "start one with svt init, or name one with --root"
+
+
+class StarterSuite(Ledger):
+    """The ledger that ships with svt, read where there is no other. It is never written."""
+
+    def require_writable(self) -> None:
+        raise Refusal(_NO_LEDGER, _START_ONE)
 
 
 def open_ledger(
-    root: str | None, progress: Progress = quietly, *, or_starter: bool = False
+    root: str | None,
+    progress: Progress = quietly,
+    *,
+    or_starter: bool = False,
+    with_trials: bool = True,
 ) -> Ledger:
-    """The ledger at `root`, or the nearest. Where there is none, the starter suite may serve."""
+    """The ledger at `root`, or the nearest. Where there is none, the starter suite may serve.
+
+    Its trials are kept in the working folder. Without them, that folder is left untouched.
+    """
     if found := layout.find_root(root):
         return Ledger(found, progress)
+    state = Path.cwd() / layout.STATE
     if not or_starter:
-        raise Refusal("there is no ledger here", "start one with svt init, or name one with --root")
-    return Ledger(shipped(), progress, state=Path.cwd() / layout.STATE)
+        trials = "\nfor the results of svt try, add --trial" if (state / "trials").is_dir() else ""
+        raise Refusal(_NO_LEDGER, _START_ONE + trials)
+    if not (with_trials or state.is_dir()):
+        state = cache_folder() / "starter-suite" / sha256(str(shipped()))[:12]
+        # Without a folder for it, the index is built in memory.
+        with contextlib.suppress(OSError):
+            state.mkdir(parents=True, exist_ok=True)
+    return StarterSuite(shipped(), progress, state=state)
 
 
 def has_ledger_or_trials(root: str | None) -> bool:

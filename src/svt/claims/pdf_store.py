@@ -79,7 +79,7 @@ class PdfStore:
         problem = f"the PDF of {id_} is not here"
         if (self._ledger.root / document.local_path).is_file():
             problem = f"{document.local_path} is another edition than {id_}: its hash differs"
-        hints = ["with a copy of it: svt document attach FILE"]
+        hints = ["with a copy of it: svt document attach FILE, or set SVT_SPEC_DIR to its folder"]
         for edition in editions():
             if edition.sha256 == document.sha256:
                 hints.append(f"where to get one: {edition.where}")

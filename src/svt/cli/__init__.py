@@ -25,7 +25,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "try": ("run", "Run cases on real tools, without recording the results."),
         "rules": ("rules", "Run the specification's OCL rules on what tools export."),
         "init": ("ledger", "Create a ledger, with the known tools and the starter suite."),
-        "testcase": ("testcase", "Add, import, confirm and revise test cases."),
+        "testcase": ("testcase", "Write, import, confirm and revise test cases."),
         "review": ("review", "Confirm or dispute claims, one screen each."),
         "run": ("run", "Run confirmed claims on pinned tools, and record the results."),
         "report": ("report", "Count the outcomes, or print them as a matrix."),

@@ -1,5 +1,6 @@
 """Commands on citations."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,10 +17,19 @@ from svt.cli.options import (
     combined,
     id_option,
     pass_ledger,
+    pass_ledger_or_starter,
 )
-from svt.cli.output import exit_with, format_option, print_json, print_result, print_rows
+from svt.cli.output import (
+    exit_with,
+    format_option,
+    print_json,
+    print_result,
+    print_rows,
+    print_wrapped,
+)
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
+from svt.messages import note
 from svt.text import one_line
 
 
@@ -81,7 +91,7 @@ _add_setter(
 @click.option("--section", help="The clause that --quote must be in.")
 @click.option("--against", type=FILE, help="Look in this PDF, such as another edition.")
 @format_option
-@pass_ledger
+@pass_ledger_or_starter
 def check(
     ledger: Ledger,
     everything: bool,
@@ -121,13 +131,38 @@ def _print_quote(found: Data) -> None:
 @click.option("--document", help="Search only this document.")
 @click.option("--limit", type=click.IntRange(1), default=10, help="Most passages per document.")
 @format_option
-@pass_ledger
+@pass_ledger_or_starter
 def search(ledger: Ledger, as_json: bool, **given: Any) -> None:
-    """Search the available PDFs for passages to cite."""
+    """Search the available PDFs for sentences to cite, and mark those that are already cited."""
     rows = api.search_passages(ledger, **given)
-    print_rows(rows, ("document", "section", "page", "force", "text"), as_json)
+    if as_json:
+        print_json(rows)
+    elif sys.stdout.isatty():
+        _print_passages(rows)
+    else:
+        print_rows(rows, ("document", "section", "page", "force", "text"), as_json)
+        for number, row in enumerate(rows, 1):
+            if row["cited_by"]:
+                note(f"row {number} is cited by {', '.join(row['cited_by'])}")
+
+
+def _print_passages(rows: list[Data]) -> None:
+    for row in rows:
+        clause = " ".join(filter(None, [row["section"], row["title"]]))
+        place = [row["document"], clause, f"page {row['page']}", row["force"]]
+        print_wrapped(", ".join(filter(None, place)), bold=True)
+        print_wrapped(row["text"], indent=2)
+        if row["rule"]:
+            print_wrapped(f"rule: {row['rule']}", indent=2)
+        if row["cited_by"]:
+            print_wrapped(f"cited by: {', '.join(row['cited_by'])}", indent=2, fg="green")
+        print_result("")
+    if rows:
+        note('start a case from one: svt testcase new --id ID --quote "SOME OF ITS WORDS"')
 
 
 _COLUMNS = ("id", "document", "section", "page", "status")
-add_list_command(citation, "List the citations.", api.list_citations, _COLUMNS)
-add_show_command(citation, "Show one citation, its check and its cases.", api.show_citation)
+add_list_command(citation, "List the citations.", api.list_citations, _COLUMNS, or_starter=True)
+add_show_command(
+    citation, "Show one citation, its check and its cases.", api.show_citation, or_starter=True
+)

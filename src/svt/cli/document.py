@@ -60,5 +60,6 @@ add_list_command(
     "List the documents, and whether each PDF is available.",
     api.list_documents,
     ("id", "present", "title"),
+    or_starter=True,
 )
-add_show_command(document, "Show one document.", api.show_document)
+add_show_command(document, "Show one document.", api.show_document, or_starter=True)

@@ -13,7 +13,7 @@ from svt.cli.options import (
     implementation_option,
     include_contested_option,
     open_ledger,
-    pass_ledger,
+    pass_ledger_or_starter,
     selection_options,
     stable_only_option,
     trial_option,
@@ -36,7 +36,7 @@ def export() -> None:
 @export.command()
 @_out_option
 @selection_options
-@pass_ledger
+@pass_ledger_or_starter
 def dataset(ledger: Ledger, out: Path, selection: Selection) -> None:
     """Write cases and results as JSON Lines, with a schema, a data card and known defects."""
     print_result(*api.export_dataset(Scope(ledger, selection), out))
@@ -73,6 +73,6 @@ def junit(out: Path, include_contested: bool, baseline: Path | None, **filters: 
 @click.option("--out", type=FOLDER, help="The folder to write into. Default: reports/.")
 def view(form: str, out: Path | None, **filters: Any) -> None:
     """Write the conformance report, and print the path of its first page."""
-    ledger = open_ledger(or_starter=filters["trial"])
+    ledger = open_ledger(or_starter=True)
     scope = Scope(ledger, **filters, hides_other_tools=filters["implementation"] is not None)
     print_result(api.write_report(scope, form, out))

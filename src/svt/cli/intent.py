@@ -34,5 +34,7 @@ def set_question(ledger: Ledger, id_: str, question: str) -> None:
     print_result(api.set_question(ledger, id_, question))
 
 
-add_list_command(intent, "List the intents.", api.list_intents, ("id", "concerns", "question"))
-add_show_command(intent, "Show one intent, with its cases.", api.show_intent)
+add_list_command(
+    intent, "List the intents.", api.list_intents, ("id", "concerns", "question"), or_starter=True
+)
+add_show_command(intent, "Show one intent, with its cases.", api.show_intent, or_starter=True)

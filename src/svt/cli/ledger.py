@@ -5,15 +5,15 @@ from pathlib import Path
 import click
 
 from svt.api import ledgers as api
-from svt.cli.options import FOLDER, id_option, pass_ledger, root_given
+from svt.cli.options import FOLDER, id_option, pass_ledger, pass_ledger_or_starter, root_given
 from svt.cli.output import (
     exit_with,
     format_option,
     print_json,
     print_result,
     print_rows,
-    progress_bars,
 )
+from svt.cli.progress import progress_bars
 from svt.ledger.ledger import Ledger
 from svt.messages import note
 
@@ -67,7 +67,7 @@ def record() -> None:
 @record.command("list")
 @click.option("--kind", help="Such as validation, dispute or verdict. Default: count each kind.")
 @format_option
-@pass_ledger
+@pass_ledger_or_starter
 def list_(ledger: Ledger, kind: str | None, as_json: bool) -> None:
     """List the records of one kind, in ledger order."""
     if kind is None:
@@ -79,7 +79,7 @@ def list_(ledger: Ledger, kind: str | None, as_json: bool) -> None:
 @record.command()
 @id_option
 @format_option
-@pass_ledger
+@pass_ledger_or_starter
 def show(ledger: Ledger, id_: str, as_json: bool) -> None:
     """Print one record as Turtle. Its id is its IRI, or the last part of that."""
     fields, text = api.show_record(ledger, id_)

@@ -9,7 +9,8 @@ from svt.api import models as api
 from svt.api.shapes import Data
 from svt.cli.batch import offline_option, timeout_option, tool_options
 from svt.cli.options import EXISTING_FOLDER, FOLDER, PATH, combined, root_given
-from svt.cli.output import exit_with, format_option, print_json, print_result, progress_bars
+from svt.cli.output import exit_with, format_option, print_json, print_result
+from svt.cli.progress import progress_bars
 from svt.explore import check_text, finding_text
 from svt.explore.answers import Acceptance
 from svt.ledger.ledger import Ledger

@@ -11,9 +11,11 @@ import click
 
 from svt.api import opening
 from svt.api.shapes import Data
-from svt.cli.output import format_option, print_fields, print_rows, progress_bars
+from svt.cli.output import format_option, print_fields, print_rows
+from svt.cli.progress import progress_bars
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
+from svt.messages import note
 from svt.records.review import Manner
 
 Command: TypeAlias = Callable[..., Any]
@@ -49,19 +51,36 @@ def current_manner() -> Manner:
     return Manner.TERMINAL if sys.stdin and sys.stdin.isatty() else Manner.SCRIPTED
 
 
-def open_ledger(*, or_starter: bool = False) -> Ledger:
+def open_ledger(*, or_starter: bool = False, with_trials: bool = True) -> Ledger:
     """Opens the ledger for as long as the command runs."""
     context = click.get_current_context()
     progress = context.with_resource(progress_bars())
-    return context.with_resource(opening.open_ledger(root_given(), progress, or_starter=or_starter))
+    return context.with_resource(
+        opening.open_ledger(root_given(), progress, or_starter=or_starter, with_trials=with_trials)
+    )
 
 
-def pass_ledger(command: Command) -> Command:
-    @functools.wraps(command)
-    def with_ledger(**options: Any) -> Any:
-        return command(open_ledger(), **options)
+def open_ledger_or_starter(*, trial: bool = False) -> Ledger:
+    """For a command that only reads. Outside a ledger, it says that it reads the starter suite."""
+    ledger = open_ledger(or_starter=True, with_trials=trial)
+    if isinstance(ledger, opening.StarterSuite) and not trial:
+        note("there is no ledger here, so this reads the starter suite")
+    return ledger
 
-    return with_ledger
+
+def _passing(opener: Callable[[], Ledger]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_ledger(**options: Any) -> Any:
+            return command(opener(), **options)
+
+        return with_ledger
+
+    return decorate
+
+
+pass_ledger = _passing(open_ledger)
+pass_ledger_or_starter = _passing(open_ledger_or_starter)
 
 
 def combined(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -119,11 +138,12 @@ def add_list_command(
     rows: Callable[..., Iterable[Data]],
     columns: Sequence[str],
     *options: Callable[[Command], Command],
+    or_starter: bool = False,
 ) -> None:
     """Adds `list`, which prints `rows(ledger, **options)`."""
 
     @group.command("list", help=summary)
-    @combined(*options, format_option, pass_ledger)
+    @combined(*options, format_option, pass_ledger_or_starter if or_starter else pass_ledger)
     def list_(ledger: Ledger, as_json: bool, **filters: Any) -> None:
         print_rows(rows(ledger, **filters), columns, as_json)
 
@@ -133,10 +153,12 @@ def add_show_command(
     summary: str,
     fields: Callable[[Ledger, str], Data],
     option: Callable[[Command], Command] = id_option,
+    *,
+    or_starter: bool = False,
 ) -> None:
     """Adds `show`, which prints `fields(ledger, id)`."""
 
     @group.command(help=summary)
-    @combined(option, format_option, pass_ledger)
+    @combined(option, format_option, pass_ledger_or_starter if or_starter else pass_ledger)
     def show(ledger: Ledger, id_: str, as_json: bool) -> None:
         print_fields(fields(ledger, id_), as_json)

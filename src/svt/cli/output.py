@@ -1,11 +1,12 @@
-"""Printing. Results go to stdout; warnings, hints and progress go to stderr."""
+"""Printing. Results go to stdout; warnings and hints go to stderr."""
 
 import contextlib
 import json
 import logging
+import os
+import shutil
 import sys
-import threading
-import time
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,7 @@ from typing import Any
 import click
 
 from svt import atomic
-from svt.messages import LOGGER, note
-from svt.progress import Progress
+from svt.messages import LOGGER
 from svt.text import one_line, visible
 
 format_option = click.option(
@@ -30,6 +30,23 @@ format_option = click.option(
 def print_result(*lines: object) -> None:
     for line in lines:
         click.echo(visible(str(line)), file=sys.stdout)
+
+
+def print_wrapped(text: str, indent: int = 0, lines: int | None = None, **style: Any) -> None:
+    """A paragraph for a terminal, cut short at so many `lines`. `style` is as for `click.style`."""
+    margin, width = " " * indent, max(40, min(shutil.get_terminal_size().columns, 120))
+    wrapped = textwrap.fill(
+        one_line(text),
+        width,
+        initial_indent=margin,
+        subsequent_indent=margin,
+        break_on_hyphens=False,
+        break_long_words=lines is not None,
+        max_lines=lines,
+        placeholder=" ...",
+    )
+    is_plain = not style or os.environ.get("NO_COLOR")
+    click.echo(wrapped if is_plain else click.style(wrapped, **style), file=sys.stdout)
 
 
 class _Stderr(logging.Handler):
@@ -121,67 +138,3 @@ def _plain(value: object) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(_plain, value))
     return "" if value is None else str(value)
-
-
-@contextlib.contextmanager
-def progress_bars() -> Iterator[Progress]:
-    """Bars on a terminal, a line now and then in a log, and nothing for quick work."""
-    if not sys.stderr.isatty():
-        yield _Logged()
-        return
-    with contextlib.closing(_Bars()) as bars:
-        yield bars
-
-
-class _Logged:
-    def __init__(self) -> None:
-        self._last = time.monotonic()
-
-    def __call__(self, task: str, done: int, total: int) -> None:
-        if time.monotonic() - self._last > 10:
-            self._last = time.monotonic()
-            note(f"{task}: {done:,} of {total:,}")
-
-
-class _Bars:
-    """A bar is on the screen only while its task is unfinished."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._bars: Any = None
-        self._tasks: dict[str, int] = {}
-
-    def __call__(self, task: str, done: int, total: int) -> None:
-        with self._lock:
-            if done >= total:
-                if task in self._tasks:
-                    self._bars.remove_task(self._tasks.pop(task))
-                if not self._tasks:
-                    self.close()
-            elif task in self._tasks:
-                self._bars.update(self._tasks[task], completed=done, total=total)
-            else:
-                self._bars = self._bars or self._started()
-                self._tasks[task] = self._bars.add_task(one_line(task), completed=done, total=total)
-
-    def close(self) -> None:
-        if self._bars:
-            self._bars.stop()
-        self._bars = None
-
-    @staticmethod
-    def _started() -> Any:
-        from rich import progress
-        from rich.console import Console
-
-        bars = progress.Progress(
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
-            progress.MofNCompleteColumn(),
-            progress.TimeElapsedColumn(),
-            console=Console(stderr=True, soft_wrap=True),
-            transient=True,
-            redirect_stdout=sys.stdout.isatty(),
-        )
-        bars.start()
-        return bars

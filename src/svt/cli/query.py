@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from svt.api import query as api
-from svt.cli.options import FILE, open_ledger, selection_options
+from svt.cli.options import FILE, open_ledger_or_starter, selection_options
 from svt.cli.output import print_json, print_result, print_rows
 from svt.errors import Refusal
 from svt.ledger.selection import Selection
@@ -47,7 +47,7 @@ def query(
         return
     piped = given == "-"
     text = sys.stdin.read().removeprefix("\ufeff") if piped else api.query_text(file or given or "")
-    _print_answer(api.ask(open_ledger(), text, selection, stored), form)
+    _print_answer(api.ask(open_ledger_or_starter(), text, selection, stored), form)
 
 
 def _print_answer(answer: QueryResult | bool, form: str) -> None:

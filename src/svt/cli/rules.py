@@ -20,8 +20,8 @@ from svt.cli.output import (
     print_json,
     print_path,
     print_result,
-    progress_bars,
 )
+from svt.cli.progress import progress_bars
 from svt.ledger.ledger import Ledger
 from svt.running.batch import BatchOptions
 from svt.running.targets import ToolSelection

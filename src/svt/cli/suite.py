@@ -27,5 +27,7 @@ def add(ledger: Ledger, **given: Any) -> None:
     print_result(api.add_suite(ledger, **given))
 
 
-add_list_command(suite, "List the suites.", api.list_suites, ("id", "size", "description"))
-add_show_command(suite, "Show a suite's claims.", api.show_suite)
+add_list_command(
+    suite, "List the suites.", api.list_suites, ("id", "size", "description"), or_starter=True
+)
+add_show_command(suite, "Show a suite's claims.", api.show_suite, or_starter=True)

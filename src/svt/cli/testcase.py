@@ -10,13 +10,15 @@ import click
 from svt import atomic
 from svt.api import cases as api
 from svt.cli.confirmations import COMMANDS
+from svt.cli.new_case import new
 from svt.cli.options import (
     FILE,
     add_list_command,
     combined,
     id_option,
-    open_ledger,
+    open_ledger_or_starter,
     pass_ledger,
+    pass_ledger_or_starter,
     selection_options,
     trial_option,
 )
@@ -32,7 +34,7 @@ _author_option = click.option(
 _GROUNDS = "A citation's id. Repeatable."
 
 
-@click.group(commands=COMMANDS)
+@click.group(commands={"new": new, **COMMANDS})
 def testcase() -> None:
     """Manage test cases: a model, a question about it, and the specification's answer."""
 
@@ -123,7 +125,7 @@ def import_(ledger: Ledger, files: tuple[Path, ...], update: bool) -> None:
 @selection_options
 @click.option("--all", is_flag=True, expose_value=False, help="Every case, as with no filter.")
 @click.option("--out", type=FILE, help="The file to write. Default: standard output.")
-@pass_ledger
+@pass_ledger_or_starter
 def export(ledger: Ledger, ids: tuple[str, ...], selection: Selection, out: Path | None) -> None:
     """Write cases as YAML, to be edited and imported with --update."""
     atomic.require_distinct({"--out": out})
@@ -144,6 +146,7 @@ add_list_command(
     click.option(
         "--status", type=click.Choice([s.value for s in Status]), help="Only this status."
     ),
+    or_starter=True,
 )
 
 
@@ -151,7 +154,7 @@ add_list_command(
 @combined(id_option, trial_option, format_option)
 def show(id_: str, trial: bool, as_json: bool) -> None:
     """Show a claim, its results, and the version at which each answer first changed."""
-    print_fields(api.show_case(open_ledger(or_starter=trial), id_, trial), as_json)
+    print_fields(api.show_case(open_ledger_or_starter(trial=trial), id_, trial), as_json)
 
 
 @testcase.command()

@@ -6,7 +6,8 @@ import click
 
 from svt.api import toolchain as api
 from svt.cli.options import EXISTING_FOLDER, FOLDER
-from svt.cli.output import exit_with, format_option, print_rows, progress_bars
+from svt.cli.output import exit_with, format_option, print_rows
+from svt.cli.progress import progress_bars
 from svt.errors import Refusal
 from svt_adapters.packages import PLATFORMS
 

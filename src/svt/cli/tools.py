@@ -40,8 +40,12 @@ def add_implementation(ledger: Ledger, name: str, repo: str, language: str) -> N
 
 
 _COLUMNS = ("id", "language", "stable", "versions")
-add_list_command(implementation, "List the implementations.", api.list_implementations, _COLUMNS)
-add_show_command(implementation, "Show one implementation.", api.show_implementation)
+add_list_command(
+    implementation, "List the implementations.", api.list_implementations, _COLUMNS, or_starter=True
+)
+add_show_command(
+    implementation, "Show one implementation.", api.show_implementation, or_starter=True
+)
 
 
 @click.group()
@@ -107,12 +111,14 @@ add_list_command(
     api.list_versions,
     ("implementation", "label", "commit", "stable"),
     implementation_option,
+    or_starter=True,
 )
 add_show_command(
     version,
     "Show one version, with its digests.",
     api.show_version,
     click.option("--id", "id_", required=True, help="NAME@VERSION, a commit, a label or an IRI."),
+    or_starter=True,
 )
 
 

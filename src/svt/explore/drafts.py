@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from svt import atomic, plainyaml
+from svt import atomic
+from svt.claims.new_case import new_case_file
 from svt.errors import Refusal
 from svt.explore.nearest import CaseModel
 from svt.explore.source import Files
 from svt.methods import method_named
 from svt.records.claims import ADMISSIBILITY
+from svt.records.inputs import IntentInput
 from svt.reports.clauses import cited_sections, clause_of_rule
 from svt.reports.escaping import fenced, inline
 from svt_adapters.protocol import STRUCTURAL_CHECK
@@ -60,24 +62,22 @@ def write_draft(
     folder: Path, case_id: str, files: Files, finding: Row, more: Mapping[str, Files] | None = None
 ) -> None:
     """`more` are further models, each in a folder of its own."""
-    case = {
-        "id": case_id,
-        "description": "Say here what a tool must do with this model.",
-        "intent": {
-            "id": "reduced-models",
-            "question": "Is a model that was reduced from a finding valid?",
-            "concerns": ADMISSIBILITY,
-        },
-        "method": STRUCTURAL_CHECK,
-        "files": [f"model/{name}" for name in files],
-    }
-    notice = "# A draft. Add `grounds` and `expected` from the specification, never from a tool.\n"
+    question = "Is a model that was reduced from a finding valid?"
+    case_file = new_case_file(
+        case_id,
+        method_named(STRUCTURAL_CHECK),
+        IntentInput(id="reduced-models", question=question, concerns=ADMISSIBILITY),
+        grounds=[],
+        models=[f"model/{name}" for name in files],
+        description="Say here what a tool must do with this model.",
+        is_open=True,
+    )
     models = {"model": files, **(more or {})}
     contents = {
         f"{place}/{name}": text for place, own in models.items() for name, text in own.items()
     }
     contents["README.md"] = "\n".join(_page(finding, contents)).encode(errors="backslashreplace")
-    contents["case.yaml"] = (notice + plainyaml.dump({"cases": [case]})).encode()
+    contents["case.yaml"] = case_file.encode()
     for name, content in contents.items():
         atomic.write(folder / name, content, lasting=False)
 

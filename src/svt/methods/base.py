@@ -45,6 +45,15 @@ class BlindQuestion(NamedTuple):
     ours: str | None = None
 
 
+class BlankField(NamedTuple):
+    """A field for an author to fill in. `parts` are the fields of each item, if it is a list."""
+
+    name: str
+    comment: str = ""
+    is_needed: bool = True
+    parts: tuple["BlankField", ...] = ()
+
+
 class Method:
     """Subclass it, and add an instance to `METHODS`. docs/add-a-method.md has an example."""
 
@@ -85,6 +94,10 @@ class Method:
     def fields(self) -> tuple[str, ...]:
         """The fields of a case file that depend on the method."""
         return (*self.takes, *self.inputs, *self.expectation)
+
+    def blank_fields(self, file: str) -> list[BlankField]:
+        """Its own fields as `svt testcase new` writes them, for a model with this file name."""
+        return [BlankField(name, is_needed=name in self.needs) for name in self.fields]
 
     def validate(self, case: CaseInput) -> CaseInput:
         """The case in its normal form, or a `Refusal`. Collect several faults with `Errors`."""

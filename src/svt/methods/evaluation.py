@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from svt.errors import Errors, Refusal
-from svt.methods.base import Method, Observations
+from svt.methods.base import BlankField, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.outcomes import WRONG_KIND, compared
 from svt.records.claims import Claim
@@ -22,6 +22,14 @@ class ConstraintEval(Method):
     )
     takes = ("expected", "subject", "expression", "tolerance")
     needs = ("expression",)
+
+    def blank_fields(self, file: str) -> list[BlankField]:
+        return [
+            BlankField("subject", "The usage or package to evaluate in, as Package::name.", False),
+            BlankField("expression", "One expression. Quote it if it holds ` #` or `: `."),
+            BlankField("expected", """A value: true, 3.5, 1/3, '"text"', null or (1, 2)."""),
+            BlankField("tolerance", "The absolute error allowed in a number. Default: 0.", False),
+        ]
 
     def validate(self, case: CaseInput) -> CaseInput:
         with Errors() as errors:

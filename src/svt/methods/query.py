@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from svt.errors import Refusal
-from svt.methods.base import Method
+from svt.methods.base import BlankField, Method
 from svt.methods.outcomes import WRONG_KIND, optional_declined, without_answer
 from svt.methods.steps import MODEL, Asker, Step, Task
 from svt.records import scoring
@@ -27,6 +27,12 @@ class ModelQuery(Method):
     takes = ("subject", "answer_schema")
     needs = ("answer_schema",)
     takes_any_file = True
+
+    def blank_fields(self, file: str) -> list[BlankField]:
+        return [
+            BlankField("subject", "The usage or package in which fields are evaluated.", False),
+            BlankField("answer_schema", "The answer's typed fields, as in docs/studies.md."),
+        ]
 
     def validate(self, case: CaseInput) -> CaseInput:
         return with_normal_schema(case)

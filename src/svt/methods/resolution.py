@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from svt.errors import Errors, Refusal
-from svt.methods.base import BlindQuestion, Method, Observations
+from svt.methods.base import BlankField, BlindQuestion, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.name_fields import name_segments, qualified_name
 from svt.methods.outcomes import WRONG_KIND
@@ -33,6 +33,14 @@ class ReferenceResolution(Method):
     establishes = "which elements the named relationships really reach"
     leaves_open = "implied relationships, and every reference that the case does not name"
     takes = ("resolves",)
+
+    def blank_fields(self, file: str) -> list[BlankField]:
+        check = (
+            BlankField("subject", "The element that refers to others, as Package::Owner::name."),
+            BlankField("relation", f"One of: {', '.join(Relation)}."),
+            BlankField("targets", "All that it must reach, by qualified name. [] means nothing."),
+        )
+        return [BlankField("resolves", "One item for each reference to check.", parts=check)]
 
     def validate(self, case: CaseInput) -> CaseInput:
         targets: dict[tuple[str, str], set[str]] = defaultdict(set)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from svt.errors import Refusal
-from svt.methods.base import BlindQuestion, Method, Observations
+from svt.methods.base import BlankField, BlindQuestion, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.name_fields import qualified_name
 from svt.methods.outcomes import WRONG_KIND, compared
@@ -27,6 +27,13 @@ class StateExecution(Method):
     leaves_open = "timing, data that no guard reads, and every other sequence of events"
     takes = ("expected", "subject", "events")
     needs = ("subject",)
+
+    def blank_fields(self, file: str) -> list[BlankField]:
+        return [
+            BlankField("subject", "The state machine, as Package::Name."),
+            BlankField("events", "The events to send, in order: [Start, Stop].", False),
+            BlankField("expected", "The states entered, by simple name: [idle, running]."),
+        ]
 
     def validate(self, case: CaseInput) -> CaseInput:
         if case.expected is None:

@@ -100,13 +100,27 @@ def rule_sentence(spec: Spec, rule: Rule) -> str:
     It may stand on the page after the rule's name, so take the page from `check_quote`.
     """
     for clause in spec.clauses:
-        if _ABSTRACT_SYNTAX in lineage(clause.number):
-            for name, body in _definitions(spec, clause):
-                if name[1] == rule.name:
-                    lines = spec.text[body.start : body.end].split("\n")
-                    end = body.start + len("\n".join(_prose(lines) or lines))
-                    return " ".join(spec.readable(Span(body.start, end)).split()) or rule.name
+        for name, prose, ocl in rule_bodies(spec, clause):
+            if name == rule.name:
+                text = spec.readable(prose) or spec.readable(ocl)
+                return " ".join(text.split()) or rule.name
     raise Refusal(f"this PDF does not define {rule.name}", f"use the PDF of {rule.document}")
+
+
+def rule_stated_at(spec: Spec, span: Span) -> str | None:
+    """The name of the rule whose prose holds this passage."""
+    clause = spec.clause_at(span.start)
+    bodies = rule_bodies(spec, clause) if clause else ()
+    return next((name for name, prose, _ in bodies if prose.start <= span.start < prose.end), None)
+
+
+def rule_bodies(spec: Spec, clause: Clause) -> Iterator[tuple[str, Span, Span]]:
+    """The name, the prose and the OCL of each rule in a clause. Either span may be empty."""
+    if _ABSTRACT_SYNTAX in lineage(clause.number):
+        for name, body in _definitions(spec, clause):
+            lines = spec.text[body.start : body.end].split("\n")
+            end = body.start + len("\n".join(_prose(lines)))
+            yield name[1], Span(body.start, end), Span(end, body.end)
 
 
 def _definitions(spec: Spec, clause: Clause) -> Iterator[tuple[re.Match[str], Span]]:

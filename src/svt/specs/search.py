@@ -10,13 +10,20 @@ from functools import lru_cache
 from svt.specs.folding import BULLETS, Span, fold
 from svt.specs.pdf import Spec
 from svt.specs.quotes import QuoteStatus, check_quote
+from svt.specs.rules import rule_bodies
 
 _BREAK = re.compile(rf"(?<=[a-z)\]\d ]\.)(?<!e\.g\.)(?<!i\.e\.) +(?=[A-Z])|\n[{BULLETS} ]*")
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _RULE_NAME = re.compile(r"(?:validate|check|derive)[A-Z]\w+")
+_OCL = re.compile(
+    r"->|<>|\w\((?!s\))|\b(?:implies|endif|xor|null|self)\b|^\(*[a-z_][\w.]* ?=|\b(?:and|or)$"
+    r"|^(?:(?:body|pre|post):|(?:let|if|then|else|not|and|or)\b)"
+)
+_OPERATION_BODY = re.compile(r"(?:body|pre|post):")
+_PROSE = re.compile(r"^\(?[A-Z]\w*,? \w+ \w+ |(?: (?!(?:and|or|not|if|then|else) )[a-z]+,?){4} ")
 _USUAL_LENGTH = 30
-_PHRASE_BONUS, _NORMATIVE_BONUS, _SENTENCE_BONUS = 1.5, 1.1, 1.25
+_PHRASE_BONUS, _NORMATIVE_BONUS, _SENTENCE_BONUS = 1.5, 1.1, 1.75
 _RERANKED = 300
 
 
@@ -37,7 +44,10 @@ class _Index:
 
 
 def search(spec: Spec, words: str, limit: int) -> list[SearchHit]:
-    """Passages that hold the words, best first. Letter case, plurals and camelCase are ignored."""
+    """Passages that hold the words, best first. Letter case, plurals and camelCase are ignored.
+
+    OCL is left out: it breaks into lines that say nothing alone. Cite a rule by its name instead.
+    """
     index = _index(spec)
     scores: defaultdict[int, float] = defaultdict(float)
     for term in sorted(set(_terms(words))):
@@ -78,10 +88,15 @@ def _passage(spec: Spec, span: Span) -> SearchHit | None:
 def _index(spec: Spec) -> _Index:
     spans: list[Span] = []
     lengths, holders = [], defaultdict(list)
-    name = ""
+    name, in_operation = "", False
     for span in _sentences(spec):
-        text = spec.flowed[span.start : span.end]
-        if " " in text.strip():
+        text = spec.flowed[span.start : span.end].strip()
+        # An operation's OCL runs from `body:` to the next prose.
+        in_operation = bool(
+            _OPERATION_BODY.match(text) or (in_operation and not _PROSE.search(text))
+        )
+        is_ocl = in_operation or (_OCL.search(text) and not _PROSE.search(text))
+        if " " in text and not is_ocl:
             terms = _terms(text)
             for term in {*terms, *_terms(name)}:
                 holders[term].append(len(spans))
@@ -94,11 +109,20 @@ def _index(spec: Spec) -> _Index:
 
 def _sentences(spec: Spec) -> Iterator[Span]:
     """The sentences of the numbered clauses, if there are any. That skips the table of contents."""
-    for start, end in [clause.span for clause in spec.clauses] or [Span(0, len(spec.text))]:
+    for start, end in list(_outside_rules_ocl(spec)) or [Span(0, len(spec.text))]:
         for match in _BREAK.finditer(spec.flowed, start, end):
             yield Span(start, match.start())
             start = match.end()
         yield Span(start, end)
+
+
+def _outside_rules_ocl(spec: Spec) -> Iterator[Span]:
+    for clause in spec.clauses:
+        start = clause.span.start
+        for _, _, ocl in rule_bodies(spec, clause):
+            yield Span(start, ocl.start)
+            start = ocl.end
+        yield Span(start, clause.span.end)
 
 
 def _terms(text: str) -> list[str]:

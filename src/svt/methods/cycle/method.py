@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from svt.errors import Errors, Refusal
-from svt.methods.base import BlindQuestion, Method
+from svt.methods.base import BlankField, BlindQuestion, Method
 from svt.methods.controls import CONTROL_FILE, Control, control_model
 from svt.methods.cycle.carrying import ECHOED, RENAMED, can_start, carry, notes_of, stops_of
 from svt.methods.cycle.comparator import LOSSLESS, judge_trip
@@ -33,6 +33,13 @@ class InterchangeCycle(Method):
     leaves_open = "what the fact extractor does not see, or how other models and routes fare"
     takes = ("expected", "via", "facts")
     goes_through_tools = True
+
+    def blank_fields(self, file: str) -> list[BlankField]:
+        return [
+            BlankField("via", f"The form exchanged: {' or '.join(Format)}. Default: json.", False),
+            BlankField("expected", f"{LOSSLESS}, if every fact must survive."),
+            BlankField("facts", "Facts that must be there: [Fleet::tug typing Fleet::Tug].", False),
+        ]
 
     def validate(self, case: CaseInput) -> CaseInput:
         with Errors() as errors:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from svt.errors import Errors, Refusal
-from svt.methods.base import BlindQuestion, Method, Observations
+from svt.methods.base import BlankField, BlindQuestion, Method, Observations
 from svt.methods.controls import Control
 from svt.methods.cycle.facts import Facts, normal_facts
 from svt.methods.cycle.trips import Reader
@@ -29,6 +29,13 @@ class ExportFacts(Method):
     expectation = FIELDS
     takes = ("subject", "facts")
     takes_inputs = True
+
+    def blank_fields(self, file: str) -> list[BlankField]:
+        return [
+            BlankField("subject", "An element, named by its owners: Package::Owner::name."),
+            BlankField("property", "Its property, such as type. Or write `implied: Subsetting`."),
+            BlankField("exactly", "All the values, as a list. Or write `includes:`, for some."),
+        ]
 
     def validate(self, case: CaseInput) -> CaseInput:
         with Errors() as errors:

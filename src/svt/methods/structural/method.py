@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from svt.methods.base import BlindQuestion, Method, Observations
+from svt.methods.base import BlankField, BlindQuestion, Method, Observations
 from svt.methods.controls import CONTROL_FILE, EXTRA_LINE, Control, control_model
 from svt.methods.input_controls import control_archive, control_json, valid_input
 from svt.methods.outcomes import WRONG_KIND, compared, optional_declined
@@ -30,6 +30,16 @@ class StructuralCheck(Method):
     leaves_open = "what an accepted model means to the tool: what its names refer to, or its values"
     takes = ("expected", "phase", "places", "twin", "warning_suffices")
     takes_inputs = True
+
+    def blank_fields(self, file: str) -> list[BlankField]:
+        twin = f"Only if rejected. The corrected model, as `{file}: |` and its text, or `{{path: ...}}`."
+        return [
+            BlankField("expected", "accepted or rejected."),
+            BlankField("phase", "Only if rejected: syntax, resolution or validation.", False),
+            BlankField("places", f"Only if rejected. Where the error is: {file}:LINE.", False),
+            BlankField("warning_suffices", "true if a warning at that place is enough.", False),
+            BlankField("twin", twin, False),
+        ]
 
     def validate(self, case: CaseInput) -> CaseInput:
         return normal_fields(case)
