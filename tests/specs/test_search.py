@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from svt.specs.quotes import check_quote
@@ -26,3 +28,19 @@ def test_every_passage_can_be_cited_as_it_is(kiln):
 )
 def test_there_are_no_more_passages_than_match_or_are_asked_for(kiln, words, limit, count):
     assert len(search(kiln, words, limit)) == count
+
+
+@pytest.mark.parametrize("words", ["door size", "specializesFromLibrary", "load trays", "isHot"])
+def test_the_ocl_of_a_rule_is_no_passage(kiln, words):
+    ocl = ("->", "specializesFromLibrary", "load =", "implies")
+    assert [hit for hit in search(kiln, words, 100) if any(o in hit.text for o in ocl)] == []
+
+
+@pytest.mark.parametrize(
+    "words", ["ownedSpecialization selectByKind", "let endif oclAsType", "isEnd implies", "exists"]
+)
+def test_no_line_of_published_ocl_is_ranked(published, words):
+    ocl = re.compile(r"->\w|\bendif\b|\bocl[AI]s\w+\(|^(let|body:) ")
+    hits = [hit.text for spec in published.values() for hit in search(spec, words, 50)]
+    assert hits
+    assert [text for text in hits if ocl.search(text)] == []

@@ -14,7 +14,7 @@ from svt.claims.authoring import citation_input_of, unused
 from svt.claims.citing import citation_id
 from svt.claims.input_files import read_inputs
 from svt.claims.new_case import blank_intent, new_case_file
-from svt.claims.passages import Passage
+from svt.claims.passages import FoundPassage
 from svt.claims.pdf_store import PdfStore
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
@@ -122,7 +122,7 @@ def _of_rule(ledger: Ledger, name: str, document: str | None) -> CitationInput:
     )
 
 
-def _of_passage(passage: Passage, new_id: str) -> CitationInput:
+def _of_passage(passage: FoundPassage, new_id: str) -> CitationInput:
     hit = passage.hit
     for citation in passage.cited_by:
         if fold(citation.quote) == fold(hit.text):

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from svt import plainyaml
 from svt.claims.citing import citation_id
-from svt.claims.entries import Entry
+from svt.claims.entries import CaseFileEntry
 from svt.claims.input_files import files_in
 from svt.claims.task_files import TASK_FIELDS, TASKS_INTENT, task_as_case, task_as_read, tasks_in
 from svt.claims.yaml_mistakes import mistakes_in_yaml
@@ -64,8 +64,8 @@ class CaseFiles:
         warn: Callable[[str], None] = lambda _text: None,
     ) -> None:
         self._stored, self._refuse, self._warn = stored, refuse, warn
-        self._inputs: list[tuple[AnyInput, Entry]] = []
-        self._by_id: dict[tuple[type, str], tuple[AnyInput, Entry]] = {}
+        self._inputs: list[tuple[AnyInput, CaseFileEntry]] = []
+        self._by_id: dict[tuple[type, str], tuple[AnyInput, CaseFileEntry]] = {}
         self.is_whole = True
         """False if a file could not be read at all, so that its ids are unknown."""
         for path in paths:
@@ -75,7 +75,7 @@ class CaseFiles:
                 self.is_whole = False
                 refuse(refusal)
 
-    def of_kind(self, kind: type[Any]) -> list[tuple[Any, Entry]]:
+    def of_kind(self, kind: type[Any]) -> list[tuple[Any, CaseFileEntry]]:
         return [(given, entry) for given, entry in self._inputs if type(given) is kind]
 
     def _case_file(self, path: Path) -> None:
@@ -88,7 +88,7 @@ class CaseFiles:
                 self._tasks(tasks)
             else:
                 self._report_mistakes([document])
-                self._document(Entry(document, self._refuse, "a case file", _TOP))
+                self._document(CaseFileEntry(document, self._refuse, "a case file", _TOP))
 
     def _report_mistakes(self, nodes: Iterable[Node]) -> None:
         # An alias repeats the mistakes of what it names.
@@ -99,7 +99,7 @@ class CaseFiles:
             else:
                 self._warn(f"{refusal}; {mistake.cure}")
 
-    def _add(self, id_: str, given: AnyInput, entry: Entry) -> str:
+    def _add(self, id_: str, given: AnyInput, entry: CaseFileEntry) -> str:
         first, its_entry = self._by_id.setdefault((type(given), slug(id_)), (given, entry))
         # Cases that share an intent or a citation may each spell it out.
         if its_entry is not entry and first == given and not isinstance(given, CaseInput):
@@ -111,7 +111,7 @@ class CaseFiles:
         self._inputs.append((given, entry))
         return id_
 
-    def _document(self, top: Entry) -> None:
+    def _document(self, top: CaseFileEntry) -> None:
         for node in top.fields.items_of("intents"):
             self._intent(node)
         for node in top.fields.items_of("citations"):
@@ -122,7 +122,7 @@ class CaseFiles:
             self._add(case.id, case, entry)
         for node in top.fields.items_of("not_expressible"):
             needed = ("rule", "reason")
-            entry = Entry(node, self._refuse, "an exemption", (*needed, "written_by"), needed)
+            entry = CaseFileEntry(node, self._refuse, "an exemption", (*needed, "written_by"), needed)
             exemption = ExemptionInput(
                 rule=entry.text("rule"),
                 reason=entry.text("reason"),
@@ -133,7 +133,7 @@ class CaseFiles:
     def _tasks(self, tasks: list[Node]) -> None:
         for node in tasks:
             needed = ("id", "question", "answer_schema")
-            entry = Entry(task_as_read(node), self._refuse, "a task", TASK_FIELDS, needed)
+            entry = CaseFileEntry(task_as_read(node), self._refuse, "a task", TASK_FIELDS, needed)
             self._add(TASKS_INTENT.id, TASKS_INTENT, entry)
             try:
                 case = task_as_case(entry, _schema(entry) or "{}")
@@ -143,12 +143,12 @@ class CaseFiles:
 
     def _intent(self, node: Node) -> str:
         names = ("id", "question", "concerns")
-        entry = Entry(node, self._refuse, "an intent", names, names)
+        entry = CaseFileEntry(node, self._refuse, "an intent", names, names)
         intent = IntentInput(**{name: entry.text(name) for name in names})
         return self._add(intent.id, intent, entry)
 
     def _citation(self, node: Node) -> str:
-        entry = Entry(node, self._refuse, "a citation", _CITATION)
+        entry = CaseFileEntry(node, self._refuse, "a citation", _CITATION)
         citation = CitationInput(**{name: entry.optional(name) for name in _CITATION})
         try:
             id_ = citation_id(citation)
@@ -159,7 +159,7 @@ class CaseFiles:
 
     def read_case(
         self, node: Node, authors: tuple[str, ...] = (), model_written: bool = False
-    ) -> tuple[CaseInput, Entry]:
+    ) -> tuple[CaseInput, CaseFileEntry]:
         """`authors` and `model_written` are the file's defaults."""
         intended = intended_method(str(node.child("method").value))
         method, all_methods = intended or method_named(""), METHODS.values()
@@ -167,7 +167,7 @@ class CaseFiles:
         others = [name for m in all_methods for name in (m.takes if intended else m.fields)]
         known = (*_CASE, *method.fields, *_CASE_EXTRAS)
         needed = ("id", "description", "intent", "method", *(["files"] if method.has_files else []))
-        entry = Entry(node, self._refuse, "a case", known, needed, unlisted=others)
+        entry = CaseFileEntry(node, self._refuse, "a case", known, needed, unlisted=others)
         plain: dict[str, Any] = {name: entry.optional(name) for name in _PLAIN}
         for part, keys in (("inputs", method.inputs), ("expectation", method.expectation)):
             plain[part] = as_field({key: entry.data(key) for key in keys if key in entry})
@@ -211,7 +211,7 @@ class CaseFiles:
         return case, entry
 
 
-def _skip_what_needs_unread_files(case: CaseInput, entry: Entry) -> None:
+def _skip_what_needs_unread_files(case: CaseInput, entry: CaseFileEntry) -> None:
     for number, place in enumerate(case.places):
         if entry.has_fault_in("files", place.rpartition(":")[0]):
             entry.skip("places", number)
@@ -220,7 +220,7 @@ def _skip_what_needs_unread_files(case: CaseInput, entry: Entry) -> None:
             entry.skip("twin", name)
 
 
-def _by_a_model(entry: Entry, default: bool) -> bool:
+def _by_a_model(entry: CaseFileEntry, default: bool) -> bool:
     if "written_by" not in entry:
         return default
     writer = (entry.text("written_by") or "person").lower()
@@ -230,7 +230,7 @@ def _by_a_model(entry: Entry, default: bool) -> bool:
     return writer == "model"
 
 
-def _check(case: Entry, number: int) -> CheckInput:
+def _check(case: CaseFileEntry, number: int) -> CheckInput:
     known, needed = ("subject", "relation", "targets"), ("subject", "targets")
     entry = case.part("resolves", number, what="a check", known=known, needed=needed)
     return CheckInput(
@@ -240,7 +240,7 @@ def _check(case: Entry, number: int) -> CheckInput:
     )
 
 
-def _schema(entry: Entry) -> str | None:
+def _schema(entry: CaseFileEntry) -> str | None:
     if "answer_schema" in entry:
         with entry.reading("answer_schema"):
             entry.fields["answer_schema"].mapping("answer_schema")

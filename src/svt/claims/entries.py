@@ -9,7 +9,7 @@ from svt.plainyaml import Fields, Node
 from svt.records.inputs import PLACEHOLDER
 
 
-class Entry:
+class CaseFileEntry:
     """A field that is missing or cannot be read gives `PLACEHOLDER`, and gets only one error.
 
     `unlisted` fields are accepted, but never suggested.
@@ -41,9 +41,9 @@ class Entry:
 
     def part(
         self, *field: str | int, what: str, known: Collection[str], needed: Collection[str]
-    ) -> "Entry":
+    ) -> "CaseFileEntry":
         """A mapping inside this one."""
-        return Entry(self.find(field), lambda e: self._refuse(e.at(*field)), what, known, needed)
+        return CaseFileEntry(self.find(field), lambda e: self._refuse(e.at(*field)), what, known, needed)
 
     def text(self, key: str) -> str:
         return self.scalar(key).strip() if key in self else PLACEHOLDER

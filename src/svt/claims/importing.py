@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from svt.claims.authoring import Author
 from svt.claims.casefile import CaseFiles
 from svt.claims.citing import citation_id
-from svt.claims.entries import Entry
+from svt.claims.entries import CaseFileEntry
 from svt.claims.task_files import ABSENT_MODELS
 from svt.errors import CheckFailed, Refusal, SvtError
 from svt.ledger.ledger import Ledger
@@ -56,7 +56,7 @@ class _Import:
         self._put_all(ExemptionInput, "exemptions", lambda given, _: author.exemption(given))
         self._skip_references({slug(i.id) for i in intents}, set(map(_id_of, citations)))
 
-        def put_case(given: CaseInput, entry: Entry) -> None:
+        def put_case(given: CaseInput, entry: CaseFileEntry) -> None:
             cases.append(author.case(given, partial(_line_of, entry)))
 
         refused = self._put_all(CaseInput, "cases", put_case)
@@ -79,7 +79,7 @@ class _Import:
         return content
 
     def _put_all(
-        self, kind: type[Any], name: str, put: Callable[[Any, Entry], object]
+        self, kind: type[Any], name: str, put: Callable[[Any, CaseFileEntry], object]
     ) -> list[Any]:
         """Returns the inputs that were refused."""
         inputs, refused = self._files.of_kind(kind), []
@@ -105,7 +105,7 @@ class _Import:
                 if slug(ground) in citations or not is_whole:
                     entry.skip("grounds", number)
 
-    def _gate_faults(self, incomplete: set[str]) -> Iterator[tuple[Entry, CheckFailed]]:
+    def _gate_faults(self, incomplete: set[str]) -> Iterator[tuple[CaseFileEntry, CheckFailed]]:
         """What the gate would refuse, though without a line. `incomplete` intents lack a case."""
         for intent, entry in self._files.of_kind(IntentInput):
             if not intent.question.rstrip().endswith("?"):
@@ -144,7 +144,7 @@ def _id_of(citation: CitationInput) -> str:
     return slug(citation.id or PLACEHOLDER)
 
 
-def _line_of(case: Entry, mistake: Mistake) -> str | None:
+def _line_of(case: CaseFileEntry, mistake: Mistake) -> str | None:
     """None for what may only follow from an error."""
     if case.has_fault_in("files") or case.has_fault_in(mistake.field):
         return None

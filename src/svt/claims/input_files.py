@@ -4,14 +4,14 @@ import base64
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from svt.claims.entries import Entry
+from svt.claims.entries import CaseFileEntry
 from svt.claims.sizes import check_paths
 from svt.errors import FieldPath, Refusal
 from svt.records.inputs import MAX_FILES, MAX_FIXTURE_MB, check_total
 from svt.text import read_bytes
 
 
-def files_in(entry: Entry, key: str, stored: Callable[[str], bytes]) -> dict[str, bytes]:
+def files_in(entry: CaseFileEntry, key: str, stored: Callable[[str], bytes]) -> dict[str, bytes]:
     """The `files` or the `twin` of a case. `stored` gives a file's bytes by its digest."""
     if key not in entry:
         return {}
@@ -32,7 +32,7 @@ def files_in(entry: Entry, key: str, stored: Callable[[str], bytes]) -> dict[str
     return files
 
 
-def _file(entry: Entry, field: FieldPath, stored: Callable[[str], bytes]) -> bytes:
+def _file(entry: CaseFileEntry, field: FieldPath, stored: Callable[[str], bytes]) -> bytes:
     node = entry.find(field)
     if not isinstance(node.value, dict):
         return b"" if node.value is None else entry.scalar(*field).encode()
@@ -53,7 +53,7 @@ def _file(entry: Entry, field: FieldPath, stored: Callable[[str], bytes]) -> byt
     return b""
 
 
-def _listed_files(entry: Entry, key: str) -> dict[str, bytes]:
+def _listed_files(entry: CaseFileEntry, key: str) -> dict[str, bytes]:
     paths = [entry.node.path.parent / text for text in entry.texts(key)]
     if entry.has_fault_in(key):
         entry.skip(key)

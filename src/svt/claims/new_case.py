@@ -42,7 +42,9 @@ def new_case_file(
         *_grounds(grounds),
         *_field("method", method.name),
         *_files(models),
+        "",
         "# Take what follows from the specification, never from a tool. An empty field is absent.",
+        "",
         *(line for field in own for line in _blank(field, is_open)),
     ]
     if is_open:
@@ -62,7 +64,7 @@ def _intent(intent: IntentInput | str) -> list[str]:
     concerns = f"{ADMISSIBILITY} (is the model valid?) or {POSTERIOR_STATE} (what results?)."
     fields = [
         *_field("id", intent.id),
-        *_field("question", intent.question, "What the case helps to answer. End it with a ?"),
+        *_field("question", intent.question, "What the case helps to answer. It ends in a question mark."),
         *_field("concerns", intent.concerns, concerns),
     ]
     return ["intent:", *_indented(fields)]

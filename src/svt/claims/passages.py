@@ -12,7 +12,7 @@ from svt.records.store import Store
 from svt.specs.cited import CitedPlace
 from svt.specs.folding import Span, fold
 from svt.specs.pdf import Spec
-from svt.specs.quotes import QuoteStatus, check_quote, spans_of
+from svt.specs.quotes import QuoteStatus, check_quote
 from svt.specs.rules import rule_stated_at
 from svt.specs.search import SearchHit, search
 from svt.text import shortened
@@ -21,7 +21,7 @@ _CANDIDATES, _SHOWN = 200, 5
 
 
 @dataclass(frozen=True)
-class Passage:
+class FoundPassage:
     """A search hit in one document. `citations` are all those of the document."""
 
     document: str
@@ -30,8 +30,8 @@ class Passage:
     citations: Sequence[CitationRevision]
 
     @cached_property
-    def _spans(self) -> list[Span]:
-        return spans_of(self.spec, self.hit.text, self.hit.page, self.hit.section)
+    def _spans(self) -> Sequence[Span]:
+        return check_quote(self.spec, self.hit.text, self.hit.page, self.hit.section).spans
 
     @property
     def rule(self) -> str | None:
@@ -50,7 +50,7 @@ class Passage:
     def _is_quoted_by(self, citation: CitationRevision) -> bool:
         if not _place(self.spec, citation.page).has_page(self.spec, self._spans):
             return False
-        quoted = spans_of(self.spec, citation.quote, citation.page, citation.section)
+        quoted = check_quote(self.spec, citation.quote, citation.page, citation.section).spans
         return any(a.start < b.end and b.start < a.end for a in quoted for b in self._spans)
 
     def __str__(self) -> str:
@@ -77,7 +77,7 @@ class PassageFinder:
         current = {r.of: r for r in revisions if r.key not in replaced}
         self._citations = [current[key] for key in sorted(current)]
 
-    def search(self, words: str, limit: int) -> list[Passage]:
+    def search(self, words: str, limit: int) -> list[FoundPassage]:
         """At most `limit` from each document, best first."""
         return [
             self._passage(document, hit)
@@ -85,7 +85,7 @@ class PassageFinder:
             for hit in search(spec, words, limit)
         ]
 
-    def sentence(self, words: str, page: str | None, section: str | None) -> Passage:
+    def sentence(self, words: str, page: str | None, section: str | None) -> FoundPassage:
         """The one sentence that holds these exact words. Longer quotes are taken as they are."""
         hits, wanted = self.search(words, _CANDIDATES), fold(words).lower()
         holding = [p for p in hits if wanted in fold(p.hit.text).lower() and p.is_at(page, section)]
@@ -103,13 +103,13 @@ class PassageFinder:
             found = [passage for passage in hits if wanted in fold(passage.hit.text).lower()]
         raise Refusal(problem, "\n".join([hint, *map(str, found[:_SHOWN])]))
 
-    def _as_given(self, quote: str, page: str | None, section: str | None) -> Iterator[Passage]:
+    def _as_given(self, quote: str, page: str | None, section: str | None) -> Iterator[FoundPassage]:
         for document, spec in self._specs.items():
             match = check_quote(spec, quote, page, section)
             if match.status is QuoteStatus.FOUND and match.page:
                 place = (match.page, match.section, match.title, match.normative)
                 yield self._passage(document, SearchHit(" ".join(quote.split()), *place))
 
-    def _passage(self, document: Key, hit: SearchHit) -> Passage:
+    def _passage(self, document: Key, hit: SearchHit) -> FoundPassage:
         citations = [citation for citation in self._citations if citation.document == document]
-        return Passage(id_in(document), hit, self._specs[document], citations)
+        return FoundPassage(id_in(document), hit, self._specs[document], citations)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from svt.claims.entries import Entry
+from svt.claims.entries import CaseFileEntry
 from svt.claims.sizes import check_paths
 from svt.methods.query import with_normal_schema
 from svt.plainyaml import Node
@@ -44,7 +44,7 @@ def task_as_read(task: Node) -> Node:
     return replace(task, value=own)
 
 
-def task_as_case(task: Entry, schema: str) -> CaseInput:
+def task_as_case(task: CaseFileEntry, schema: str) -> CaseInput:
     """The case is a draft, because a task has no citation."""
     files, absent = _models(task.node.path.parent, task.texts("mcp_files"))
     id_ = task.text("id")

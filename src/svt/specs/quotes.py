@@ -84,18 +84,6 @@ def holds(spec: Spec, quote: str) -> bool:
     return all(parts and any(_matches(spec, parts)) for parts in passages)
 
 
-def spans_of(spec: Spec, quote: str, page: str | None, section: str | None) -> list[Span]:
-    """Where the quoted words stand at the cited place. Elided words are not included."""
-    cited = [CitedPlace.read(spec, page, section)]
-    matches = (
-        m
-        for words, _ in _passages(quote)
-        if (parts := _parts(words))
-        for m in _matches(spec, parts)
-    )
-    return [span for match in matches if not _faults(spec, match, cited) for span in match]
-
-
 def _passages(quote: str) -> list[tuple[str, tuple[str, str] | None]]:
     """Each passage with its label's page and clause. Labels all lead, or all follow."""
     split = _LABEL.split(quote)

@@ -32,9 +32,9 @@ class StructuralCheck(Method):
     takes_inputs = True
 
     def blank_fields(self, file: str) -> list[BlankField]:
-        twin = f"Only if rejected. The corrected model, as `{file}: |` and its text, or `{{path: ...}}`."
+        twin = f"Only if rejected. The corrected model: `{file}: |`, and below that its text."
         return [
-            BlankField("expected", "accepted or rejected."),
+            BlankField("expected", "What a conforming tool does with the model: accepted or rejected."),
             BlankField("phase", "Only if rejected: syntax, resolution or validation.", False),
             BlankField("places", f"Only if rejected. Where the error is: {file}:LINE.", False),
             BlankField("warning_suffices", "true if a warning at that place is enough.", False),

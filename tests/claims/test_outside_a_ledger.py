@@ -1,0 +1,90 @@
+"""Whatever only reads the starter suite works with no ledger, and never writes to that suite."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from desk import Desk
+from svt.api.opening import open_ledger
+from svt.errors import Refusal
+from svt.resources import shipped
+
+CASE = "occurrence-two-individual-defs-rejected"
+
+
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture
+def nowhere(tmp_path, cache, monkeypatch):
+    desk = Desk(tmp_path, tmp_path / "absent.toml")
+    desk.env |= {"SVT_ROOT": None, "SVT_CACHE": str(cache)}
+    monkeypatch.chdir(tmp_path)
+    segments = sorted(shipped("ledger", "records").iterdir())
+    yield desk
+    assert sorted(shipped("ledger", "records").iterdir()) == segments
+
+
+@pytest.mark.parametrize(
+    "noun", ["testcase", "citation", "intent", "document", "implementation", "version"]
+)
+def test_the_suite_is_listed_and_shown_and_the_folder_stays_empty(nowhere, noun):
+    listed = nowhere(noun, "list", "--format", "json")
+    assert "this reads the starter suite" in listed.stderr
+    first = json.loads(listed.stdout)[0]["id"]
+    assert nowhere.json(noun, "show", "--id", first)["id"] == first
+    assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "printed"),
+    [
+        (("testcase", "export", "--id", CASE), f"id: {CASE}"),
+        (("testcase", "new", "--id", "mine"), "mine.yaml"),
+        (("suite", "list", "--format", "json"), "["),
+        (("record", "list"), "caserevision"),
+        (("record", "show", "--id", f"testcase-{CASE}"), "a svt:TestCase"),
+        (("query", "--testcase", CASE, "ASK { ?case a svt:TestCase }"), "true"),
+        (("view", "--testcase", CASE), "reports"),
+        (("export", "dataset", "--testcase", CASE, "--out", "data"), "data"),
+    ],
+    ids=lambda words: " ".join(words[:2]) if isinstance(words, tuple) else "",
+)
+def test_other_commands_that_only_read_it_work_too(nowhere, words, printed):
+    assert printed in nowhere(*words).stdout
+
+
+def test_quotes_are_searched_and_checked_but_the_check_is_not_recorded(nowhere, spec_pdfs):
+    nowhere.env["SVT_SPEC_DIR"] = str(spec_pdfs)
+    (citation, *_) = nowhere.json("testcase", "show", "--id", CASE)["citations"]
+    document = nowhere.json("citation", "show", "--id", citation["id"])["document"]
+    rows = nowhere.json("citation", "search", "--document", document, citation["quote"])
+    assert citation["id"] in rows[0]["cited_by"]
+    checked = nowhere("citation", "check", "--id", citation["id"])
+    assert checked.stdout.startswith("found\t")
+    assert "not recorded" in checked.stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("verify",),
+        ("report",),
+        ("export", "junit", "--out", "ci"),
+        ("run", "--all"),
+        ("intent", "add", "--id=x", "--question=Why?", "--concerns=admissibility"),
+    ],
+    ids=" ".join,
+)
+def test_what_writes_or_vouches_for_a_ledger_still_needs_one(nowhere, words):
+    assert "svt init" in nowhere(*words, exits=2).stderr
+
+
+def test_the_starter_suite_refuses_every_write(nowhere, monkeypatch):
+    monkeypatch.delenv("SVT_ROOT", raising=False)
+    refused = pytest.raises(Refusal, match="there is no ledger here")
+    with open_ledger(None, or_starter=True) as ledger, refused, ledger.writing("intent"):
+        pass
