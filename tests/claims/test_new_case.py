@@ -88,7 +88,7 @@ def test_exactly_the_unfilled_lines_are_refused(desk, method, command):
         ("state-execution", {"subject": "Kiln::Door", "expected": "[Door]"}),
         ("reference-resolution", {"subject": "Kiln::Door", "relation": "typing", "targets": "[]"}),
         ("interchange-cycle", {"expected": "lossless"}),
-        ("model-query", {"answer_schema": "{doors: {type: number, expected: 1}}"}),
+        ("model-query", {"answer_schema": "{doors: {type: Float, expected: 1}}"}),
         ("export-facts", {"subject": "Kiln::Door", "property": "isAbstract", "exactly": "false"}),
     ],
 )

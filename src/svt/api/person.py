@@ -11,7 +11,7 @@ from svt.api.policy import note_effect
 from svt.api.shapes import Iri
 from svt.claims import confirmations
 from svt.claims import policy as policies
-from svt.claims.import_export import export_cases
+from svt.claims.exporting import export_cases
 from svt.claims.pdf_store import record_false_quotes
 from svt.claims.proposals import checked_proposal
 from svt.errors import Refusal

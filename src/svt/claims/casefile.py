@@ -122,7 +122,9 @@ class CaseFiles:
             self._add(case.id, case, entry)
         for node in top.fields.items_of("not_expressible"):
             needed = ("rule", "reason")
-            entry = CaseFileEntry(node, self._refuse, "an exemption", (*needed, "written_by"), needed)
+            entry = CaseFileEntry(
+                node, self._refuse, "an exemption", (*needed, "written_by"), needed
+            )
             exemption = ExemptionInput(
                 rule=entry.text("rule"),
                 reason=entry.text("reason"),
@@ -241,8 +243,11 @@ def _check(case: CaseFileEntry, number: int) -> CheckInput:
 
 
 def _schema(entry: CaseFileEntry) -> str | None:
-    if "answer_schema" in entry:
-        with entry.reading("answer_schema"):
-            entry.fields["answer_schema"].mapping("answer_schema")
-            return json.dumps(entry.data("answer_schema"), sort_keys=True, ensure_ascii=False)
-    return None
+    if "answer_schema" not in entry:
+        return None
+    schema = entry.data("answer_schema")
+    if not isinstance(schema, dict):
+        problem = "answer_schema must be a mapping of names to values"
+        entry.report(Refusal(problem).at("answer_schema"))
+        entry.skip("answer_schema")
+    return json.dumps(schema, sort_keys=True, ensure_ascii=False)

@@ -43,7 +43,9 @@ class CaseFileEntry:
         self, *field: str | int, what: str, known: Collection[str], needed: Collection[str]
     ) -> "CaseFileEntry":
         """A mapping inside this one."""
-        return CaseFileEntry(self.find(field), lambda e: self._refuse(e.at(*field)), what, known, needed)
+        return CaseFileEntry(
+            self.find(field), lambda e: self._refuse(e.at(*field)), what, known, needed
+        )
 
     def text(self, key: str) -> str:
         return self.scalar(key).strip() if key in self else PLACEHOLDER

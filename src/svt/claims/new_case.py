@@ -64,7 +64,11 @@ def _intent(intent: IntentInput | str) -> list[str]:
     concerns = f"{ADMISSIBILITY} (is the model valid?) or {POSTERIOR_STATE} (what results?)."
     fields = [
         *_field("id", intent.id),
-        *_field("question", intent.question, "What the case helps to answer. It ends in a question mark."),
+        *_field(
+            "question",
+            intent.question,
+            "What the case helps to answer. It ends in a question mark.",
+        ),
         *_field("concerns", intent.concerns, concerns),
     ]
     return ["intent:", *_indented(fields)]

@@ -103,7 +103,9 @@ class PassageFinder:
             found = [passage for passage in hits if wanted in fold(passage.hit.text).lower()]
         raise Refusal(problem, "\n".join([hint, *map(str, found[:_SHOWN])]))
 
-    def _as_given(self, quote: str, page: str | None, section: str | None) -> Iterator[FoundPassage]:
+    def _as_given(
+        self, quote: str, page: str | None, section: str | None
+    ) -> Iterator[FoundPassage]:
         for document, spec in self._specs.items():
             match = check_quote(spec, quote, page, section)
             if match.status is QuoteStatus.FOUND and match.page:

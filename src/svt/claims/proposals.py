@@ -4,7 +4,8 @@ import tempfile
 from pathlib import Path
 
 from svt.claims.authoring import Author
-from svt.claims.import_export import export_cases, import_cases
+from svt.claims.exporting import export_cases
+from svt.claims.importing import import_cases
 from svt.errors import Refusal, SvtError
 from svt.ledger.ledger import Ledger
 from svt.records.claims import Claim, claim_of

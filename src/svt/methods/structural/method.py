@@ -34,7 +34,9 @@ class StructuralCheck(Method):
     def blank_fields(self, file: str) -> list[BlankField]:
         twin = f"Only if rejected. The corrected model: `{file}: |`, and below that its text."
         return [
-            BlankField("expected", "What a conforming tool does with the model: accepted or rejected."),
+            BlankField(
+                "expected", "What a conforming tool does with the model: accepted or rejected."
+            ),
             BlankField("phase", "Only if rejected: syntax, resolution or validation.", False),
             BlankField("places", f"Only if rejected. Where the error is: {file}:LINE.", False),
             BlankField("warning_suffices", "true if a warning at that place is enough.", False),
