@@ -1,7 +1,9 @@
 """Tabs of real Chromium and real Firefox, behind the few calls that tests need of both."""
 
+import json
 import os
 import shutil
+import socket
 import subprocess
 import time
 
@@ -79,11 +81,12 @@ class Chromium:
 
 
 class Firefox:
-    """Playwright needs a patched Firefox, so this drives the real one through Marionette."""
+    """Playwright needs a patched Firefox, so this speaks Marionette to the real one.
+
+    Mozilla's own client would hold psutil back, and the protocol is only counted JSON.
+    """
 
     def __init__(self, profile):
-        from marionette_driver.marionette import Marionette
-
         path = program("SVT_FIREFOX", "firefox-esr", "firefox")
         (profile / "user.js").write_text(FIREFOX_PREFERENCES)
         self._process = subprocess.Popen(
@@ -100,45 +103,57 @@ class Firefox:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
-        port = profile / "MarionetteActivePort"
         try:
-            self._driver = Marionette(
-                port=int(eventually(lambda: port.exists() and port.read_text()))
-            )
-            self._driver.start_session()
+            file = profile / "MarionetteActivePort"
+            port = int(eventually(lambda: file.exists() and file.read_text()))
+            with socket.create_connection(("127.0.0.1", port), timeout=120) as connection:
+                self._stream = connection.makefile("rwb")
+            self._receive()
+            self._call("NewSession")
+            self._first = self._call("GetWindowHandle")["value"]
         except BaseException:
             self._process.kill()
             raise
-        self._first = self._driver.current_window_handle
+
+    def _receive(self):
+        digits = iter(lambda: self._stream.read(1) or b":", b":")
+        return json.loads(self._stream.read(int(b"".join(digits))))
+
+    def _call(self, command, **parameters):
+        message = json.dumps([0, 1, f"WebDriver:{command}", parameters]).encode()
+        self._stream.write(b"%d:%s" % (len(message), message))
+        self._stream.flush()
+        _, _, error, result = self._receive()
+        assert not error, error
+        return result
 
     def open(self, address):
-        self.switch(tab := self._driver.open(type="tab", focus=True)["handle"])
-        self._driver.navigate(address)
+        self.switch(tab := self._call("NewWindow", type="tab", focus=True)["handle"])
+        self._call("Navigate", url=address)
         return tab
 
     def switch(self, tab):
-        self._driver.switch_to_window(tab)
+        self._call("SwitchToWindow", handle=tab, focus=True)
 
     def close(self, tab):
         self.switch(tab)
-        self._driver.close()
+        self._call("CloseWindow")
         self.switch(self._first)
 
     def reload(self):
-        self._driver.refresh()
+        self._call("Refresh")
 
     def type(self, text):
-        self._driver.actions.sequence("key", "keyboard").send_keys(text).perform()
+        keys = [{"type": move, "value": key} for key in text for move in ("keyDown", "keyUp")]
+        self._call("PerformActions", actions=[{"type": "key", "id": "keyboard", "actions": keys}])
 
     def press(self, name):
-        from marionette_driver.keys import Keys
-
-        self.type(getattr(Keys, name.upper()))
+        self.type({"Enter": "\ue006", "Escape": "\ue00c", "End": "\ue010"}[name])
 
     def evaluate(self, expression):
-        return self._driver.execute_script(f"return {expression}")
+        return self._call("ExecuteScript", script=f"return {expression}", args=[])["value"]
 
     def quit(self):
-        self._driver.delete_session()
+        self._stream.close()
         self._process.terminate()
         self._process.wait()

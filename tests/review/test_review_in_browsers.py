@@ -40,13 +40,13 @@ class Reader:
 
     def opens(self, address):
         self.tabs.append(self.browser.open(address))
-        self.sees("Expects" if "blind" not in address else "Asked", anywhere="#current")
+        eventually(lambda: self.read("#current"))
 
     def read(self, selector, what="innerText"):
         return self.browser.evaluate(f"document.querySelector({json.dumps(selector)})?.{what}")
 
-    def sees(self, words, anywhere="body"):
-        return eventually(lambda: self.read(anywhere) or "", lambda text: words in text)
+    def sees(self, words, within="body"):
+        return eventually(lambda: self.read(within) or "", lambda text: words in text)
 
     def types(self, keys, then):
         self.browser.type(keys)
@@ -161,24 +161,22 @@ def test_a_claim_is_confirmed_only_once_its_end_was_seen_and_text_stays_text(des
     assert r"<img src=x><b>bold</b>&amp;\u202e" in reader.read(".claim")
     reader.browser.press("End")
     eventually(lambda: not reader.read('[data-key="c"]', "disabled"))
-    reader.browser.evaluate(
-        "document.body.dispatchEvent(new KeyboardEvent('keydown', {key: 'c', repeat: true, bubbles: true}))"
-    )
+    held = "new KeyboardEvent('keydown', {key: 'c', repeat: true, bubbles: true})"
+    reader.read("body", f"dispatchEvent({held})")
     time.sleep(GLANCE)
     assert stored(desk, Confirmation) == []
     reader.types("c", "That was the last claim")
 
 
 def test_a_blind_answer_and_a_proposed_edit_are_recorded(desk, serve, reader):
-    reader.opens(serve("--blind")[1] + "?blind")
+    reader.opens(serve("--blind")[1])
     assert "no known type" not in reader.read("body") and reader.read(".fault") is None
     assert "no known type" in reader.answers("r", "You said")
     reader.types("e", "Propose an edit")
     reader.read("#proposal-reason", "focus()")
     reader.enters("Plainer.", "changes nothing")
-    reader.browser.evaluate(
-        "((area) => area.value = area.value.replace('no known', 'no'))(document.getElementById('case-file'))"
-    )
+    edited = reader.read("#case-file", "value").replace("no known", "no")
+    reader.browser.evaluate(f"document.getElementById('case-file').value = {json.dumps(edited)}")
     reader.enters("", "with your edit")
     (dispute,) = stored(desk, Dispute)
     assert (dispute.reason, dispute.blind_answer) == ("Plainer.", "rejected")

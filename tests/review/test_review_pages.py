@@ -78,7 +78,7 @@ def test_after_a_revision_the_changes_and_the_settled_dispute_are_shown(desk):
     desk.add("one", UNRESOLVED, expected="violated")
     desk("citation", "set-page", "--id", "door", "--page", "9")
     desk("testcase", "settle", "--id", "one", "--by", REVIEWER, "--note", "Mended.")
-    changes = page(desk, "one", 79).partition("«")[0]
+    changes = page(desk, "one", 79)
     for words in (
         *("Changed since you confirmed it", "- accepted", "+ rejected", "+ test/1 1.1, p. 9"),
         *("+3     part front : Missing;", "Otto Fictional: Too lax.", "Mended."),

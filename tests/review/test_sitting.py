@@ -47,7 +47,7 @@ def test_a_shared_premise_comes_first_and_is_left_out_only_once_it_was_read(desk
         sitting.confirm(sitting.row(1))
         later = screen(sitting, sitting.row(2))
         assert PREMISE not in later and "What of doors?" not in later
-        assert "Read     oven 1" in later and "A kiln must have one door." in later
+        assert "Rests on oven 1 (read earlier)" in later and "A kiln must have one door." in later
         assert PREMISE in screen(sitting, sitting.row(2), whole=True)
         sitting.undo()
         assert PREMISE in screen(sitting, sitting.row(2))

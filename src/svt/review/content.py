@@ -114,7 +114,7 @@ def _read_earlier(brief: Brief, read: Set[str]) -> Iterator[Line]:
     if count := sum(text in read for _, text in brief.premises):
         names.append(plural(count, "premise"))
     if names:
-        yield Line(plain(", ".join(dict.fromkeys(names)), "dim"), "Read")
+        yield Line(plain(f"{', '.join(dict.fromkeys(names))} (read earlier)", "dim"), "Rests on")
 
 
 def _flags(brief: Brief) -> Iterator[Line]:

@@ -43,7 +43,6 @@ _LEGEND = (
     ("«words»", "the quote, inside its sentence in the PDF"),
     (listing.FAULT, "a line on which a tool must report the fault"),
     ("Twin", "how the model changes to become one that must be accepted"),
-    ("Read", "premises of this claim that came with one that you have answered"),
 )
 
 
