@@ -9,17 +9,14 @@ from svt import atomic
 from svt.errors import Refusal
 from svt.ledger.selection import Selection
 from svt.records.base import id_in
-from svt.records.claims import Claim, claim_from
 from svt.records.ids import slug
 from svt.records.judgement import Outcome
 from svt.records.results import Result
-from svt.records.review import Confirmation
-from svt.records.runs import Execution
-from svt.records.store import get
 from svt.reports.case_report import CaseReport, Evidence, evidence_of
 from svt.reports.folder import stem_of
 from svt.reports.markdown import render
 from svt.reports.plain import result_as_data, witnesses_as_data
+from svt.results.as_run import claim_as_run
 from svt.results.scope import TRIAL_NOTICE, Scope
 from svt.results.sources import ColumnLabel
 from svt.toolchain import catalogue
@@ -41,7 +38,7 @@ def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
     # Leave out other tools' results: their vendors may not have seen them yet.
     tool, selection = heading.version.implementation, Selection([id_in(result.case)])
     own = scope if scope.trial else Scope(scope.ledger, selection, tool)
-    case = CaseReport(own, result.case, claim=_claim_as_run(scope, result))
+    case = CaseReport(own, result.case, claim=claim_as_run(scope, result))
     evidence = evidence_of(scope, result)
     facts, models = witnesses_as_data(evidence), case.raw_files
     if evidence.witnesses:
@@ -87,23 +84,6 @@ def _require_free(folder: Path, result: Result) -> None:
     same = facts.is_file() and f'"id": "{result.key}"'.encode() in facts.read_bytes()
     if folder.is_dir() and any(folder.iterdir()) and not same:
         raise Refusal(f"{folder} already holds other files", "name a new or empty folder")
-
-
-def _claim_as_run(scope: Scope, result: Result) -> Claim:
-    """The revision of the claim that the tool was run on."""
-    store = scope.ledger.store
-    claim: Claim | None = scope.claim(result.case)
-    if claim and claim.digest != result.digest:
-        claim = None
-        if not (scope.trial or result.is_inherited):
-            confirmation = get(store, result.key, Execution).confirmation
-            claim = claim_from(store, get(store, confirmation, Confirmation).basis)
-    if claim is None:
-        raise Refusal(
-            f"{result.key} is for another wording of {id_in(result.case)}, which is not available",
-            f"run it again: svt {'try' if scope.trial else 'run'} --testcase {id_in(result.case)}",
-        )
-    return claim
 
 
 def _package(heading: ColumnLabel, evidence: Evidence) -> str | None:
