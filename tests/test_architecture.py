@@ -13,6 +13,7 @@ from svt.ledger.database import stamped_sources
 CHECKOUT = Path(__file__).parents[1]
 HEAVY = {
     "asyncio",
+    "cryptography",
     "lark",
     "msgspec",
     "distributed",

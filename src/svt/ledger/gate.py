@@ -1,6 +1,5 @@
 """The checks that every record passes: before it is written, and again in `verify`."""
 
-import functools
 from collections.abc import Iterator, Sequence
 
 from svt.errors import CheckFailed, Refusal
@@ -37,7 +36,6 @@ def broken_rules(store: Store, rules: Rules, record: Record) -> Iterator[Fault]:
         yield Fault("SignatureRule", record.iri, "its signature is not of this record by its key")
 
 
-@functools.lru_cache(maxsize=10_000)
 def signature_holds(act: Signable) -> bool:
     if not (act.signature and act.signing_key):
         return not (act.signature or act.signing_key)
