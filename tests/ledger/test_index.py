@@ -6,6 +6,11 @@ import sqlite3
 
 import pytest
 
+from svt.ledger.faults import Violations
+from svt.ledger.index import Index
+from svt.ledger.ledger import Ledger
+from svt.records.tools import Party, PartyRevision
+
 
 @pytest.fixture
 def recorded(desk):
@@ -79,6 +84,58 @@ def test_an_index_kept_up_write_by_write_equals_one_built_afresh(recorded):
     kept_up = answers(recorded)
     shutil.rmtree(recorded.root / ".svt")
     assert answers(recorded) == kept_up
+
+
+def write(ledger, name):
+    with ledger.writing("party") as draft:
+        draft.add(party := Party(id=name), PartyRevision(of=party.key, label=name))
+    return party
+
+
+def test_an_open_ledger_follows_segments_that_come_and_go(recorded):
+    with Ledger(recorded.root) as ours, Ledger(recorded.root) as theirs:
+        first, before = write(ours, "first"), set(recorded.segments())
+        second = write(theirs, "second")
+        ours.store.catch_up()
+        assert ours.store.find(second.key)
+        third = write(ours, "third")
+        assert ours.store.find(third.key)
+        assert len(ours.store.heads()) == 1
+
+        for segment in set(recorded.segments()) - before:
+            segment.unlink()
+        theirs.store.catch_up()
+        ours.store.catch_up()
+        assert [ours.store.find(party.key) for party in (first, second, third)] == [
+            first, None, None,
+        ]  # fmt: skip
+        write(ours, "fourth")
+    recorded("verify")
+
+
+def test_an_open_ledger_refuses_to_write_after_a_segment_was_changed_in_place(recorded):
+    with Ledger(recorded.root) as ledger:
+        write(ledger, "first")
+        segment = recorded.segments()[0]
+        segment.write_bytes(segment.read_bytes() + b" ")
+        before = recorded.files()
+        with pytest.raises(Violations, match="damaged"):
+            write(ledger, "second")
+    assert recorded.files() == before
+
+
+def test_a_write_that_a_reader_indexes_first_is_indexed_once(recorded, monkeypatch):
+    add_written, index = Index.add_written, recorded.root / ".svt" / "index.sqlite"
+
+    def after_a_reader(store, name):
+        recorded("report")
+        execute(index, "create table not_rebuilt (x)")
+        add_written(store, name)
+
+    monkeypatch.setattr(Index, "add_written", after_a_reader)
+    with Ledger(recorded.root) as ledger:
+        assert ledger.store.find(write(ledger, "first").key)
+    execute(index, "drop table not_rebuilt")
 
 
 def test_verify_does_not_trust_the_index(recorded):

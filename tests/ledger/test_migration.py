@@ -124,6 +124,13 @@ def test_a_damaged_ledger_fails_verify_and_is_not_migrated(old, name, before, af
     assert old.files() == files
 
 
+def test_a_link_between_inherited_segments_is_followed_and_checked(old, monkeypatch):
+    monkeypatch.setattr("svt.ledger.adoption._SUBJECTS_PER_SEGMENT", 1)
+    assert old("verify").stdout == "VERDICT: PASS\n"
+    edit(old, "ledger/runs/acme.ttl", "svtid:result-1 a earl:TestResult", "svtid:result-1 a earl:X")
+    assert "TestRunResultShape" in old("verify", exits=1).stdout
+
+
 def test_an_edit_voids_an_inherited_confirmation_and_its_runs(old):
     old("migrate")
     assert "voids" in old("citation", "set-page", "--id", "door", "--page", "2").stderr

@@ -9,6 +9,7 @@ from samples import HEX, samples
 from svt.errors import Refusal
 from svt.ledger import turtle
 from svt.ledger.terms import NAMESPACES, PREFIXES, parsed
+from svt.records.policy import Policy
 from svt.records.runs import Invocation
 
 STDOUT = NAMESPACES["svt"] + "stdout"
@@ -65,6 +66,27 @@ def test_text_that_is_not_unicode_is_refused_and_not_replaced():
 def test_the_reader_refuses_all_but_canonical_records(old, new, message):
     with pytest.raises(ValueError, match=message):
         turtle.read(turtle.write(invocation("hello")).replace(old, new))
+
+
+@pytest.mark.parametrize("record", samples(), ids=lambda record: record.KIND)
+def test_the_reader_names_a_record_as_the_writer_does_in_any_order_of_its_lines(record):
+    first, *lines = turtle.write(record).removesuffix(" .").split(" ;\n    ")
+    assert turtle.read(" ;\n    ".join([first, *reversed(lines)]) + " .").key == record.key
+
+
+def test_a_default_that_is_left_out_is_still_part_of_the_name():
+    policy = Policy(time="2026-01-02T03:04:05.678Z")
+    block, stated = turtle.write(policy), ' ;\n    svtx:reviewersRequired "1"^^xsd:integer'
+    assert stated in block
+    assert turtle.read(block.replace(stated, "")).key == policy.key
+
+
+@pytest.mark.parametrize("length", [1, 1000])
+def test_a_line_that_was_sound_in_one_record_cannot_be_moved_to_another(length):
+    ours, theirs = (turtle.write(invocation(letter * length)) for letter in "xy")
+    assert turtle.read(ours) != turtle.read(theirs)
+    with pytest.raises(ValueError, match="not the name that its content gives it"):
+        turtle.read(ours.replace(f'"{"x" * length}"', f'"{"y" * length}"'))
 
 
 @given(st.data())

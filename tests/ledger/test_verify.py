@@ -6,11 +6,13 @@ import pytest
 
 from desk import QUOTE, REVIEWER, VALID, Desk
 from forgery import forge, stored
-from svt.ledger import turtle
+from svt.ledger import segments, turtle, verify
 from svt.records.base import now
 from svt.records.claims import CaseRevision, IntentRevision
 from svt.records.review import Confirmation, Person, PersonRevision, Withdrawal
 from svt.records.runs import Invocation, Reproduction, Run, Setup, Verdict
+
+SIGNATURE = "-----BEGIN SSH SIGNATURE-----\nAAAA\n-----END SSH SIGNATURE-----\n"
 
 
 @pytest.fixture(scope="module")
@@ -129,6 +131,37 @@ def test_a_record_that_breaks_a_shape_is_named_with_its_file(desk, engine):
     found = violations(desk, "--engine", engine)
     assert "TestIntentQuestionShape" in found
     assert segment.name in found
+
+
+@pytest.mark.parametrize("engine", ["native", "pyshacl"])
+def test_a_header_that_breaks_a_shape_is_named_with_its_file(desk, engine):
+    segment = forge(desk, time="2026-13-45T03:04:05.678Z")
+    (found,) = violations(desk, "--engine", engine).splitlines()
+    assert "StartedAtTimeShape" in found
+    assert segment.name in found
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 10_000, 2**20])
+def test_each_fault_among_many_small_segments_is_named_with_its_own_file(
+    desk, monkeypatch, kept_bytes
+):
+    monkeypatch.setattr(segments, "_MAX_KEPT_BYTES", kept_bytes)
+    monkeypatch.setattr(verify, "_BATCH", 10)
+    (genuine,) = stored(desk, Confirmation)
+    planted = {
+        3: ("ClaimDigestRule", {"digest": "f" * 64}),
+        9: ("ValidationMannerShape", {"manner": "by post"}),
+        17: ("LinkRule", {"basis": (*genuine.basis, "caserevision-0")}),
+        23: ("SignatureRule", {"manner": "signed", "signature": SIGNATURE}),
+    }
+    expected = set()
+    for number in range(24):
+        rule, changes = planted.get(number, (None, {}))
+        segment = forge(desk, genuine.but(note=f"Note {number}.", **changes))
+        if rule:
+            expected.add((rule, f"{segment.name})"))
+    found = [line.split("\t") for line in violations(desk).splitlines()]
+    assert {(rule, message.rpartition("/")[2]) for _, rule, _, message in found} == expected
 
 
 def test_a_misspelt_type_does_not_slip_past_the_shapes(desk):

@@ -33,7 +33,7 @@ def losses_since(root: Path, source: segments.Source, revision: str) -> Iterator
     listing = _git(root, "ls-tree", "-r", "-z", "--end-of-options", revision, "ledger")
     if not listing:
         raise Refusal(f"there was no ledger here at {revision}, so there is nothing to compare")
-    inherited = OldStatements(source, [name for name in source.listing() if "-inherited-" in name])
+    inherited = OldStatements(source, [name for name in source.names() if "-inherited-" in name])
     for entry in listing.decode(errors="surrogateescape").split("\0")[:-1]:
         details, _, name = entry.partition("\t")
         object_id, path = details.split()[2], root / name

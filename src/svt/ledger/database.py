@@ -9,8 +9,9 @@ from pathlib import Path
 import svt_adapters
 
 _SCHEMA = """
-create table segments (id integer primary key, name text unique, stamp text, depth integer,
-    ledger text, parents text, is_tip integer);
+create table segments (id integer primary key, name text unique, digest text, stamp text,
+    depth integer, ledger text, parents text, is_tip integer);
+create index digests on segments (digest);
 create index tips on segments (is_tip);
 create table records (id integer primary key, key text unique, kind text, segment integer,
     body text);

@@ -44,9 +44,9 @@ class Index:
         self._progress = progress
         self._database: sqlite3.Connection | None = None
         self._decoded: dict[Key, Record] = {}
-        self._seen: Mapping[str, str] = {}
+        self._seen: dict[str, str] = {}
         self._in_guard = False
-        self.catch_up()
+        self.recheck()
 
     def close(self) -> None:
         if self._database:
@@ -54,7 +54,18 @@ class Index:
         self._database = None
 
     def catch_up(self) -> None:
-        self._guarded(self._catch_up)
+        """Follow the segments that came or went. Only their names are compared."""
+        indexed = {name for (name,) in self.rows("select name from segments")}
+        if not indexed == self._seen.keys() == set(self._source.names()):
+            self.recheck()
+
+    def recheck(self) -> None:
+        """Catch up, and also notice a file that was changed in place."""
+        self._guarded(self._recheck)
+
+    def add_written(self, name: str) -> None:
+        """Catch up with the one segment that was just written, without listing all the others."""
+        self._guarded(lambda: self._add_written(name))
 
     def find(self, key: Key) -> Record | None:
         if key in self._decoded:
@@ -87,8 +98,8 @@ class Index:
 
     def heads(self) -> list[str]:
         """The digests of the segments that no other follows."""
-        names = self.rows("select name from segments where is_tip = 1")
-        return sorted({segments.digest_in(name) for (name,) in names})
+        tips = self.rows("select digest from segments where is_tip = 1")
+        return sorted({digest for (digest,) in tips})
 
     def descendants(self, segment: str) -> set[str]:
         """The names of the segments that have this one as an ancestor."""
@@ -124,7 +135,7 @@ class Index:
             for path in (self._path, None):
                 try:
                     if self._database is None:
-                        self._catch_up()
+                        self._recheck()
                     return action()
                 except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
                     self.close()
@@ -133,7 +144,7 @@ class Index:
                         database.discard(path)
                     else:
                         self._path = None
-            self._catch_up()
+            self._recheck()
             return action()
         finally:
             self._in_guard = False
@@ -157,8 +168,11 @@ class Index:
     def _indexed(self) -> dict[str, str]:
         return dict(self.rows("select name, stamp from segments"))
 
-    def _catch_up(self) -> None:
-        listing = self._source.listing()
+    def _listing(self) -> dict[str, str]:
+        return {name: self._source.stamp(name) for name in self._source.names()}
+
+    def _recheck(self) -> None:
+        listing = self._listing()
         if not self._seen.items() <= listing.items():
             self._decoded.clear()
         self._seen = listing
@@ -166,7 +180,7 @@ class Index:
             return
         with database.transaction(self._open):
             indexed = self._indexed()
-            listing = self._source.listing()
+            listing = self._listing()
             if not indexed.items() <= listing.items():
                 indexed = {}
                 self._decoded.clear()
@@ -174,22 +188,33 @@ class Index:
                     self._open.execute(f"delete from {table}")
             self._add_segments({name: listing[name] for name in listing.keys() - indexed.keys()})
 
+    def _add_written(self, name: str) -> None:
+        self._seen[name] = stamp = self._source.stamp(name)
+        with database.transaction(self._open):
+            # A reader takes no lock, and may have indexed it already.
+            if not self.rows("select 1 from segments where name = ?", name):
+                self._add_segments({name: stamp})
+
+    def _depth_of(self, digest: str) -> int | None:
+        rows = self.rows("select depth from segments where digest = ?", digest)
+        return rows[0][0] if rows else None
+
     def _add_segments(self, new: Mapping[str, str]) -> None:
-        depths = self.rows("select name, depth from segments")
-        names = {segments.digest_in(name): name for name in (*(name for name, _ in depths), *new)}
-        known = {segments.digest_in(name): depth for name, depth in depths}
-        order, faults = segments.arrange(self._source, new, known, self.ledger_id())
+        reader = segments.SegmentReader(self._source)
+        order, faults = segments.arrange(reader, new, self._depth_of, self.ledger_id())
         _refuse_if(faults)
         summaries = Summaries(self, self._open)
         for done, (depth, name) in enumerate(order, 1):
             self._progress("indexing", done, len(order))
-            segment = segments.parse(name, self._source.read(name))
-            parents = segment.header.parents
+            segment = reader.segment(name)
+            ledger, parents = segment.header.ledger, segment.header.parents
             self._open.executemany(
-                "update segments set is_tip = 0 where name = ?", [(names[p],) for p in parents]
+                "update segments set is_tip = 0 where digest = ?", [(p,) for p in parents]
             )
-            row = (name, new[name], depth, segment.header.ledger, " ".join(parents))
-            added = self._open.execute("insert into segments values (null, ?, ?, ?, ?, ?, 1)", row)
+            added = self._open.execute(
+                "insert into segments values (null, ?, ?, ?, ?, ?, ?, 1)",
+                (name, segments.digest_in(name), new[name], depth, ledger, " ".join(parents)),
+            )
             summaries.note(self._insert(segment, added.lastrowid, depth))
         summaries.renew(self._progress)
 

@@ -101,7 +101,7 @@ class Ledger:
         """
         self.require_writable()
         with self.locked():
-            self.store.catch_up()
+            self.store.recheck()
             draft = Draft(self.store)
             yield draft
             if draft.records:
@@ -158,7 +158,7 @@ class Ledger:
             if not segment.exists():
                 self._remove(list(files))
             raise
-        self.store.catch_up()
+        self.store.add_written(name)
 
     def _missing_files(self, draft: Draft, faults: list[Fault]) -> dict[Path, bytes]:
         files = {}

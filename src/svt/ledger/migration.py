@@ -43,7 +43,7 @@ def migrate(ledger: Ledger) -> Adopted | None:
 
 
 def _remove_adopted_files(ledger: Ledger) -> None:
-    names = [name for name in ledger.source.listing() if "-inherited-" in name]
+    names = [name for name in ledger.source.names() if "-inherited-" in name]
     for path in layout.legacy_files(ledger.root):
         name = ledger.contents.relative(path)
         if OldStatements(ledger.source, names).lacking(set(statements_in(name, path.read_bytes()))):

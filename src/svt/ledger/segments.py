@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, NamedTuple, Protocol
@@ -17,6 +17,7 @@ from svt.records.base import Form, Record, Term, Time, record, sha256
 FORMAT, INHERITED_FORMAT = 1, 0
 FOLDER = "ledger/records"
 
+_SMALL_BYTES, _MAX_KEPT_BYTES = 2**15, 2**26
 _NAME = re.compile(r"\d{8}T\d{6}Z-[a-z]+-[0-9a-f]{64}\.ttl")
 _STATED_FORMAT = re.compile(rb'\n    svtx:formatVersion "?(\d{1,9})\b')
 
@@ -36,6 +37,7 @@ class Header(Record):
 class Segment:
     name: str
     header: Header
+    header_block: str
     blocks: Sequence[str]
 
     def read(self, block: str) -> Record:
@@ -84,7 +86,7 @@ def parse(name: str, content: bytes) -> Segment:
     header = turtle.read(blocks[0]) if blocks else None
     if start + "\n" != PREFIXES or not isinstance(header, Header):
         raise ValueError("it does not start with the prefixes and header of a segment")
-    return Segment(name, header, blocks[1:])
+    return Segment(name, header, blocks[0], blocks[1:])
 
 
 def _damage(name: str, content: bytes) -> str:
@@ -97,27 +99,32 @@ def _damage(name: str, content: bytes) -> str:
 class Source(Protocol):
     """Where segments are kept."""
 
-    def listing(self) -> Mapping[str, str]:
-        """Each segment's name, with a stamp that changes whenever the file may have."""
+    def names(self) -> list[str]: ...
+
+    def stamp(self, name: str) -> str:
+        """A text that changes whenever the file may have."""
 
     def read(self, name: str) -> bytes: ...
 
 
-@dataclass(frozen=True)
 class Folder:
-    path: Path
+    """It joins paths as text: over thousands of small files, `Path` costs more than the disk."""
 
-    def listing(self) -> dict[str, str]:
-        if not self.path.is_dir():
-            return {}
-        with os.scandir(self.path) as entries:
-            stats = {
-                e.name: e.stat() for e in entries if e.name.endswith(".ttl") and e.name[0] != "."
-            }
-        return {name: f"{s.st_size} {s.st_mtime_ns} {s.st_ctime_ns}" for name, s in stats.items()}
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._prefix = f"{path}{os.sep}"
+
+    def names(self) -> list[str]:
+        names = os.listdir(self._path) if self._path.is_dir() else []  # noqa: PTH208
+        return [name for name in names if name.endswith(".ttl") and name[0] != "."]
+
+    def stamp(self, name: str) -> str:
+        status = os.stat(self._prefix + name)  # noqa: PTH116
+        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
     def read(self, name: str) -> bytes:
-        return (self.path / name).read_bytes()
+        with open(self._prefix + name, "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read()
 
 
 @dataclass(frozen=True)
@@ -126,11 +133,38 @@ class Unwritten:
 
     contents: Mapping[str, bytes]
 
-    def listing(self) -> dict[str, str]:
-        return dict.fromkeys(self.contents, "")
+    def names(self) -> list[str]:
+        return list(self.contents)
+
+    def stamp(self, name: str) -> str:
+        return ""
 
     def read(self, name: str) -> bytes:
         return self.contents[name]
+
+
+class SegmentReader:
+    """Parses segments, each first for its header and later for its records.
+
+    Small ones are kept in between, since most of their cost is in opening and parsing them.
+    """
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._kept: dict[str, Segment] = {}
+        self._room = _MAX_KEPT_BYTES
+
+    def header(self, name: str) -> Header:
+        """Raises ValueError, as `parse` does."""
+        content = self._source.read(name)
+        segment = parse(name, content)
+        if len(content) < min(_SMALL_BYTES, self._room):
+            self._kept[name] = segment
+            self._room -= len(content)
+        return segment.header
+
+    def segment(self, name: str) -> Segment:
+        return self._kept.pop(name, None) or parse(name, self._source.read(name))
 
 
 class Arrangement(NamedTuple):
@@ -140,15 +174,18 @@ class Arrangement(NamedTuple):
 
 
 def arrange(
-    source: Source, names: Iterable[str], known: Mapping[str, int], ledger: str | None
+    reader: SegmentReader,
+    names: Iterable[str],
+    known_depth: Callable[[str], int | None] = lambda digest: None,
+    ledger: str | None = None,
 ) -> Arrangement:
-    """Put segments in order, after those whose depth is `known` by their digest."""
+    """Put segments in order, after the earlier ones whose depth is known by their digest."""
     headers: dict[str, Header] = {}
     faults = []
     damaged = set()
     for name in sorted(names):
         try:
-            headers[name] = parse(name, source.read(name)).header
+            headers[name] = reader.header(name)
         except ValueError as error:
             faults.append(Fault("SegmentRule", path_of(name), str(error)))
             damaged.add(digest_in(name))
@@ -156,6 +193,7 @@ def arrange(
     if headers and ledger is None:
         ledger = Counter(header.ledger for header in headers.values()).most_common(1)[0][0]
     present = {digest_in(name) for name in headers}
+    depths: dict[str, int] = {}
     waiting: dict[str, int] = {}
     children = defaultdict(list)
     for name, header in headers.items():
@@ -167,11 +205,12 @@ def arrange(
             if parent in present:
                 children[parent].append(name)
                 waiting[name] += 1
-            elif parent not in known and parent not in damaged and header.ledger == ledger:
+            elif depth := known_depth(parent):
+                depths[parent] = depth
+            elif parent not in damaged and header.ledger == ledger:
                 message = f"it follows the segment {parent}, which is missing"
                 faults.append(Fault("SegmentRule", path_of(name), message))
 
-    depths = dict(known)
     order = []
     ready = [name for name, count in waiting.items() if not count]
     for name in ready:

@@ -1,5 +1,6 @@
 """The namespaces, and the canonical Turtle form of RDF terms."""
 
+import functools
 import json
 import re
 from typing import TYPE_CHECKING
@@ -29,6 +30,7 @@ DATATYPES = {
     Form.FLAG: "^^xsd:boolean",
 }
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]*")
 # JSON leaves these raw, but editors and terminals would act on them.
 _ALSO_ESCAPED = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]")
@@ -36,7 +38,7 @@ _ALSO_ESCAPED = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uff
 
 def quoted(text: str) -> str:
     """A string on one line. JSON's escapes are all Turtle's too."""
-    return _ALSO_ESCAPED.sub(_escape, json.dumps(text, ensure_ascii=False))
+    return _ALSO_ESCAPED.sub(_escape, _as_json(text))
 
 
 def _escape(match: re.Match[str]) -> str:
@@ -45,6 +47,7 @@ def _escape(match: re.Match[str]) -> str:
     return f"\\u{ord(match[0]):04x}"
 
 
+@functools.lru_cache(maxsize=4096)
 def reference(key: Key) -> str:
     return f"svtid:{key}" if _PLAIN_NAME.fullmatch(key) else f"<{ID_NAMESPACE}{key}>"
 
@@ -60,6 +63,7 @@ def written(form: Form, value: object) -> str:
     return quoted(str(value)) + DATATYPES[form]
 
 
+@functools.lru_cache(maxsize=1024)
 def compact(iri: str) -> str:
     for name, namespace in NAMESPACES.items():
         if iri.startswith(namespace) and _PLAIN_NAME.fullmatch(iri, len(namespace)):

@@ -13,10 +13,11 @@ from json.decoder import scanstring  # type: ignore[attr-defined]
 from typing import Any
 
 from svt.ledger.terms import DATATYPES, reference, written
-from svt.records.base import ID_NAMESPACE, Field, Form, Key, Record
+from svt.records.base import ID_NAMESPACE, NAME_DIGITS, Field, Form, Key, Record
 from svt.records.kinds import KINDS
 
 _NEXT_PREDICATE, _NEXT_OBJECT = " ;\n    ", ",\n        "
+_SHORT_LINE = 300
 _LINK = re.compile(rf"svtid:([a-z0-9][a-z0-9-]*)|<{re.escape(ID_NAMESPACE)}([^\x00-\x20<>\\]+)>")
 
 
@@ -44,31 +45,57 @@ def read(text: str) -> Record:
     subject, _, rdf_type = first.partition("\n    a ")
     if rdf_type not in KINDS or not text.endswith(" ."):
         raise ValueError(f"{first[:100]!r} starts no record of a known type")
-    kind = KINDS[rdf_type]
-    readers, required = _readers(rdf_type)
-    record = kind.__new__(kind)
-    values = vars(record)
-    for line in lines:
-        predicate, _, objects = line.partition(" ")
-        name, reader = readers.get(predicate) or ("", None)
-        if not reader or name in values:
-            raise ValueError(f"{subject} may not have {'a second ' if reader else ''}{predicate}")
-        try:
-            values[name] = reader(objects)
-        except ValueError:
-            raise ValueError(f"{subject} has a malformed {predicate}") from None
-    if not required <= values.keys():
-        raise ValueError(f"{subject} lacks its {', '.join(sorted(required - values.keys()))}")
-    if subject not in (f"svtid:{record.key}", f"<{record.iri}>"):
+    record = _reader_of(rdf_type).record(subject, lines)
+    if subject != f"svtid:{record.key}" and subject != f"<{record.iri}>":
         raise ValueError(f"{subject} is not the name that its content gives it")
     return record
 
 
+class _KindReader:
+    """Reads one kind of record. Most short lines recur, so each is decoded and hashed once."""
+
+    def __init__(self, kind: type[Record]) -> None:
+        self._kind = kind
+        self._fields = {field.predicate: (field, _reader(field)) for field in kind.FIELDS}
+        self._required = {field.name for field in kind.FIELDS if field.required}
+        self._hashed_defaults = {f.name: f.hashed(getattr(kind, f.name, None)) for f in kind.FIELDS}
+        self._short_statement = functools.lru_cache(maxsize=4096)(self._statement)
+
+    def record(self, subject: str, lines: Iterable[str]) -> Record:
+        kind = self._kind
+        record = kind.__new__(kind)
+        values, hashed = vars(record), self._hashed_defaults.copy()
+        for line in lines:
+            statement = self._short_statement if len(line) < _SHORT_LINE else self._statement
+            name, value, part = statement(line)
+            if value is None or name in values:
+                flaw = "has a malformed" if name else "may not have"
+                flaw = "may not have a second" if name in values else flaw
+                raise ValueError(f"{subject} {flaw} {line.partition(' ')[0]}")
+            values[name], hashed[name] = value, part
+        if missing := self._required.difference(values):
+            raise ValueError(f"{subject} lacks its {', '.join(sorted(missing))}")
+        if kind.local_name is Record.local_name:
+            # This is what `record.key` would work out, from the fields that are already hashed.
+            values["key"] = f"{kind.KIND}-{kind.digest_of(hashed.values())[:NAME_DIGITS]}"
+        return record
+
+    def _statement(self, line: str) -> tuple[str, Any, str]:
+        """A field's name, its value and its hashed text, as far as the line gives them."""
+        predicate, _, objects = line.partition(" ")
+        if predicate not in self._fields:
+            return "", None, ""
+        field, reader = self._fields[predicate]
+        try:
+            value = reader(objects)
+        except ValueError:
+            return field.name, None, ""
+        return field.name, value, field.hashed(value)
+
+
 @functools.cache
-def _readers(rdf_type: str) -> tuple[dict[str, tuple[str, Callable[[str], Any]]], set[str]]:
-    kind = KINDS[rdf_type]
-    readers = {field.predicate: (field.name, _reader(field)) for field in kind.FIELDS}
-    return readers, {field.name for field in kind.FIELDS if field.required}
+def _reader_of(rdf_type: str) -> _KindReader:
+    return _KindReader(KINDS[rdf_type])
 
 
 def _reader(field: Field) -> Callable[[str], Any]:
@@ -98,7 +125,6 @@ def _literal(form: Form) -> Callable[[str], str]:
 
 
 def _matching(pattern: str, convert: Callable[[str], Any]) -> Callable[[str], Any]:
-    @functools.lru_cache(maxsize=256)
     def read_match(text: str) -> Any:
         if not (match := re.fullmatch(pattern, text)):
             raise ValueError(text)

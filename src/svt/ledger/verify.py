@@ -1,10 +1,10 @@
 """Checking a whole ledger from its files alone. The index is never consulted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from svt.ledger import gate, segments, shapes, turtle, verify_files
+from svt.ledger import gate, segments, shapes, verify_files
 from svt.ledger.ancestors import AncestorStore
 from svt.ledger.contents import Contents, matching
 from svt.ledger.faults import Fault
@@ -22,25 +22,26 @@ def verify(
     root: Path, source: segments.Source, engine: shapes.Engine, progress: Progress
 ) -> list[Fault]:
     """Every fault and warning, each with the file that it is in."""
-    order, faults = segments.arrange(source, source.listing(), {}, None)
+    reader = segments.SegmentReader(source)
+    order, faults = segments.arrange(reader, source.names())
     names = [name for _, name in order]
     ancestors, contents = AncestorStore(), Contents(root)
     with ThreadPoolExecutor(1) as pool:
         validator = _Validator(engine, pool)
-        inherited: list[str] = []
+        inherited: dict[str, set[str]] = {}
         rules, claims_in_sight = Rules(ancestors), 0
         for done, name in enumerate(names, 1):
-            segment = segments.parse(name, source.read(name))
+            segment = reader.segment(name)
             records, unreadable = _read(segment)
             faults += unreadable
             new = ancestors.enter(segment, segments.in_order(records))
             if segment.header.format == segments.INHERITED_FORMAT:
-                inherited.append(name)
-                validator.add(name, [turtle.write(segment.header)], [])
+                inherited[name] = _possible_links(records)
+                validator.add(name, [segment.header_block], [])
                 continue
             if ancestors.claims_in_sight != claims_in_sight:
                 rules, claims_in_sight = Rules(ancestors), ancestors.claims_in_sight
-            blocks = [turtle.write(segment.header), *segment.blocks]
+            blocks = [segment.header_block, *segment.blocks]
             validator.add(name, blocks, gate.stubs_for(ancestors, records))
             for record in new:
                 broken = gate.broken_rules(ancestors, rules, record)
@@ -51,15 +52,15 @@ def verify(
         validator.flush()
 
         ancestors.see_all()
-        for done, name in enumerate(inherited, 1):
-            segment = segments.parse(name, source.read(name))
-            validator.add(name, list(segment.blocks), list(_inherited_stubs(ancestors, segment)))
+        for done, (name, links) in enumerate(inherited.items(), 1):
+            stubs = _inherited_stubs(ancestors, links)
+            validator.add(name, reader.segment(name).blocks, stubs)
             validator.flush(inherited=True)
             progress("verifying inherited statements", done, len(inherited))
         faults += validator.faults()
     # What a damaged segment held is unknown, so its files and citations would look foreign.
     if not any(fault.rule == "SegmentRule" for fault in faults):
-        faults += verify_files.faults_around(root, source, inherited, ancestors)
+        faults += verify_files.faults_around(root, source, list(inherited), ancestors)
     return list(dict.fromkeys(faults))
 
 
@@ -87,10 +88,14 @@ def _lost_blobs(contents: Contents, invocation: Invocation) -> Iterator[Fault]:
             yield Fault("BlobRule", contents.relative(path), f"{state}; {invocation.key} names it")
 
 
-def _inherited_stubs(ancestors: AncestorStore, segment: segments.Segment) -> Iterator[str]:
-    records = [record for record in _read(segment)[0] if isinstance(record, Inherited)]
-    named = {value for record in records for values in record.values.values() for value in values}
-    for key in named:
+def _possible_links(records: Iterable[Record]) -> set[str]:
+    """An inherited value may be text or a link. No IRI holds a space, and most output does."""
+    stated = (record.values.values() for record in records if isinstance(record, Inherited))
+    return {value for lists in stated for values in lists for value in values if " " not in value}
+
+
+def _inherited_stubs(ancestors: AncestorStore, links: Iterable[str]) -> Iterator[str]:
+    for key in links:
         if target := ancestors.find(inherited_key(key)):
             yield shapes.stub(key, target)
 
@@ -102,11 +107,11 @@ class _Validator:
         self._engine = engine
         self._pool = pool
         self._pending: list[Future[list[Fault]]] = []
-        self._blocks: dict[str, list[str]] = {}
+        self._blocks: dict[str, Sequence[str]] = {}
         self._stubs: set[str] = set()
         self._size = 0
 
-    def add(self, name: str, blocks: list[str], stubs: list[str]) -> None:
+    def add(self, name: str, blocks: Sequence[str], stubs: Iterable[str]) -> None:
         if self._size >= _BATCH:
             self.flush()
         self._blocks[name] = blocks
@@ -124,7 +129,9 @@ class _Validator:
     def faults(self) -> list[Fault]:
         return [fault for future in self._pending for fault in future.result()]
 
-    def _check(self, blocks: dict[str, list[str]], stubs: set[str], inherited: bool) -> list[Fault]:
+    def _check(
+        self, blocks: Mapping[str, Sequence[str]], stubs: set[str], inherited: bool
+    ) -> list[Fault]:
         try:
             batch = shapes.Batch([b for block in blocks.values() for b in block], stubs, inherited)
             faults = self._engine(batch)

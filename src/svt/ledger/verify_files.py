@@ -48,9 +48,9 @@ def _fixtures(root: Path, store: Store, cases: Sequence[CaseRevision]) -> Iterat
 
 
 def _strays(root: Path) -> Iterator[Fault]:
-    for path in sorted((root / segments.FOLDER).glob("[!.]*")):
-        if path.suffix != ".ttl":
-            yield Fault("SegmentRule", segments.path_of(path.name), "a foreign file: not a segment")
+    for name in sorted(path.name for path in (root / segments.FOLDER).glob("[!.]*")):
+        if not name.endswith(".ttl"):
+            yield Fault("SegmentRule", segments.path_of(name), "a foreign file: not a segment")
     for path in sorted((root / BLOBS).glob("*/[!.]*")):
         if matching(path, path.name) is None:
             place = path.relative_to(root).as_posix()

@@ -7,7 +7,7 @@ hashes of the content, so identical records are one, and no record can be added 
 import dataclasses
 import hashlib
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import Enum, auto
@@ -15,6 +15,8 @@ from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform
 
 ID_NAMESPACE = "https://w3id.org/sysmlv2-testing/id/"
+NAME_DIGITS = 16
+"""How much of its digest is in a record's key."""
 
 Key: TypeAlias = str
 R = TypeVar("R", bound="Record")
@@ -58,6 +60,13 @@ class Field:
     many: bool
     required: bool
 
+    def hashed(self, value: Any) -> str:
+        """This field's part of the text that a record's digest is taken of. False is no value."""
+        if value is None or value is False:
+            return ""
+        texts = map(str, value) if self.many else (str(value),)
+        return "".join([f"\n{self.predicate} {len(text)} {text}" for text in texts])
+
 
 Time = Annotated[str, Term("prov:startedAtTime", Form.TIME)]
 
@@ -88,15 +97,14 @@ class Record:
         return ()
 
     def local_name(self) -> str:
-        return self.content_digest()[:16]
+        return self.content_digest()[:NAME_DIGITS]
 
     def content_digest(self) -> str:
-        parts = [self.TYPE]
-        for field, values in self.stated():
-            for value in values:
-                text = str(value)
-                parts.append(f"{field.predicate} {len(text)} {text}")
-        return sha256("\n".join(parts))
+        return self.digest_of(field.hashed(getattr(self, field.name)) for field in self.FIELDS)
+
+    @classmethod
+    def digest_of(cls, hashed_fields: Iterable[str]) -> str:
+        return sha256(cls.TYPE + "".join(hashed_fields))
 
     def stated(self) -> list[tuple[Field, tuple[Any, ...]]]:
         """The fields that have values, in the order of their predicates. False is no value."""

@@ -1,5 +1,6 @@
 """Ids and people's names: what is accepted, and the slug that each becomes."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -68,6 +69,7 @@ def _is_invisible(character: str) -> bool:
     return unicodedata.category(character) == "Cf"
 
 
+@functools.lru_cache(maxsize=1024)
 def checked_person(name: str) -> str:
     """A person's name, tidied. Empty names, and those of models and agents, are refused."""
     name = tidy_name(name)

@@ -40,8 +40,8 @@ def purpose_of(query: Path) -> str:
 def stored_statements(ledger: Ledger) -> Store:
     """Every statement of every segment."""
     # On a damaged ledger, the index gives a clearer error than the parser would.
-    ledger.store.catch_up()
-    graph, names = Store(), ledger.source.listing()
+    ledger.store.recheck()
+    graph, names = Store(), ledger.source.names()
     for done, name in enumerate(names, 1):
         graph.load(ledger.source.read(name), RdfFormat.TURTLE)
         ledger.progress("reading segments", done, len(names))
