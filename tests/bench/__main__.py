@@ -122,17 +122,44 @@ def writes():
     row("baseline / one write, in 10,000 one-run segments", baseline(), scattered)
 
 
+@functools.cache
+def reviewed(signed):
+    root, key_file = SCRATCH / f"reviewed-{signed}", None
+    if signed:
+        cost("ssh-keygen", "-t", "ed25519", "-N", "", "-f", key_file := SCRATCH / "key")
+    synthetic.reviewed_ledger(root, 10_000, key_file)
+    return root
+
+
+@functools.cache
+def migrated(count):
+    """The ledger, and what migrating it cost."""
+    synthetic.old_ledger(root := SCRATCH / f"old-{count}", count)
+    return root, svt(root, "migrate")
+
+
 def verifying():
-    middle, scattered = medians(
-        3, lambda: svt(ledger(10_000), "verify"), lambda: svt(ledger(10_000, 1), "verify")
+    roots = {
+        "in 10,000 one-run segments": ledger(10_000, 1),
+        "in 10,000 one-confirmation segments": reviewed(signed=False),
+        "at 10,000 migrated runs": migrated(10_000)[0],
+    }
+    middle, *others = medians(
+        3, *(functools.partial(svt, root, "verify") for root in (ledger(10_000), *roots.values()))
     )
-    large = svt(ledger(100_000), "verify")
+    large, signed = svt(ledger(100_000), "verify"), svt(reviewed(signed=True), "verify")
     row("baseline / `verify`, at 10,000 runs", baseline(), middle, at_least=20)
     row("`verify` at 100,000 runs / at 10,000", large.seconds, middle, at_most=12)
     row(
         "memory of `verify` at 100,000 runs / the limit", large.megabytes, 500, at_most=1, unit="MB"
     )
-    row("baseline / `verify`, in 10,000 one-run segments", baseline(), scattered)
+    for where, seconds in zip(roots, others, strict=True):
+        row(f"baseline / `verify`, {where}", baseline(), seconds, at_least=20)
+    row(
+        "baseline / `verify`, in 10,000 signed one-confirmation segments",
+        baseline(),
+        signed.seconds,
+    )
 
 
 def reading():
@@ -171,11 +198,7 @@ def indexing():
 
 
 def migrating():
-    def measure(count):
-        synthetic.old_ledger(root := SCRATCH / f"old-{count}", count)
-        return svt(root, "migrate").seconds
-
-    _linear("migrating runs", measure, 10_000, 100_000)
+    _linear("migrating runs", lambda count: migrated(count)[1].seconds, 10_000, 100_000)
 
 
 @functools.cache

@@ -6,14 +6,14 @@ that the gate would have let them in.
 
 import json
 
-from svt.ledger import segments, turtle
+from svt.ledger import segments, signatures, turtle
 from svt.ledger.ledger import Ledger
 from svt.ledger.terms import PREFIXES
 from svt.records import claims, review, runs, sources, tools
 from svt.records.base import sha256
 from svt.records.store import Draft
 
-VERSIONS, TIME = 20, "2026-01-02T03:04:05.678Z"
+VERSIONS, REVIEWERS, TIME = 20, 20, "2026-01-02T03:04:05.678Z"
 REVIEWER = "Tess Fictional"
 QUOTE = "A Kiln must have at most one ownedMembership that is a DoorMembership, and it must be {}."
 
@@ -73,6 +73,10 @@ class _Writer:
         (self.root / segments.path_of(name)).write_bytes(content)
         self.heads = (segments.digest_in(name),)
 
+    def finish(self):
+        with Ledger(self.root) as written:
+            written.renew_register()
+
 
 def _claim(draft, root, n):
     citation, intent = sources.Citation(id=f"quote-{n}"), claims.Intent(id=f"door-{n}")
@@ -102,17 +106,18 @@ def _claim(draft, root, n):
             **files,
         ),
     )
-    claim = claims.claim_of(draft, case.key)
-    confirmation = review.Confirmation(
-        case=case.key,
+    return claims.claim_of(draft, case.key)
+
+
+def _confirmation(claim, person):
+    return review.Confirmation(
+        case=claim.key,
         digest=claim.digest,
         basis=tuple(part.key for part in claim.basis),
-        person=review.person_named(draft, REVIEWER),
+        person=person,
         manner="scripted",
         time=TIME,
     )
-    draft.add(confirmation)
-    return confirmation
 
 
 def _version(draft, number):
@@ -160,25 +165,45 @@ def _run(n, confirmation, setup):
     return [*invocations, run, verdict]
 
 
-def ledger(root, count, runs_a_segment=1000):
-    """`count` runs: a twentieth as many confirmed cases, on each of twenty versions."""
-    writer, draft = _Writer(root), Draft()
-    tool, document = tools.Implementation(id="acme"), sources.Document(id="kiln")
+def _suite(root, count):
+    """A draft that holds a tool, a document and `count` cases, and the cases' claims."""
+    draft, tool, document = Draft(), tools.Implementation(id="acme"), sources.Document(id="kiln")
     draft.add(
         *(tool, document, runs.ASSERTOR),
         tools.ImplementationRevision(of=tool.key, name="acme", repository="-", language="Go"),
         sources.DocumentRevision(of=document.key, number="1", local_path="-", sha256="a" * 64),
     )
+    return draft, [_claim(draft, root, n) for n in range(count)]
+
+
+def ledger(root, count, runs_a_segment=1000):
+    """`count` runs: a twentieth as many confirmed cases, on each of twenty versions."""
+    writer, (draft, suite) = _Writer(root), _suite(root, count // VERSIONS)
     setups = [_version(draft, number) for number in range(VERSIONS)]
-    confirmations = [_claim(draft, root, n) for n in range(count // VERSIONS)]
-    writer.append("import", draft.records)
+    person = review.person_named(draft, REVIEWER)
+    confirmations = [_confirmation(claim, person) for claim in suite]
+    writer.append("import", [*draft.records, *confirmations])
     todo = [(n, each, setup) for setup in setups for n, each in enumerate(confirmations)]
     for start in range(0, count, runs_a_segment):
         writer.append(
             "run", [r for each in todo[start : start + runs_a_segment] for r in _run(*each)]
         )
-    with Ledger(root) as written:
-        written.renew_register()
+    writer.finish()
+
+
+def reviewed_ledger(root, count, key_file=None):
+    """`count` confirmations, a segment each: twenty people confirm a twentieth as many cases."""
+    writer, (draft, suite) = _Writer(root), _suite(root, count // REVIEWERS)
+    people = [review.person_named(draft, f"{REVIEWER} {n}") for n in range(REVIEWERS)]
+    writer.append("import", draft.records)
+    for person in people:
+        for claim in suite:
+            act = _confirmation(claim, person)
+            if key_file:
+                signature, key = signatures.sign(act.signed_text, key_file)
+                act = act.but(manner="signed", signature=signature, signing_key=key)
+            writer.append("confirmation", [act])
+    writer.finish()
 
 
 def old_ledger(root, count):
