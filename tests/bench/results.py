@@ -268,6 +268,16 @@ def corpora(root):
     return table(("Corpus", "Method", "Cases"), rows)
 
 
+def review(root):
+    corpus_folder("SVT_SPEC_DIR")
+    rows = [
+        [row["category"] if row["category"] == "all" else f"`{row['category']}`"]
+        + [f"{row[key]:,}" for key in ("claims", "median_words", "words", "fit_80x24")]
+        for row in svt_json(root, "review", "--count")
+    ]
+    return table(("Category", "Claims", "Median words", "All words", "Fit 80 by 24"), rows)
+
+
 def performance():
     """Run the benchmark once and show its output. Returns its table and its exit code."""
     lines = []
@@ -284,7 +294,17 @@ def performance():
 
 LEDGER_PARTS = {
     part.__name__: part
-    for part in (coverage, suite, rules, rules_on_examples, interchange, corpora, reduction, known)
+    for part in (
+        coverage,
+        review,
+        suite,
+        rules,
+        rules_on_examples,
+        interchange,
+        corpora,
+        reduction,
+        known,
+    )
 }
 PARTS = [*LEDGER_PARTS, "performance"]
 
