@@ -61,13 +61,13 @@ def coverage_tables(
     is_default = not (by_rule or by_class or all_rules or grammar)
     tables, notes = [], []
     if grammar:
-        tables += productions.as_tables(scope, read_grammars(grammar))
+        tables += productions.as_tables(scope, read_grammars(grammar), as_stored=not on_terminal)
     if all_rules:
         tables.append([[line] for line in rule_coverage.as_lines(scope)])
     if by_rule or is_default:
         clauses = coverage.coverage(scope)
-        tables.append(coverage.as_rows(scope, clauses, by_rule=by_rule))
-        notes.append(coverage.totals_in_words(clauses))
+        tables.append(coverage.as_rows(scope, clauses, by_rule=by_rule, as_stored=not on_terminal))
+        notes.append(coverage.totals_in_words(clauses, as_stored=not on_terminal))
     if by_class or (is_default and on_terminal):
         tables += [classes.as_rows(scope), rule_coverage.kinds_as_rows(scope)]
     notes += [LEGEND] if scope.tested else []

@@ -1,4 +1,4 @@
-"""Which validate rules have must-reject cases, and which are untested."""
+"""Which validate rules have must-reject cases, and which have none."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,10 +10,13 @@ from svt.methods import method_named
 from svt.records.sources import exemptions
 from svt.records.standing import Status
 from svt.reports.clauses import ClauseRef, clause_of
-from svt.reports.wording import tally_as_data, tally_in_signs
+from svt.reports.wording import NO_CASE, tally_as_data, tally_in_signs
 from svt.results.scope import Scope
 from svt.specs.rules import Rule, catalogue
 from svt.text import one_line
+
+_STORED_NO_CASE = "untested"
+"""JSON and piped output say this of a rule with no case, because programs rely on it."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class RuleCoverage:
     def state(self) -> str:
         if any(summary.status is Status.CONFIRMED for summary in self.cases):
             return "confirmed"
-        return "unconfirmed" if self.cases else "untested"
+        return "unconfirmed" if self.cases else _STORED_NO_CASE
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def totals(rules: Sequence[RuleCoverage]) -> dict[str, int]:
         "rules_with_cases": states["confirmed"] + states["unconfirmed"],
         "rules_confirmed": states["confirmed"],
         "rules_not_expressible": sum(bool(r.exemption) and not r.cases for r in rules),
-        "rules_untested": states["untested"],
+        "rules_untested": states[_STORED_NO_CASE],
     }
 
 
@@ -118,13 +121,25 @@ def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
     }
 
 
-def as_rows(scope: Scope, clauses: Sequence[ClauseCoverage], *, by_rule: bool) -> list[list[str]]:
+def state_in_words(state: str, *, as_stored: bool) -> str:
+    """Of a rule or a production."""
+    return NO_CASE if state == _STORED_NO_CASE and not as_stored else state
+
+
+def as_rows(
+    scope: Scope, clauses: Sequence[ClauseCoverage], *, by_rule: bool, as_stored: bool
+) -> list[list[str]]:
     """A table for the terminal, header row first."""
     if by_rule:
         titles = ["rule", "clause", "state"]
-        rows = [([r.rule.name, r.rule.clause, r.state], r.cases) for c in clauses for r in c.rules]
+        rows = [
+            ([r.rule.name, r.rule.clause, state_in_words(r.state, as_stored=as_stored)], r.cases)
+            for c in clauses
+            for r in c.rules
+        ]
     else:
-        counts = ["rules", "with cases", "confirmed", "inexpressible", "untested", "cases"]
+        no_case = state_in_words(_STORED_NO_CASE, as_stored=as_stored)
+        counts = ["rules", "with cases", "confirmed", "inexpressible", no_case, "cases"]
         titles = ["clause", *counts]
         rows = [
             ([str(c.clause)[:44], *map(str, (*c.totals.values(), len(c.cases)))], c.cases)
@@ -143,9 +158,10 @@ def with_outcomes(
     ]
 
 
-def totals_in_words(clauses: Sequence[ClauseCoverage]) -> str:
+def totals_in_words(clauses: Sequence[ClauseCoverage], *, as_stored: bool) -> str:
+    no_case = _STORED_NO_CASE if as_stored else f"with {NO_CASE}"
     return (
         "{rules_total} validate rules: {rules_with_cases} with cases"
-        " ({rules_confirmed} confirmed), {rules_untested} untested"
+        " ({rules_confirmed} confirmed), {rules_untested} {no_case}"
         " (text cannot violate {rules_not_expressible} of them, though an export can)"
-    ).format_map(totals([rule for clause in clauses for rule in clause.rules]))
+    ).format(no_case=no_case, **totals([rule for clause in clauses for rule in clause.rules]))

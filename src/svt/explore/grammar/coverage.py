@@ -11,7 +11,7 @@ from svt.explore.nearest import valid_models
 from svt.explore.source import suffix_of
 from svt.ledger.summaries import Summary
 from svt.records.standing import Status
-from svt.reports.coverage import outcomes_as_data, with_outcomes
+from svt.reports.coverage import outcomes_as_data, state_in_words, with_outcomes
 from svt.results.scope import Scope
 
 
@@ -69,12 +69,16 @@ def as_data(scope: Scope, grammars: Mapping[str, Grammar]) -> list[dict[str, Any
     ]
 
 
-def as_tables(scope: Scope, grammars: Mapping[str, Grammar]) -> list[list[list[str]]]:
+def as_tables(
+    scope: Scope, grammars: Mapping[str, Grammar], *, as_stored: bool
+) -> list[list[list[str]]]:
     """A row for each production, and then the totals of each notation."""
     productions = list(_coverage(scope, grammars))
-    rows = (
-        ([p.notation, p.name, p.clause, p.state, str(len(p.cases))], p.cases) for p in productions
-    )
+    rows = []
+    for each in productions:
+        state = state_in_words(each.state, as_stored=as_stored)
+        words = [each.notation, each.name, each.clause, state, str(len(each.cases))]
+        rows.append((words, each.cases))
     totals = []
     for notation in dict.fromkeys(each.notation for each in productions):
         own = [each for each in productions if each.notation == notation]
