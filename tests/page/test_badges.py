@@ -7,7 +7,7 @@ import pytest
 
 from desk import MINIATURE, UNRESOLVED
 from svt.reports.case_report import Note
-from svt.reports.html_data import note_as_data
+from svt.reports.html_evidence import note_as_data
 
 
 def badges_in(folder):

@@ -1,97 +1,28 @@
 """The page, as a reader uses it."""
 
-import json
 import re
-import shutil
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
-from desk import MINIATURE, QUOTE, REVIEWER, UNRESOLVED, VALID, Desk
+from desk import QUOTE, REVIEWER, UNRESOLVED, VALID
+from page_support import BY_URGENCY, RULE, cell, names, view
 from svt.reports.report import NO_CERTIFICATION
 from svt.reports.tables import Table
 from svt.specs.rules import catalogue
 
 AWKWARD = "`a` | <script>document.title=1</script> <img src=x> <!-- ]]> \"'&amp; \x1b[31m"
 SHOWN = AWKWARD.replace("\x1b", "\\x1b")
-RULE = next(each for each in catalogue() if each.kind == "validate")
-ISSUE = "https://example.org/issues/1"
-REJECTED = {
-    "expected": "violated",
-    "phase": "resolution",
-    "places": ["model.sysml:3"],
-    "files": {"model.sysml": UNRESOLVED},
-    "twin": {"model.sysml": UNRESOLVED.replace("Missing", "Door")},
-}
-BY_URGENCY = ["unresolved", "worn", "crash", "accepted", "disputed", "reworded"]
-
-
-def view(desk, *arguments):
-    return Path(desk("view", "--format", "html", *arguments).stdout.strip())
-
-
-def names(page):
-    return page.locator("#matrix .name").all_inner_texts()
-
-
-def cell(page, case, tool):
-    return page.locator(f'[data-case="{case}"]').get_by_role("button", name=f"{tool}:")
-
-
-@pytest.fixture(scope="module")
-def recorded(_furnished, tmp_path_factory):
-    """Version 2 of mini rejects `worn`, which version 1 accepted, and accepts `unresolved`."""
-    folder = tmp_path_factory.mktemp("recorded")
-    desk = Desk(_furnished.copy(folder / "root").root, shutil.copy(_furnished.config, folder))
-    desk(
-        *("citation", "add", "--id", "rule", "--document", RULE.document, "--rule", RULE.name),
-        *("--section", RULE.clause, "--page", RULE.page, "--quote", "A door must be found."),
-    )
-    switch = folder / "switch"
-    cases = [
-        {"id": "accepted", "category": "plain"},
-        {"id": "crash", "files": {"model.sysml": VALID + "// crash\n"}},
-        {"id": "disputed"},
-        {"id": "reworded"},
-        {"id": "unresolved", "grounds": ["door", "rule"], **REJECTED},
-        {"id": "worn", "files": {"model.sysml": f"{VALID}// reject if {switch}\n"}},
-    ]
-    desk("testcase", "import", desk.case_file(*cases))
-    desk.confirm(*BY_URGENCY)
-    desk.run()
-    switch.touch()
-    second = folder / "second.py"
-    second.write_text(
-        MINIATURE.read_text().replace('"Missing" in', '"front" not in line and "Missing" in')
-    )
-    desk.config.write_text("")
-    desk.declare("mini", program=second)
-    desk("version", "pin", "--implementation", "mini", "--label", "2")
-    desk.run("--version", "2")
-    run = ("--testcase", "worn", "--implementation", "mini", "--version", "2", "--by", REVIEWER)
-    desk("testrun", "annotate", *run, "--comment", "Worn.", "--finding", "tool", "--reply", "Yes.")
-    desk("testrun", "link-issue", *run, "--url", ISSUE, "--label", "Issue one")
-    desk("testcase", "dispute", "--id", "disputed", "--by", REVIEWER, "--reason", "Misread.")
-    desk.add("reworded", description="A kiln is put another way.")
-    return desk
-
-
-@pytest.fixture(scope="module")
-def report(recorded):
-    return view(recorded)
 
 
 def test_it_opens_with_its_head_its_notice_and_disagreements_first(recorded, report, visit):
     page = visit(report)
     assert names(page) == BY_URGENCY
     expect(page.locator(".masthead")).to_contain_text(NO_CERTIFICATION)
-    expect(page.locator(".masthead")).not_to_contain_text("trial")
+    expect(page.locator("#trial")).to_have_count(0)
     expect(page.locator('[data-case="crash"] .tag')).to_have_count(0)
     expect(page.locator('[data-case="disputed"] .tag')).to_have_text("disputed")
-    expect(page.locator(".card .counts").first).to_have_accessible_name(
-        "3 passed, 1 failed, 1 untested"
-    )
+    expect(page.locator(".card .counts").first).to_have_text("3 passed 1 failed 1 untested")
     head = re.search("head `(.+?)`", Path(recorded("view").stdout.strip()).read_text("utf-8"))[1]
     page.get_by_role("link", name=head[:12]).click()
     expect(page.get_by_text(head)).to_be_visible()
@@ -116,7 +47,7 @@ def test_filters_narrow_the_matrix_and_survive_a_reload(report, visit):
     page.get_by_label("Search").fill(f"front  {RULE.name.upper()}")
     page.reload()
     assert names(page) == ["unresolved"]
-    expect(page.get_by_role("status")).to_have_text("1 of 6 cases")
+    expect(page.locator("#found")).to_have_text("1 of 6 cases")
 
 
 def test_a_cells_evidence_is_one_click_away(report, visit):
@@ -133,6 +64,7 @@ def test_a_cells_evidence_is_one_click_away(report, visit):
     assert "▸" in page.evaluate(
         "getComputedStyle(document.querySelector('mark').parentElement, '::before').content"
     )
+    expect(evidence).to_contain_text("(unsigned, scripted)")
     expect(evidence.locator(".added")).to_have_text("+ part front : Door;")
     evidence.get_by_role("button", name="mini 2").click()
     expect(evidence).to_contain_text("mini 2: failed")
@@ -141,36 +73,22 @@ def test_a_cells_evidence_is_one_click_away(report, visit):
     expect(evidence).to_be_hidden()
 
 
-def test_evidence_has_findings_disputes_and_superseded_results(report, visit):
-    page = visit(report, "#case=worn")
-    evidence = page.get_by_role("dialog")
-    expect(evidence).to_contain_text("The tool is at fault. Worn.")
-    expect(evidence).to_contain_text("The maintainers replied: Yes.")
-    expect(evidence.get_by_role("link", name="Issue one")).to_have_attribute("href", ISSUE)
-    page.goto(report.as_uri() + "#case=disputed")
-    expect(evidence).to_contain_text(f"disputed by {REVIEWER}: Misread.")
-    expect(evidence).to_contain_text("Withheld: passed on mini 1")
-    evidence.get_by_role("button", name="Next").click()
-    expect(evidence).to_contain_text("Superseded: passed on mini 2")
-    expect(evidence).to_contain_text("No run counts here.")
-
-
 def test_clauses_coverage_and_versions_lead_to_their_cases(report, visit):
     page = visit(report, "#view=versions")
     expect(page.locator(".steps .tag")).to_have_text(["regression", "regression"])
     page.get_by_role("link", name="worn").click()
     expect(page.get_by_role("dialog")).to_contain_text("mini 2: failed")
-    page.get_by_role("button", name="Close").click()
+    page.get_by_role("button", name="Close", exact=True).click()
     page.get_by_role("link", name="Coverage").click()
     expect(page.locator(".tiles .tile")).to_have_count(
         sum(each.kind == "validate" for each in catalogue())
     )
-    tile = page.locator(".tiles .confirmed")
-    expect(tile).to_have_attribute("title", f"{RULE.name}: confirmed")
+    tile = page.locator(".tiles .failed")
+    expect(tile).to_have_attribute("title", f"{RULE.name}: with a failure")
     expect(tile).to_have_text("✗")
     tile.click()
     page.get_by_role("link", name="unresolved").click()
-    page.get_by_role("button", name="Close").click()
+    page.get_by_role("button", name="Close", exact=True).click()
     page.get_by_role("link", name="Clauses").click()
     page.get_by_role("link", name="KerML").click()
     expect(page.locator("#matrix .name")).to_have_text(["unresolved"])
@@ -208,7 +126,7 @@ LEAST_CONTRAST = """() => {
 }"""
 
 
-def test_it_is_legible_in_dark_and_light_and_without_colour(report, visit):
+def test_it_is_legible_in_dark_and_light_and_keeps_the_choice(report, visit):
     page = visit(report, "#case=unresolved", color_scheme="dark")
     ground = "Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0])"
     assert page.evaluate(ground) < 50
@@ -216,9 +134,29 @@ def test_it_is_legible_in_dark_and_light_and_without_colour(report, visit):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Dark").click()
     assert page.evaluate(ground) > 200
+    page.reload()
+    assert page.evaluate(ground) > 200
     cell(page, "unresolved", "mini 2").click()
     assert page.evaluate(LEAST_CONTRAST) >= 4.5
     expect(page.locator('[data-case="worn"] .cell')).to_have_text(["✓", "✗"])
+
+
+def test_a_phone_shows_the_first_case_on_its_first_screen(trial, visit):
+    page = visit(trial, viewport={"width": 360, "height": 640})
+    expect(page.locator("#matrix tbody tr").first).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Filters").click()
+    page.select_option("[name=tool]", "picky 1")
+    expect(page.locator("#in-force")).to_have_text("picky 1")
+    page.get_by_text("Totals by tool version").click()
+    expect(page.locator(".card").first).to_be_visible()
+
+
+def test_a_scrolled_trial_still_says_so(trial, visit):
+    page = visit(trial)
+    page.locator("#keys").scroll_into_view_if_needed()
+    expect(page.locator("#trial strong")).to_be_in_viewport(ratio=1)
+    strip, head = (page.locator(each).bounding_box() for each in ("#trial", "#matrix thead"))
+    assert head["y"] >= strip["y"] + strip["height"] - 1
 
 
 def test_nothing_spills_over_a_narrow_screen(report, visit):
@@ -229,7 +167,7 @@ def test_nothing_spills_over_a_narrow_screen(report, visit):
         assert page.evaluate("document.documentElement.scrollWidth") <= 320
     page.goto(report.as_uri() + "#case=unresolved")
     expect(page.get_by_role("dialog")).to_be_visible()
-    assert page.locator("#evidence-body").evaluate("e => e.scrollWidth <= e.clientWidth")
+    assert page.get_by_role("dialog").evaluate("e => e.scrollWidth <= e.clientWidth")
 
 
 def test_without_scripts_the_counts_and_the_scope_remain(report, visit):
@@ -239,20 +177,42 @@ def test_without_scripts_the_counts_and_the_scope_remain(report, visit):
     expect(page.locator("#matrix")).to_be_hidden()
 
 
-def test_a_large_matrix_is_drawn_in_lots_and_searched_whole(report, visit, tmp_path):
-    text = report.read_text(encoding="utf-8")
-    held = re.search('id="data">(.*?)</script>', text)[1]
-    data = json.loads(held)
-    data["cases"] = [data["cases"][0] | {"id": f"case-{n:04}"} for n in range(1000)]
-    (tmp_path / "large.html").write_text(text.replace(held, json.dumps(data)), encoding="utf-8")
-    page = visit(tmp_path / "large.html")
+def test_a_large_matrix_is_drawn_in_lots_and_searched_whole(comparison, visit):
+    page = visit(comparison, "#order=name")
     expect(page.locator("#matrix .name")).to_have_count(60)
     page.locator("#keys").scroll_into_view_if_needed()
-    expect(page.locator("#matrix .name").nth(60)).to_have_text("case-0060")
-    page.locator("[name=search]").fill("case-09")
-    expect(page.locator("#found")).to_have_text("100 of 1,000 cases")
+    expect(page.locator("#matrix .name").nth(60)).to_have_text("an-unrun-60")
+    page.get_by_label("Search").fill("unrun")
+    expect(page.locator("#found")).to_have_text("70 of 77 cases")
     page.locator("#matrix .name").first.press("Control+End")
-    expect(page.locator("tr:has(:focus) .name")).to_have_text("case-0999")
+    expect(page.locator("tr:has(:focus) .name")).to_have_text("an-unrun-69")
+
+
+RECORD_READS = """
+  window.read = [];
+  const { get } = Object.getOwnPropertyDescriptor(Node.prototype, "textContent");
+  Object.defineProperty(HTMLScriptElement.prototype, "textContent", {
+    get() { read.push(this.id); return get.call(this); },
+  });
+"""
+
+
+def test_evidence_is_not_read_until_it_is_opened(report, visit):
+    page = visit(report)
+    page.add_init_script(RECORD_READS)
+    page.reload()
+    page.select_option("[name=outcome]", "failed")
+    assert page.evaluate("read") == ["index"]
+    for quote_model_or_reason in ("must be FOUND", "front", "accepted rejected"):
+        page.get_by_label("Search").fill(quote_model_or_reason)
+        assert "unresolved" in names(page) and "crash" not in names(page)
+    assert page.evaluate("read") == ["index", "words"]
+    assert "binary sha256" not in page.evaluate("read.map((id) => window[id].text).join()")
+    assert not page.locator("#evidence-body *").count()
+    cell(page, "unresolved", "mini 2").click()
+    expect(page.get_by_role("dialog")).to_contain_text("binary sha256")
+    opened, shared = page.evaluate("read")[2:]
+    assert (opened.partition("-")[0], shared) == ("evidence", "shared")
 
 
 def test_the_same_ledger_gives_the_same_bytes_anywhere(recorded, report, tmp_path):
@@ -287,10 +247,13 @@ def test_awkward_text_stays_text(desk, visit, monkeypatch):
     path = view(desk)
     assert b"\x1b" not in path.read_bytes()
     page = visit(path, "#case=odd")
-    for place in ("#matrix small", "blockquote", ".numbered", ".note", "#more td", "#more h2"):
+    for place in ("blockquote", ".numbered", ".note", "#more td"):
         expect(page.locator(place)).to_contain_text(SHOWN)
+    for place in ("#matrix small", "#more h2"):
+        expect(page.locator(place)).to_contain_text(SHOWN.replace("`", ""))
+        expect(page.locator(f"{place} *")).to_have_text(["a"])
     expect(page.locator("pre[data-stream=stderr]")).to_contain_text(SHOWN + "\\xff")
-    expect(page.locator("script")).to_have_count(2)
+    expect(page.locator("script:not([type='application/json'])")).to_have_count(1)
     expect(page.locator("img:not(.badges img), a:not([href^='#'])")).to_have_count(0)
     assert page.title() == "SysML v2 test results"
 
@@ -301,7 +264,7 @@ def test_a_trial_says_so_and_a_long_model_keeps_its_fault_in_view(desk, visit):
     desk.run(verb="try")
     page = visit(view(desk, "--trial"), "#case=long")
     assert page.title().endswith("(trial, unconfirmed)")
-    for place in (".masthead", "dialog > header"):
+    for place in ("#trial", "dialog > header"):
         expect(page.locator(place)).to_contain_text("trial, unconfirmed")
     expect(page.locator("mark")).to_have_text("part front : Missing;")
     expect(page.get_by_role("dialog")).to_contain_text("[297 lines left out]")

@@ -22,7 +22,7 @@ def test_a_cause_and_a_rule_lead_to_their_evidence(desk, witnesses, visit):
     page.get_by_role("link", name=MEMBER, exact=True).click()
     for text in ("canned 1: failed", "the tool exported nothing", "good.sysml, bad.sysml"):
         expect(evidence).to_contain_text(text)
-    page.get_by_role("button", name="Close").click()
+    page.get_by_role("button", name="Close", exact=True).click()
 
     page.get_by_role("link", name="Rules", exact=True).click()
     page.get_by_text("235 derive rules").click()

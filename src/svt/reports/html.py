@@ -3,29 +3,33 @@
 import base64
 import functools
 import hashlib
+import re
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
 from urllib.parse import urlencode
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from svt.reports import badges, coverage, html_data, wording
+from svt.reports import badges, coverage, html_data, html_lists, wording
 from svt.reports.folder import TITLE
 from svt.reports.report import NO_CERTIFICATION, Report
 from svt.results.scope import TRIAL_NOTICE
 from svt.text import plural, visible
 
 _FOLDER = Path(__file__).parent / "templates" / "page"
-_STYLES = ("page.css", "matrix.css", "evidence.css")
-_SCRIPTS = ("elements.js", "matrix.js", "evidence.js", "page.js")
+_STYLES = ("page.css", "matrix.css", "evidence.css", "print.css")
+_SCRIPTS = (
+    *("elements.js", "address.js", "matrix.js", "lists.js"),
+    *("evidence.js", "panel.js", "page.js"),
+)
 
 
 def pages(report: Report) -> Iterator[tuple[str, bytes]]:
     """Each file by its relative path, the page first."""
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
-    all_badges, data = list(badges.badges(report)), html_data.page_data(report)
+    all_badges, data = list(badges.badges(report)), html_data.PageData(report)
     tools = groupby(report.headings, key=lambda label: label.version.implementation)
     page = _templates().get_template("page.html")
     text = page.render(
@@ -33,12 +37,12 @@ def pages(report: Report) -> Iterator[tuple[str, bytes]]:
         scope=report.scope,
         tools={name: list(headings) for name, headings in tools},
         badges=all_badges,
-        cases=data["cases"],
-        marks={mark for cell in report.scope.cells.values() for mark in cell.marks},
+        cases=data.cases,
+        used=data.used,
         policy=_policy(style, script),
         style=Markup(style),
         script=Markup(script),
-        data=Markup(html_data.as_script(data)),
+        blocks={name: Markup(text) for name, text in data.blocks().items()},
     )
     yield f"{report.name}.html", text.encode()
     yield from ((badge.path, badge.svg) for badge in all_badges)
@@ -76,6 +80,11 @@ def _address(view: str, **values: object) -> str:
     return "#" + urlencode({"view": view} | {k: visible(str(v)) for k, v in values.items()})
 
 
+def _prose(text: str) -> Markup:
+    """Text in which `backticks` mark code. elements.js has the same function."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(visible(text)))))
+
+
 def _finalize(value: object) -> str:
     return value if isinstance(value, Markup) else "" if value is None else visible(str(value))
 
@@ -91,11 +100,12 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"base64": _base64, "plural": plural, "shares": _shares}
+    environment.filters |= {"base64": _base64, "plural": plural, "prose": _prose, "shares": _shares}
     environment.globals |= {
         "address": _address,
         "coverage": coverage,
         "html_data": html_data,
+        "lists": html_lists,
         "wording": wording,
         "NO_CERTIFICATION": NO_CERTIFICATION,
         "TITLE": TITLE,

@@ -1,27 +1,29 @@
 // One case, and one tool version's result on it, with all that a reader needs to check them.
 
-const dialog = byId("evidence");
+const evidenceOf = (testCase) => block(`evidence-${testCase.number}`);
+const shared = (number) => block("shared")[number];
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const part = (title, ...children) => element("section", element("h3", title), children);
 
 /** A list of [name, value], without those that have no value. */
 function facts(...pairs) {
   const given = pairs.filter(([, value]) => present([value]).length);
-  return element("dl.facts", given.map(([name, value]) => [element("dt", name), element("dd", value)]));
+  return given.length > 0 && element("dl.facts", given.map(([name, value]) => [element("dt", name), element("dd", value)]));
 }
 
-function citationOf(citation) {
+function citationOf(citation, n, citations) {
+  const isNewDocument = citation.number !== citations[n - 1]?.number;
   const place = [citation.section, `page ${citation.page}`, citation.rule];
   return element(
     "figure",
     element("blockquote", citation.quote),
     element(
       "figcaption",
+      isNewDocument && `${citation.document} (${citation.number}), `,
       element("b", present(place).join(", ")),
-      element("br"),
-      `${citation.document} (${citation.number}). Quote ${citation.check}.`,
+      `. Quote ${citation.check}.`,
     ),
-    citation.rationale && element("p", element("b", "How the case reads it: "), citation.rationale),
+    citation.rationale && element("p", element("b", "How the case reads it: "), prose(citation.rationale)),
   );
 }
 
@@ -48,42 +50,46 @@ function twinOf(difference) {
   return element("figure.code", element("div.lines", lines));
 }
 
-function standingOf(testCase) {
-  const confirmations = testCase.confirmations.map((each) =>
+function standingOf(testCase, claim) {
+  const confirmations = claim.confirmations.map((each) =>
     element("p", `Confirmed by ${each.by} at ${each.time} (${each.manner})`, each.note && `: ${each.note}`),
   );
-  if (testCase.obstacle) {
-    return [confirmations, element("p", element("b", capital(testCase.status)), `: ${testCase.obstacle}`)];
+  if (claim.obstacle) {
+    const why = testCase.status === "disputed" ? "." : `: ${claim.obstacle}`;
+    return [confirmations, element("p", element("b", capital(testCase.status)), why)];
   }
   return confirmations.length ? confirmations : "Unconfirmed: no person has read this claim yet.";
 }
 
+const disputeOf = ({ raised, ended }) => element("p", raised, element("small", ended ?? "Open."));
+
 function repairOf([fragment, replacement, why]) {
   const lines = [element("div.line.removed", `- ${fragment}`), replacement && element("div.line.added", `+ ${replacement}`)];
-  return element("figure.code", element("figcaption", why), element("div.lines", lines));
+  return element("figure.code", element("figcaption", prose(why)), element("div.lines", lines));
 }
 
-function claimOf(testCase) {
-  const { method, establishes, leavesOpen } = testCase;
+function claimOf(testCase, claim) {
+  const { establishes, leavesOpen } = claim;
   return [
     part(
       "The specification",
-      testCase.citations.map(citationOf),
-      !testCase.citations.length && element("p", "It cites nothing of the specification."),
+      claim.citations.map(citationOf),
+      !claim.citations.length && element("p", "It cites nothing of the specification."),
     ),
-    testCase.repairs.length > 0 && part("Repairs of the printed OCL", testCase.repairs.map(repairOf)),
-    testCase.files.length > 0 && part("The model", testCase.files.map(listingOf)),
-    testCase.twin && part("Its valid twin differs so", twinOf(testCase.twin)),
+    claim.repairs.length > 0 && part("Repairs of the printed OCL", claim.repairs.map(repairOf)),
+    claim.files.length > 0 && part("The model", claim.files.map(listingOf)),
+    claim.twin && part("How its valid twin differs", twinOf(claim.twin)),
     part(
       "The claim",
       facts(
-        ["Standing", standingOf(testCase)],
-        ["Written by", testCase.authors.join(", ")],
-        ["Origin", testCase.origin],
-        ["Licence", testCase.licence],
+        ["Standing", standingOf(testCase, claim)],
+        ["Disputes", claim.disputes.map(disputeOf)],
+        ["Written by", claim.authors.join(", ")],
+        ["Origin", claim.origin],
+        ["Licence", claim.licence],
         ["Category", testCase.category],
-        ["Method", [method, establishes && `. It establishes ${establishes}. It does not establish ${leavesOpen}.`]],
-        ["Digest", element("code", testCase.digest)],
+        ["Method", [testCase.method, establishes && `. It establishes ${establishes}. It does not establish ${leavesOpen}.`]],
+        ["Digest", element("code", claim.digest)],
       ),
     ),
   ];
@@ -92,22 +98,23 @@ function claimOf(testCase) {
 function noteOf(note) {
   return element(
     "div.note",
-    element("p.quiet", `${note.by} on ${note.tool}${note.superseded ? " (superseded)" : ""}, ${note.time}`),
+    element("p.quiet", `${note.by} at ${note.time}`),
     element(
       "p",
       note.finding && element("b", `${capital(note.finding)}. `),
+      note.isIssue && element("b", "Issue: "),
       note.link ? element("a", { href: note.link, target: "_blank", rel: "noreferrer" }, note.text) : note.text,
     ),
     note.reply && element("p", element("b", "The maintainers replied: "), note.reply),
   );
 }
 
-function stepOf(step) {
-  const streams = ["stdout", "stderr"].filter((name) => data.texts[step[name]]);
+function stepOf([role, exit, command, stdout, stderr], texts) {
+  const streams = Object.entries({ stdout, stderr }).filter(([, number]) => texts[number]);
   return element(
     "figure.code",
-    element("figcaption", element("b", capital(step.role)), ` · ${data.texts[step.command]} · exit code ${step.exit}`),
-    streams.map((name) => element("pre", { tabindex: 0, "data-stream": name }, data.texts[step[name]])),
+    element("figcaption", element("b", capital(role)), ` · ${texts[command]} · exit code ${exit}`),
+    streams.map(([name, number]) => element("pre", { tabindex: 0, "data-stream": name }, texts[number])),
     !streams.length && element("pre.quiet", "It printed nothing."),
   );
 }
@@ -121,114 +128,112 @@ function witnessesOf({ models, library, failing, line, excerpt }, key) {
     lines && element("figure.code", element("figcaption", failing), element("div.lines.numbered", lines)),
     facts(
       ["Fails in", !lines && failing],
-      ["Models", data.texts[models]],
-      ["Library export", data.texts[library] && element("code", `sha256 ${data.texts[library]}`)],
+      ["Models", shared(models)],
+      ["Library export", shared(library) && element("code", `sha256 ${shared(library)}`)],
       ["Output", element("code", `svt testrun show ${data.trial ? "--trial " : ""}--id ${key}`)],
     ),
   ];
 }
 
-function runOf(run, n) {
+/** What people made of a run is shown under that run, and nowhere else. */
+function runOf(run, texts, isFirst) {
   const [outcome, rules] = run.verdicts.at(-1);
   const earlier = run.verdicts.slice(0, -1).map(([said, by]) => element("p", `Rules ${by} said ${said}.`));
-  const pins = run.setups.flatMap((each) => data.texts[each].split("; "));
+  const pins = run.setups.flatMap((number) => shared(number).split("; "));
+  const isSuperseded = run.uncounted === "superseded";
   const made = element(
     "details.run",
-    element("summary", `${capital(run.kind)}${run.party ? ` by ${run.party}` : ""} at ${run.time}: ${outcome}`),
-    run.steps.map(stepOf),
+    element(
+      "summary",
+      `${capital(run.kind)}${run.party ? ` by ${run.party}` : ""} at ${run.time}: ${outcome} `,
+      run.uncounted && element("span.tag.warn", run.uncounted),
+    ),
+    isSuperseded && element("p.quiet", "This run was of an earlier wording of the claim, and is not counted."),
+    run.notes?.map(noteOf),
+    facts(["Actual", run.actual], ["Why", run.reason]),
+    run.steps.map((step) => stepOf(step, texts)),
     run.witnesses && witnessesOf(run.witnesses, run.key),
     facts(
       ["Pins", pins.map((pin) => element("p", element("code", pin)))],
-      ["Repeated", run.again && `The same answer came ${counted(run.again, "more time")}, last at ${run.last}.`],
+      ["Repeated", run.again && `The same answer came ${counted(run.again[0], "more time")}, last at ${run.again[1]}.`],
       ["Judged by", `rules ${rules}`],
       ["Earlier verdicts", earlier],
-      ["Record", element("code", run.key)],
+      [data.trial ? "Trial id" : "Record", element("code", run.key)],
     ),
   );
-  made.open = n === 0;
+  made.open = Boolean(run.notes) || (isFirst && !isSuperseded);
   return made;
 }
 
-function verdictOf(testCase, cell, tool) {
-  const unchecked = new Set(cell?.runs.flatMap((run) => run.unchecked));
+/** Why a case has no result that counts, if that is down to its claim. */
+function obstacleOf(claim) {
+  const open = claim.disputes.filter((dispute) => !dispute.ended);
+  return open.length ? open.map((dispute) => element("p", dispute.raised)) : claim.obstacle;
+}
+
+function verdictOf({ claim, texts }, cell) {
+  const outcome = cell?.outcome ?? "untested";
+  const unchecked = new Set(cell?.runs.flatMap((run) => (!run.uncounted && run.unchecked) || []));
+  const marks = cell?.marks.filter((mark) => mark !== "contested") ?? [];
+  const [label, caution] = claim.caution ?? [];
   return element(
-    `section.verdict.${cell?.outcome ?? "untested"}`,
-    element("h3", cell ? `${tool}: ${cell.outcome}` : "No results"),
+    `section.verdict.${outcome}`,
+    element("h3", cell ? `${cell.tool}: ${outcome}` : "No results"),
     facts(
-      ...testCase.inputs.map(([name, value]) => [capital(name), element("code", value)]),
-      ["Expected", testCase.expectation],
-      ["Actual", cell?.actual],
-      ["Why", cell && data.texts[cell.reason]],
-      ["Cause", cell?.causes?.map((cause) => element("p", data.texts[cause]))],
+      ...claim.inputs.map(([name, value]) => [capital(name), element("code", value)]),
+      ["Expected", claim.expectation],
+      ["Actual", [cell?.actual, cell?.onTwin && `, and its twin ${cell.onTwin}`]],
+      ["Why", ["untested", "withheld"].includes(outcome) ? obstacleOf(claim) : texts[cell.reason]],
+      ["Cause", cell?.causes?.map((cause) => element("p", prose(shared(cause))))],
       ["Score", cell?.score],
-      ["Marks", cell?.marks.map((mark) => element("p", element("b", mark), `: ${data.marks[mark][1]}`))],
+      ["Marks", marks.map((mark) => element("p", element("b", mark), `: ${data.marks[mark][1]}`))],
       ["Not checked", [...unchecked].join(", ")],
-      ["Suspect", testCase.tags.includes("suspect") && `${capital(data.suspect[testCase.rule ? "rule" : "claim"])}.`],
-      ["Contested", testCase.contested],
-      ["Caution", testCase.caution],
+      ["Suspect", claim.suspect && `${capital(claim.suspect)}.`],
+      ["Contested", claim.contested && `${claim.contested}, so its results are counted apart`],
+      [label, prose(caution)],
     ),
   );
 }
 
-function recordOf(testCase, runs) {
-  const changes = testCase.changes.map(([tool, kind, before, after]) =>
-    element("p", element(`span.tag.${kind}`, kind), ` At ${tool}, from ${before} to ${after}.`),
-  );
-  const uncounted = testCase.uncounted.map((old) =>
-    element("p", element("b", capital(old.why)), `: ${old.outcome} on ${old.tool} at ${old.time} `, element("code.quiet", old.key)),
+function recordOf({ claim, texts }, runs) {
+  const changes = claim.changes.map(([tool, kind, words]) =>
+    element("p", element(`span.tag.${kind}`, kind), ` At ${tool}: ${words}`),
   );
   return [
-    testCase.remarks.length > 0 && part("What people made of it", testCase.remarks.map(noteOf)),
-    part("What the tool said", runs.map(runOf), !runs.length && element("p.quiet", "No run counts here.")),
+    part(
+      "What the tool said",
+      runs.every((run) => run.uncounted) && element("p.quiet", "No run counts here."),
+      runs.map((run, n) => runOf(run, texts, n === 0)),
+    ),
     changes.length > 0 && part("Over versions", changes),
-    uncounted.length > 0 && part("Results that are kept but not counted", uncounted),
   ];
 }
 
-function pickerOf(testCase, column) {
-  const buttons = testCase.cells.map((cell, n) =>
+function pickerOf(columns, picked) {
+  const buttons = columns.map((cell) =>
     element(
       "button.plain",
-      { type: "button", "data-tool": data.tools[n], "aria-pressed": n === column, "aria-label": `${data.tools[n]}: ${cellInWords(cell)}` },
+      { type: "button", "data-tool": cell.tool, "aria-pressed": cell === picked, "aria-label": `${cell.tool}: ${cellInWords(cell)}` },
       sign(cell.outcome),
-      data.tools[n],
+      cell.tool,
+      cell.remarked && element("span.tag", data.remarked),
     ),
   );
   return element("div.picker", { role: "group", "aria-label": "Tool version" }, buttons);
 }
 
-/** The column that the reader chose, else the one that most wants explaining. */
-function columnOf(testCase, tool) {
-  const first = (outcome) => testCase.cells.findIndex((cell) => cell.outcome === outcome);
-  return [data.tools.indexOf(tool), ...["failed", "cantTell", "passed"].map(first), 0].find((n) => n >= 0);
-}
-
-let openFor = null;
-
-function drawEvidence(choice) {
-  const testCase = data.cases.find((each) => each.id === choice.case);
-  if (!testCase) return dialog.close();
-  const column = columnOf(testCase, choice.on);
-  const [cell, body, wanted] = [testCase.cells[column], byId("evidence-body"), `${testCase.id} ${column}`];
-  if (dialog.open && wanted === openFor) return;
-  openFor = wanted;
-  const [picking, sameCase] = [document.activeElement.dataset.tool, byId("evidence-title").textContent === testCase.id];
-  byId("evidence-title").textContent = testCase.id;
-  body.replaceChildren(
+function evidenceFor(testCase, cell) {
+  const evidence = evidenceOf(testCase);
+  return [
     element("p.quiet", data.clauses[testCase.clause], tagsOf(testCase)),
-    element("p.question", testCase.question),
-    element("p", testCase.description),
-    pickerOf(testCase, column),
-    verdictOf(testCase, cell, data.tools[column]),
-    element("div.halves", element("div", claimOf(testCase)), element("div", recordOf(testCase, cell?.runs ?? []))),
-  );
-  const position = choice.view === "cases" ? listed.indexOf(testCase) : -1;
-  for (const [id, neighbour] of [["previous", listed[position - 1]], ["next", listed[position + 1]]]) {
-    byId(id).hidden = position < 0;
-    byId(id).value = neighbour?.id ?? "";
-    byId(id).setAttribute("aria-disabled", !neighbour);
-  }
-  if (!dialog.open) dialog.showModal();
-  if (picking) body.querySelector('[aria-pressed="true"]').focus();
-  if (!sameCase) body.scrollTop = 0;
+    element("p.question", prose(evidence.claim.question)),
+    element("p", prose(testCase.description)),
+    pickerOf(evidence.columns, cell),
+    verdictOf(evidence, cell),
+    element(
+      "div.halves",
+      element("div", claimOf(testCase, evidence.claim)),
+      element("div", recordOf(evidence, cell?.runs ?? [])),
+    ),
+  ];
 }

@@ -1,16 +1,16 @@
 // The matrix of cases by tool version: which rows, in which order, and moving among them.
 
 const FILTERS = ["search", "outcome", "tool", "conformance", "clause", "category", "method", "marked"];
-const ROWS_AT_ONCE = 60;
+const NO_FILTERS = Object.fromEntries(FILTERS.map((name) => [name, null]));
+const ROWS_AT_ONCE = data.tools.length > 8 ? 25 : 60;
 const ORDERS = new Map([
   ["clause", () => 0],
   ["name", (a, b) => (a.id < b.id ? -1 : 1)],
 ]);
 const matrix = byId("matrix");
 const rows = matrix.tBodies[0];
-const searchable = new Map();
 const firstColumns = new Set(
-  [...matrix.querySelectorAll(".version")].flatMap((head, n) => (head.matches(".first") ? [n] : [])),
+  all(".version", matrix).flatMap((head, n) => (head.matches(".first") ? [n] : [])),
 );
 const nearTheEnd = new IntersectionObserver(
   (entries) => entries.some((each) => each.isIntersecting) && drawMoreRows(),
@@ -19,29 +19,22 @@ const nearTheEnd = new IntersectionObserver(
 let listed = [];
 let listedFor = null;
 
-function wordsOf(testCase) {
-  if (!searchable.has(testCase)) {
-    const words = [
-      [testCase.id, testCase.question, testCase.description, data.clauses[testCase.clause]],
-      testCase.citations.map((each) => [each.quote, each.rule, each.section]),
-      testCase.files.map((file) => file.lines.map(([, text]) => text)),
-      testCase.cells.map((cell) => data.texts[cell.reason]),
-    ];
-    searchable.set(testCase, present(words).join("\n").toLowerCase());
-  }
-  return searchable.get(testCase);
+const isMarked = (testCase, marked) => !marked || testCase.status === marked || testCase.tags.includes(marked);
+
+function cellFits(testCase, cell, tool, choice) {
+  return (
+    (!choice.tool || tool === choice.tool) &&
+    (!choice.outcome || cell.outcome === choice.outcome) &&
+    (choice.marked === data.remarked ? cell.remarked : isMarked(testCase, choice.marked) || cell.marks.includes(choice.marked))
+  );
 }
 
-function matches(testCase, choice) {
-  const cells = testCase.cells.filter((_, n) => !choice.tool || data.tools[n] === choice.tool);
-  const fitting = cells.filter((cell) => !choice.outcome || cell.outcome === choice.outcome);
-  const marks = [testCase.status, ...testCase.tags, ...fitting.flatMap((cell) => cell.marks)];
-  const sought = present((choice.search ?? "").toLowerCase().split(/\s+/));
+function matches(testCase, choice, words) {
+  const anyCellWillDo = !choice.tool && !choice.outcome && isMarked(testCase, choice.marked);
   return (
     ["conformance", "clause", "category", "method"].every((name) => !choice[name] || testCase[name] === choice[name]) &&
-    (!choice.outcome || fitting.length > 0) &&
-    (!choice.marked || marks.includes(choice.marked)) &&
-    sought.every((word) => wordsOf(testCase).includes(word))
+    (anyCellWillDo || testCase.cells.some((kind, n) => cellFits(testCase, data.kinds[kind], data.tools[n], choice))) &&
+    words.every((word) => block("words")[testCase.number].includes(word))
   );
 }
 
@@ -73,9 +66,9 @@ function rowOf(testCase) {
       { scope: "row" },
       element("button.name", { type: "button", tabindex: -1 }, testCase.id),
       tagsOf(testCase),
-      element("small", `${testCase.place} · ${testCase.description}`),
+      element("small", `${testCase.place} · `, prose(testCase.description)),
     ),
-    testCase.cells.map((cell, column) => element(firstColumns.has(column) ? "td.first" : "td", cellButton(cell, column))),
+    testCase.cells.map((kind, n) => element(firstColumns.has(n) ? "td.first" : "td", cellButton(data.kinds[kind], n))),
   );
 }
 
@@ -95,39 +88,48 @@ function drawMatrix(choice) {
   const wanted = JSON.stringify([...FILTERS, "order"].map((name) => choice[name]));
   if (wanted === listedFor) return;
   listedFor = wanted;
-  for (const control of byId("filters").elements) {
-    const value = choice[control.name] ?? "";
-    if (control.value !== value) control.value = value;
-  }
-  const order = ORDERS.get(choice.order) ?? ((a, b) => a.urgency - b.urgency);
-  listed = data.cases.filter((each) => matches(each, choice)).sort(order);
+  fill(byId("filters"), choice);
+  const [order, words] = [ORDERS.get(choice.order) ?? ((a, b) => a.urgency - b.urgency), wordsIn(choice.search)];
+  listed = data.cases.filter((each) => matches(each, choice, words)).sort(order);
   rows.replaceChildren();
   drawMoreRows();
   rows.querySelector("button")?.setAttribute("tabindex", 0);
-  const filtered = FILTERS.some((name) => choice[name]);
-  const all = counted(data.cases.length, "case");
-  byId("found").textContent = filtered ? `${listed.length.toLocaleString("en")} of ${all}` : all;
-  byId("clear").hidden = !filtered;
+  drawFilterStatus(FILTERS.filter((name) => choice[name]).map((name) => byId("filters").elements[name]));
+  byId("elsewhere").replaceChildren(...pointerToRules(words));
+  byId("elsewhere").hidden = !byId("elsewhere").hasChildNodes();
+}
+
+function drawFilterStatus(inForce) {
+  const total = counted(data.cases.length, "case");
+  byId("found").textContent = inForce.length ? `${listed.length.toLocaleString("en")} of ${total}` : total;
+  byId("in-force").textContent = inForce.map((each) => each.selectedOptions?.[0].text ?? `“${each.value}”`).join(" · ");
+  byId("clear").hidden = !inForce.length;
+}
+
+/** By default, in the column that was last visited. */
+function focusRow(row, column = rows.querySelector('[tabindex="0"]')?.parentElement.cellIndex) {
+  drawRowsUpTo(row + 1);
+  rows.children[row]?.cells[column]?.querySelector("button").focus();
 }
 
 function moveInMatrix(event) {
   if (event.altKey || event.metaKey) return;
   const cell = event.target.closest("th, td");
   const [row, column] = [cell.parentElement.sectionRowIndex, cell.cellIndex];
+  const screenful = Math.max(1, Math.floor((innerHeight - matrix.tHead.offsetHeight) / cell.parentElement.offsetHeight) - 1);
   const target = {
     ArrowUp: [row - 1, column],
     ArrowDown: [row + 1, column],
     ArrowLeft: [row, column - 1],
     ArrowRight: [row, column + 1],
-    PageUp: [Math.max(row - 10, 0), column],
-    PageDown: [Math.min(row + 10, listed.length - 1), column],
+    PageUp: [Math.max(row - screenful, 0), column],
+    PageDown: [Math.min(row + screenful, listed.length - 1), column],
     Home: [event.ctrlKey ? 0 : row, 0],
     End: [event.ctrlKey ? listed.length - 1 : row, data.tools.length],
   }[event.key];
   if (!target) return;
   event.preventDefault();
-  drawRowsUpTo(target[0] + 1);
-  rows.children[target[0]]?.cells[target[1]]?.querySelector("button").focus();
+  focusRow(...target);
 }
 
 rows.addEventListener("keydown", moveInMatrix);
@@ -136,7 +138,6 @@ rows.addEventListener("focusin", ({ target }) => {
   rows.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
   target.setAttribute("tabindex", 0);
 });
-addEventListener("beforeprint", () => drawRowsUpTo(Infinity));
 
 // On a narrow screen each row is a grid, which knows nothing of `colspan`.
 matrix.parentElement.style.setProperty("--columns", data.tools.length || 1);
