@@ -17,8 +17,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from bench import filtering, synthetic
 from bench import rules as rule_figures
-from bench import synthetic
 from svt.claims import confirmations
 from svt.claims.authoring import Author, case_input_of
 from svt.claims.pdf_store import PdfStore
@@ -175,6 +175,16 @@ def reading():
         row(f"{name} / one write, at 100,000 runs", seconds, one_write, at_most=2)
 
 
+def page():
+    root = ledger(20_000)
+    html, verify = medians(
+        3, lambda: svt(root, "view", "--format", "html"), lambda: svt(root, "verify")
+    )
+    row("`view --format html` / `verify`, at 20,000 runs", html, verify)
+    slowest = max(filtering.milliseconds(root / "reports" / "all.html").values())
+    row("the page's slowest filter at 20,000 cells / the limit", slowest, 100, at_most=1, unit="ms")
+
+
 def _linear(work, measure, small, large):
     """Ten times the work may cost a quarter more than ten times as much."""
     row(f"{work}: {large:,} / {small:,}", measure(large), measure(small), at_most=12.5)
@@ -327,6 +337,7 @@ PARTS = (
     writes,
     verifying,
     reading,
+    page,
     opensysml,
     pilot,
     rules,
