@@ -269,7 +269,8 @@ def corpora(root):
 
 
 def review(root):
-    corpus_folder("SVT_SPEC_DIR")
+    if not os.environ.get("SVT_SPEC_DIR"):
+        raise NotMeasured("set SVT_SPEC_DIR to the folder of the PDFs")
     rows = [
         [row["category"] if row["category"] == "all" else f"`{row['category']}`"]
         + [f"{row[key]:,}" for key in ("claims", "median_words", "words", "fit_80x24")]

@@ -107,8 +107,9 @@ def test_a_signed_sitting_from_the_page_of_the_pdf_to_the_end(desk, serve, reade
     reader.types("t", "No tool has seen")
     reader.browser.press("Escape")
     reader.browser.type("g")
-    reader.enters("3", "")
-    reader.sees("c", "#current .name")
+    reader.browser.type("3")
+    reader.browser.press("Enter")
+    reader.sees("3", "#current .number")
     reader.types("s", "Skipped c")
 
     loaded = reader.browser.evaluate("performance.getEntriesByType('resource').map((e) => e.name)")
@@ -152,15 +153,18 @@ def test_two_tabs_a_revision_a_reload_and_a_lost_server_lose_nothing(desk, serve
     ]
 
 
-def test_a_claim_is_confirmed_only_once_its_end_was_seen_and_text_stays_text(desk, serve, reader):
+def test_a_claim_is_confirmed_only_once_all_was_seen_and_text_stays_text(desk, serve, reader):
     hostile = "<img src=x><b>bold</b>&amp;\u202e"
     desk.add("long", VALID + f"// {hostile}\n" * 90, grounds=["one-door"], description=hostile)
     reader.opens(serve("--testcase", "long")[1])
     reader.answers("c", "more of this claim below")
     assert reader.read("#rows img, #rows b") is None
     assert r"<img src=x><b>bold</b>&amp;\u202e" in reader.read(".claim")
-    reader.browser.press("End")
-    eventually(lambda: not reader.read('[data-key="c"]', "disabled"))
+    reader.read("#rows", "scrollTo(0, 1e6)")
+    reader.sees("You passed over some of this claim")
+    reader.read("#rows", "scrollTo(0, 0)")
+    eventually(lambda: reader.browser.press("End") or not reader.read('[data-key="c"]', "disabled"))
+    reader.answers("cab", "came among others")
     held = "new KeyboardEvent('keydown', {key: 'c', repeat: true, bubbles: true})"
     reader.read("body", f"dispatchEvent({held})")
     time.sleep(GLANCE)
@@ -175,6 +179,10 @@ def test_a_blind_answer_and_a_proposed_edit_are_recorded(desk, serve, reader):
     reader.types("e", "Propose an edit")
     reader.read("#proposal-reason", "focus()")
     reader.enters("Plainer.", "changes nothing")
+    reader.browser.reload()
+    reader.sees("You said")
+    reader.types("e", "Propose an edit")
+    reader.read("#proposal-reason", "focus()")
     edited = reader.read("#case-file", "value").replace("no known", "no")
     reader.browser.evaluate(f"document.getElementById('case-file').value = {json.dumps(edited)}")
     reader.enters("", "with your edit")

@@ -214,7 +214,7 @@ def test_all_that_tells_of_what_tools_did_waits_for_a_key(desk, sit):
     desk("policy", "set", "--reviewers", 2)
     at = sit(by=OTTO)
     at.sees("1/3  a")
-    assert "The model is contrived." in at.press("s", "2/3  b")
+    at.press("s", "2/3  b")
     assert not any(word in at.raw for word in ("mini", "Suspect", "OpenSysML"))
     shown = at.press("t", "tools answered")
     assert "Suspect" in shown and "OpenSysML fails it" in shown
@@ -274,7 +274,7 @@ def test_a_note_is_saved_with_the_confirmation_and_a_jump_leaves_nothing_behind(
     at.press("g", "Go to:")
     at.press("3\r", "3/3  c")
     at.press("n", "Note:")
-    at.press("See also 8.2.\r", "will be saved")
+    at.press("See also 8.2.\r", "Note     See also 8.2.")
     at.answer("c", "1/3  a")
     assert [(e.case, e.note) for e in stored(desk, Confirmation)] == [
         ("testcase-c", "See also 8.2.")
@@ -318,6 +318,20 @@ def test_a_blind_review_asks_first_and_records_the_answer(desk, sit):
     at.press("two\r", "You said two")
     at.answer("c", "last claim")
     assert sorted(each.blind_answer for each in stored(desk, Confirmation)) == ["accepted", "two"]
+
+
+def test_no_key_skips_unseen_lines_and_an_undone_reason_is_no_note(desk, sit):
+    desk.add("long", VALID + "// A line.\n" * 45 + "// The last.\n", grounds=["one-door"])
+    at = sit("--testcase", "long")
+    at.sees("more: space")
+    at.press("d", "Reason:")
+    at.press("Wrong.\r", "last claim")
+    at.answer("u", "Undone")
+    at.press("\x1b[F", "↑ 21")
+    at.answer("c", "more of this claim below")
+    at.press("\x1b[F", "The last.")
+    at.answer("c", "last claim")
+    assert stored(desk, Confirmation)[0].note is None
 
 
 def test_without_a_terminal_nothing_is_asked_or_written(desk):

@@ -9,6 +9,7 @@ from svt.errors import Refusal
 from svt.ledger.gate import signature_holds
 from svt.records.review import Confirmation, Dispute
 from svt.review.count import count_words
+from svt.review.quoting import in_context
 
 PREMISE = "This document defines kilns."
 QUOTES = {
@@ -43,6 +44,7 @@ def test_a_shared_premise_comes_first_and_is_left_out_only_once_it_was_read(desk
         first = screen(sitting, sitting.row(0), 79)
         assert first.index(PREMISE) < first.index("is locked") < first.index("Expects")
         sitting.skip(sitting.row(0))
+        sitting.dispute(sitting.row(3), "No.")
         assert PREMISE in screen(sitting, sitting.row(1))
         sitting.confirm(sitting.row(1))
         later = screen(sitting, sitting.row(2))
@@ -116,6 +118,8 @@ def test_nothing_on_a_blind_row_gives_the_expectation_away(desk):
                 refused()
         sitting.answer_blind(row, "accepted")
         sitting.answer_blind(row, "rejected")
+        assert PREMISE not in screen(sitting, sitting.row(0), whole=True)
+    with sitting_at(desk, blind=True) as sitting:
         sitting.dispute(sitting.row(row.position), "It looks valid.")
     assert stored(desk, Dispute)[0].blind_answer == "accepted"
 
@@ -146,6 +150,7 @@ def test_a_proposed_edit_changes_nothing_until_someone_imports_it(desk, tmp_path
             (text, "changes nothing"),
             (text.replace("id: b", "id: other"), "and no other"),
             ("cases: [", "case.yaml"),
+            (text + "# T\udcfcr", "not UTF-8"),
         ):
             with pytest.raises(Refusal, match=problem):
                 sitting.dispute(row, "Why not.", faulty)
@@ -158,4 +163,55 @@ def test_a_proposed_edit_changes_nothing_until_someone_imports_it(desk, tmp_path
     desk("testcase", "import", "--update", tmp_path / "b.yaml")
     desk("testcase", "settle", "--id", "b", "--by", "Otto Fictional")
     assert "+2     part def Hatch;" in page(desk, "b")
+    assert REVIEWER in desk("testcase", "export", "--id", "b").stdout
     desk("verify")
+
+
+def test_a_draft_from_before_a_revision_is_set_aside_and_cannot_undo_it(desk):
+    with sitting_at(desk) as sitting:
+        edit = sitting.case_file(sitting.row(0), None)
+        edit = edit._replace(text=edit.text.replace("Door", "Hatch"))
+        assert sitting.case_file(sitting.row(0), edit) == edit
+        desk.add("b", grounds=["locked"], description="Revised.")
+        fresh, _, aside = sitting.case_file(sitting.row(0), edit).text.partition("\n# ")
+    assert "Revised." in fresh and "Hatch" not in fresh and "Hatch" in aside
+
+
+def test_a_claim_that_someone_else_answered_meanwhile_is_not_confirmed_twice(desk):
+    with sitting_at(desk) as sitting:
+        row = sitting.row(0)
+        desk.confirm("b", by="Otto Fictional")
+        assert sitting.row(0) is None
+        sitting.confirm(row)
+        with pytest.raises(Refusal, match="already confirmed"):
+            sitting.confirm(row)
+
+
+@pytest.mark.parametrize(
+    ("caution", "is_shown"),
+    [
+        ("A tool that only warns cannot pass.", True),
+        ("The Pilot accepts this. It reports nothing.", False),
+        ("Every tool rejects this.", False),
+        ("Two of three implementations fail here.", False),
+    ],
+)
+def test_a_caution_about_what_tools_did_is_held_back_whole(desk, caution, is_shown):
+    desk.add("a", grounds=["one-door"], caution=caution)
+    assert ("Caution" in page(desk, "a")) == is_shown
+
+
+@pytest.mark.parametrize(
+    ("before", "quote", "after", "shown"),
+    [
+        ("Far. If hot, wait. ", "Otherwise, go.", " Next.", "If hot, wait. «Otherwise, go.»"),
+        ("Far.\nprotected\n", "A level.", "\nNext.", "protected\n«A level.»"),
+        ("Far. It must not:\n• ", "open", ".\nNext.", "It must not:\n• «open»."),
+        ("Far.\ncheckKiln\n", "As follows:", "\nFirst.\nSecond.", "«As follows:» First. …"),
+        ("Loop : Node =\n'loop'\n", "Body", "\n'until'", "Loop : Node = … «Body» …"),
+        ("Old = X\n", "New = Y", "\nNext : Z =", "«New = Y»"),
+    ],
+)
+def test_a_quote_keeps_the_context_that_it_depends_on(before, quote, after, shown):
+    pieces = [("around", before), ("quoted", quote), ("around", after)]
+    assert in_context(pieces, whole=False).plain == shown

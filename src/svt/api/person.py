@@ -82,7 +82,9 @@ class Reviewer:
             claim=claim,
             by=self.name,
             reason=reason,
-            proposal=None if proposal is None else checked_proposal(self.ledger, claim, proposal),
+            proposal=None
+            if proposal is None
+            else checked_proposal(self.ledger, claim, proposal, self.name),
             blind_answer=blind_answer,
             from_browser=self.in_browser,
         )

@@ -1,6 +1,7 @@
 """An edit that a reviewer proposes. It is kept with their dispute, and revises nothing."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from svt.claims.authoring import Author
@@ -14,11 +15,14 @@ from svt.records.store import Draft
 FILE_NAME = "case.yaml"
 
 
-def checked_proposal(ledger: Ledger, claim: Claim, text: str) -> str:
-    """The edited case file, as `svt` would export it. Raises what its import would."""
+def checked_proposal(ledger: Ledger, claim: Claim, text: str, by: str) -> str:
+    """The edited case file, as `svt` would export it, with `by` among its authors.
+
+    Raises what its import would.
+    """
     draft = Draft(ledger.store)
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, FILE_NAME)).write_bytes(text.encode(errors="replace"))
+        (path := Path(folder, FILE_NAME)).write_bytes(text.encode(errors="surrogateescape"))
         try:
             cases = import_cases(ledger, Author(ledger, draft, update=True), [path])
         except SvtError as error:
@@ -28,7 +32,8 @@ def checked_proposal(ledger: Ledger, claim: Claim, text: str) -> str:
     if [case.key for case in cases] != [claim.key]:
         raise Refusal(f"a proposed edit holds the case {claim.id!r}, and no other")
     ledger.contents.unwritten |= draft.contents
-    proposal = export_cases(ledger, [claim_of(draft, claim.key)])
-    if proposal == export_cases(ledger, [claim]):
+    edited = claim_of(draft, claim.key)
+    if export_cases(ledger, [edited]) == export_cases(ledger, [claim]):
         raise Refusal("the proposed edit changes nothing")
-    return proposal
+    case = edited.case.but(authors=(*edited.case.authors, by))
+    return export_cases(ledger, [replace(edited, case=case)])

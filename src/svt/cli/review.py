@@ -51,6 +51,8 @@ def review(
     that still need you under the ledger's policy.
     """
     if only_count:
+        if web or blind or no_browser or port is not None:
+            raise Refusal("--count opens no review, so it takes neither --web nor --blind")
         return _print_count(by, selection, shard, as_json)
     if by is None:
         raise click.UsageError("Missing option '--by'.")

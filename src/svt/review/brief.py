@@ -36,7 +36,6 @@ from svt.running.reference import reference
 from svt.specs.quotes import QuoteMatch
 
 _SHARED_BY = 3
-_SENTENCE = re.compile(r"(?<=[.!?])\s+")
 
 
 class Passage(NamedTuple):
@@ -93,7 +92,7 @@ class Brief:
     premises: list[tuple[str, str]]
     blind_question: BlindQuestion
     caution: str
-    """Without the sentences that name a tool."""
+    """Empty if it may say what tools did."""
     passages: list[Passage]
     files: dict[str, bytes]
     twin: dict[str, bytes]
@@ -125,7 +124,7 @@ class Briefing:
         self._unreadable: set[str] = set()
         self._uses = Counter(_key(source) for claim in claims for source in claim.sources)
         self._checks: dict[str, QuoteMatch | None] = {}
-        self._tool_names = _tool_names(ledger)
+        self._about_tools = _about_tools(ledger)
         self._trials: dict[Key, list[Trial]] = defaultdict(list)
         self.problems: list[Refusal] = []
         documents = dict.fromkeys(s.document for claim in claims for s in claim.sources)
@@ -157,14 +156,13 @@ class Briefing:
             premises, question = [], BlindQuestion("")
         main = main_source(claim)
         passages = [self._passage(source, source == main) for source in claim.sources]
-        sentences = _SENTENCE.split(claim.case.caution or "")
-        told = [s for s in sentences if not self._tool_names.search(s)]
+        caution = claim.case.caution or ""
         return Brief(
             standing=standing,
             expectation=expectation,
             premises=premises,
             blind_question=question,
-            caution=(claim.case.caution or "") if told == sentences else " ".join(told),
+            caution="" if self._about_tools.search(caution) else caution,
             passages=sorted(passages, key=lambda p: (p.source != main, *_passage_order(p))),
             files=files,
             twin=twin,
@@ -249,9 +247,10 @@ def _passage_order(passage: Passage) -> tuple[bool, bool]:
     return not passage.source.citation.rule, not (passage.check and passage.check.normative)
 
 
-def _tool_names(ledger: Ledger) -> re.Pattern[str]:
-    """Each implementation's id, and its words that are not also the specifications'."""
+def _about_tools(ledger: Ledger) -> re.Pattern[str]:
+    """Matches an implementation's name, and words for several. "A tool" is anyone's."""
     ids = [tool.id for tool in ledger.store.every(Implementation)]
     words = {word for id_ in ids for word in id_.split("-")} - {"sysml", "kerml", "implementation"}
-    names = [*ids, *(word for word in words if len(word) > 3)]
-    return re.compile(rf"\b(?:{'|'.join(map(re.escape, names)) or '(?!)'})\b", re.IGNORECASE)
+    names = map(re.escape, [*ids, *(word for word in words if len(word) > 3)])
+    several = [r"(?:every|each|no|one|neither) (?:tool|implementation)", "tools|implementations"]
+    return re.compile(rf"\b(?:{'|'.join([*several, *names])})\b", re.IGNORECASE)

@@ -34,7 +34,7 @@ def claim_blocks(brief: Brief, read: Set[str], *, whole: bool = False) -> list[B
         *_damage(brief),
         *([changes(brief, brief.earlier)] if brief.earlier else []),
         *_premises(brief, read),
-        *_quotes(brief, read, whole=whole, with_rationale=True),
+        *_quotes(brief, read, whole),
         *listings(brief.files, brief.claim.case.fault_places),
         *_twin(brief),
         _statement(brief, read, whole),
@@ -42,11 +42,16 @@ def claim_blocks(brief: Brief, read: Set[str], *, whole: bool = False) -> list[B
     return [block for block in blocks if block.lines]
 
 
-def blind_blocks(brief: Brief, read: Set[str], *, whole: bool = False) -> list[Block]:
-    """The passages, the model and a question. All else could give the expectation away."""
+def blind_blocks(brief: Brief, *, whole: bool = False) -> list[Block]:
+    """Its own passages, the model and a question. All else could give the expectation away."""
+    group = Group.of_claim(brief.claim)
     asked = Line(Text(spelt_out(brief.blind_question.text), "bold cyan"), "Asked")
     return [
-        *_quotes(brief, frozenset() if whole else read, whole=whole, with_rationale=False),
+        *(
+            quote_block(p, group, whole=whole, is_blind=True)
+            for p in brief.passages
+            if not p.is_shared
+        ),
         *listings(brief.files, ()),
         Block(Kind.CLAIM, [*_inputs(brief.claim), asked]),
     ]
@@ -65,10 +70,10 @@ def _premises(brief: Brief, read: Set[str]) -> Iterator[Block]:
     yield Block(Kind.PREMISE, lines, "This claim and others rest on", premises=texts)
 
 
-def _quotes(brief: Brief, read: Set[str], **options: bool) -> Iterator[Block]:
+def _quotes(brief: Brief, read: Set[str], whole: bool) -> Iterator[Block]:
     group = Group.of_claim(brief.claim)
     for passage in sorted(brief.passages, key=lambda passage: not passage.is_shared):
-        block = quote_block(passage, group, **options)
+        block = quote_block(passage, group, whole=whole)
         if not passage.is_shared:
             yield block
         elif passage.key not in read:
@@ -152,7 +157,7 @@ def results_block(brief: Brief) -> Block:
     if brief.is_suspect:
         suspect = "every tool that could answer fails it, so the claim may be at fault"
         lines.append(Line(plain(suspect, WARNING), "Suspect"))
-    if brief.caution != (caution := brief.claim.case.caution or ""):
+    if (caution := brief.claim.case.caution) and not brief.caution:
         lines.append(Line(plain(caution, "yellow"), "Caution"))
     remark = Text("the specification decides", "dim")
     return Block(Kind.NOTE, lines, "What the tools answered", remark)

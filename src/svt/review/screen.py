@@ -21,6 +21,7 @@ class View:
         self._width = 0
         self._rows = 1
         self._lines: Lines = []
+        self._shown = 0
         self.above = 0
         self.end_was_shown = False
 
@@ -30,7 +31,10 @@ class View:
     def window(self, width: int, rows: int) -> Lines:
         if (width, rows) != (self._width, self._rows):
             self._width, self._rows, self._lines = width, rows, self._lay_out(width, rows)
-        self.above = max(min(self.above, len(self._lines) - rows), 0)
+            self._shown = len(self._lines) if self.end_was_shown else 0
+        # No key skips lines that have not been shown yet.
+        self.above = max(min(self.above, self._shown, len(self._lines) - rows), 0)
+        self._shown = max(self._shown, self.above + rows)
         self.end_was_shown |= not self.below
         return self._lines[self.above : self.above + rows]
 

@@ -11,7 +11,7 @@ from rich.text import Text
 from svt.errors import Refusal, SvtError
 from svt.review import content, pages, terminal
 from svt.review.screen import Screen, View, key_bar
-from svt.review.sitting import CONFIRMED, DISPUTED, GLANCE, SKIPPED, Row, Sitting
+from svt.review.sitting import CONFIRMED, DISPUTED, GLANCE, SKIPPED, Edit, Row, Sitting
 from svt.review.terminal import END_OF_INPUT, ENTER, ESCAPE, KeyInput
 from svt.text import one_line, visible
 
@@ -32,7 +32,8 @@ class TerminalReview:
         self._stays = False
         """Whether to show the claim at `_position` even if it was skipped."""
         self._notes: dict[int, str] = {}
-        self._edits: dict[int, str] = {}
+        self._reasons: dict[int, str] = {}
+        self._edits: dict[int, Edit] = {}
         self._status = Text()
         self._whole = False
         self._console = Console(highlight=False, markup=False, emoji=False, force_terminal=True)
@@ -96,9 +97,7 @@ class TerminalReview:
         shown_at = time.monotonic()
         while True:
             keys = self._keys(row, view)
-            self._draw(
-                title, view, keys, self._status or (pages.reminder(row) if view.below else None)
-            )
+            self._draw(title, view, keys, self._status or self._reminder(row, view))
             if not (pressed := self._next_key(view)):
                 continue
             match pressed.keys[0]:
@@ -139,8 +138,7 @@ class TerminalReview:
                     self._sitting.confirm(row, note)
                     self._move_on(CONFIRMED, row)
                 return True
-            case "d" if reason := self._ask("Reason", "dispute it", view, note):
-                self._notes[row.position] = reason
+            case "d" if reason := self._ask_reason(row, "dispute it", view):
                 with self._saving(signs=False):
                     self._sitting.dispute(row, reason)
                     self._move_on(DISPUTED, row)
@@ -151,7 +149,6 @@ class TerminalReview:
                 return True
             case "n" if (text := self._ask("Note", "keep it", view, note)) is not None:
                 self._notes[row.position] = text
-                self._set_status("The note will be saved with your answer." if text else "", "dim")
         return False
 
     def _answer_blind(self, row: Row, view: View, pressed: KeyInput, shown_at: float) -> bool:
@@ -162,26 +159,34 @@ class TerminalReview:
         if not choices and key == ENTER:
             answer = self._ask("Your answer", "compare it with ours", view)
         if answer:
-            self._sitting.answer_blind(row, answer)
+            with self._saving(signs=False):
+                self._sitting.answer_blind(row, answer)
         return bool(answer)
 
     def _propose(self, row: Row, view: View) -> None:
         """The edited text is kept, so that a mistake in it can be corrected."""
-        text = self._edits.get(row.position) or self._sitting.reviewer.case_file(row.brief.claim)
+        edit = self._sitting.case_file(row, self._edits.get(row.position))
+        content = edit.text.encode(errors="surrogateescape")
         try:
             with terminal.as_found(self._console):
-                edited = click.edit(text, extension=".yaml", require_save=False)
+                content = click.edit(content, extension=".yaml", require_save=False) or content
         except click.ClickException as error:
             raise Refusal(error.format_message(), "name your editor in VISUAL or EDITOR") from None
         finally:
             self._screen.invalidate()
-        self._edits[row.position] = edited = edited or text
-        if reason := self._ask(
-            "Reason", "propose the edit", view, self._notes.get(row.position, "")
-        ):
-            self._notes[row.position] = reason
-            self._sitting.dispute(row, reason, edited)
+        self._edits[row.position] = edit = edit._replace(
+            text=content.decode(errors="surrogateescape")
+        )
+        if reason := self._ask_reason(row, "propose the edit", view):
+            self._sitting.dispute(row, reason, edit.text)
             self._move_on(DISPUTED, row)
+
+    def _ask_reason(self, row: Row, action: str, view: View) -> str | None:
+        """It is kept, in case the answer cannot be saved."""
+        before = self._reasons.get(row.position) or self._notes.get(row.position, "")
+        if reason := self._ask("Reason", action, view, before):
+            self._reasons[row.position] = reason
+        return reason
 
     def _jump(self, view: View) -> bool:
         if not (text := self._ask("Go to", "number, id or clause", view)):
@@ -192,6 +197,12 @@ class TerminalReview:
             self._set_status(refusal.message)
             return False
         return True
+
+    def _reminder(self, row: Row, view: View) -> Text:
+        if view.below:
+            return pages.reminder(row)
+        note = self._notes.get(row.position)
+        return Text.assemble(("Note     ", "dim"), note) if note else Text()
 
     def _title(self) -> str:
         name = self._sitting.name_at(self._position)

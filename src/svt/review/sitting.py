@@ -12,6 +12,7 @@ from svt.records.policy import in_force
 from svt.records.review import Confirmation, Dispute
 from svt.records.standing import standing_of
 from svt.review import content
+from svt.review.blind import BlindAnswers
 from svt.review.blocks import Block
 from svt.review.brief import Brief, Briefing
 from svt.review.queue import Group, not_for
@@ -32,8 +33,9 @@ class Row:
     is_blind: bool
 
     def blocks(self, *, whole: bool = False) -> list[Block]:
-        lay_out = content.blind_blocks if self.is_blind else content.claim_blocks
-        return lay_out(self.brief, self.read, whole=whole)
+        if self.is_blind:
+            return content.blind_blocks(self.brief, whole=whole)
+        return content.claim_blocks(self.brief, self.read, whole=whole)
 
     @property
     def premises(self) -> frozenset[str]:
@@ -41,12 +43,19 @@ class Row:
 
 
 class Answer(NamedTuple):
-    """`read` are the premises that came with the claim. Skipping a claim reads none."""
+    """`read` are the premises that came with the claim. Only confirming shows that they were."""
 
     position: int
     word: str
     act: Confirmation | Dispute | None = None
     read: frozenset[str] = frozenset()
+
+
+class Edit(NamedTuple):
+    """A case file that is being edited, and the digest of the claim that it started from."""
+
+    digest: str
+    text: str
 
 
 class Sitting:
@@ -56,18 +65,21 @@ class Sitting:
         self.groups = [Group.of_claim(claim) for claim in claims]
         self.briefing = Briefing(reviewer.ledger, claims, reviewer.person)
         self.answers: list[Answer] = []
-        self._blind = blind
-        self._revealed: set[int] = set()
-        self._blind_answers: dict[tuple[int, str], str] = {}
-        """By position and digest: an answer to one wording says nothing of a later one."""
+        self._blind_answers = BlindAnswers(reviewer.ledger.state, reviewer.person)
+        self._hidden = {
+            position
+            for position, claim in enumerate(claims)
+            if blind and self._blind_answers.to(claim) is None
+        }
         self._first_shown: dict[int, Claim] = {}
         self._elsewhere: set[int] = set()
 
     @property
     def words(self) -> dict[int, str]:
         """Where each claim stands that is no longer waiting."""
-        answered = {answer.position: answer.word for answer in self.answers}
-        return answered | dict.fromkeys(self._elsewhere, ELSEWHERE)
+        skipped = {answer.position: answer.word for answer in self.answers if not answer.act}
+        recorded = {answer.position: answer.word for answer in self.answers if answer.act}
+        return skipped | dict.fromkeys(self._elsewhere, ELSEWHERE) | recorded
 
     @property
     def counts(self) -> Counter[str]:
@@ -75,10 +87,7 @@ class Sitting:
 
     def name_at(self, position: int) -> str:
         """An id often ends in the expectation."""
-        return f"claim {position + 1}" if self._hides(position) else self.claims[position].id
-
-    def _hides(self, position: int) -> bool:
-        return self._blind and position not in self._revealed
+        return f"claim {position + 1}" if position in self._hidden else self.claims[position].id
 
     def neighbours(self, position: int) -> list[int]:
         return [n for n, group in enumerate(self.groups) if group == self.groups[position]]
@@ -98,11 +107,11 @@ class Sitting:
         brief = self.briefing.brief(
             standing, self._first_shown.setdefault(position, standing.claim)
         )
-        brief = replace(brief, blind_answer=self._blind_answers.get((position, brief.claim.digest)))
+        brief = replace(brief, blind_answer=self._blind_answers.to(brief.claim))
         if brief.damage:
-            self._revealed.add(position)
+            self._hidden.discard(position)
         read = frozenset(premise for answer in self.answers for premise in answer.read)
-        return Row(position, brief, read, self._hides(position))
+        return Row(position, brief, read, position in self._hidden)
 
     def next_row(self, start: int) -> Row | None:
         """The first claim from `start` on that is still waiting, going round to the beginning."""
@@ -132,9 +141,20 @@ class Sitting:
         answer, choices = prose(text), row.brief.blind_question.choices
         if not answer or (choices and answer not in choices):
             raise Refusal(f"answer with {' or '.join(choices) or 'some text'}")
-        if self._hides(row.position):
-            self._revealed.add(row.position)
-            self._blind_answers[row.position, row.brief.claim.digest] = answer
+        if row.position in self._hidden:
+            self._blind_answers.keep(row.brief.claim, answer)
+            self._hidden.remove(row.position)
+
+    def case_file(self, row: Row, draft: Edit | None) -> Edit:
+        """The text to edit. A draft from before a revision would undo it, so it is set aside."""
+        claim = row.brief.claim
+        if draft and draft.digest == claim.digest:
+            return draft
+        text = self.reviewer.case_file(claim)
+        if draft:
+            lines = ["The claim was revised. Your earlier edit:", *draft.text.splitlines()]
+            text += "".join(f"# {line}\n" for line in lines)
+        return Edit(claim.digest, text)
 
     def confirm(self, row: Row, note: str = "") -> None:
         self._require_open(row)
@@ -148,7 +168,7 @@ class Sitting:
         act = self.reviewer.dispute(
             row.brief.claim, prose(reason), proposal, row.brief.blind_answer
         )
-        self.answers.append(Answer(row.position, DISPUTED, act, row.premises))
+        self.answers.append(Answer(row.position, DISPUTED, act))
 
     def skip(self, row: Row) -> None:
         if row.position not in self.words:

@@ -135,9 +135,11 @@ class RuleCheck(Method):
     def blind_question(self, claim: Claim) -> BlindQuestion:
         stated = RuleClaim.parse(claim.case.expectation)
         printed = self.reference.oracle().rulebook.metamodel.rules.get(stated.rule)
-        ocl = normal(printed.ocl if printed else "") or "(no OCL)"
+        if not (ocl := normal(printed.ocl if printed else "")):
+            return BlindQuestion("The rule has no OCL. What must hold?")
         text = f"Is this OCL right as printed, and does it say what the sentence says?\n{ocl}"
-        return BlindQuestion(text, ("yes", "no"), "no" if stated.repairs else "yes")
+        ours = "no" if stated.repairs else None if claim.case.contested else "yes"
+        return BlindQuestion(text, ("yes", "no"), ours)
 
     def instructions(self, claim: Claim) -> str:
         rule = RuleClaim.parse(claim.case.expectation).rule

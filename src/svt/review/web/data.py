@@ -50,6 +50,7 @@ class PageData:
                 for n in sitting.neighbours(row.position)
             ],
             "choices": row.brief.blind_question.choices if row.is_blind else None,
+            "digest": None if row.is_blind else row.brief.claim.digest,
             "damaged": bool(row.brief.damage),
             "blocks": self._blocks(row, row.blocks()),
             "whole": self._blocks(row, row.blocks(whole=True)),

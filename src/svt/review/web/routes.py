@@ -15,7 +15,7 @@ from starlette.routing import BaseRoute, Route
 from svt.api.shapes import Data
 from svt.errors import Refusal, SvtError
 from svt.review import content
-from svt.review.sitting import GLANCE, Row, Sitting
+from svt.review.sitting import GLANCE, Edit, Row, Sitting
 from svt.review.web.data import PageData, block_as_data
 from svt.text import visible
 
@@ -129,7 +129,9 @@ class Routes:
         return {"blocks": [block_as_data(content.results_block(self._revealed(message).brief))]}
 
     def _case_file(self, message: Message) -> Data:
-        return {"text": self._sitting.reviewer.case_file(self._revealed(message).brief.claim)}
+        """`proposal` is the tab's draft, if it has one, and `text` the digest that it is of."""
+        draft = None if message.proposal is None else Edit(message.text, message.proposal)
+        return self._sitting.case_file(self._revealed(message), draft)._asdict()
 
     def _blind(self, message: Message) -> Data:
         self._sitting.answer_blind(row := self._row(message), message.text)

@@ -2,15 +2,20 @@
 
 import { drawProgress, drawRows, isOpen, tallyOf } from "./draw.js";
 import { blockOf, byId, element } from "./elements.js";
+import { allWasSeen, startWatching, timeInSight } from "./seen.js";
 import { addPage, showPlace } from "./viewer.js";
 
 /** Milliseconds. A key that comes sooner after a claim appears cannot be an answer to it. */
 const GLANCE = 500;
+/** Milliseconds. A key with another as near as this is part of a word that is being typed. */
+const TYPING = 200;
 const LOST = "The server did not answer, so this may not be saved. Run svt review --web again: every earlier answer is kept.";
+
+const DRAFTS = ["text", "edit", "reason"];
 
 const text = byId("text");
 let state = {};
-let [whole, passage, shownAt, endWasSeen, busy, disputing] = [false, 0, 0, false, false, false];
+let [whole, passage, busy, disputing, lastKeyAt, editedDigest] = [false, 0, false, false, -Infinity, ""];
 
 const draftKey = (kind) => `${kind} ${state.row?.name}`;
 
@@ -32,23 +37,6 @@ async function ask(action, message = {}) {
   }
 }
 
-const endWatcher = new IntersectionObserver((entries) => {
-  endWasSeen ||= !document.hidden && entries.some((entry) => entry.isIntersecting && entry.target.isConnected);
-  enableConfirm();
-});
-
-function enableConfirm() {
-  const confirm = byId("actions").querySelector('[data-key="c"]');
-  if (confirm) confirm.disabled = !endWasSeen || state.row.damaged;
-}
-
-function watchEnd() {
-  shownAt = performance.now();
-  endWatcher.disconnect();
-  if (state.row) endWatcher.observe(document.querySelector("#current .end"));
-  enableConfirm();
-}
-
 function showPassage(number) {
   passage = number;
   for (const block of document.querySelectorAll("[data-passage]")) {
@@ -57,24 +45,24 @@ function showPassage(number) {
   showPlace(state.row?.passages[number] ?? null);
 }
 
-function redraw() {
+function redraw(isNew) {
   drawRows(state, whole);
   showPassage(passage);
-  watchEnd();
+  startWatching(isNew, state.row?.damaged);
   byId("rows").focus({ preventScroll: true });
 }
 
 function show(reply) {
-  [state, whole, passage, endWasSeen, disputing] = [reply, false, 0, false, false];
+  [state, whole, passage, disputing] = [reply, false, 0, false];
   history.replaceState(null, "", state.row ? `#${state.row.position + 1}` : "#");
   text.value = sessionStorage.getItem(draftKey("text")) ?? "";
   drawProgress(state);
-  redraw();
+  redraw(true);
 }
 
 /** After a refusal the claim is fetched again, since it may have changed. Typed text stays. */
 async function act(action, message, done = "") {
-  const drafts = ["text", "edit"].map(draftKey);
+  const drafts = DRAFTS.map(draftKey);
   if (state.key && ["confirm", "undo"].includes(action)) say("Signing. If the key has a passphrase, the terminal asks for it.");
   const reply = await ask(action, message);
   if (!reply.error) {
@@ -83,16 +71,22 @@ async function act(action, message, done = "") {
     say(done, action === "confirm" ? "green" : "dim");
     return;
   }
-  const fresh = reply.lost || action === "find" ? reply : await ask("show");
-  if (!fresh.error) show(fresh);
-  say(reply.error, "red");
+  if (reply.lost || action === "find") say(reply.error, "red");
+  else await showAgain(reply.error);
 }
 
-const hadTime = () => performance.now() - shownAt > GLANCE;
+/** If the claim has left the queue, what was typed for it is still shown, to be copied. */
+async function showAgain(error) {
+  const [position, typed, fresh] = [state.row?.position, text.value, await ask("show")];
+  if (!fresh.error) show(fresh);
+  say(typed && state.row?.position !== position ? `${error}\nYou had written: ${typed}` : error, "red");
+}
+
+const hadTime = () => timeInSight() > GLANCE;
 
 function confirm() {
   if (state.row.damaged) return say("Part of it is damaged or missing, so it cannot be confirmed.", "yellow");
-  if (!endWasSeen) return say("There is more of this claim below.", "yellow");
+  if (!allWasSeen()) return say("There is more of this claim below.", "yellow");
   if (!hadTime()) return say("Ignored: that came too soon. Press again.", "yellow");
   act("confirm", { text: text.value }, `Confirmed ${state.row.name}`);
 }
@@ -122,23 +116,35 @@ async function showTools() {
 }
 
 async function startEdit() {
-  const reply = await ask("case-file");
-  if (reply.error) return say(reply.error, "red");
-  byId("case-file").value = sessionStorage.getItem(draftKey("edit")) ?? reply.text;
-  byId("proposal-reason").value = text.value;
-  byId("proposal-error").textContent = "";
+  const draft = JSON.parse(sessionStorage.getItem(draftKey("edit")));
+  const reply = await ask("case-file", { text: draft?.digest, proposal: draft?.text });
+  const edit = reply.error ? draft : reply;
+  if (!edit) return say(reply.error, "red");
+  [editedDigest, byId("case-file").value] = [edit.digest, edit.text];
+  byId("proposal-reason").value = sessionStorage.getItem(draftKey("reason")) ?? text.value;
+  byId("proposal-error").textContent = reply.error ?? "";
   byId("editor").showModal();
+}
+
+function keepEdit() {
+  sessionStorage.setItem(draftKey("edit"), JSON.stringify({ digest: editedDigest, text: byId("case-file").value }));
+  sessionStorage.setItem(draftKey("reason"), byId("proposal-reason").value);
 }
 
 async function propose(event) {
   event.preventDefault();
   if (busy) return;
-  const [name, drafts] = [state.row.name, ["text", "edit"].map(draftKey)];
+  const [{ name, digest }, drafts] = [state.row, DRAFTS.map(draftKey)];
   const reply = await ask("dispute", { text: byId("proposal-reason").value, proposal: byId("case-file").value });
-  byId("proposal-error").textContent = reply.error ?? "";
-  if (reply.error) return;
-  drafts.forEach((key) => sessionStorage.removeItem(key));
+  if (reply.error) {
+    byId("proposal-error").textContent = reply.error;
+    const fresh = reply.lost ? reply : await ask("show");
+    if (fresh.row?.name !== name || fresh.row.digest === digest) return;
+  } else {
+    drafts.forEach((key) => sessionStorage.removeItem(key));
+  }
   byId("editor").close();
+  if (reply.error) return showAgain(reply.error);
   show(reply);
   say(`Disputed ${name}, with your edit`);
 }
@@ -154,7 +160,6 @@ async function finish() {
   const reply = await ask("finish");
   if (reply.error) return say(reply.error, "red");
   state = {};
-  endWatcher.disconnect();
   const tally = tallyOf(reply.counts) || "Nothing was answered";
   document.body.replaceChildren(element("p.absent", `${tally}. The review has ended, and you can close this tab.`));
 }
@@ -183,7 +188,18 @@ function actionFor(key) {
   return new Map(Object.entries({ ...always, ...reading, ...own })).get(key);
 }
 
+/** A key that records something counts only if it was pressed alone. */
+function onceAlone(action, pause) {
+  const [pressedAt, shown] = [lastKeyAt, state];
+  setTimeout(() => {
+    if (pause > TYPING && lastKeyAt === pressedAt && state === shown && !busy) action();
+    else say("Ignored: that key came among others. To write a note, press n first.", "yellow");
+  }, TYPING);
+}
+
 addEventListener("keydown", (event) => {
+  const pause = event.timeStamp - lastKeyAt;
+  lastKeyAt = event.timeStamp;
   if (event.ctrlKey || event.metaKey || event.isComposing || document.querySelector("dialog[open]")) return;
   if (event.target.matches("input, textarea")) {
     if (event.key === "Escape") {
@@ -199,7 +215,10 @@ addEventListener("keydown", (event) => {
   const action = !(event.key === "Enter" && event.target.matches("button")) && actionFor(event.key);
   if (!action) return;
   event.preventDefault();
-  if (!busy && !event.repeat) action();
+  if (busy || event.repeat || (event.altKey && /\p{L}/u.test(event.key))) return;
+  const records = ["c", "u", ...(state.row?.choices ?? []).map((choice) => choice[0])].includes(event.key);
+  if (records) onceAlone(action, pause);
+  else action();
 });
 
 addEventListener("click", ({ target }) => {
@@ -219,11 +238,10 @@ byId("jump").addEventListener("submit", async (event) => {
   if (byId("status").className !== "red") byId("rows").focus();
 });
 text.addEventListener("input", () => sessionStorage.setItem(draftKey("text"), text.value));
-byId("case-file").addEventListener("input", ({ target }) => sessionStorage.setItem(draftKey("edit"), target.value));
+byId("proposal").addEventListener("input", keepEdit);
 byId("proposal").addEventListener("submit", propose);
 byId("cancel").addEventListener("click", () => byId("editor").close());
 byId("finish").addEventListener("click", finish);
-document.addEventListener("visibilitychange", () => state.row && watchEnd());
 
 await act("show", { position: Math.min(Math.max(Number.parseInt(location.hash.slice(1)) - 1 || 0, 0), 1e6) });
 if (state.problems?.length) say(state.problems.join("\n"), "yellow");
