@@ -3,8 +3,9 @@
 It is a cache of the segments, and checks that it matches them before it answers a query.
 """
 
+import contextlib
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -46,6 +47,7 @@ class Index:
         self._decoded: dict[Key, Record] = {}
         self._seen: dict[str, str] = {}
         self._in_guard = False
+        self._answered: dict[object, list[Any]] | None = None
         self.recheck()
 
     def close(self) -> None:
@@ -66,6 +68,18 @@ class Index:
     def add_written(self, name: str) -> None:
         """Catch up with the one segment that was just written, without listing all the others."""
         self._guarded(lambda: self._add_written(name))
+
+    @contextlib.contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """For a long read: others' writes stay unseen, and a repeated query is answered at once."""
+        self.rows("begin")
+        self._answered = {}
+        try:
+            yield
+        finally:
+            self._answered = None
+            if self._database:
+                self._database.rollback()
 
     def find(self, key: Key) -> Record | None:
         if key in self._decoded:
@@ -150,7 +164,14 @@ class Index:
             self._in_guard = False
 
     def _records(self, sql: str, *parameters: object) -> list[Any]:
-        return self._guarded(lambda: [self._decode(*row) for row in self.rows(sql, *parameters)])
+        answered = {} if self._answered is None else self._answered
+        if (records := answered.get((sql, parameters))) is None:
+            if len(answered) > _MAX_DECODED:
+                answered.clear()
+            records = answered[sql, parameters] = self._guarded(
+                lambda: [self._decode(*row) for row in self.rows(sql, *parameters)]
+            )
+        return records
 
     def _decode(self, key: Key, kind: str, body: str) -> Record:
         if key not in self._decoded:
