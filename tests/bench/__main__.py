@@ -190,6 +190,22 @@ def _linear(work, measure, small, large):
     row(f"{work}: {large:,} / {small:,}", measure(large), measure(small), at_most=12.5)
 
 
+def viewing():
+    def view(root):
+        shutil.rmtree(root / "reports", ignore_errors=True)
+        return svt(root, "view")
+
+    def measure(files):
+        root = SCRATCH / f"files-{files}"
+        synthetic.ledger(root, 20 * synthetic.VERSIONS, more_files=files - 1)
+        return medians(3, lambda: view(root))[0]
+
+    root = ledger(20_000)
+    ours, verify = medians(5, lambda: view(root), lambda: svt(root, "verify"))
+    row("a whole `view` / `verify`, at 20,000 runs", ours, verify, at_most=1)
+    _linear("`view` of 20 cases, files a case", measure, 100, 1000)
+
+
 def importing():
     def measure(count):
         cost(SVT, "init", "--empty", root := SCRATCH / f"import-{count}")
@@ -338,6 +354,7 @@ PARTS = (
     verifying,
     reading,
     page,
+    viewing,
     opensysml,
     pilot,
     rules,

@@ -78,7 +78,7 @@ class _Writer:
             written.renew_register()
 
 
-def _claim(draft, root, n):
+def _claim(draft, root, n, more_files=0):
     citation, intent = sources.Citation(id=f"quote-{n}"), claims.Intent(id=f"door-{n}")
     case = claims.Case(id=f"case-{n}")
     folder = root / "ledger" / "fixtures" / case.id
@@ -86,8 +86,11 @@ def _claim(draft, root, n):
     for field, place in {"files": folder, "twin": folder / "twin"}.items():
         if field == "files" or n % 2:
             place.mkdir(parents=True)
-            (place / "model.sysml").write_bytes(content := model(n, field == "twin").encode())
-            files[field] = (f"{sha256(content)}  model.sysml",)
+            names = ["model.sysml", *(f"more-{k}.sysml" for k in range(more_files))]
+            contents = {e: model(n + k, field == "twin").encode() for k, e in enumerate(names)}
+            for name, content in contents.items():
+                (place / name).write_bytes(content)
+            files[field] = tuple(f"{sha256(text)}  {name}" for name, text in contents.items())
     draft.add(
         *(citation, intent, case),
         sources.CitationRevision(
@@ -165,7 +168,7 @@ def _run(n, confirmation, setup):
     return [*invocations, run, verdict]
 
 
-def _suite(root, count):
+def _suite(root, count, more_files=0):
     """A draft that holds a tool, a document and `count` cases, and the cases' claims."""
     draft, tool, document = Draft(), tools.Implementation(id="acme"), sources.Document(id="kiln")
     draft.add(
@@ -173,12 +176,12 @@ def _suite(root, count):
         tools.ImplementationRevision(of=tool.key, name="acme", repository="-", language="Go"),
         sources.DocumentRevision(of=document.key, number="1", local_path="-", sha256="a" * 64),
     )
-    return draft, [_claim(draft, root, n) for n in range(count)]
+    return draft, [_claim(draft, root, n, more_files) for n in range(count)]
 
 
-def ledger(root, count, runs_a_segment=1000):
+def ledger(root, count, runs_a_segment=1000, more_files=0):
     """`count` runs: a twentieth as many confirmed cases, on each of twenty versions."""
-    writer, (draft, suite) = _Writer(root), _suite(root, count // VERSIONS)
+    writer, (draft, suite) = _Writer(root), _suite(root, count // VERSIONS, more_files)
     setups = [_version(draft, number) for number in range(VERSIONS)]
     person = review.person_named(draft, REVIEWER)
     confirmations = [_confirmation(claim, person) for claim in suite]
