@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: try test test-full lint bench results constraints
+.PHONY: try test test-full lint bench results screenshots constraints
 
 try: .venv/.installed
 	$(BIN)/svt try --all
@@ -29,6 +29,10 @@ bench: .venv/.installed-dev
 # Measure again, and rewrite the tables of docs/results.md: make results PARTS="coverage suite"
 results: .venv/.installed-dev
 	PYTHONPATH=tests $(BIN)/python -m bench.results $(PARTS)
+
+# Make the pictures of docs/images/ again: make screenshots PARTS=report
+screenshots: .venv/.installed-dev
+	PYTHONPATH=tests $(BIN)/python -m bench.screenshots $(PARTS)
 
 constraints: .venv/.installed-dev
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \

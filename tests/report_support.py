@@ -34,15 +34,31 @@ def section(text, title):
 
 def table(text):
     """The rows of the first table, by their first cell, each as a mapping from the headings."""
-    rows = []
+    head, *body = rows(text)
+    return {row[0]: dict(zip(head, row, strict=True)) for row in body}
+
+
+def rows(text):
+    """The first table's rows, headings first, each as a list of its cells."""
+    found = []
     for token in MARKDOWN.parse(text):
         if token.type == "table_close":
             break
         if token.type == "tr_open":
-            rows.append([])
-        elif token.type == "inline" and rows:
-            rows[-1].append(plain(token))
-    return {row[0]: dict(zip(rows[0], row, strict=True)) for row in rows[1:]}
+            found.append([])
+        elif token.type == "inline" and found:
+            found[-1].append(plain(token))
+    return found
+
+
+def findings(text):
+    """The Markdown of each finding, by the title of its section and then by its own title."""
+    sections = {}
+    for part in re.split(r"^## ", text, flags=re.MULTILINE)[1:]:
+        title, *each = re.split(r"^### \d+\. ", part, flags=re.MULTILINE)
+        if each:
+            sections[title.partition("\n")[0]] = {shown(e.partition("\n")[0]): e for e in each}
+    return sections
 
 
 def links(text):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from desk import VALID, Desk
-from report_support import build, section, table
+from report_support import build, findings, section, table
 
 PETER, PAULA = VALID + "// Peter\n", VALID + "// Paula\n"
 
@@ -68,7 +68,11 @@ def test_the_report_lists_changes_between_versions_with_regressions_first(releas
         ("peter", "fix", "acme 10"),
         ("open", "changed", "acme 10"),
     ]
-    assert "open" in table(section(page, "Failures and disagreements"))
+    why = "passed (accepted) → failed (rejected): it rejected the model: a resolution fault"
+    assert rows["paula"]["From, to and why"] == why
+    assert list(findings(page)["Open questions"]) == [
+        "acme 9 and mini 1 answer “accepted”; acme 10 and 11 answer “rejected”"
+    ]
 
 
 @pytest.mark.parametrize(

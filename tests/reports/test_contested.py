@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from desk import UNRESOLVED
+from report_support import section, table
 
 CONTESTED = {"kind": "Open-Issue", "reference": "KILN-7"}
 RUN = ("run", "--all", "--implementation", "mini")
@@ -35,7 +36,10 @@ def test_every_count_keeps_them_apart(ledger, trial):
     assert "1✓ (contested 1✗)" in ledger("coverage", *only).stdout
     assert ledger.json("testrun", "failures", *only) == []
     assert len(ledger.json("testrun", "failures", "--include-contested", *only)) == 1
-    for form, words in (("markdown", "1✓ (contested 1✗)"), ("html", "contested 1✗")):
+    for form, words in (
+        ("markdown", "any class** | mini 1 | 0 | 1 |"),
+        ("html", "contested 1✗"),
+    ):
         page = ledger.root / ledger("view", "--format", form, *only).stdout.strip()
         assert words in page.read_text()
         assert "an open OMG issue bears on it (KILN-7)" in page.read_text()
@@ -104,3 +108,10 @@ def test_the_new_fields_survive_an_export(desk, tmp_path):
 def test_a_contested_case_needs_its_kind_and_reference(desk, contested, words):
     file = desk.case_file({"id": "one", "contested": contested})
     assert words in desk("testcase", "import", file, exits=2).stderr
+
+
+def test_the_summary_of_a_report_adds_up_with_a_column_for_them(ledger):
+    ledger(*RUN)
+    page = (ledger.root / ledger("view").stdout.strip()).read_text()
+    row = table(section(page, "Summary"))["mini 1"]
+    assert (row["passed"], row["failed"], row["contested"]) == ("1", "0", "1")

@@ -165,7 +165,16 @@ def test_any_text_stays_inside_its_code_block(text):
 
 
 @pytest.mark.parametrize(
-    "word", ["Road::car::wheel", "@someone", "Owner::@0", "#12", "www.example.org", "https://a.b/c"]
+    "word",
+    [
+        "Road::car::wheel",
+        "@someone",
+        "Owner::@0",
+        "#12",
+        "www.1.org",
+        "www.example.org",
+        "https://a.b/c",
+    ],
 )
 def test_what_github_would_turn_into_a_picture_a_mention_or_a_link_is_code(word):
     assert inline(f"see {word}.") == f"see `{word}`."

@@ -1,6 +1,7 @@
 """Reports on rule-check cases. Miniature tools are asked about two models; a table judges."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from desk import UNRESOLVED, VALID, Desk
-from report_support import broken_links, contents, section, shown, table
+from report_support import broken_links, contents, findings, section, shown, table
 from svt.methods.base import bare_claim
 from svt.methods.rules.method import RuleCheck
 from svt.records.base import sha256
@@ -164,22 +165,39 @@ def test_coverage_gives_every_rule_and_the_released_counts_only_must_reject_case
 
 def test_failed_rules_are_grouped_by_label_on_its_build_and_otherwise_by_element(ledger, tmp_path):
     page = view(ledger, tmp_path, "--trial")
-    assert "none but those of rule-check cases" in section(page, "Failures and disagreements")
-    mini, other = (
-        {
-            title: (row["Whose"], row["Rules"].split(", "))
-            for title, row in table(section(page, rf"{tool} 1: 4 rules, \d causes")).items()
-        }
-        for tool in ("mini", "other")
-    )
-    wheel = f"False for {WHEEL} (mill.sysml:2)"
-    assert mini == {
-        "No subsetting": ("the tool's fault, model-labelled", [USAGE]),
-        wheel: ("not labelled", [NAME, OWNER]),
-        f"False for {DOOR} (kiln.sysml)": ("not labelled", [NEVER]),
+    found = findings(page)
+    assert {title: list(each) for title, each in found.items()} == {
+        "Possible tool faults": ["mini 1: No subsetting"],
+        "Failures not yet judged": [f"other 1 exports {WHEEL}, for which {USAGE} is false"],
+        "Contested claims": [f"mini 1 and other 1 export {DOOR}, for which {NEVER} is false"],
     }
-    assert other[wheel] == ("not labelled", [USAGE, NAME, OWNER])
+    labelled, unlabelled, suspect = (shown(*each.values()) for each in found.values())
+    assert "Cause (the tool's fault, model-labelled): It is left out." in labelled
+    assert "in mill.sysml, at line 2. From line 1:\npackage Mill {\n    part wheel;" in labelled
+    assert f"Other rules with this element: {NAME}, {OWNER}." in unlabelled
+    assert "in kiln.sysml, which first names Door at line 2" in suspect
     assert broken_links(tmp_path) == []
+
+
+def test_a_cause_labelled_as_the_specifications_blames_no_tool(ledger, tmp_path, monkeypatch):
+    label = rule_labels.Label("The OCL is wrong", "specification", "mini@1", [NAME], "It is so.")
+    monkeypatch.setattr(rule_labels, "labels", lambda: [label])
+    page = view(ledger, tmp_path)
+    found = findings(page)
+    assert list(found) == ["Failures not yet judged", "Possible defects of the specification"]
+    text = shown(found["Possible defects of the specification"]["The OCL is wrong"])
+    assert "Cause on mini 1 (the specification's fault, model-labelled)" in text
+    repair = table(section(page, "Repairs of the printed OCL"))[OWNER]
+    assert (repair["Printed"], repair["Run as"]) == ("ownr", "owner")
+
+
+def test_no_shipped_cause_tells_a_vendor_about_another_tool(monkeypatch):
+    monkeypatch.undo()
+    labels = rule_labels.labels()
+    assert len(labels) > 50
+    for label in labels:
+        named = re.findall("opensysml|pilot|toolkit", f"{label.title} {label.explanation}".lower())
+        assert all(name in label.build for name in named), label.title
 
 
 def test_a_rule_that_every_tool_fails_is_suspect_only_if_none_ever_satisfies_it(ledger, tmp_path):
@@ -192,17 +210,13 @@ def test_a_rule_that_every_tool_fails_is_suspect_only_if_none_ever_satisfies_it(
     assert not ledger.json("testcase", "show", "--id", NEVER.lower())["suspect"]
 
 
-def test_a_large_report_has_a_page_for_each_kind_of_rule_and_each_tools_causes(
-    ledger, tmp_path, monkeypatch
-):
+def test_a_large_report_has_a_page_for_each_kind_of_rule(ledger, tmp_path, monkeypatch):
     monkeypatch.setattr(markdown, "_CASES_ON_ONE_PAGE", 1)
     view(ledger, tmp_path)
     pages = {name: text.decode() for name, text in contents(tmp_path / "all").items()}
     rules = table(pages["validate_rules.md"])
     assert len(rules) == 180
-    assert rules[IDLE]["mini 1"] == "? cantTell: it was not exercised; must-reject 1✓"
-    (causes,) = (text for name, text in pages.items() if name.startswith("causes_mini"))
-    assert "No subsetting (the tool's fault, model-labelled)\nIt is left out." in shown(causes)
+    assert rules[IDLE]["mini 1"] == "cantTell: it was not exercised; must-reject: 1 passed"
     assert broken_links(tmp_path) == []
 
 

@@ -32,7 +32,7 @@ def test_a_bundle_holds_the_model_the_quote_both_answers_the_pins_and_the_comman
     assert files["model/model.sysml"] == UNRESOLVED.encode()
     assert files["output/1-model.stdout.txt"] == step["stdout"].encode()
     pin = hashlib.sha256(MINIATURE.read_bytes()).hexdigest()
-    for part in (QUOTE, UNRESOLVED, "Expected: accepted", "Actual: rejected", pin, step["command"]):
+    for part in (QUOTE, UNRESOLVED, "Expected: accepted", "Actual: it rej", pin, step["command"]):
         assert part in issue_in(folder)
     facts = json.loads(files["run.json"])
     assert (facts["id"], facts["outcome"], facts["pins"]["binary"]) == (run["id"], "failed", [pin])

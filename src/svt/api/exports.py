@@ -9,21 +9,31 @@ from svt.interchange import tables as interchange_tables
 from svt.ledger.gate import BAD_SIGNATURE
 from svt.messages import warn
 from svt.reports import baseline as baselines
+from svt.reports import earl
 from svt.reports.folder import write_files
+from svt.reports.report import Report
 from svt.results.columns import columns_of_scope, with_binaries, with_witnesses
 from svt.results.scope import Scope
 from svt.studies import report_tables
+from svt.studies.dataset import Dataset
 from svt.text import plural
 
 
 def write_report(scope: Scope, form: str, out: Path | None) -> Path:
     """Returns its entry page."""
     from svt.reports import html, markdown
-    from svt.reports.report import Report
 
-    report = Report(scope, [*interchange_tables.tables(scope), *report_tables.tables(scope)])
-    pages = html.pages(report) if form == "html" else markdown.pages(report)
-    entry = write_files(out or scope.ledger.state.parent / "reports", report.name, pages)
+    folder = out or scope.ledger.state.parent / "reports"
+    with scope.ledger.store.snapshot():
+        report = Report(scope, [*interchange_tables.tables(scope), *report_tables.tables(scope)])
+        pages = html.pages(report) if form == "html" else markdown.pages(report)
+        entry = write_files(folder, report.name, pages)
+        _warn_before_publishing(report)
+    return entry
+
+
+def _warn_before_publishing(report: Report) -> None:
+    scope = report.scope
     for case in report.case_reports:
         if any(confirmation["manner"] == BAD_SIGNATURE for confirmation in case.confirmations):
             warn(f"a confirmation of test case {case.id!r} has a bad signature; run: svt verify")
@@ -31,13 +41,10 @@ def write_report(scope: Scope, form: str, out: Path | None) -> Path:
         if unreported := len(report.unreported(name)):
             bundles = f"svt testrun failures --implementation {name} --unreported --bundles DIR"
             warn(f"send the makers of {name} {plural(unreported, 'failure')} first: {bundles}")
-    return entry
 
 
 def export_earl(scope: Scope, out: Path) -> list[Path]:
-    from svt.reports.earl import files
-
-    return _write(out, dict(files(scope)))
+    return _write(out, dict(earl.files(scope)))
 
 
 def export_junit(
@@ -64,8 +71,6 @@ def export_junit(
 
 
 def export_dataset(scope: Scope, out: Path) -> list[Path]:
-    from svt.studies.dataset import Dataset
-
     return Dataset(scope).write(out)
 
 

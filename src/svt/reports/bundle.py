@@ -14,8 +14,9 @@ from svt.records.judgement import Outcome
 from svt.records.results import Result
 from svt.reports.case_report import CaseReport, Evidence, evidence_of
 from svt.reports.folder import stem_of
-from svt.reports.markdown import render
 from svt.reports.plain import result_as_data, witnesses_as_data
+from svt.reports.rendering import render
+from svt.reports.titles import deed_in_words, title_of
 from svt.results.as_run import claim_as_run
 from svt.results.scope import TRIAL_NOTICE, Scope
 from svt.results.sources import ColumnLabel
@@ -50,6 +51,8 @@ def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
     is_failure = result.verdict.outcome == Outcome.FAILED
     changes = [c for c in case.changes() if c[0].version.implementation == tool]
     values: dict[str, Any] = {
+        "title": title_of(case, [(heading, result.verdict)]),
+        "actual": deed_in_words(case.method, result.verdict),
         "case": case,
         "heading": heading,
         "result": result,

@@ -16,24 +16,26 @@ from svt.methods.wording import contest_in_words, expectation_in_words, inputs_o
 from svt.ocl.errata import Repair
 from svt.records.base import Key
 from svt.records.changes import Change, change
-from svt.records.claims import Claim
+from svt.records.claims import CaseRevision, Claim
 from svt.records.inherited import Inherited, inherited
 from svt.records.judgement import Outcome
 from svt.records.results import Cell, Result, answer
 from svt.records.review import name_of
 from svt.records.runs import Annotation, IssueLink, Setup
-from svt.records.sources import check_in_words
+from svt.records.sources import Cited, check_in_words
 from svt.records.standing import Standing, Status, obstacle
 from svt.records.store import Store, current
 from svt.records.tools import PartyRevision
 from svt.reports import rule_failures
-from svt.reports.clauses import ClauseRef, clause_of
+from svt.reports.classes import class_of
+from svt.reports.clauses import ClauseRef, clause_of, place_of
 from svt.reports.disputes import DisputeHistory, disputes_of
 from svt.reports.rule_failures import Cause
 from svt.reports.suspicion import is_suspect
 from svt.reports.witnesses import Witnesses
 from svt.results.scope import Scope
 from svt.results.sources import ColumnLabel, Exchange
+from svt.specs.conformance import ConformanceClass
 
 FINDING_WORDS = {
     "tool": "the tool is at fault",
@@ -52,6 +54,19 @@ class Note(NamedTuple):
     finding: str | None = None
     reply: str | None = None
     url: str | None = None
+
+
+class RunNote(NamedTuple):
+    heading: ColumnLabel
+    run: Result
+    note: Note
+
+
+class SharedResult(NamedTuple):
+    """The builds of one tool that have the same result. `cell` is that of the last."""
+
+    headings: list[ColumnLabel]
+    cell: Cell
 
 
 def notes_on(store: Store, run: Key) -> list[Note]:
@@ -125,12 +140,40 @@ class CaseReport:
         self.claim = claim or self.standing.claim
         self.id = self.claim.id
         self.clause: ClauseRef = clause_of(self.claim)
+        self.headings = scope.tested
         self.cells: list[Cell] = scope.row(case)
         self.method = method_named(self.claim.case.method)
         self.expectation = expectation_in_words(self.claim)
         self.inputs = inputs_of(self.claim)
         self.contested = contest_in_words(self.claim)
         self.rule = rule_failures.rule_of(self.claim)
+
+    @cached_property
+    def conformance_class(self) -> ConformanceClass:
+        return class_of(self.claim)
+
+    @cached_property
+    def sentence(self) -> Cited | None:
+        """The citation that says most about this case: a rule, or else the one least shared."""
+
+        def generality(source: Cited) -> tuple[bool, bool, int]:
+            citation = source.citation
+            sharing = {case.of for case in self._store.about(citation.of, CaseRevision)}
+            return not citation.rule, citation.section.startswith("7."), len(sharing)
+
+        sources = self.claim.sources
+        return min(sources, key=generality) if len(sources) > 1 else next(iter(sources), None)
+
+    @property
+    def ground(self) -> str | None:
+        """The name of its sentence's rule, or else the sentence's clause."""
+        return self.sentence.citation.rule or place_of(self.sentence) if self.sentence else None
+
+    @property
+    def other_places(self) -> list[str]:
+        """The clauses that it cites besides that of its sentence."""
+        places = dict.fromkeys(map(place_of, self.claim.sources))
+        return [place for place in places if self.sentence and place != place_of(self.sentence)]
 
     @property
     def repairs(self) -> Sequence[Repair]:
@@ -139,8 +182,10 @@ class CaseReport:
 
     def causes(self, heading: ColumnLabel) -> list[Cause]:
         """Why its rule is false in this column, if it is."""
+        if not self.rule:
+            return []
         cell = self._scope.cell(self.claim.key, heading.column)
-        return rule_failures.causes_of(self.rule, heading, cell) if self.rule else []
+        return rule_failures.causes_of(self.rule, heading, cell)
 
     @property
     def obstacle(self) -> str | None:
@@ -154,7 +199,7 @@ class CaseReport:
         refusal = obstacle(self._store, standing)
         return refusal.message if refusal else None
 
-    @property
+    @cached_property
     def confirmations(self) -> list[dict[str, str | None]]:
         return [
             {
@@ -201,7 +246,7 @@ class CaseReport:
         model, twin = self._contents
         return {"model": model, "twin": model | twin} if twin else {"model": model}
 
-    @property
+    @cached_property
     def files(self) -> dict[str, str]:
         return {
             name: readable(name, data).decode(errors="replace")
@@ -230,13 +275,13 @@ class CaseReport:
         return [(evidence_of(self._scope, first), again) for first, *again in groups.values()]
 
     @cached_property
-    def remarks(self) -> list[tuple[ColumnLabel, Result, Note]]:
+    def remarks(self) -> list[RunNote]:
         """The notes on every run, including runs that no longer count."""
         if not self._scope.source.may_have_remarks(self.claim.key):
             return []
         runs = [result for result in self._scope.results(self.claim.key) if not result.repeats]
         notes = ((run, note) for run in runs for note in notes_on(self._store, run.key))
-        return [(self._scope.heading_of(run), run, note) for run, note in notes]
+        return [RunNote(self._scope.heading_of(run), run, note) for run, note in notes]
 
     def is_reported(self, implementation: str) -> bool:
         """Whether the vendor knows: a run on any version has an issue link or a reply."""
@@ -248,6 +293,11 @@ class CaseReport:
         """Results that no longer count, because the claim was revised or is in doubt."""
         return [(self._scope.heading_of(r), r) for r in self._scope.uncounted(self.claim.key)]
 
+    @property
+    def withheld(self) -> list[tuple[ColumnLabel, Result]]:
+        """Runs of the claim as it stands that do not count, because it is in doubt."""
+        return [(heading, r) for heading, r in self.superseded if r.digest == self.claim.digest]
+
     def why_uncounted(self, result: Result) -> str:
         return "withheld" if result.digest == self.claim.digest else "superseded"
 
@@ -255,7 +305,24 @@ class CaseReport:
     def is_suspect(self) -> bool:
         return is_suspect(self._scope, self.claim.key)
 
+    @cached_property
+    def answers(self) -> list[SharedResult]:
+        """What each tool did. It leaves out the builds that are untested."""
+        groups: dict[object, list[ColumnLabel]] = defaultdict(list)
+        last: dict[object, Cell] = {}
+        for heading, cell in zip(self.headings, self.cells, strict=True):
+            if cell.outcome != Outcome.UNTESTED:
+                tool = heading.version.implementation
+                same = tool, cell.outcome, cell.actual, cell.reason, cell.marks
+                groups[same].append(heading)
+                last[same] = cell
+        return [SharedResult(headings, last[same]) for same, headings in groups.items()]
+
     @property
+    def is_tested(self) -> bool:
+        return any(cell.outcome != Outcome.UNTESTED for cell in self.cells)
+
+    @cached_property
     def has_failure(self) -> bool:
         return any(cell.counted_as == Outcome.FAILED for cell in self.cells)
 
@@ -271,7 +338,7 @@ class CaseReport:
         last: dict[tuple[str, str], Cell] = {}
         # Unregistered builds are named by hash and have no order, so sort them by run time.
         pairs = sorted(
-            zip(self._scope.tested, self.cells, strict=True),
+            zip(self.headings, self.cells, strict=True),
             key=lambda pair: "" if pair[0].version.commit else pair[1].time,
         )
         for heading, cell in pairs:

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from svt.records.base import id_in
 from svt.records.claims import RULE_CHECK
 from svt.records.judgement import Outcome
-from svt.reports.markdown import render
+from svt.reports.rendering import render
 from svt.results.columns import ColumnResults, Difference
 from svt.results.scope import TRIAL_NOTICE
 from svt.text import visible

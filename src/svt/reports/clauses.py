@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from svt.records.base import id_in
 from svt.records.claims import Claim
+from svt.records.sources import Cited
 from svt.specs.rules import catalogue, clause_title
 
 _DEPTH = 3
@@ -64,8 +65,11 @@ def clause_of(claim: Claim) -> ClauseRef:
 
 def cited_sections(claim: Claim) -> list[tuple[str, str]]:
     """Each citation's clause in full, such as `KerML 8.3.2.4.5`, with its quote."""
-    citations = (source.citation for source in claim.sources)
-    return [(_in_full(id_in(c.document), c.section), c.quote) for c in citations]
+    return [(place_of(source), source.citation.quote) for source in claim.sources]
+
+
+def place_of(source: Cited) -> str:
+    return _in_full(id_in(source.citation.document), source.citation.section)
 
 
 def clause_of_rule(name: str) -> str | None:

@@ -14,6 +14,8 @@ _LINKED = rf"(?<!{_WORD})(?={_WORD}*?(?::[a-z+-][\w+-]*:|@\w|://|www\.|#\d)){_WO
 _ACTIVE = re.compile(
     rf"(?P<word>{_LINKED})|[\\`*\[\]|~$<&]|(?<![^\W_])_|_(?![^\W_])|^[-+=#>]|#$|(?<=\d)[.)](?= |$)"
 )
+# Most ids, hashes and times, which are much quicker to recognise than to search.
+_PLAIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ,;-]*+(?:(?<=\d)[.:]\d[A-Za-z0-9 ,;-]*+)*+")
 LONGEST = 6000
 
 
@@ -23,6 +25,8 @@ class Markdown(str):
 
 def inline(value: object, longest: int = LONGEST) -> Markdown:
     """Escape for use in a paragraph, heading, quotation or table cell."""
+    if type(value) is str:
+        return _escaped(value, longest)
     if isinstance(value, Markdown):
         return value
     if isinstance(value, int):
@@ -36,6 +40,9 @@ def _escaped(value: str, longest: int) -> Markdown:
     text = one_line(value)
     if len(text) > longest:
         text = f"{text[:longest]}… ({len(text) - longest:,} more characters)"
+
+    if _PLAIN.fullmatch(text):
+        return Markdown(text)
 
     def escape(match: re.Match[str]) -> str:
         if match["word"]:

@@ -1,130 +1,159 @@
-"""The conformance report as Markdown: one page for a few cases, linked pages for many."""
+"""The conformance report as Markdown: a document that stands alone, and pages of evidence."""
 
-import functools
-from collections.abc import Iterator
-from pathlib import Path
-
-import jinja2
-from jinja2.runtime import Context
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from svt.ledger.summaries import Summary
-from svt.records.base import sha256
-from svt.reports import badges, coverage, escaping, wording
-from svt.reports.case_report import FINDING_WORDS, CaseReport
+from svt.reports import badges, escaping
+from svt.reports.case_report import CaseReport, RunNote
+from svt.reports.clauses import ClauseRef
 from svt.reports.escaping import Markdown
-from svt.reports.folder import FRONT_PAGE, TITLE, stem_of
-from svt.reports.report import NO_CERTIFICATION, Report
-from svt.results.sources import ColumnLabel
-from svt.text import plural
+from svt.reports.findings import ReportFinding, Section, findings_of
+from svt.reports.folder import FRONT_PAGE
+from svt.reports.overview import Overview
+from svt.reports.rendering import LARGEST_PAGE, ROWS_A_TABLE, render, render_text
+from svt.reports.report import Report
 
-LARGEST_PAGE = 250_000
-"""In bytes: half of what GitHub renders."""
 _CASES_ON_ONE_PAGE = 25
-_ROWS_A_TABLE = 200
-_ITEMS_A_LIST = 20
+_ROOM_FOR_FINDINGS = 440_000
+"""In bytes, on one page."""
+_LONGEST_IN_A_FINDING = 1500
 
 
-@jinja2.pass_context
-def _inline(context: Context, value: object) -> Markdown:
-    return escaping.inline(value, context["longest"])
+class SectionText(NamedTuple):
+    """The findings that fit on the entry page, the `rest`, and the `pages` that hold the rest."""
 
-
-@jinja2.pass_context
-def _fenced(context: Context, content: str | bytes, language: str = "text") -> Markdown:
-    return escaping.fenced(content, language, context["longest"])
-
-
-@functools.cache
-def _environment() -> jinja2.Environment:
-    """Everything a template prints is escaped, unless it is already `Markdown`."""
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        finalize=_inline,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        auto_reload=False,
-    )
-    environment.filters |= {
-        "fenced": _fenced,
-        "web_link": escaping.web_link,
-        "cell": lambda cell: f"{wording.SIGNS[cell.outcome]} {wording.cell_in_words(cell)}",
-        "answer": wording.answer_in_words,
-        "plural": plural,
-        "signs": wording.tally_in_signs,
-    }
-    environment.globals |= {
-        "wording": wording,
-        "totals": coverage.totals,
-        "causes_page": _causes_page,
-        "FINDING_WORDS": FINDING_WORDS,
-        "NO_CERTIFICATION": NO_CERTIFICATION,
-        "TITLE": TITLE,
-        "ROWS": _ROWS_A_TABLE,
-        "ITEMS": _ITEMS_A_LIST,
-    }
-    return environment
-
-
-def render(template: str, largest: int = LARGEST_PAGE, **values: object) -> bytes:
-    """Long texts are cut, and cut shorter if the page would be over `largest` bytes."""
-    for longest in (escaping.LONGEST, 1000, 200):
-        if len(page := _rendered(template, longest, values)) <= largest:
-            break
-    return page
-
-
-def _rendered(template: str, longest: int, values: dict[str, object]) -> bytes:
-    return _environment().get_template(template).render(values, longest=longest).encode()
-
-
-def _causes_page(heading: ColumnLabel) -> str:
-    """Two columns can have the same stem."""
-    return f"causes_{stem_of(heading)}_{sha256(' '.join(heading.column))[:6]}.md"
-
-
-def _linked_from(folder: str | None) -> dict[str, object]:
-    """Template values for links to cases: pages under `folder`, or anchors if it is None."""
-
-    def case_link(case: CaseReport | Summary, label: str | None = None) -> Markdown:
-        target = f"#case-{case.id}" if folder is None else f"{folder}cases/{case.id}.md"
-        return Markdown(f"[{escaping.inline(label) if label else case.id}]({target})")
-
-    return {"case_link": case_link, "split": folder is not None}
+    section: Section
+    by_tool: list[tuple[str, int]]
+    texts: list[Markdown]
+    rest: list[Markdown]
+    pages: dict[str, list[Markdown]]
 
 
 def pages(report: Report) -> Iterator[tuple[str, bytes]]:
     """Each page by its relative path, the entry page first."""
-    name, case_reports = report.name, report.case_reports
-    entry = b""
-    if len(case_reports) <= _CASES_ON_ONE_PAGE:
-        entry = _rendered("report.md", escaping.LONGEST, {"report": report, **_linked_from(None)})
-    split = not 0 < len(entry) <= LARGEST_PAGE
-    if split:
-        entry = render("report.md", LARGEST_PAGE, report=report, **_linked_from(f"{name}/"))
-    yield f"{name}.md", entry
+    document = _Document(report)
+    entry = document.as_one_page()
+    entry, linked = document.as_linked_pages() if entry is None else (entry, ())
+    yield f"{report.name}.md", entry
     if report.suite:
         yield FRONT_PAGE, entry
     yield from badges.beside_markdown(report)
-    if not split:
-        return
-    for clause, cases in report.clauses.items():
-        cases = sorted(cases, key=lambda case: (not case.has_failure, not case.needs_attention))
-        parts = [cases[n : n + _ROWS_A_TABLE] for n in range(0, len(cases), _ROWS_A_TABLE)]
-        for number, part in enumerate(parts, 1):
-            values = {"clause": clause, "cases": part, "number": number, "pages": len(parts)}
-            page = render("clause.md", LARGEST_PAGE, report=report, **values, **_linked_from(""))
-            suffix = f"_{number}" if number > 1 else ""
-            yield f"{name}/{clause.slug}{suffix}.md", page
-    for failed in report.failed_rules:
-        page = render(
-            "causes-page.md", LARGEST_PAGE, report=report, failed=failed, **_linked_from("")
-        )
-        yield f"{name}/{_causes_page(failed.heading)}", page
-    for kind in report.rule_kinds if report.has_coverage else ():
-        page = render("rules.md", LARGEST_PAGE, report=report, kind=kind, **_linked_from(""))
-        yield f"{name}/{kind.name}_rules.md", page
-    for done, case in enumerate(case_reports, 1):
-        yield f"{name}/cases/{case.id}.md", render("case-page.md", case=case, report=report)
-        report.scope.ledger.progress("writing pages", done, len(case_reports))
+    yield from ((f"{report.name}/{name}", page) for name, page in linked)
+
+
+class _Document:
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._overview = Overview(report)
+        self._findings = findings_of(self._overview.tested)
+        self._cases = report.case_reports
+        if len(self._cases) > _CASES_ON_ONE_PAGE:
+            self._cases = [c for c in self._cases if c.is_tested or c.superseded]
+        self._ids = {case.id for case in self._cases}
+        self._clauses: dict[ClauseRef, list[CaseReport]] = defaultdict(list)
+        for case in sorted(self._cases, key=lambda case: case.clause):
+            self._clauses[case.clause].append(case)
+
+    def as_one_page(self) -> bytes | None:
+        """None if there is too much for one page."""
+        if len(self._cases) > _CASES_ON_ONE_PAGE:
+            return None
+        sections = self._sections(None)
+        page = render_text("report.md", escaping.LONGEST, **self._entry(None, sections)).encode()
+        fits = len(page) <= LARGEST_PAGE and not any(part.rest for part in sections)
+        return page if fits else None
+
+    def as_linked_pages(self) -> tuple[bytes, Iterator[tuple[str, bytes]]]:
+        """The entry page, and the pages in its folder."""
+        folder = f"{self._report.name}/"
+        sections = self._sections(folder)
+        return render("report.md", **self._entry(folder, sections)), self._linked(sections)
+
+    def _linked(self, sections: Sequence[SectionText]) -> Iterator[tuple[str, bytes]]:
+        report, values = self._report, self._values("")
+        for part in sections:
+            for name, texts in part.pages.items():
+                yield name, render("findings-page.md", section=part.section, texts=texts, **values)
+        for clause, cases in self._clauses.items():
+            cases = sorted(cases, key=lambda case: (not case.has_failure, not case.needs_attention))
+            parts = [cases[n : n + ROWS_A_TABLE] for n in range(0, len(cases), ROWS_A_TABLE)]
+            for number, rows in enumerate(parts, 1):
+                place = {"clause": clause, "number": number, "pages": len(parts)}
+                suffix = f"_{number}" if number > 1 else ""
+                page = render("clause.md", cases=rows, **place, **values)
+                yield f"{clause.slug}{suffix}.md", page
+        for kind, *_ in self._overview.rule_kinds:
+            yield f"{kind.name}_rules.md", render("rules.md", kind=kind, **values)
+        for done, case in enumerate(self._cases, 1):
+            yield f"cases/{case.id}.md", render("case-page.md", case=case, **values)
+            report.scope.ledger.progress("writing pages", done, len(self._cases))
+
+    def _values(self, folder: str | None) -> dict[str, object]:
+        """What every template gets. Cases are pages under `folder`, or anchors if it is None."""
+
+        def case_link(case: CaseReport | Summary, label: str | None = None) -> Markdown:
+            text = escaping.inline(label) if label else Markdown(case.id)
+            target = f"#case-{case.id}" if folder is None else f"{folder}cases/{case.id}.md"
+            return Markdown(f"[{text}]({target})") if case.id in self._ids else text
+
+        return {"report": self._report, "case_link": case_link, "split": folder is not None}
+
+    def _entry(self, folder: str | None, sections: Sequence[SectionText]) -> dict[str, object]:
+        return self._values(folder) | {
+            "overview": self._overview,
+            "sections": sections,
+            "other_notes": self._other_notes(),
+            "cases": self._cases,
+            "clauses": self._clauses,
+        }
+
+    def _other_notes(self) -> list[tuple[CaseReport, RunNote]]:
+        """Those that no finding shows."""
+        findings = itertools.chain(*self._findings.values())
+        shown = {note for f in findings for member in f.members for note in member.notes}
+        return [(c, note) for c in self._cases for note in c.remarks if note not in shown]
+
+    def _sections(self, folder: str | None) -> list[SectionText]:
+        """The sections share the room. Shorter ones go first, and leave what they do not use."""
+        numbers = itertools.count(1)
+        numbered = {s: [(next(numbers), f) for f in found] for s, found in self._findings.items()}
+        room, parts = _ROOM_FOR_FINDINGS, {}
+        for done, section in enumerate(sorted(numbered, key=lambda s: len(numbered[s]))):
+            findings = numbered[section]
+            texts = _fitting(self._texts(findings, folder), room // (len(numbered) - done))
+            room -= sum(len(text.encode()) for text in texts)
+            rest = list(self._texts(findings[len(texts) :], ""))
+            by_tool = sorted(Counter(tool for _, f in findings for tool in f.tools).items())
+            parts[section] = SectionText(section, by_tool, texts, rest, _in_pages(section, rest))
+        return [parts[section] for section in numbered]
+
+    def _texts(
+        self, findings: Sequence[tuple[int, ReportFinding]], folder: str | None
+    ) -> Iterator[Markdown]:
+        values = self._values(folder)
+        for number, finding in findings:
+            longest = _LONGEST_IN_A_FINDING
+            text = render_text("finding.md", longest, number=number, finding=finding, **values)
+            yield Markdown(text.rstrip("\n"))
+
+
+def _fitting(texts: Iterable[Markdown], room: int) -> list[Markdown]:
+    """The first few, which together take at most `room` bytes."""
+    taken = []
+    for text in texts:
+        if (room := room - len(text.encode())) < 0:
+            break
+        taken.append(text)
+    return taken
+
+
+def _in_pages(section: Section, texts: Sequence[Markdown]) -> dict[str, list[Markdown]]:
+    pages: dict[str, list[Markdown]] = {}
+    while texts:
+        taken = _fitting(texts, _ROOM_FOR_FINDINGS) or [texts[0]]
+        pages[f"findings_{section.name.lower()}_{len(pages) + 1}.md"] = taken
+        texts = texts[len(taken) :]
+    return pages

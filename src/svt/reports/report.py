@@ -49,12 +49,18 @@ class Report:
         self.statuses = Counter(summary.status.value for summary in scope.claims)
 
     @property
+    def filters(self) -> list[tuple[str, str]]:
+        """Each option that selected its cases, with its value."""
+        selection = self.scope.selection
+        filters = [("suite", selection.suite), ("category", selection.category)]
+        filters += [("intent", selection.intent), *(("testcase", case) for case in selection.cases)]
+        return [(word, value) for word, value in filters if value]
+
+    @cached_property
     def name(self) -> str:
         """The stem of its file names: `all`, or the filters it was made with."""
         selection, tool = self.scope.selection, self.scope.implementation
-        filters = [("suite", selection.suite), ("category", selection.category)]
-        filters += [("intent", selection.intent), *(("testcase", case) for case in selection.cases)]
-        parts = [f"{word}-{slug(value)}" for word, value in filters if value]
+        parts = [f"{word}-{slug(value)}" for word, value in self.filters]
         if tool:
             parts.append(slug(tool) if selection.cases else f"implementation-{slug(tool)}")
         return (("trial-" if self.scope.trial else "") + ("-".join(parts) or "all"))[:200]
@@ -85,12 +91,6 @@ class Report:
         return sorted(rows, key=lambda row: not any(tally[Outcome.FAILED] for tally in row[1]))
 
     @cached_property
-    def attention(self) -> list[CaseReport]:
-        """Without the rule-check cases, whose failures are given by cause."""
-        cases = [c for c in self.case_reports if c.needs_attention and not (c.contested or c.rule)]
-        return sorted(cases, key=lambda case: not case.has_failure)
-
-    @cached_property
     def by_id(self) -> dict[str, CaseReport]:
         return {case.id: case for case in self.case_reports}
 
@@ -110,12 +110,6 @@ class Report:
     def suspect_rules(self) -> list[CaseReport]:
         return [case for case in self.case_reports if case.rule and case.is_suspect]
 
-    @cached_property
-    def undecided_rules(self) -> int:
-        """How many uncontested rule-check cases are cantTell in some column."""
-        rules = (case for case in self.case_reports if case.rule)
-        return sum(any(c.counted_as == Outcome.CANT_TELL for c in case.cells) for case in rules)
-
     @property
     def has_coverage(self) -> bool:
         """Whether it is about enough of the suite for its gaps to mean something."""
@@ -132,10 +126,6 @@ class Report:
     def tally_of(self, cases: Sequence[Summary]) -> list[Counter[str]]:
         cell = self.scope.cell
         return [Counter(cell(c.key, h.column).counted_as for c in cases) for h in self.headings]
-
-    @property
-    def contested(self) -> list[CaseReport]:
-        return [c for c in self.case_reports if c.contested and c.standing.status.is_live]
 
     @cached_property
     def changes(self) -> list[tuple[CaseReport, ColumnLabel, Change, Cell, Cell]]:
@@ -179,7 +169,7 @@ class Report:
     def coverage(self) -> list[coverage.ClauseCoverage]:
         return coverage.coverage(self.scope)
 
-    @property
+    @cached_property
     def reviewers(self) -> list[tuple[str, str, int]]:
         """Each reviewer and manner of confirming, with the number of claims confirmed."""
         acts = {(d.id, c["by"], c["manner"]) for d in self.case_reports for c in d.confirmations}

@@ -49,13 +49,16 @@ class Cause(NamedTuple):
     """A labelled cause, or else only an element for which rules are false."""
 
     title: str
-    fault: str = ""
+    whose: str = ""
     explanation: str = ""
 
     @classmethod
     def labelled(cls, label: Label) -> Self:
-        fault = f"the {label.whose}'s fault, {rule_labels.PROVENANCE}"
-        return cls(label.title, fault, label.explanation)
+        return cls(label.title, label.whose, label.explanation)
+
+    @property
+    def fault(self) -> str:
+        return self.whose and f"the {self.whose}'s fault, {rule_labels.PROVENANCE}"
 
     def __str__(self) -> str:
         return f"{self.title} ({self.fault or 'not labelled'})"

@@ -14,7 +14,8 @@ def is_suspect(scope: Scope, case: Key) -> bool:
     It is judged over the whole ledger, whichever tools the scope shows. A scope in which nothing
     fails the claim is not told, since that would only give away other tools' results.
     """
-    if not any(cell.outcome == Outcome.FAILED for cell in scope.row(case)):
+    outcomes = {cell.outcome for cell in scope.row(case)}
+    if Outcome.FAILED not in outcomes or Outcome.PASSED in outcomes:
         return False
     answers = scope.cells_of_all_tools(case)
     # A rule that is false for one element in each tool may well hold for all the others.

@@ -181,7 +181,8 @@ class TrialResults:
         return [r for r in self._results.get(case, ()) if version in (None, r.column.version)]
 
     def counted(self, standing: Standing, results: Sequence[Result]) -> list[Result]:
-        return [result for result in results if result.digest == standing.claim.digest]
+        is_live, digest = standing.status.is_live, standing.claim.digest
+        return [result for result in results if is_live and result.digest == digest]
 
     def all_count(self, standing: Standing) -> bool:
         return False
