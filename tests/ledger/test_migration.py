@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from desk import REVIEWER, Desk
+from forgery import forge
 from old_ledger import write_old_ledger
 from svt.ledger.terms import parsed
 
@@ -129,6 +130,16 @@ def test_a_link_between_inherited_segments_is_followed_and_checked(old, monkeypa
     assert old("verify").stdout == "VERDICT: PASS\n"
     edit(old, "ledger/runs/acme.ttl", "svtid:result-1 a earl:TestResult", "svtid:result-1 a earl:X")
     assert "TestRunResultShape" in old("verify", exits=1).stdout
+
+
+def test_an_inherited_segment_that_is_not_turtle_is_named_beside_a_changed_register(old):
+    old("migrate")
+    segment = forge(old, 'svtid:x\n    svt:note "unclosed .', format=0, parents=())
+    with (old.root / "sources" / "sources.ttl").open("a") as register:
+        register.write("<urn:a> <urn:b> <urn:c> .\n")
+    found = old("verify", exits=1).stdout
+    assert f"{segment.name}\tit is not Turtle" in found
+    assert "it states what the ledger does not" in found
 
 
 def test_an_edit_voids_an_inherited_confirmation_and_its_runs(old):

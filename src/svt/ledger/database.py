@@ -28,6 +28,8 @@ create table register (key text primary key, entry text) without rowid
 """
 TABLES = ("segments", "records", "topics", "claims", "cells", "register")
 _LOCK_TIMEOUT_SECONDS = 3600
+# Keys are hashes, so inserts land all over each B-tree, and are slow once those outgrow the cache.
+_CACHE_KIB = 64 * 1024
 
 
 def stamped_sources() -> list[Path]:
@@ -50,6 +52,7 @@ def connect(path: Path | None) -> sqlite3.Connection:
     )
     try:
         database.execute("pragma synchronous = normal")
+        database.execute(f"pragma cache_size = -{_CACHE_KIB}")
         edition = _edition()
         if database.execute("pragma user_version").fetchone()[0] != edition:
             with contextlib.suppress(sqlite3.OperationalError):

@@ -1,5 +1,6 @@
 """Verify the files other than segments: fixtures, blobs, the register and leftovers."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -77,7 +78,9 @@ class OldStatements:
     def lacking(self, triples: set[Any]) -> set[Any]:
         for name in self._names:
             if triples:
-                triples = triples.difference(parsed(self._source.read(name)))
+                # A segment that is not Turtle states nothing, and `verify` reports it by itself.
+                with contextlib.suppress(SyntaxError):
+                    triples = triples.difference(parsed(self._source.read(name)))
         return triples
 
 

@@ -5,6 +5,7 @@ that its parents would ask of a claim. After a merge several may be in force, an
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Annotated, TypeAlias
 
 from svt.records.base import Form, Key, Record, Term, Time, flag, id_in, link, record
@@ -31,7 +32,7 @@ class Policy(Record):
     """Each is a person's id and a public key. If there are any, confirmations must be signed."""
     time: Time
 
-    @property
+    @cached_property
     def flaw(self) -> str | None:
         """Why it may never be in force: it would count one person twice, or lock everyone out."""
         pairs = [signer.partition(" ") for signer in self.signers]
