@@ -1,6 +1,6 @@
 """The checks that every record passes: before it is written, and again in `verify`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from svt.errors import CheckFailed, Refusal
 from svt.ledger import shapes, turtle
@@ -50,10 +50,13 @@ def checked_manner(confirmation: Confirmation) -> str:
         return "signature not checked"
 
 
-def stubs_for(store: Store, records: Sequence[Record]) -> list[str]:
-    targets = {key for record in records for key in record.links()}
+def stubs_for(
+    store: Store, records: Sequence[Record], present: Container[Key] = ()
+) -> dict[Key, str]:
+    """Stubs of what the records link to, other than each other and those already `present`."""
+    targets = {key for record in records for key in record.links() if key not in present}
     outside = targets - {record.key for record in records}
-    return [shapes.stub(key, target) for key in outside if (target := linked(store, key))]
+    return {key: shapes.stub(key, target) for key in outside if (target := linked(store, key))}
 
 
 def faults_in(
@@ -63,7 +66,8 @@ def faults_in(
     faults = []
     for start in range(0, len(records), _BATCH):
         part = slice(start, start + _BATCH)
-        faults += shapes.with_pyshacl(shapes.Batch(blocks[part], stubs_for(store, records[part])))
+        stubs = stubs_for(store, records[part]).values()
+        faults += shapes.with_pyshacl(shapes.Batch(blocks[part], stubs))
         progress("checking shapes", min(part.stop, len(records)), len(records))
     if faults:
         return faults

@@ -105,7 +105,6 @@ def _reader(field: Field) -> Callable[[str], Any]:
     return one
 
 
-@functools.lru_cache(maxsize=1 << 14)
 def _link(text: str) -> Key:
     if not (match := _LINK.fullmatch(text)):
         raise ValueError(text)

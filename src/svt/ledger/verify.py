@@ -9,7 +9,7 @@ from svt.ledger.ancestors import AncestorStore
 from svt.ledger.contents import Contents, matching
 from svt.ledger.faults import Fault
 from svt.progress import Progress
-from svt.records.base import ID_NAMESPACE, Record
+from svt.records.base import ID_NAMESPACE, Key, Record
 from svt.records.inherited import Inherited, inherited_key
 from svt.records.rules import Rules
 from svt.records.runs import Invocation
@@ -37,15 +37,15 @@ def verify(
             new = ancestors.enter(segment, segments.in_order(records))
             if segment.header.format == segments.INHERITED_FORMAT:
                 inherited[name] = _possible_links(records)
-                validator.add(name, [segment.header_block], [])
+                validator.add(name, [segment.header_block])
                 continue
             if ancestors.claims_in_sight != claims_in_sight:
                 rules, claims_in_sight = Rules(ancestors), ancestors.claims_in_sight
-            blocks = [segment.header_block, *segment.blocks]
-            validator.add(name, blocks, gate.stubs_for(ancestors, records))
+            validator.add(name, [segment.header_block, *segment.blocks])
+            validator.stubs |= gate.stubs_for(ancestors, records, present=validator.stubs)
             for record in new:
-                broken = gate.broken_rules(ancestors, rules, record)
-                faults += (_in(name, fault) for fault in broken)
+                for fault in gate.broken_rules(ancestors, rules, record):
+                    faults.append(_in(name, fault))
                 if isinstance(record, Invocation):
                     faults += _lost_blobs(contents, record)
             progress("verifying", done, len(names))
@@ -53,8 +53,8 @@ def verify(
 
         ancestors.see_all()
         for done, (name, links) in enumerate(inherited.items(), 1):
-            stubs = _inherited_stubs(ancestors, links)
-            validator.add(name, reader.segment(name).blocks, stubs)
+            validator.add(name, reader.segment(name).blocks)
+            validator.stubs |= _inherited_stubs(ancestors, links)
             validator.flush(inherited=True)
             progress("verifying inherited statements", done, len(inherited))
         faults += validator.faults()
@@ -94,10 +94,9 @@ def _possible_links(records: Iterable[Record]) -> set[str]:
     return {value for lists in stated for values in lists for value in values if " " not in value}
 
 
-def _inherited_stubs(ancestors: AncestorStore, links: Iterable[str]) -> Iterator[str]:
-    for key in links:
-        if target := ancestors.find(inherited_key(key)):
-            yield shapes.stub(key, target)
+def _inherited_stubs(ancestors: AncestorStore, links: Iterable[Key]) -> dict[Key, str]:
+    targets = ((key, ancestors.find(inherited_key(key))) for key in links)
+    return {key: shapes.stub(key, target) for key, target in targets if target}
 
 
 class _Validator:
@@ -108,29 +107,29 @@ class _Validator:
         self._pool = pool
         self._pending: list[Future[list[Fault]]] = []
         self._blocks: dict[str, Sequence[str]] = {}
-        self._stubs: set[str] = set()
         self._size = 0
+        self.stubs: dict[Key, str] = {}
+        """Those of the batch that was last added to."""
 
-    def add(self, name: str, blocks: Sequence[str], stubs: Iterable[str]) -> None:
+    def add(self, name: str, blocks: Sequence[str]) -> None:
         if self._size >= _BATCH:
             self.flush()
         self._blocks[name] = blocks
-        self._stubs.update(stubs)
         self._size += len(blocks)
 
     def flush(self, *, inherited: bool = False) -> None:
         if len(self._pending) >= _BATCHES_IN_FLIGHT:
             self._pending[-_BATCHES_IN_FLIGHT].result()
         if self._blocks:
-            future = self._pool.submit(self._check, self._blocks, self._stubs, inherited)
-            self._pending.append(future)
-        self._blocks, self._stubs, self._size = {}, set(), 0
+            stubs = list(self.stubs.values())
+            self._pending.append(self._pool.submit(self._check, self._blocks, stubs, inherited))
+        self._blocks, self.stubs, self._size = {}, {}, 0
 
     def faults(self) -> list[Fault]:
         return [fault for future in self._pending for fault in future.result()]
 
     def _check(
-        self, blocks: Mapping[str, Sequence[str]], stubs: set[str], inherited: bool
+        self, blocks: Mapping[str, Sequence[str]], stubs: Sequence[str], inherited: bool
     ) -> list[Fault]:
         try:
             batch = shapes.Batch([b for block in blocks.values() for b in block], stubs, inherited)

@@ -64,8 +64,11 @@ class Field:
         """This field's part of the text that a record's digest is taken of. False is no value."""
         if value is None or value is False:
             return ""
-        texts = map(str, value) if self.many else (str(value),)
-        return "".join([f"\n{self.predicate} {len(text)} {text}" for text in texts])
+        hashed = ""
+        for item in value if self.many else (value,):
+            text = str(item)
+            hashed += f"\n{self.predicate} {len(text)} {text}"
+        return hashed
 
 
 Time = Annotated[str, Term("prov:startedAtTime", Form.TIME)]
