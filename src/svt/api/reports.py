@@ -18,6 +18,7 @@ from svt.reports.plain import cell_as_data
 from svt.reports.wording import LEGEND, tally_as_data
 from svt.results.columns import Difference, columns_of_scope, differences
 from svt.results.scope import TRIAL_NOTICE, Scope
+from svt.text import plural
 
 
 def open_scope(ledger: Ledger, **filters: Any) -> Scope:
@@ -32,6 +33,22 @@ def open_scope(ledger: Ledger, **filters: Any) -> Scope:
 
 def counts_as_data(scope: Scope) -> Data:
     return tally_as_data(scope.outcome_counts()) | ({"notice": TRIAL_NOTICE} if scope.trial else {})
+
+
+def builds_summed(scope: Scope) -> str:
+    """What `outcome_counts` adds up, since each claim counts once for every build."""
+    builds = [label for label in scope.headings if not label.options]
+    tested = [str(label) for label in scope.tested if not label.options]
+    words = (
+        f"the sum over {plural(len(builds), 'build')}, with {plural(len(scope.live), 'claim')} each"
+    )
+    if tested:
+        words += f": {', '.join(tested)}"
+    if untested := len(builds) - len(tested):
+        words += f"{', and' if tested else ':'} {untested} with no result"
+    if len(tested) < len(scope.tested):
+        words += "; results with --option or --through are not counted"
+    return f"{words}\neach build apart: svt report{' --trial' if scope.trial else ''} --matrix"
 
 
 def matrix_as_data(scope: Scope) -> list[Data]:

@@ -85,6 +85,7 @@ class FinishedBatch:
 
         tools, options = request.tools, request.batch
         self.batch = run_batch(ledger, claims, tools, options, destination, report, check_targets)
+        self.claims = {claim.key: claim for claim in claims}
         self.open_cases = {claim.key for claim in claims if not claim.case.has_expectation}
         self.columns = joined([*self.batch.resumed, *self.batch.columns])
         self.changes = None if known is None else baselines.compare_all(known, self.columns)

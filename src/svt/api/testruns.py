@@ -20,6 +20,7 @@ from svt.records.results import Result, results_of
 from svt.records.runs import Execution
 from svt.reports.case_report import CaseReport, evidence_of
 from svt.reports.plain import evidence_as_data, result_as_data
+from svt.reports.run_outline import outline_as_data
 from svt.results.scope import Scope
 
 
@@ -97,6 +98,11 @@ def list_runs(scope: Scope) -> Iterator[Data]:
 
 def show_run(scope: Scope, result: Result, *, whole: bool = True) -> Data:
     return evidence_as_data(scope.heading_of(result), evidence_of(scope, result), whole=whole)
+
+
+def outline_run(scope: Scope, result: Result) -> Data:
+    """The claim as it was run, and the tool's diagnostics."""
+    return outline_as_data(scope, evidence_of(scope, result))
 
 
 def bundle_run(scope: Scope, result: Result, out: Path | None) -> Path:

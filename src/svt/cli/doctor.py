@@ -42,4 +42,5 @@ def _print(tool: Data) -> None:
         print_result(f"  controls  {sum(controls.values())} of {len(controls)} pass")
     for problem in tool["problems"]:
         print_result(f"  problem   {one_line(problem['problem'])}")
+        print_result(*(f"            {line}" for line in problem.get("model", "").splitlines()))
         print_result(*(f"  remedy    {line}" for line in problem["remedy"].split("\n")))

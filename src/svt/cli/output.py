@@ -32,14 +32,23 @@ def print_result(*lines: object) -> None:
         click.echo(visible(str(line)), file=sys.stdout)
 
 
-def print_wrapped(text: str, indent: int = 0, lines: int | None = None, **style: Any) -> None:
-    """A paragraph for a terminal, cut short at so many `lines`. `style` is as for `click.style`."""
-    margin, width = " " * indent, max(40, min(shutil.get_terminal_size().columns, 120))
+def terminal_width() -> int:
+    """Within what is comfortable to read."""
+    return max(40, min(shutil.get_terminal_size().columns, 120))
+
+
+def print_wrapped(
+    text: str, indent: int = 0, *, label: str = "", lines: int | None = None, **style: Any
+) -> None:
+    """A paragraph for a terminal, with a `label` in its margin, and cut short at so many `lines`.
+
+    `style` is as for `click.style`.
+    """
     wrapped = textwrap.fill(
         one_line(text),
-        width,
-        initial_indent=margin,
-        subsequent_indent=margin,
+        max(terminal_width(), indent + 30),
+        initial_indent=label.ljust(indent),
+        subsequent_indent=" " * indent,
         break_on_hyphens=False,
         break_long_words=lines is not None,
         max_lines=lines,

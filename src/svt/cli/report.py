@@ -44,7 +44,7 @@ def _print_trial_notice(scope: Scope) -> None:
 @trial_option
 @format_option
 def report(matrix: bool, as_json: bool, **filters: Any) -> None:
-    """Count the outcomes: one for each current claim and version."""
+    """Count the outcomes: one for each current claim and version, summed over the versions."""
     scope = open_scope(filters)
     if as_json:
         print_json(api.matrix_as_data(scope) if matrix else api.counts_as_data(scope))
@@ -58,6 +58,8 @@ def report(matrix: bool, as_json: bool, **filters: Any) -> None:
     else:
         _print_trial_notice(scope)
         print_result(*(f"{outcome}\t{count}" for outcome, count in scope.outcome_counts().items()))
+    if not matrix:
+        note(api.builds_summed(scope))
 
 
 @click.command()

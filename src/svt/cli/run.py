@@ -1,5 +1,6 @@
 """Commands that run cases on tools: run, try and rescore."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from svt.api import runs as api
 from svt.api.runs import RunRequest
 from svt.api.shapes import Data
 from svt.cli.batch import conclude, run_options
+from svt.cli.batch_summary import print_recorded, print_summary
 from svt.cli.matrix import print_matrix
 from svt.cli.options import (
     FILE,
@@ -37,8 +39,17 @@ def run(request: RunRequest, party: str | None, as_json: bool) -> None:
     def print_line(result: Data) -> None:
         print_result(f"{_REPEATS.get(result['kind'], result['outcome'])}\t{result['record']}")
 
-    finished = api.run_claims(open_ledger(), request, party, print_json if as_json else print_line)
-    if finished.batch.count > 1:
+    results: list[Data] = []
+    for_a_person = sys.stdout.isatty() and not as_json
+    on_result = results.append if for_a_person else print_json if as_json else print_line
+    try:
+        finished = api.run_claims(open_ledger(), request, party, on_result)
+    finally:
+        # An interrupted batch has recorded these all the same.
+        print_recorded(results)
+    if for_a_person:
+        print_summary(finished, trial=False)
+    elif finished.batch.count > 1:
         for column in finished.batch.columns:
             note(f"{column.heading}: {tally_in_words(column.tally)}")
     conclude(finished)
@@ -57,7 +68,10 @@ def try_(request: RunRequest, files: tuple[Path, ...], save: Path | None, as_jso
     finished = api.try_claims(ledger, request, files, save, print_json if as_json else None)
     if finished.batch.columns and not as_json:
         print_result(f"# {TRIAL_NOTICE}")
-        print_matrix(finished.batch.columns, finished.open_cases)
+        if sys.stdout.isatty():
+            print_summary(finished, trial=True)
+        else:
+            print_matrix(finished.batch.columns, finished.open_cases)
     conclude(finished)
 
 

@@ -10,6 +10,7 @@ from svt.api import sealed as api
 from svt.api.runs import RunRequest
 from svt.api.shapes import Data
 from svt.cli.batch import conclude, run_options
+from svt.cli.batch_summary import build_of
 from svt.cli.options import (
     FILE,
     FOLDER,
@@ -59,10 +60,7 @@ def run(request: RunRequest, folder: Path, as_json: bool) -> None:
     """Run confirmed sealed cases. Only pins, outcomes and salted hashes are recorded."""
 
     def print_line(result: Data) -> None:
-        tool = " ".join(
-            filter(None, (result[key] for key in ("implementation", "version", "options")))
-        )
-        print_result(f"{result['outcome']}\t{result['testcase']}\t{tool}")
+        print_result(f"{result['outcome']}\t{result['testcase']}\t{build_of(result)}")
 
     conclude(runs.run_sealed(open_ledger(), request, folder, print_json if as_json else print_line))
 

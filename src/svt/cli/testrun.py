@@ -1,6 +1,7 @@
 """Commands on recorded runs."""
 
 import functools
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +21,9 @@ from svt.cli.options import (
     tool_options_option,
     trial_option,
 )
-from svt.cli.output import format_option, print_fields, print_result, print_rows
+from svt.cli.output import format_option, print_fields, print_json, print_result, print_rows
 from svt.cli.report import open_scope
+from svt.cli.run_outline import print_run
 from svt.records.results import Result
 from svt.records.runs import FINDINGS
 from svt.results.scope import Scope
@@ -65,8 +67,17 @@ def list_(as_json: bool, **filters: Any) -> None:
 @testrun.command()
 @combined(trial_option, _pass_run, format_option)
 def show(scope: Scope, result: Result, as_json: bool) -> None:
-    """Show one run, with the tool's full output."""
-    print_fields(api.show_run(scope, result, whole=as_json), as_json)
+    """Show one run: the model, the quote and the deciding diagnostic, then the tool's output.
+
+    Piped text has only the run's own fields and the output. --format json has everything.
+    """
+    run = api.show_run(scope, result, whole=as_json)
+    if as_json:
+        print_json(run | api.outline_run(scope, result))
+    elif sys.stdout.isatty():
+        print_run(run, api.outline_run(scope, result), trial=scope.trial)
+    else:
+        print_fields(run, as_json)
 
 
 @testrun.command()

@@ -6,6 +6,7 @@ Their models use the standard library, so that a tool without one fails here.
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from svt.methods.inputs import readable
 from svt_adapters.protocol import Abilities, Observation, Request
 
 CONTROL_FILE = "control.sysml"
@@ -24,6 +25,7 @@ package SvtControl {{
 }}
 """
 EXTRA_LINE = 11
+_LONGEST, _WIDEST = 40, 300
 
 
 class Control(NamedTuple):
@@ -34,6 +36,22 @@ class Control(NamedTuple):
     files: Mapping[str, bytes]
     fault: Callable[[Abilities, Observation], str | None]
     is_slow: bool = False
+
+    def listing(self) -> str:
+        """What the tool was asked, and the model with numbered lines, to repeat it by hand."""
+        request = self.request
+        given = {"subject": request.subject, "expression": request.expression}
+        given["events"] = ",".join(request.events)
+        given["lookups"] = ", ".join(f"the {e.relation} of {e.subject}" for e in request.lookups)
+        asked = [request.method, *(f"{name} {value}" for name, value in given.items() if value)]
+        lines = [f"the control's request: {'; '.join(asked)}"]
+        for name, content in self.files.items():
+            text = readable(name, content).decode(errors="replace").rstrip().split("\n")
+            lines.append(f"its model, {name}:")
+            lines += (f"{n:4}  {line[:_WIDEST]}" for n, line in enumerate(text[:_LONGEST], 1))
+            if len(text) > _LONGEST or max(map(len, text)) > _WIDEST:
+                lines.append(f"      (cut short: it has {len(content):,} bytes)")
+        return "\n".join(map(str.rstrip, lines))
 
 
 def control_model(extra: str = "") -> str:

@@ -17,7 +17,7 @@ class ToolCheck:
     facts: dict[str, str] = field(default_factory=dict)
     controls: dict[str, bool] = field(default_factory=dict)
     problems: list[dict[str, str]] = field(default_factory=list)
-    """Each with its `problem` and its `remedy`."""
+    """Each with its `problem` and its `remedy`, and for a control its `model`."""
 
 
 def examine(target: Target) -> ToolCheck:
@@ -64,4 +64,6 @@ def _examine_started(session: ToolSession, found: ToolCheck, remedy: str) -> Non
         found.controls[control.name] = fault is None
         if fault:
             problem = f"the control '{control.name}' failed: {fault}"
-            found.problems.append({"problem": problem, "remedy": remedy})
+            found.problems.append(
+                {"problem": problem, "remedy": remedy, "model": control.listing()}
+            )

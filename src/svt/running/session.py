@@ -84,12 +84,12 @@ def checked_digests(target: Target, build: Build) -> Digests:
 class _Failure(NamedTuple):
     """`interrupted` means that the control got no answer, rather than a wrong one."""
 
-    control: str
+    control: Control
     fault: str | None
     interrupted: bool
 
     def __str__(self) -> str:
-        return f"'{self.control}': {self.fault or 'its process ended'}"
+        return f"'{self.control.name}': {self.fault or 'its process ended'}"
 
 
 class ToolSession:
@@ -145,7 +145,8 @@ class ToolSession:
             if step.is_verified:
                 return [*earlier, step]
         if failure and not failure.interrupted:
-            raise ControlFailed(f"{self.target} failed the control {failure}", "see: svt doctor")
+            hint = f"see: svt doctor\n{failure.control.listing()}"
+            raise ControlFailed(f"{self.target} failed the control {failure}", hint)
         observation = step.observation
         if not step.interrupted:
             cause = f"failed the control {failure}" if failure else "was replaced"
@@ -227,7 +228,7 @@ class ToolSession:
             step, fault = self._ask_control(control)
             if fault or verification is not self._verification:
                 self._retire()
-                return _Failure(control.name, fault, step.interrupted or not fault)
+                return _Failure(control, fault, step.interrupted or not fault)
         verification.passed = True
         self._verification = Verification()
         return None
@@ -290,8 +291,10 @@ class ToolSession:
             self.start()
             assert self._sandbox
             at_start = self._sandbox.running()
-            if failure := self.check_controls():
-                raise Refusal(failure, "none of its further results count; see: svt doctor")
+            if failure := self._run_controls():
+                hint = "none of its further results count; see: svt doctor"
+                hint += f"\n{failure.control.listing()}"
+                raise Refusal(f"{self.target} failed the control {failure}", hint)
             self._processes = at_start & self._sandbox.running()
         assert self._worker
         return self._worker

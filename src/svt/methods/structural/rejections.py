@@ -8,6 +8,8 @@ from svt.records.claims import CaseRevision, Claim
 from svt.records.judgement import CLEAN, VIOLATED, WARNED, Judgement, Outcome, at_any
 from svt_adapters.protocol import Abilities, Checked, Diagnostic, Observation, Phase
 
+TWIN_REJECTED = "it also rejected the valid twin: "
+
 
 def judge_rejection(
     claim: Claim, abilities: Abilities, model: Checked, twin: Observation | None
@@ -78,7 +80,7 @@ def judge_rejection(
                 objection in unshared or objection.message == report.message
             )
             if objection.is_error or is_cited(objection) or is_alike:
-                reason = f"it also rejected the valid twin: {objection.message}"
+                reason = TWIN_REJECTED + objection.message
                 return Judgement(Outcome.CANT_TELL, actual, reason)
 
     needs_rule = bool(rules) or report.phase not in (Phase.SYNTAX, Phase.RESOLUTION)
