@@ -22,6 +22,7 @@ _FLAGS = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "n
 # An alias of something tiny still costs memory, so each node weighs at least this.
 _NODE_WEIGHT = 4
 _LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
+_NO_BREAK_SPACE = re.compile("^[ -]*+(?:[\\w.-]++:)?\xa0", re.MULTILINE)
 _COMMENT_OR_NOTHING = re.compile(r"([ \t]*)(#.*)?\Z")
 # Programs that write YAML wrap a plain scalar only at about this column, or later.
 _WRAP_COLUMN = 78
@@ -179,6 +180,9 @@ def load(path: Path, what: str, refuse: Callable[[Refusal], None] = _raise) -> l
             raise Refusal(f"{path}:{line}: {what} {_TOO_DEEP}") from None
         problem = " ".join(filter(None, [error.context, error.problem]))
         hint = "indent with spaces, and put quotes around text that holds ': '"
+        if space := _NO_BREAK_SPACE.search(text):
+            number = text.count("\n", 0, space.end()) + 1
+            hint = f"line {number} has a no-break space where YAML needs an ordinary one"
         raise Refusal(f"{path}:{line}: this is not YAML: {problem}", hint) from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise Refusal(f"{path}: this is not YAML: {str(error).splitlines()[0]}") from None

@@ -78,6 +78,8 @@ def test_an_ordinary_variant_reads_the_same(desk, variant):
         ("", "is empty"),
         ("- a list", "must be a mapping"),
         (FILE.replace("    method", "\tmethod"), "given.yaml:15: this is not YAML"),
+        (FILE.replace("- id: lid\n    desc", "- id:\xa0lid\n    desc"), "line 3 has a no-break"),
+        (FILE.replace("A lid is a door.", "<Fill\xa0in>"), "given.yaml:4: replace <fill in>"),
         (FILE.replace("expected", "expcted"), "did you mean expected?"),
         (FILE.replace("    subject: Kiln\n", "    expected: false\n"), "'expected' is given twice"),
         (FILE.replace("    description: A lid is a door.\n", ""), "needs its description"),

@@ -1,12 +1,16 @@
 """One mapping of a case file, such as a case. Its faults are reported, and reading continues."""
 
 import contextlib
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from svt.errors import FieldPath, Refusal, SvtError
 from svt.plainyaml import Fields, Node
 from svt.records.inputs import PLACEHOLDER
+
+# An editor may have changed its letter case, or its space.
+_PLACEHOLDER = re.compile(r"\s+".join(PLACEHOLDER.split()), re.IGNORECASE)
 
 
 class CaseFileEntry:
@@ -123,9 +127,10 @@ def _overlap(one: FieldPath, other: FieldPath) -> bool:
 
 def _filled_in(node: Node, name: str) -> str:
     text = node.text(name)
-    before, placeholder, _ = text.lower().partition(PLACEHOLDER)
-    if placeholder:
-        line = node.line + (1 + before.count("\n") if node.style == "|" else 0)
+    if placeholder := _PLACEHOLDER.search(text):
+        line = node.line + (
+            1 + text.count("\n", 0, placeholder.start()) if node.style == "|" else 0
+        )
         raise replace(node, line=line).refusal(f"replace {PLACEHOLDER} in {name}")
     return text
 

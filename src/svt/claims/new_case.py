@@ -87,7 +87,7 @@ def _grounds(grounds: Sequence[CitationInput]) -> Iterator[str]:
 def _files(models: Sequence[str]) -> list[str]:
     if models:
         return _field("files", list(models), "Paths from this file's folder.")
-    comment = "# The smallest model that shows it. An invalid one has exactly one error."
+    comment = "# The smallest model that shows it, with at most one error. For KerML: model.kerml."
     return [comment, "files:", *_indented([f"{_MODEL}: |", _INDENT + PLACEHOLDER])]
 
 
