@@ -44,3 +44,8 @@ def test_no_line_of_published_ocl_is_ranked(published, words):
     hits = [hit.text for spec in published.values() for hit in search(spec, words, 50)]
     assert hits
     assert [text for text in hits if ocl.search(text)] == []
+
+
+def test_the_prose_between_operations_is_still_found(published):
+    words = "Return the public, protected and inherited Memberships of this Type."
+    assert search(published["formal-2026-03-01"], words, 1)[0].text == words

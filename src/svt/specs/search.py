@@ -21,7 +21,7 @@ _OCL = re.compile(
     r"|^(?:(?:body|pre|post):|(?:let|if|then|else|not|and|or)\b)"
 )
 _OPERATION_BODY = re.compile(r"(?:body|pre|post):")
-_PROSE = re.compile(r"^\(?[A-Z]\w*,? \w+ \w+ |(?: (?!(?:and|or|not|if|then|else) )[a-z]+,?){4} ")
+_PROSE = re.compile(r"^\(?[A-Z]\w*,? \w+,? \w+ |(?:^| )(?:[Tt]he|[Aa]n?|is|are|has|of|to|that) \w")
 _USUAL_LENGTH = 30
 _PHRASE_BONUS, _NORMATIVE_BONUS, _SENTENCE_BONUS = 1.5, 1.1, 1.75
 _RERANKED = 300
