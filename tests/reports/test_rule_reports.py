@@ -5,6 +5,7 @@ import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -218,6 +219,18 @@ def test_a_large_report_has_a_page_for_each_kind_of_rule(ledger, tmp_path, monke
     assert len(rules) == 180
     assert rules[IDLE]["mini 1"] == "cantTell: it was not exercised; must-reject: 1 passed"
     assert broken_links(tmp_path) == []
+
+
+@pytest.mark.parametrize("form", ["markdown", "html"])
+def test_a_vendors_copy_leaves_out_why_text_cannot_violate_a_rule(
+    ledger, tmp_path, monkeypatch, form
+):
+    reason = SimpleNamespace(reason="The exports of other break it.")
+    monkeypatch.setattr("svt.reports.coverage.exemptions", lambda _: {IDLE: reason})
+    monkeypatch.setattr(markdown, "_CASES_ON_ONE_PAGE", 1)
+    for name, only in (("all", ()), ("own", ("--implementation", "mini"))):
+        view(ledger, tmp_path / name, "--format", form, *only)
+        assert (b"of other break" in b"".join(contents(tmp_path / name).values())) == (not only)
 
 
 @pytest.mark.parametrize("form", ["markdown", "html"])

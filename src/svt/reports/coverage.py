@@ -58,15 +58,22 @@ def totals(rules: Sequence[RuleCoverage]) -> dict[str, int]:
     }
 
 
+def exemption_reasons(scope: Scope) -> dict[str, str]:
+    """By rule. A reason may say what tools did, so a vendor's copy leaves it out."""
+    return {
+        name: "the full report says why." if scope.hides_other_tools else exemption.reason
+        for name, exemption in exemptions(scope.ledger.store).items()
+    }
+
+
 def coverage(scope: Scope) -> list[ClauseCoverage]:
-    store = scope.ledger.store
     of_rule, of_clause = defaultdict(list), defaultdict(list)
     for summary in scope.live:
         claim = scope.claim(summary.key)
         of_clause[clause_of(claim)].append(summary)
         for rule in method_named(claim.case.method).rules_tested(claim):
             of_rule[rule].append(summary)
-    reasons = {name: exemption.reason for name, exemption in exemptions(store).items()}
+    reasons = exemption_reasons(scope)
     rules = defaultdict(list)
     for entry in catalogue():
         if entry.kind == "validate":

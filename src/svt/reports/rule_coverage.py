@@ -9,9 +9,8 @@ from svt.ledger.summaries import Summary
 from svt.methods import method_named
 from svt.records.judgement import Outcome
 from svt.records.results import Cell
-from svt.records.sources import exemptions
 from svt.reports.clauses import ClauseRef
-from svt.reports.coverage import outcomes, outcomes_as_data, with_outcomes
+from svt.reports.coverage import exemption_reasons, outcomes, outcomes_as_data, with_outcomes
 from svt.reports.plain import cell_as_data
 from svt.reports.rule_failures import causes_of
 from svt.reports.suspicion import is_suspect
@@ -84,7 +83,7 @@ def by_kind(scope: Scope) -> list[RuleKind]:
             checks[name].append(summary)
         for name in method.rules_tested(claim):
             must_reject[name].append(summary)
-    reasons = {name: exemption.reason for name, exemption in exemptions(scope.ledger.store).items()}
+    reasons = exemption_reasons(scope)
 
     def result(rule: str, case: Summary, heading: ColumnLabel) -> RuleResult:
         cell = scope.cell(case.key, heading.column)
