@@ -173,6 +173,20 @@ def test_findings_that_do_not_fit_are_on_further_pages_and_no_section_is_crowded
     assert broken_links(reports) == []
 
 
+def test_a_large_report_keeps_the_output_of_each_failure_and_says_where_the_rest_is(
+    three, monkeypatch
+):
+    def builds(page):
+        return re.findall(r"<summary>\n\n(.+?):", page)
+
+    assert builds(view(three, "--testcase", "peter")) == ["mini 1", "north 1", "south 1"]
+    monkeypatch.setattr("svt.reports.markdown._CASES_ON_ONE_PAGE", 0)
+    view(three)
+    page = (three.root / "reports" / "all" / "cases" / "peter.md").read_text("utf-8")
+    assert builds(page) == ["north 1", "south 1"]
+    assert "`svt view --testcase peter`" in page
+
+
 def test_a_bundles_titles_state_the_fault(three, tmp_path):
     run = ("--testcase", "peter", "--implementation", "north")
     three("testrun", "bundle", *run, "--out", tmp_path / "bundle")

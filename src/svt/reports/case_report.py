@@ -2,7 +2,7 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -126,7 +126,8 @@ class Evidence:
 def evidence_of(scope: Scope, result: Result) -> Evidence:
     store = scope.ledger.store
     party = current(store, result.party, PartyRevision).label if result.party else None
-    notes = [] if result.repeats else notes_on(store, result.key)
+    has_notes = not result.repeats and scope.source.may_have_remarks(result.case)
+    notes = notes_on(store, result.key) if has_notes else []
     return Evidence(result, party, scope.source.exchanges(result), notes)
 
 
@@ -142,6 +143,8 @@ class CaseReport:
         self.clause: ClauseRef = clause_of(self.claim)
         self.headings = scope.tested
         self.cells: list[Cell] = scope.row(case)
+        pairs, untested = zip(self.headings, self.cells, strict=True), Outcome.UNTESTED.value
+        self.tested = [pair for pair in pairs if pair[1].outcome != untested]
         self.method = method_named(self.claim.case.method)
         self.expectation = expectation_in_words(self.claim)
         self.inputs = inputs_of(self.claim)
@@ -308,42 +311,42 @@ class CaseReport:
     @cached_property
     def answers(self) -> list[SharedResult]:
         """What each tool did. It leaves out the builds that are untested."""
-        groups: dict[object, list[ColumnLabel]] = defaultdict(list)
-        last: dict[object, Cell] = {}
-        for heading, cell in zip(self.headings, self.cells, strict=True):
-            if cell.outcome != Outcome.UNTESTED:
-                tool = heading.version.implementation
-                same = tool, cell.outcome, cell.actual, cell.reason, cell.marks
-                groups[same].append(heading)
-                last[same] = cell
-        return [SharedResult(headings, last[same]) for same, headings in groups.items()]
+        groups: dict[object, list[tuple[ColumnLabel, Cell]]] = defaultdict(list)
+        for heading, cell in self.tested:
+            tool = heading.version.implementation
+            groups[tool, cell.outcome, cell.actual, cell.reason, cell.marks].append((heading, cell))
+        return [SharedResult([h for h, _ in pairs], pairs[-1][1]) for pairs in groups.values()]
+
+    @property
+    def builds_of_note(self) -> list[ColumnLabel]:
+        """The last build to give each answer, unless that is a pass with no mark."""
+        return [hs[-1] for hs, cell in self.answers if cell.outcome != Outcome.PASSED or cell.marks]
 
     @property
     def is_tested(self) -> bool:
-        return any(cell.outcome != Outcome.UNTESTED for cell in self.cells)
+        return bool(self.tested)
 
-    @cached_property
+    @property
     def has_failure(self) -> bool:
-        return any(cell.counted_as == Outcome.FAILED for cell in self.cells)
+        return any(cell.counted_as == Outcome.FAILED for _, cell in self.answers)
 
     @property
     def needs_attention(self) -> bool:
         """A failure, a cantTell, or differing answers to a case with no expectation."""
         if not self.claim.case.has_expectation:
             return len({cell.actual for cell in self.cells if cell.actual}) > 1
-        return any(cell.outcome in (Outcome.FAILED, Outcome.CANT_TELL) for cell in self.cells)
+        return any(cell.outcome in (Outcome.FAILED, Outcome.CANT_TELL) for _, cell in self.answers)
 
-    def changes(self) -> Iterator[tuple[ColumnLabel, Change, Cell, Cell]]:
+    @cached_property
+    def changes(self) -> list[tuple[ColumnLabel, Change, Cell, Cell]]:
         """Each version at which an implementation's answer first differs from the one before."""
         last: dict[tuple[str, str], Cell] = {}
+        found = []
         # Unregistered builds are named by hash and have no order, so sort them by run time.
-        pairs = sorted(
-            zip(self.headings, self.cells, strict=True),
-            key=lambda pair: "" if pair[0].version.commit else pair[1].time,
-        )
+        pairs = sorted(self.tested, key=lambda p: "" if p[0].version.commit else p[1].time)
         for heading, cell in pairs:
-            if cell.outcome != Outcome.UNTESTED:
-                line = (heading.version.implementation, heading.options)
-                if line in last and (kind := change(last[line], cell)):
-                    yield heading, kind, last[line], cell
-                last[line] = cell
+            line = (heading.version.implementation, heading.options)
+            if line in last and (kind := change(last[line], cell)):
+                found.append((heading, kind, last[line], cell))
+            last[line] = cell
+        return found

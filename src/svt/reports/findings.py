@@ -112,6 +112,12 @@ class ReportFinding:
         return dict(labels)
 
     @property
+    def answers(self) -> list[tuple[list[ColumnLabel], Cell, bool]]:
+        """What each tool did on the case that is shown, and whether this finding is about that."""
+        own = {cell.column for _, cell in self.members[0].results}
+        return [(hs, cell, any(h.column in own for h in hs)) for hs, cell in self.case.answers]
+
+    @property
     def title(self) -> str:
         if not (cause := next(iter(self.labels), None)):
             return self.members[0].title
@@ -157,6 +163,8 @@ def _sorted_results(case: CaseReport) -> Iterator[tuple[Section, Cause | None, C
     """Each failure, each result that a person judged, and the differing answers to an open case."""
     notes = _current_notes(case)
     is_open = not case.claim.case.has_expectation and case.needs_attention
+    if not (notes or case.needs_attention):
+        return
     for heading, cell in zip(case.headings, case.cells, strict=True):
         judged = _findings([n for n in notes if _is_about(n, heading, cell)]) if notes else set()
         if judged or cell.outcome == Outcome.FAILED:

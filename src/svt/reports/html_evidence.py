@@ -100,7 +100,7 @@ def _claim(case: CaseReport) -> Data:
         "digest": claim.digest,
         "changes": [
             [str(heading), kind, wording.change_in_words(before, after)]
-            for heading, kind, before, after in case.changes()
+            for heading, kind, before, after in case.changes
         ],
     }
 

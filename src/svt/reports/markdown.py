@@ -1,6 +1,7 @@
 """The conformance report as Markdown: a document that stands alone, and pages of evidence."""
 
 import itertools
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from svt.reports.escaping import Markdown
 from svt.reports.findings import ReportFinding, Section, findings_of
 from svt.reports.folder import FRONT_PAGE
 from svt.reports.overview import Overview
-from svt.reports.rendering import LARGEST_PAGE, ROWS_A_TABLE, render, render_text
+from svt.reports.rendering import LARGEST_PAGE, ROWS_A_TABLE, render, render_part
 from svt.reports.report import Report
 
 _CASES_ON_ONE_PAGE = 25
@@ -62,7 +63,7 @@ class _Document:
         if len(self._cases) > _CASES_ON_ONE_PAGE:
             return None
         sections = self._sections(None)
-        page = render_text("report.md", escaping.LONGEST, **self._entry(None, sections)).encode()
+        page = render("report.md", sys.maxsize, **self._entry(None, sections))
         fits = len(page) <= LARGEST_PAGE and not any(part.rest for part in sections)
         return page if fits else None
 
@@ -74,6 +75,7 @@ class _Document:
 
     def _linked(self, sections: Sequence[SectionText]) -> Iterator[tuple[str, bytes]]:
         report, values = self._report, self._values("")
+        values["notice"] = render_part("notice.md", escaping.LONGEST, report=report)
         for part in sections:
             for name, texts in part.pages.items():
                 yield name, render("findings-page.md", section=part.section, texts=texts, **values)
@@ -135,9 +137,8 @@ class _Document:
     ) -> Iterator[Markdown]:
         values = self._values(folder)
         for number, finding in findings:
-            longest = _LONGEST_IN_A_FINDING
-            text = render_text("finding.md", longest, number=number, finding=finding, **values)
-            yield Markdown(text.rstrip("\n"))
+            values |= {"number": number, "finding": finding}
+            yield render_part("finding.md", _LONGEST_IN_A_FINDING, **values)
 
 
 def _fitting(texts: Iterable[Markdown], room: int) -> list[Markdown]:

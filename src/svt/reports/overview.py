@@ -1,12 +1,14 @@
 """What the Markdown report says besides its findings: what was run, when, and with what result."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from svt.ocl.errata import Repair
 from svt.records.judgement import Outcome
+from svt.records.results import Column
 from svt.records.sources import DocumentRevision
 from svt.records.standing import Status
 from svt.reports import wording
@@ -14,7 +16,7 @@ from svt.reports.case_report import CaseReport, SharedResult
 from svt.reports.report import Report
 from svt.reports.rule_coverage import RuleKind
 from svt.reports.titles import builds_in_words, listed
-from svt.results.columns import columns_of_scope, with_binaries
+from svt.results.columns import binaries_by_version
 from svt.results.sources import ColumnLabel
 from svt.specs.conformance import CLASSES, NO_CLASS
 from svt.text import plural
@@ -30,14 +32,14 @@ class TestedBuild(NamedTuple):
 
 
 class BuildCounts(NamedTuple):
-    """One build's results on some cases, by outcome. Contested ones have keys of their own."""
+    """One build's results on some cases, by outcome."""
 
     heading: ColumnLabel
-    counts: Counter[str]
+    counts: Mapping[str, int]
 
 
-def dates_in_words(times: Iterable[str]) -> str:
-    days = sorted({time[:10] for time in times})
+def dates_in_words(days: Iterable[str]) -> str:
+    days = sorted(days)
     return " to ".join(dict.fromkeys(days[:1] + days[-1:]))
 
 
@@ -48,19 +50,27 @@ class Overview:
         self.contested = [case for case in self.tested if case.contested]
         self.tools = {heading.version.implementation for heading in report.headings}
 
+    @cached_property
+    def _days(self) -> dict[Column, Counter[str]]:
+        """How many of each column's results were had on each day."""
+        days: dict[Column, Counter[str]] = defaultdict(Counter)
+        for cell in self._report.scope.cells.values():
+            days[cell.column][cell.time[:10]] += 1
+        return days
+
     @property
     def dates(self) -> str:
         """Those of the runs, so that the same ledger gives the same report on any day."""
-        return dates_in_words(cell.time for cell in self._report.scope.cells.values())
+        return dates_in_words(chain(*self._days.values()))
 
     @cached_property
     def builds(self) -> list[TestedBuild]:
-        builds = []
-        for column in with_binaries(self._report.scope, columns_of_scope(self._report.scope)):
-            times = [c.time for c in column.cells.values() if c.outcome != Outcome.UNTESTED]
-            binaries = (column.tool_digest or "").split()
-            builds.append(TestedBuild(column.heading, binaries, dates_in_words(times), len(times)))
-        return builds
+        binaries = binaries_by_version(self._report.scope)
+        days = {heading: self._days[heading.column] for heading in self._report.headings}
+        return [
+            TestedBuild(h, sorted(binaries[h.version.key]), dates_in_words(each), each.total())
+            for h, each in days.items()
+        ]
 
     @property
     def documents(self) -> list[DocumentRevision]:
@@ -79,23 +89,25 @@ class Overview:
     def model_written(self) -> int:
         return sum(case.claim.case.model_written for case in self.tested)
 
-    def rows(self, cases: Sequence[CaseReport]) -> list[BuildCounts]:
-        """Only for the builds that have a result on one of the cases."""
-        columns = zip(*(case.cells for case in cases), strict=True)
-        counts = (
-            Counter(cell.counted_as for cell in column if cell.outcome != Outcome.UNTESTED)
-            for column in columns
-        )
-        return [row for row in map(BuildCounts, self._report.headings, counts) if row.counts]
+    @property
+    def totals(self) -> list[BuildCounts]:
+        scope = self._report.scope
+        return [BuildCounts(h, scope.outcome_counts([h])) for h in self._report.headings]
 
     @property
     def by_class(self) -> list[tuple[str, list[BuildCounts]]]:
-        """Each class that has a result. Contested cases come last, as a group of their own."""
+        """Each class and build that has a result. Contested cases come last, as a group."""
         groups: dict[str, list[CaseReport]] = {str(each): [] for each in (*CLASSES, NO_CLASS)}
         for case in (case for case in self.tested if not case.contested):
             groups[str(case.conformance_class)].append(case)
         groups["Contested cases, of any class"] = self.contested
-        return [(name, self.rows(cases)) for name, cases in groups.items() if cases]
+        return [(name, list(self._counts(cases))) for name, cases in groups.items() if cases]
+
+    def _counts(self, cases: Sequence[CaseReport]) -> Iterator[BuildCounts]:
+        for number, heading in enumerate(self._report.headings):
+            counts = Counter([case.cells[number].outcome for case in cases])
+            if counts[Outcome.UNTESTED] < len(cases):
+                yield BuildCounts(heading, counts)
 
     @cached_property
     def not_run(self) -> list[str]:

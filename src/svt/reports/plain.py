@@ -82,7 +82,7 @@ def case_as_data(scope: Scope, case_report: CaseReport) -> dict[str, Any]:
                 "from": answer_in_words(before, as_stored=True),
                 "to": answer_in_words(after, as_stored=True),
             }
-            for heading, kind, before, after in case_report.changes()
+            for heading, kind, before, after in case_report.changes
         ],
     }
 

@@ -1,7 +1,7 @@
 """Fill the Markdown templates. All that they print is escaped, unless it is `Markdown`."""
 
 import functools
-from collections.abc import MutableMapping
+from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +76,6 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=False,
         cache_size=-1,
-        optimized=False,
     )
     environment.filters |= {
         "fenced": _fenced,
@@ -109,11 +108,15 @@ def _environment() -> jinja2.Environment:
 def render(template: str, largest: int = LARGEST_PAGE, /, **values: object) -> bytes:
     """Long texts are cut, and cut shorter if the page would be over `largest` bytes."""
     for longest in (escaping.LONGEST, 1000, 200):
-        if len(page := render_text(template, longest, **values).encode()) <= largest:
+        if len(page := _rendered(template, longest, values).encode()) <= largest:
             break
     return page
 
 
-def render_text(template: str, longest: int, /, **values: object) -> Markdown:
-    """No text in it is longer than `longest` characters."""
-    return Markdown(_environment().get_template(template).render(values, longest=longest))
+def render_part(template: str, longest: int, /, **values: object) -> Markdown:
+    """Blocks to put into a page. No text in them is longer than `longest` characters."""
+    return Markdown(_rendered(template, longest, values).rstrip("\n"))
+
+
+def _rendered(template: str, longest: int, values: Mapping[str, object]) -> str:
+    return _environment().get_template(template).render(values, longest=longest)

@@ -130,21 +130,8 @@ class Report:
     @cached_property
     def changes(self) -> list[tuple[CaseReport, ColumnLabel, Change, Cell, Cell]]:
         """From each version of a tool to its next, regressions first."""
-        rows = [(case, *change) for case in self.case_reports for change in case.changes()]
+        rows = [(case, *change) for case in self.case_reports for change in case.changes]
         return sorted(rows, key=lambda row: list(Change).index(row[2]))
-
-    @cached_property
-    def kinds(self) -> list[Counter[str]]:
-        """For each column, how many results have each mark, and how many do not count."""
-        counts = {heading: Counter[str]() for heading in self.headings}
-        for case in self.case_reports:
-            for heading, cell in zip(self.headings, case.cells, strict=True):
-                if cell.outcome != Outcome.UNTESTED:
-                    counts[heading].update(cell.marks)
-                    counts[heading]["trial" if self.scope.trial else case.standing.status] += 1
-            for heading, kind in {(h, case.why_uncounted(r)) for h, r in case.superseded}:
-                counts.get(heading, Counter())[kind] += 1
-        return list(counts.values())
 
     @cached_property
     def failures(self) -> dict[str, list[CaseReport]]:

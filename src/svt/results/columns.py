@@ -48,7 +48,12 @@ def columns_of_scope(scope: Scope) -> list[ColumnResults]:
 
 
 def with_binaries(scope: Scope, columns: Iterable[ColumnResults]) -> list[ColumnResults]:
-    """Adds the digests of the binaries that ran: one for each platform and route."""
+    seen = binaries_by_version(scope)
+    return [replace(s, tool_digest=" ".join(sorted(seen[s.heading.version.key]))) for s in columns]
+
+
+def binaries_by_version(scope: Scope) -> dict[Key, set[str]]:
+    """The digests of the binaries that ran: one for each platform and route."""
     seen: dict[Key, set[str]] = defaultdict(set)
     if scope.trial:
         results = (r for e in scope.live for r in scope.results(e.key) if r.digest == e.digest)
@@ -59,7 +64,7 @@ def with_binaries(scope: Scope, columns: Iterable[ColumnResults]) -> list[Column
         setups = [*scope.ledger.store.every(Setup)]
     for setup in filter(None, setups):
         seen[setup.version].add(setup.tool_digest)
-    return [replace(s, tool_digest=" ".join(sorted(seen[s.heading.version.key]))) for s in columns]
+    return seen
 
 
 def with_witnesses(scope: Scope, column: ColumnResults) -> ColumnResults:

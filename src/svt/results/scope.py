@@ -14,6 +14,7 @@ from svt.records.base import Key
 from svt.records.claims import Claim, claim_of
 from svt.records.ids import slug
 from svt.records.judgement import Outcome
+from svt.records.policy import Policy, in_force
 from svt.records.results import Cell, Column, Mark, Result, contested
 from svt.records.standing import Standing, standing_for
 from svt.records.store import named
@@ -77,8 +78,13 @@ class Scope:
 
     def standing(self, case: Key) -> Standing:
         if case not in self._standings:
-            self._standings[case] = standing_for(self.ledger.store, self.claim(case))
+            claim = self.claim(case)
+            self._standings[case] = standing_for(self.ledger.store, claim, self._policies)
         return self._standings[case]
+
+    @cached_property
+    def _policies(self) -> list[Policy]:
+        return in_force(self.ledger.store)
 
     @cached_property
     def _file_claims(self) -> dict[Key, Claim]:
@@ -170,7 +176,8 @@ class Scope:
 
     def row(self, case: Key) -> list[Cell]:
         """A claim's cell in each tested column."""
-        return [self.cell(case, column) for column in self._tested_columns]
+        cells = self.cells
+        return [cells.get((case, c)) or self.cell(case, c) for c in self._tested_columns]
 
     @cached_property
     def _tested_columns(self) -> list[Column]:
