@@ -54,7 +54,9 @@ def test_the_suite_is_listed_and_shown_and_the_folder_stays_empty(nowhere, noun)
     ids=lambda words: " ".join(words[:2]) if isinstance(words, tuple) else "",
 )
 def test_other_commands_that_only_read_it_work_too(nowhere, words, printed):
-    assert printed in nowhere(*words).stdout
+    done = nowhere(*words)
+    assert printed in done.stdout
+    assert "this reads the starter suite" in done.stderr
 
 
 def test_quotes_are_searched_and_checked_but_the_check_is_not_recorded(nowhere, spec_pdfs):

@@ -12,7 +12,7 @@ from svt.cli.options import (
     combined,
     implementation_option,
     include_contested_option,
-    open_ledger,
+    open_ledger_or_starter,
     pass_ledger_or_starter,
     selection_options,
     stable_only_option,
@@ -73,6 +73,6 @@ def junit(out: Path, include_contested: bool, baseline: Path | None, **filters: 
 @click.option("--out", type=FOLDER, help="The folder to write into. Default: reports/.")
 def view(form: str, out: Path | None, **filters: Any) -> None:
     """Write the conformance report, and print the path of its first page."""
-    ledger = open_ledger(or_starter=True)
+    ledger = open_ledger_or_starter(trial=filters["trial"], writes_here=True)
     scope = Scope(ledger, **filters, hides_other_tools=filters["implementation"] is not None)
     print_result(api.write_report(scope, form, out))

@@ -60,9 +60,12 @@ def open_ledger(*, or_starter: bool = False, with_trials: bool = True) -> Ledger
     )
 
 
-def open_ledger_or_starter(*, trial: bool = False) -> Ledger:
-    """For a command that only reads. Outside a ledger, it says that it reads the starter suite."""
-    ledger = open_ledger(or_starter=True, with_trials=trial)
+def open_ledger_or_starter(*, trial: bool = False, writes_here: bool = False) -> Ledger:
+    """For a command that only reads a ledger. Outside one, it says that it reads the starter suite.
+
+    Reports go beside a ledger's state, so a command that `writes_here` keeps that here too.
+    """
+    ledger = open_ledger(or_starter=True, with_trials=trial or writes_here)
     if isinstance(ledger, opening.StarterSuite) and not trial:
         note("there is no ledger here, so this reads the starter suite")
     return ledger
