@@ -23,6 +23,8 @@ def read_bytes(path: Path, limit_mb: int, what: str) -> bytes:
             content = b"" if too_large else file.read(limit_mb * 2**20 + 1)
     except OSError as error:
         raise Refusal(f"cannot read {what} {path}: {error.strerror}") from error
+    except ValueError as error:
+        raise Refusal(f"cannot read {what} {str(path)!r}: that cannot be a path") from error
     if too_large or len(content) > limit_mb * 2**20:
         raise Refusal(f"{what} {path} is over the limit of {limit_mb} MB")
     return content

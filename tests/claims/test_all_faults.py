@@ -181,6 +181,7 @@ def test_each_method_reports_all_the_faults_of_its_own_fields(desk, fields):
         "expected: rejected\nplaces: a.sysml:3\nfiles: [a.sysml]  <- No such file",
         "expected: rejected\nplaces: a.sysml:3\nfiles:  <- needs its files\ntwin: {a.sysml: x}",
         "method: export-fact  <- is not a method\nsubject: A\nproperty: type\nexactly: []",
+        'files: ["a\\0b.sysml"]  <- cannot be a path',
         "method: guess  <- is not a method\nproperty: type",
         "intent:  <- needs its id\n  question: Why?\n  concerns: admissibility",
         "grounds:\n  - document: oven  <- needs an id\n    quote: A kiln holds trays.",

@@ -69,6 +69,9 @@ def _known(case_id: str, node: Node, rules: str) -> Known:
     written, claim = fields.text("outcome"), (fields.optional("claim") or "").lower()
     try:
         outcome = one_of(written, Outcome, "an outcome")
+    except Refusal as refusal:
+        raise fields["outcome"].locate(refusal) from None
+    try:
         case = Case(id=checked_id(case_id, Case.NOUN)).key
     except Refusal as refusal:
         raise node.refusal(refusal.message, refusal.hint) from None
