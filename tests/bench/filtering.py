@@ -23,7 +23,7 @@ STOPWATCH = """
 def _use_every_filter(page):
     """Yields the name of each step when it is done. The first is a newly loaded page's search."""
     page.get_by_label("Search").focus()
-    for number, key in enumerate([*"e kiln7 x", *["Backspace"] * 9]):
+    for number, key in enumerate([*"7 kiln8x", *["Backspace"] * 8]):
         page.keyboard.press("Space" if key == " " else key)
         yield f"search, key {number + 1}"
     for select in page.locator("#filters select").all():

@@ -2,7 +2,7 @@
 
 const FILTERS = ["search", "outcome", "tool", "conformance", "clause", "category", "method", "marked"];
 const NO_FILTERS = Object.fromEntries(FILTERS.map((name) => [name, null]));
-const ROWS_AT_ONCE = data.tools.length > 8 ? 25 : 60;
+const ROWS_AT_ONCE = Math.min(Math.max(Math.ceil(400 / data.tools.length), 12), 60);
 const ORDERS = new Map([
   ["clause", () => 0],
   ["name", (a, b) => (a.id < b.id ? -1 : 1)],
@@ -14,7 +14,7 @@ const firstColumns = new Set(
 );
 const nearTheEnd = new IntersectionObserver(
   (entries) => entries.some((each) => each.isIntersecting) && drawMoreRows(),
-  { rootMargin: "100%" },
+  { rootMargin: "40%" },
 );
 let listed = [];
 let listedFor = null;
@@ -50,9 +50,9 @@ function cellButton(cell, column) {
   const label = `${data.tools[column]}: ${cellInWords(cell)}`;
   const marks = cell.marks.map((mark) => data.marks[mark][0]).join("");
   return element(
-    "button.cell",
+    `button.cell.sign.${cell.outcome}`,
     { type: "button", tabindex: -1, "aria-label": label, title: label },
-    sign(cell.outcome),
+    data.signs[cell.outcome],
     marks && element("b.mark", marks),
   );
 }
@@ -73,11 +73,20 @@ function rowOf(testCase) {
 }
 
 /** Rows come in lots, so that a keystroke costs the same however large the suite is. */
-function drawMoreRows() {
+function drawMoreRows(count = ROWS_AT_ONCE) {
   const drawn = rows.children.length;
-  rows.append(...listed.slice(drawn, drawn + ROWS_AT_ONCE).map(rowOf));
+  rows.append(...listed.slice(drawn, drawn + count).map(rowOf));
   nearTheEnd.disconnect();
   if (rows.children.length < listed.length) nearTheEnd.observe(rows.lastChild);
+}
+
+/** Rows that are already right stay, since most keystrokes change few of them. */
+function drawFirstRows() {
+  const drawn = [...rows.children];
+  const wrong = drawn.findIndex((row, n) => n === ROWS_AT_ONCE || row.dataset.case !== listed[n]?.id);
+  for (const row of wrong < 0 ? [] : drawn.slice(wrong)) row.remove();
+  drawMoreRows(ROWS_AT_ONCE - rows.children.length);
+  if (!rows.querySelector('[tabindex="0"]')) rows.querySelector("button")?.setAttribute("tabindex", 0);
 }
 
 function drawRowsUpTo(count) {
@@ -91,9 +100,7 @@ function drawMatrix(choice) {
   fill(byId("filters"), choice);
   const [order, words] = [ORDERS.get(choice.order) ?? ((a, b) => a.urgency - b.urgency), wordsIn(choice.search)];
   listed = data.cases.filter((each) => matches(each, choice, words)).sort(order);
-  rows.replaceChildren();
-  drawMoreRows();
-  rows.querySelector("button")?.setAttribute("tabindex", 0);
+  drawFirstRows();
   drawFilterStatus(FILTERS.filter((name) => choice[name]).map((name) => byId("filters").elements[name]));
   byId("elsewhere").replaceChildren(...pointerToRules(words));
   byId("elsewhere").hidden = !byId("elsewhere").hasChildNodes();
