@@ -77,19 +77,6 @@ class Report:
             by_clause[case_report.clause].append(case_report)
         return dict(sorted(by_clause.items()))
 
-    def tally(self, case_reports: list[CaseReport]) -> list[Counter[str]]:
-        """For each column, count the outcomes of the live cases among these."""
-        live = [case for case in case_reports if case.standing.status.is_live]
-        return [
-            Counter(case.cells[n].counted_as for case in live) for n in range(len(self.headings))
-        ]
-
-    @property
-    def matrix(self) -> list[tuple[ClauseRef, list[Counter[str]]]]:
-        """By clause, those with a failure first."""
-        rows = [(clause, self.tally(case_reports)) for clause, case_reports in self.clauses.items()]
-        return sorted(rows, key=lambda row: not any(tally[Outcome.FAILED] for tally in row[1]))
-
     @cached_property
     def by_id(self) -> dict[str, CaseReport]:
         return {case.id: case for case in self.case_reports}
