@@ -29,8 +29,10 @@ def side_by_side(*pictures):
     whole = Image.new(
         "RGB", (sum(image.width + 1 for image in images) - 1, images[0].height), "gray"
     )
-    for number, image in enumerate(images):
-        whole.paste(image, (number * (image.width + 1), 0))
+    left = 0
+    for image in images:
+        whole.paste(image, (left, 0))
+        left += image.width + 1
     return whole
 
 
@@ -46,8 +48,20 @@ def report(page, root):
     return side_by_side(top, page.screenshot())
 
 
+def html_page(page, root):
+    """The page's matrix, beside the evidence of its first failure as a phone shows it."""
+    path = Path(svt("--root", root, "view", "--trial", "--format", "html").decode().strip())
+    page.set_viewport_size({"width": 1280, "height": 820})
+    page.goto(path.resolve().as_uri())
+    matrix = page.screenshot()
+    page.set_viewport_size({"width": 390, "height": 820})
+    page.locator("#matrix .failed").first.click()
+    # Its pale tints need more colours than the default.
+    return side_by_side(matrix, page.screenshot()).quantize(256)
+
+
 # Each takes a blank page and a ledger with trial results, and returns a PIL image.
-PICTURES = {"report": report}
+PICTURES = {"report": report, "page": html_page}
 
 
 def main():
@@ -66,7 +80,9 @@ def main():
         for name in arguments.names or PICTURES:
             image = PICTURES[name](browser.new_page(), arguments.root or new)
             path = IMAGES / f"{name}.png"
-            image.convert("RGB").quantize(32, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
+            if not image.palette:
+                image = image.convert("RGB").quantize(32, Image.Quantize.MAXCOVERAGE)
+            image.save(path, optimize=True)
             print(f"{path.relative_to(CHECKOUT)}: {path.stat().st_size // 1000} kB")
 
 

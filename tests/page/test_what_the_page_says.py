@@ -50,11 +50,12 @@ def test_a_disputed_case_is_withheld_and_shows_why_and_its_output(report, visit)
     expect(page.get_by_role("dialog")).not_to_contain_text("untested")
 
 
-def test_results_are_shown_as_withheld_even_if_no_result_counts(desk, visit):
+@pytest.mark.parametrize("options", [[], ["--trial"]])
+def test_results_are_shown_as_withheld_even_if_no_result_counts(options, desk, visit):
     desk.add("only", confirmed=True)
-    desk.run()
-    desk("testcase", "withdraw", "--id", "only", "--by", REVIEWER)
-    page = visit(view(desk), "#case=only")
+    desk.run(verb="try" if options else "run")
+    desk("testcase", "dispute", "--id", "only", "--by", REVIEWER, "--reason", "Misread.")
+    page = visit(view(desk, *options), "#case=only")
     expect(page.locator(".verdict h3")).to_have_text("mini 1: withheld")
     expect(page.locator(".run pre").first).to_be_visible()
 
