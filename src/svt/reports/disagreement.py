@@ -11,13 +11,13 @@ from svt.results.scope import Scope
 from svt_adapters.protocol import Checked, Crashed
 
 
-class Disagreement(NamedTuple):
+class DifferingAnswers(NamedTuple):
     """`on_twin` has each column's answer to the twin, if that is all that they differ on."""
 
     on_twin: Mapping[Column, str]
 
 
-def disagreement_on(scope: Scope, case: CaseReport) -> Disagreement | None:
+def disagreement_on(scope: Scope, case: CaseReport) -> DifferingAnswers | None:
     """All passes are one answer, and so are all failures of a rule."""
     answered = [cell for cell in case.cells if _has_answer(cell)]
     passing = {cell.actual for cell in answered if cell.outcome == Outcome.PASSED}
@@ -27,11 +27,11 @@ def disagreement_on(scope: Scope, case: CaseReport) -> Disagreement | None:
         if cell.outcome == Outcome.FAILED or cell.actual not in passing
     }
     if len(others) + bool(passing) > 1:
-        return Disagreement({})
+        return DifferingAnswers({})
     if not case.claim.case.twin or len(answered) < 2:
         return None
     on_twin = {cell.column: said for cell in answered if (said := _answer_to_twin(scope, cell))}
-    return Disagreement(on_twin) if len(set(on_twin.values())) > 1 else None
+    return DifferingAnswers(on_twin) if len(set(on_twin.values())) > 1 else None
 
 
 def _has_answer(cell: Cell) -> bool:

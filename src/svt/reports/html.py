@@ -29,7 +29,7 @@ _SCRIPTS = (
 def pages(report: Report) -> Iterator[tuple[str, bytes]]:
     """Each file by its relative path, the page first."""
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
-    all_badges, data = list(badges.badges(report)), html_data.PageData(report)
+    all_badges, data = list(badges.badges(report)), html_data.DataBlocks(report)
     tools = groupby(report.headings, key=lambda label: label.version.implementation)
     page = _templates().get_template("page.html")
     text = page.render(

@@ -30,7 +30,7 @@ MARK_LETTERS = {
 Data = dict[str, Any]
 
 
-class PageData:
+class DataBlocks:
     """`cases` are the matrix's rows. Each of their cells is a position in a list of all kinds."""
 
     def __init__(self, report: Report) -> None:
