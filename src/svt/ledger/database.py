@@ -29,7 +29,7 @@ create table register (key text primary key, entry text) without rowid
 TABLES = ("segments", "records", "topics", "claims", "cells", "register")
 _LOCK_TIMEOUT_SECONDS = 3600
 # Keys are hashes, so inserts land all over each B-tree, and are slow once those outgrow the cache.
-_CACHE_KIB = 64 * 1024
+_CACHE_KIB = 128 * 1024
 
 
 def stamped_sources() -> list[Path]:

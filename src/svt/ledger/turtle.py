@@ -18,6 +18,8 @@ from svt.records.kinds import KINDS
 
 _NEXT_PREDICATE, _NEXT_OBJECT = " ;\n    ", ",\n        "
 _SHORT_LINE = 300
+# Enough for one run of each case in a large suite, after which the lines about a case recur.
+_CACHED_LINES = 2**14
 _LINK = re.compile(rf"svtid:([a-z0-9][a-z0-9-]*)|<{re.escape(ID_NAMESPACE)}([^\x00-\x20<>\\]+)>")
 
 
@@ -59,7 +61,7 @@ class _KindReader:
         self._fields = {field.predicate: (field, _reader(field)) for field in kind.FIELDS}
         self._required = {field.name for field in kind.FIELDS if field.required}
         self._hashed_defaults = {f.name: f.hashed(getattr(kind, f.name, None)) for f in kind.FIELDS}
-        self._short_statement = functools.lru_cache(maxsize=4096)(self._statement)
+        self._short_statement = functools.lru_cache(maxsize=_CACHED_LINES)(self._statement)
 
     def record(self, subject: str, lines: Iterable[str]) -> Record:
         kind = self._kind
