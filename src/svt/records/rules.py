@@ -5,7 +5,7 @@ So nothing written later, or merged in, can make it invalid.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from svt.errors import Refusal
@@ -15,6 +15,7 @@ from svt.records.claims import (
     POSTERIOR_STATE,
     RULE_CHECK,
     CaseRevision,
+    Claim,
     IntentRevision,
     SuiteRevision,
     claim_from,
@@ -42,6 +43,12 @@ from svt_adapters.protocol import STRUCTURAL_CHECK
 
 Breaches: TypeAlias = Iterator[tuple[str, str]]
 """The name of each rule that is broken, and how."""
+
+
+@lru_cache(maxsize=4096)
+def _digest(claim: Claim) -> str:
+    """A claim is put together again for each of its confirmations, and hashed only once."""
+    return claim.digest
 
 
 class Rules:
@@ -133,7 +140,7 @@ class Rules:
 
     def _confirmation(self, confirmation: Confirmation) -> Breaches:
         claim = claim_from(self._store, confirmation.basis)
-        if not claim or (claim.key, claim.digest) != (confirmation.case, confirmation.digest):
+        if not claim or (claim.key, _digest(claim)) != (confirmation.case, confirmation.digest):
             yield "ClaimDigestRule", "its digest is not that of the revisions that it names"
         elif claim.case.has_expectation and not claim.sources:
             yield "TestCaseGroundingRequiredShape", "a claim with an expectation needs a citation"
