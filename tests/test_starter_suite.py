@@ -103,7 +103,7 @@ def test_nothing_that_a_reviewer_is_shown_gives_away_what_tools_did(suite):
 
 def test_a_sitting_shows_a_median_of_at_most_80_words_for_each_claim(starter, real_build):
     real_build("pilot-implementation", "0.57.0")
-    whole = starter.json("review", "--count")[-1]
+    whole = starter.json("testcase", "count-words")[-1]
     assert whole["claims"] == len(starter.json("testcase", "list"))
     assert 20 < whole["median_words"] <= 80
 

@@ -274,7 +274,7 @@ def review(root):
     rows = [
         [row["category"] if row["category"] == "all" else f"`{row['category']}`"]
         + [f"{row[key]:,}" for key in ("claims", "median_words", "words", "fit_80x24")]
-        for row in svt_json(root, "review", "--count")
+        for row in svt_json(root, "testcase", "count-words")
     ]
     return table(("Category", "Claims", "Median words", "All words", "Fit 80 by 24"), rows)
 

@@ -85,7 +85,7 @@ def test_the_question_is_dropped_only_if_it_repeats_the_claim(desk, question, is
 
 def test_shards_share_out_every_claim_once_and_keep_a_clause_whole(desk):
     def counts(shard):
-        rows = desk.json("review", "--count", "--by", REVIEWER, "--shard", shard)
+        rows = desk.json("testcase", "count-words", "--by", REVIEWER, "--shard", shard)
         return rows[-1]["claims"] if rows else 0
 
     before = [counts(f"{n}/7") for n in range(1, 8)]
@@ -96,7 +96,7 @@ def test_shards_share_out_every_claim_once_and_keep_a_clause_whole(desk):
 
 
 def test_the_count_is_of_the_words_on_the_screen(desk):
-    (row, _) = desk.json("review", "--count", "--testcase", "b")
+    (row, _) = desk.json("testcase", "count-words", "--testcase", "b")
     line_numbers, place_in_group = VALID.count("\n"), len(["1", "of", "1"])
     assert row["words"] == count_words([page(desk, "b")]) - line_numbers - place_in_group
     assert count_words(["«A kiln» { x = 0.3; } ──"]) == 4

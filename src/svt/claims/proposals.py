@@ -24,7 +24,9 @@ def checked_proposal(ledger: Ledger, claim: Claim, text: str, by: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, FILE_NAME)).write_bytes(text.encode(errors="surrogateescape"))
         try:
-            cases = import_cases(ledger, Author(ledger, draft, update=True), [path])
+            cases = import_cases(
+                ledger, Author(ledger, draft, update=True), [path], for_the_record=True
+            )
         except SvtError as error:
             error.message = error.message.replace(str(path), FILE_NAME)
             error.details = [line.replace(str(path), FILE_NAME) for line in error.details]

@@ -1,4 +1,4 @@
-"""The `svt testcase` commands with which a person confirms, disputes or retires a claim."""
+"""The `svt testcase` commands of a reviewer: to confirm, dispute or retire a claim."""
 
 import sys
 from typing import Any
@@ -6,8 +6,18 @@ from typing import Any
 import click
 
 from svt.api import person
-from svt.cli.options import by_option, combined, current_manner, id_option, pass_ledger, sign_option
-from svt.cli.output import print_result
+from svt.cli.options import (
+    by_option,
+    combined,
+    current_manner,
+    id_option,
+    open_ledger,
+    pass_ledger,
+    selection_options,
+    shard_option,
+    sign_option,
+)
+from svt.cli.output import format_option, print_result, print_rows
 from svt.ledger.ledger import Ledger
 
 _reason_option = click.option("--note", "--reason", help="The reason, for the record.")
@@ -66,6 +76,17 @@ def retire(ledger: Ledger, **given: Any) -> None:
     print_result(person.retire(ledger, **given))
 
 
+@click.command("count-words")
+@click.option("--by", help="Only what this person still has to review.")
+@combined(selection_options, shard_option, format_option)
+def count_words(as_json: bool, **filters: Any) -> None:
+    """Count the words that svt review shows, by category."""
+    from svt.review import count
+
+    rows = count.reading_by_category(open_ledger(or_starter=True), **filters)
+    print_rows(rows, count.COLUMNS, as_json)
+
+
 COMMANDS = {"validate": confirm} | {
-    str(c.name): c for c in (confirm, dispute, proposal, settle, withdraw, retire)
+    str(c.name): c for c in (confirm, count_words, dispute, proposal, settle, withdraw, retire)
 }

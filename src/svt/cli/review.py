@@ -6,22 +6,20 @@ import click
 
 from svt.api.person import Reviewer
 from svt.cli.options import open_ledger, root_given, selection_options, shard_option, sign_option
-from svt.cli.output import format_option, print_result, print_rows
+from svt.cli.output import print_result
 from svt.errors import Refusal
 from svt.ledger.selection import Selection
 from svt.messages import report_error
-from svt.records.claims import claim_of
 from svt.records.ids import checked_person
-from svt.review import count
 from svt.review.next_steps import next_commands
-from svt.review.queue import in_review_order, queue_for
+from svt.review.queue import queue_for
 from svt.review.session import TerminalReview
 from svt.review.sitting import CONFIRMED, DISPUTED, SKIPPED, Sitting
 from svt.review.terminal import require_terminal
 
 
 @click.command()
-@click.option("--by", help="The reviewer's name. Required, except with --count.")
+@click.option("--by", required=True, help="The reviewer's name.")
 @selection_options
 @shard_option
 @click.option("--blind", is_flag=True, help="Give your own answer before you see the claim's.")
@@ -29,12 +27,8 @@ from svt.review.terminal import require_terminal
 @click.option("--web", is_flag=True, help="Review in a browser, beside the page of the PDF.")
 @click.option("--port", type=click.IntRange(0, 65535), help="With --web. Default: any free one.")
 @click.option("--no-browser", is_flag=True, help="With --web, only print the address.")
-@click.option(
-    "--count", "only_count", is_flag=True, help="Only count the words that it would show."
-)
-@format_option
 def review(
-    by: str | None,
+    by: str,
     selection: Selection,
     shard: tuple[int, int],
     blind: bool,
@@ -42,23 +36,15 @@ def review(
     web: bool,
     port: int | None,
     no_browser: bool,
-    only_count: bool,
-    as_json: bool,
 ) -> None:
     """Confirm or dispute claims, grouped by the clause that they cite.
 
     Each answer is saved at once. Quit at any time: the same command continues with the claims
     that still need you under the ledger's policy.
     """
-    if only_count:
-        if web or blind or no_browser or port is not None:
-            raise Refusal("--count opens no review, so it takes neither --web nor --blind")
-        return _print_count(by, selection, shard, as_json)
-    if by is None:
-        raise click.UsageError("Missing option '--by'.")
     by = checked_person(by)
-    if as_json or (not web and (port is not None or no_browser)):
-        raise Refusal("--port and --no-browser belong to --web, and --format to --count")
+    if not web and (port is not None or no_browser):
+        raise Refusal("--port and --no-browser belong to --web")
     if not web:
         require_terminal()
     reviewer = Reviewer.admitted(open_ledger(), by, key_file, in_browser=web)
@@ -75,7 +61,6 @@ def review(
     options += [flag for flag, given in (("--blind", blind), ("--web", web)) if given]
     for command in next_commands(reviewer, selection, queue, root_given(), options):
         print_result(f"next: {command}")
-    return None
 
 
 def _sit(sitting: Sitting, port: int | None, no_browser: bool) -> None:
@@ -88,16 +73,3 @@ def _sit(sitting: Sitting, port: int | None, no_browser: bool) -> None:
     for problem in sitting.briefing.problems:
         report_error(problem, "warning")
     print_result(", ".join(f"{sitting.counts[w]:,} {w}" for w in (CONFIRMED, DISPUTED, SKIPPED)))
-
-
-def _print_count(
-    by: str | None, selection: Selection, shard: tuple[int, int], as_json: bool
-) -> None:
-    """One person's queue, or else every live claim."""
-    ledger = open_ledger(or_starter=True)
-    if by is None:
-        live = (summary for summary in selection.choose(ledger.store) if summary.status.is_live)
-        claims = in_review_order((claim_of(ledger.store, summary.key) for summary in live), shard)
-    else:
-        claims = queue_for(Reviewer.admitted(ledger, by, None), selection, shard).claims
-    print_rows(count.reading_by_category(ledger, claims), count.COLUMNS, as_json)

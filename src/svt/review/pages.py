@@ -8,7 +8,7 @@ from svt.errors import SvtError
 from svt.review import listing
 from svt.review.blocks import Block, Kind, Line
 from svt.review.content import method_blocks
-from svt.review.sitting import CONFIRMED, DISPUTED, SKIPPED, Row, Sitting
+from svt.review.sitting import CONFIRMED, DISPUTED, SKIPPED, OpenClaim, Sitting
 from svt.review.typesetting import (
     FAULT,
     WARNING,
@@ -46,7 +46,7 @@ _LEGEND = (
 )
 
 
-def group_page(sitting: Sitting, row: Row, width: int, rows: int, *, whole: bool) -> Lines:
+def group_page(sitting: Sitting, row: OpenClaim, width: int, rows: int, *, whole: bool) -> Lines:
     """One claim in full, among as many rows of the same passage as the screen has room for."""
     group, words = sitting.neighbours(row.position), sitting.words
     at, body = group.index(row.position), row_lines(row.blocks(whole=whole), width)
@@ -115,7 +115,7 @@ def _numbered(line: Line, digits: int, width: int) -> Lines:
     return wrapped(text[indent:], width, first, rest)
 
 
-def reminder(row: Row) -> Text:
+def reminder(row: OpenClaim) -> Text:
     """What is asked, in one line, for when it is out of sight."""
     brief = row.brief
     label, text = (
@@ -124,7 +124,7 @@ def reminder(row: Row) -> Text:
     return Text.assemble((f"{label:9}", "dim"), (one_line(text), "cyan"))
 
 
-def help_blocks(row: Row) -> list[Block]:
+def help_blocks(row: OpenClaim) -> list[Block]:
     return [
         Block(Kind.NOTE, [Line(Text(meaning), key) for key, meaning in _KEYS], "Keys"),
         Block(Kind.NOTE, [Line(Text(meaning), mark) for mark, meaning in _LEGEND], "Marks"),

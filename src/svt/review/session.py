@@ -11,7 +11,7 @@ from rich.text import Text
 from svt.errors import Refusal, SvtError
 from svt.review import content, pages, terminal
 from svt.review.screen import Screen, View, key_bar
-from svt.review.sitting import CONFIRMED, DISPUTED, GLANCE, SKIPPED, Edit, Row, Sitting
+from svt.review.sitting import CONFIRMED, DISPUTED, GLANCE, SKIPPED, Edit, OpenClaim, Sitting
 from svt.review.terminal import END_OF_INPUT, ENTER, ESCAPE, KeyInput
 from svt.text import one_line, visible
 
@@ -88,7 +88,7 @@ class TerminalReview:
         self._set_status("Ignored: the key came too soon, or was held down. Press again.")
         return False
 
-    def _review(self, row: Row) -> None:
+    def _review(self, row: OpenClaim) -> None:
         """Returns when the claim was answered or left, or must be looked up again."""
         sitting, title = self._sitting, self._title()
         view = View(lambda *size: pages.group_page(sitting, row, *size, whole=self._whole))
@@ -125,7 +125,7 @@ class TerminalReview:
                 ):
                     return None
 
-    def _answer(self, row: Row, view: View, pressed: KeyInput, shown_at: float) -> bool:
+    def _answer(self, row: OpenClaim, view: View, pressed: KeyInput, shown_at: float) -> bool:
         """Whether the key ended the claim's turn on the screen."""
         note = self._notes.get(row.position, "")
         match pressed.keys[0]:
@@ -151,7 +151,7 @@ class TerminalReview:
                 self._notes[row.position] = text
         return False
 
-    def _answer_blind(self, row: Row, view: View, pressed: KeyInput, shown_at: float) -> bool:
+    def _answer_blind(self, row: OpenClaim, view: View, pressed: KeyInput, shown_at: float) -> bool:
         key, choices = pressed.keys[0], row.brief.blind_question.choices
         answer = next((choice for choice in choices if choice[0] == key), None)
         if answer and not self._is_deliberate(pressed, shown_at):
@@ -163,7 +163,7 @@ class TerminalReview:
                 self._sitting.answer_blind(row, answer)
         return bool(answer)
 
-    def _propose(self, row: Row, view: View) -> None:
+    def _propose(self, row: OpenClaim, view: View) -> None:
         """The edited text is kept, so that a mistake in it can be corrected."""
         edit = self._sitting.case_file(row, self._edits.get(row.position))
         content = edit.text.encode(errors="surrogateescape")
@@ -181,7 +181,7 @@ class TerminalReview:
             self._sitting.dispute(row, reason, edit.text)
             self._move_on(DISPUTED, row)
 
-    def _ask_reason(self, row: Row, action: str, view: View) -> str | None:
+    def _ask_reason(self, row: OpenClaim, action: str, view: View) -> str | None:
         """It is kept, in case the answer cannot be saved."""
         before = self._reasons.get(row.position) or self._notes.get(row.position, "")
         if reason := self._ask("Reason", action, view, before):
@@ -198,7 +198,7 @@ class TerminalReview:
             return False
         return True
 
-    def _reminder(self, row: Row, view: View) -> Text:
+    def _reminder(self, row: OpenClaim, view: View) -> Text:
         if view.below:
             return pages.reminder(row)
         note = self._notes.get(row.position)
@@ -208,12 +208,12 @@ class TerminalReview:
         name = self._sitting.name_at(self._position)
         return f"{self._position + 1}/{len(self._sitting.claims)}  {name}"
 
-    def _look_up(self, row: Row, key: str) -> None:
+    def _look_up(self, row: OpenClaim, key: str) -> None:
         blocks = [content.results_block(row.brief)] if key == "t" else pages.help_blocks(row)
         view = View(lambda width, _: pages.block_lines(blocks, width))
         self._show_page(self._title(), view, key_bar((key, "back to the claim"), ("q", "quit")))
 
-    def _keys(self, row: Row, view: View) -> Text:
+    def _keys(self, row: OpenClaim, view: View) -> Text:
         self._screen.fit(view)
         off = [] if self._sitting.answers else ["u"]
         if row.is_blind:
@@ -269,7 +269,7 @@ class TerminalReview:
                 else:
                     view.scroll([key])
 
-    def _move_on(self, word: str, row: Row) -> None:
+    def _move_on(self, word: str, row: OpenClaim) -> None:
         name = self._sitting.name_at(row.position)
         self._set_status(f"{word.capitalize()} {name}", "green" if word == CONFIRMED else "dim")
         self._stays, self._whole = False, False

@@ -24,7 +24,7 @@ GLANCE = 0.5
 
 
 @dataclass(frozen=True)
-class Row:
+class OpenClaim:
     """A claim as it is put to the reviewer. An answer binds to this digest, and no later one."""
 
     position: int
@@ -42,7 +42,7 @@ class Row:
         return frozenset(premise for block in self.blocks() for premise in block.premises)
 
 
-class Answer(NamedTuple):
+class ReviewAnswer(NamedTuple):
     """`read` are the premises that came with the claim. Only confirming shows that they were."""
 
     position: int
@@ -64,7 +64,7 @@ class Sitting:
         self.claims = claims
         self.groups = [Group.of_claim(claim) for claim in claims]
         self.briefing = Briefing(reviewer.ledger, claims, reviewer.person)
-        self.answers: list[Answer] = []
+        self.answers: list[ReviewAnswer] = []
         self._blind_answers = BlindAnswers(reviewer.ledger.state, reviewer.person)
         self._hidden = {
             position
@@ -92,7 +92,7 @@ class Sitting:
     def neighbours(self, position: int) -> list[int]:
         return [n for n, group in enumerate(self.groups) if group == self.groups[position]]
 
-    def row(self, position: int) -> Row | None:
+    def row(self, position: int) -> OpenClaim | None:
         """The claim as it stands now, or None if it needs no answer any more."""
         if self.words.get(position) in (CONFIRMED, DISPUTED):
             return None
@@ -111,15 +111,15 @@ class Sitting:
         if brief.damage:
             self._hidden.discard(position)
         read = frozenset(premise for answer in self.answers for premise in answer.read)
-        return Row(position, brief, read, position in self._hidden)
+        return OpenClaim(position, brief, read, position in self._hidden)
 
-    def next_row(self, start: int) -> Row | None:
+    def next_row(self, start: int) -> OpenClaim | None:
         """The first claim from `start` on that is still waiting, going round to the beginning."""
         words, count = self.words, len(self.claims)
         positions = (n % count for n in range(start, start + count))
         return next(filter(None, (self.row(n) for n in positions if n not in words)), None)
 
-    def jump(self, text: str, start: int) -> Row:
+    def jump(self, text: str, start: int) -> OpenClaim:
         """To a number in the queue, or else to the next open claim with that text."""
         position = self._find(text, start)
         if row := self.row(position):
@@ -136,7 +136,7 @@ class Sitting:
                 return position
         raise Refusal(f"no open claim has the number, id or clause {text.strip()!r}")
 
-    def answer_blind(self, row: Row, text: str) -> None:
+    def answer_blind(self, row: OpenClaim, text: str) -> None:
         """Only the first answer counts: the expectation is known after it."""
         answer, choices = prose(text), row.brief.blind_question.choices
         if not answer or (choices and answer not in choices):
@@ -145,7 +145,7 @@ class Sitting:
             self._blind_answers.keep(row.brief.claim, answer)
             self._hidden.remove(row.position)
 
-    def case_file(self, row: Row, draft: Edit | None) -> Edit:
+    def case_file(self, row: OpenClaim, draft: Edit | None) -> Edit:
         """The text to edit. A draft from before a revision would undo it, so it is set aside."""
         claim = row.brief.claim
         if draft and draft.digest == claim.digest:
@@ -156,31 +156,31 @@ class Sitting:
             text += "".join(f"# {line}\n" for line in lines)
         return Edit(claim.digest, text)
 
-    def confirm(self, row: Row, note: str = "") -> None:
+    def confirm(self, row: OpenClaim, note: str = "") -> None:
         self._require_open(row)
         if row.brief.damage:
             raise Refusal("part of it is damaged or missing, so it cannot be confirmed")
         act = self.reviewer.confirm(row.brief.claim, prose(note), row.brief.blind_answer)
-        self.answers.append(Answer(row.position, CONFIRMED, act, row.premises))
+        self.answers.append(ReviewAnswer(row.position, CONFIRMED, act, row.premises))
 
-    def dispute(self, row: Row, reason: str, proposal: str | None = None) -> None:
+    def dispute(self, row: OpenClaim, reason: str, proposal: str | None = None) -> None:
         self._require_open(row)
         act = self.reviewer.dispute(
             row.brief.claim, prose(reason), proposal, row.brief.blind_answer
         )
-        self.answers.append(Answer(row.position, DISPUTED, act))
+        self.answers.append(ReviewAnswer(row.position, DISPUTED, act))
 
-    def skip(self, row: Row) -> None:
+    def skip(self, row: OpenClaim) -> None:
         if row.position not in self.words:
-            self.answers.append(Answer(row.position, SKIPPED))
+            self.answers.append(ReviewAnswer(row.position, SKIPPED))
 
-    def undo(self) -> Answer:
+    def undo(self) -> ReviewAnswer:
         last = self.answers[-1]
         if last.act:
             self.reviewer.undo(last.act)
         return self.answers.pop()
 
-    def _require_open(self, row: Row) -> None:
+    def _require_open(self, row: OpenClaim) -> None:
         if row.is_blind:
             raise Refusal("give your own answer first")
         if (word := self.words.get(row.position)) in (CONFIRMED, DISPUTED):

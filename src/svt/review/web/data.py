@@ -6,13 +6,13 @@ from svt.api.shapes import Data
 from svt.review import content
 from svt.review.blocks import Block
 from svt.review.brief import Passage
-from svt.review.sitting import Row, Sitting
+from svt.review.sitting import OpenClaim, Sitting
 from svt.review.typesetting import styled_pieces
 from svt.specs.rendering import PdfPages
 from svt.text import one_line, visible
 
 
-class PageData:
+class SittingData:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
         self.pdfs: dict[str, PdfPages] = {}
@@ -39,7 +39,7 @@ class PageData:
             "problems": list(map(visible, problems)),
         }
 
-    def row(self, row: Row) -> Data:
+    def row(self, row: OpenClaim) -> Data:
         sitting, words = self._sitting, self._sitting.words
         return {
             "position": row.position,
@@ -58,7 +58,7 @@ class PageData:
             "method": list(map(block_as_data, content.method_blocks(row.brief))),
         }
 
-    def _blocks(self, row: Row, blocks: list[Block]) -> list[Data]:
+    def _blocks(self, row: OpenClaim, blocks: list[Block]) -> list[Data]:
         passages = row.brief.passages
         return [
             block_as_data(block) | {"passage": block.passage and passages.index(block.passage)}

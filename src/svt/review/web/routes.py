@@ -15,8 +15,8 @@ from starlette.routing import BaseRoute, Route
 from svt.api.shapes import Data
 from svt.errors import Refusal, SvtError
 from svt.review import content
-from svt.review.sitting import GLANCE, Edit, Row, Sitting
-from svt.review.web.data import PageData, block_as_data
+from svt.review.sitting import GLANCE, Edit, OpenClaim, Sitting
+from svt.review.web.data import SittingData, block_as_data
 from svt.text import visible
 
 _STATIC = Path(__file__).parent / "static"
@@ -34,7 +34,7 @@ class Message(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Shown(NamedTuple):
-    row: Row
+    row: OpenClaim
     time: float
 
 
@@ -43,7 +43,7 @@ class Routes:
 
     def __init__(self, sitting: Sitting, finish: Callable[[], None]) -> None:
         self._sitting = sitting
-        self._data = PageData(sitting)
+        self._data = SittingData(sitting)
         self._shown: dict[str, Shown] = {}
         self._finish = finish
         self._actions: dict[str, Callable[[Message], Data]] = {
@@ -98,7 +98,7 @@ class Routes:
             reply, status = {"error": visible("\n".join(lines))}, 409
         return Response(msgspec.json.encode(reply), status, media_type="application/json")
 
-    def _state(self, row: Row | None) -> Data:
+    def _state(self, row: OpenClaim | None) -> Data:
         if row is None:
             return self._data.progress()
         ticket = secrets.token_urlsafe(12)
@@ -108,7 +108,7 @@ class Routes:
             del self._shown[next(iter(self._shown))]
         return data
 
-    def _row(self, message: Message) -> Row:
+    def _row(self, message: Message) -> OpenClaim:
         if message.ticket not in self._shown:
             raise Refusal("this tab is out of date", "read the claim again")
         return self._shown[message.ticket].row
@@ -120,7 +120,7 @@ class Routes:
     def _find(self, message: Message) -> Data:
         return self._state(self._sitting.jump(message.text, message.position))
 
-    def _revealed(self, message: Message) -> Row:
+    def _revealed(self, message: Message) -> OpenClaim:
         if (row := self._row(message)).is_blind:
             raise Refusal("give your own answer first")
         return row
@@ -152,7 +152,7 @@ class Routes:
         self._sitting.skip(row := self._row(message))
         return self._after(row)
 
-    def _after(self, row: Row) -> Data:
+    def _after(self, row: OpenClaim) -> Data:
         return self._state(self._sitting.next_row(row.position))
 
     def _undo(self, message: Message) -> Data:
