@@ -2,11 +2,13 @@
 
 import argparse
 import io
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 from markdown_it import MarkdownIt
-from PIL import Image
+from PIL import Image, ImageFilter
 from playwright.sync_api import sync_playwright
 
 from bench.results import CHECKOUT, svt
@@ -60,8 +62,47 @@ def html_page(page, root):
     return side_by_side(matrix, page.screenshot()).quantize(256)
 
 
+def review(page, root):
+    """A claim on the review page. Nothing is answered. Only the quote of the PDF is legible."""
+    words = ["--root", root, "review", "--by", "Placeholder Reviewer", "--web", "--no-browser"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "svt", *words], stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            page.set_viewport_size({"width": 1280, "height": 760})
+            page.goto(server.stdout.readline().strip())
+            page.wait_for_selector("#current")
+            page.fill("#sought", "chain-of-one-feature")
+            page.press("#sought", "Enter")
+            page.wait_for_selector(".fault")
+            page.fill("#sought", "")
+            page.focus("#rows")
+            page.wait_for_load_state("networkidle")
+            page.wait_for_timeout(2000)
+            sharp = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+            marks = [mark.bounding_box() for mark in page.locator("#sheets mark").all()]
+            sheets = page.locator("#sheets").bounding_box()
+        finally:
+            server.terminate()
+
+    def corners(box, margin=0):
+        left, top = box["x"] - margin, box["y"] - margin
+        return tuple(
+            map(
+                round,
+                (left, top, left + box["width"] + 2 * margin, top + box["height"] + 2 * margin),
+            )
+        )
+
+    image = sharp.copy()
+    image.paste(sharp.crop(corners(sheets)).filter(ImageFilter.GaussianBlur(4)), corners(sheets))
+    for mark in marks:
+        image.paste(sharp.crop(corners(mark, 3)), corners(mark, 3))
+    return image.quantize(256, Image.Quantize.MAXCOVERAGE)
+
+
 # Each takes a blank page and a ledger with trial results, and returns a PIL image.
-PICTURES = {"report": report, "page": html_page}
+PICTURES = {"report": report, "page": html_page, "review": review}
 
 
 def main():

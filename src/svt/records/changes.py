@@ -29,9 +29,3 @@ def change(before: Cell | None, after: Cell | None) -> Change | None:
     if before.outcome == Outcome.PASSED:
         return Change.REGRESSION
     return Change.FIX if after.outcome == Outcome.PASSED else Change.CHANGED
-
-
-def is_suspect(cells: list[Cell]) -> bool:
-    """Whether every tool that could answer fails the claim, which may then be the one at fault."""
-    able = [cell for cell in cells if cell.outcome != Outcome.INAPPLICABLE]
-    return bool(able) and all(cell.outcome == Outcome.FAILED for cell in able)

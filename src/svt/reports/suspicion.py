@@ -1,9 +1,11 @@
 """Whether the tools' results cast doubt on a claim."""
 
-from svt.records import changes
+from collections.abc import Sequence
+
 from svt.records.base import Key
 from svt.records.claims import RULE_CHECK
 from svt.records.judgement import Outcome
+from svt.records.results import Cell
 from svt.reports import rule_labels
 from svt.results.scope import Scope
 
@@ -17,9 +19,13 @@ def is_suspect(scope: Scope, case: Key) -> bool:
     outcomes = {cell.outcome for cell in scope.row(case)}
     if Outcome.FAILED not in outcomes or Outcome.PASSED in outcomes:
         return False
-    answers = scope.cells_of_all_tools(case)
+    return casts_doubt(scope.claim(case).case.method, scope.cells_of_all_tools(case))
+
+
+def casts_doubt(method: str, answers: Sequence[tuple[str, Cell]]) -> bool:
+    """`answers` pairs an implementation with each of its cells."""
     # A rule that is false for one element in each tool may well hold for all the others.
-    if scope.claim(case).case.method == RULE_CHECK:
+    if method == RULE_CHECK:
         return rule_labels.is_suspect((tool, cell.actual) for tool, cell in answers)
-    failing = {tool for tool, cell in answers if cell.outcome == Outcome.FAILED}
-    return len(failing) > 1 and changes.is_suspect([cell for _, cell in answers])
+    able = [(tool, cell) for tool, cell in answers if cell.outcome != Outcome.INAPPLICABLE]
+    return len({tool for tool, _ in able}) > 1 and all(c.outcome == Outcome.FAILED for _, c in able)

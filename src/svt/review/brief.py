@@ -13,9 +13,7 @@ from svt.methods import method_named
 from svt.methods.base import BlindQuestion
 from svt.methods.wording import expectation_in_words
 from svt.records.base import Key, id_in
-from svt.records.changes import is_suspect
 from svt.records.claims import (
-    RULE_CHECK,
     CaseRevision,
     Claim,
     IntentRevision,
@@ -28,8 +26,8 @@ from svt.records.sources import Cited, check_in_words, cited
 from svt.records.standing import Standing
 from svt.records.store import current, get
 from svt.records.tools import Implementation, pinned
-from svt.reports import rule_labels
 from svt.reports.clauses import ClauseRef
+from svt.reports.suspicion import casts_doubt
 from svt.results.trials import Trial, Trials
 from svt.review.queue import main_source
 from svt.running.reference import reference
@@ -109,9 +107,9 @@ class Brief:
 
     @property
     def is_suspect(self) -> bool:
-        if self.claim.case.method == RULE_CHECK:
-            return rule_labels.is_suspect((r.implementation, r.cell.actual) for r in self.results)
-        return is_suspect([result.cell for result in self.results])
+        return casts_doubt(
+            self.claim.case.method, [(r.implementation, r.cell) for r in self.results]
+        )
 
 
 class Briefing:
