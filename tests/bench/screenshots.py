@@ -69,7 +69,7 @@ def review(page, root):
         [sys.executable, "-m", "svt", *words], stdout=subprocess.PIPE, text=True
     ) as server:
         try:
-            page.set_viewport_size({"width": 1280, "height": 760})
+            page.set_viewport_size({"width": 1400, "height": 920})
             page.goto(server.stdout.readline().strip())
             page.wait_for_selector("#current")
             page.fill("#sought", "chain-of-one-feature")
