@@ -2,7 +2,7 @@
 
 const FILTERS = ["search", "outcome", "tool", "conformance", "clause", "category", "method", "marked"];
 const NO_FILTERS = Object.fromEntries(FILTERS.map((name) => [name, null]));
-const ROWS_AT_ONCE = Math.min(Math.max(Math.ceil(400 / data.tools.length), 12), 60);
+const ROWS_AT_ONCE = Math.min(Math.max(Math.ceil(240 / data.tools.length), 12), 60);
 const ORDERS = new Map([
   ["clause", () => 0],
   ["name", (a, b) => (a.id < b.id ? -1 : 1)],
@@ -14,7 +14,7 @@ const firstColumns = new Set(
 );
 const nearTheEnd = new IntersectionObserver(
   (entries) => entries.some((each) => each.isIntersecting) && drawMoreRows(),
-  { rootMargin: "40%" },
+  { rootMargin: "20%" },
 );
 let listed = [];
 let listedFor = null;
