@@ -12,6 +12,8 @@ import time
 import pytest
 
 from desk import VALID
+from forgery import stored
+from svt.records.runs import Execution
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and file modes")
 
@@ -151,7 +153,10 @@ def test_eight_processes_writing_at_once_lose_nothing(desk):
     printed = [each.communicate() for each in writers]
     assert [each.returncode for each in writers] == [0] * 8, printed
     assert len(desk.json("party", "list")) == 4
-    assert sorted(out.split()[0] for out, _ in printed[4:]) == ["passed", *["reconfirmed"] * 3]
+    # Two runs that start in the same millisecond are one record, which both then print.
+    lines = {tuple(out.split()) for out, _ in printed[4:]}
+    assert sorted(word for word, _ in lines) == ["passed", *["reconfirmed"] * (len(lines) - 1)]
+    assert {iri for _, iri in lines} == {each.iri for each in stored(desk, Execution)}
     desk("verify")
 
 
