@@ -56,7 +56,10 @@ function drawPanel(choice) {
     byId(id).value = neighbour?.id ?? "";
     byId(id).setAttribute("aria-disabled", !neighbour);
   }
-  if (!panel.open) panel.showModal();
+  if (!panel.open) {
+    panel.showModal();
+    body.focus({ preventScroll: true });
+  }
   if (wasPicking) body.querySelector('[aria-pressed="true"]')?.focus();
   if (testCase !== showing) panel.scrollTop = 0;
   showing = testCase;
