@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from desk import UNRESOLVED, VALID, Desk
+from desk import REVIEWER, UNRESOLVED, VALID, Desk
 from report_support import broken_links, contents, findings, section, shown, table
 from svt.methods.base import bare_claim
 from svt.methods.rules.method import RuleCheck
@@ -190,6 +190,28 @@ def test_a_cause_labelled_as_the_specifications_blames_no_tool(ledger, tmp_path,
     assert "Cause on mini 1 (the specification's fault, model-labelled)" in text
     repair = table(section(page, "Repairs of the printed OCL"))[OWNER]
     assert (repair["Printed"], repair["Run as"]) == ("ownr", "owner")
+
+
+@pytest.mark.parametrize(
+    ("labelled", "found", "heading", "title"),
+    [
+        ("tool", "tool", "Tool faults", "mini 1: No subsetting"),
+        ("tool", "specification", "Defects of the specification", None),
+        ("tool", "harness", "Harness faults", None),
+        ("specification", "tool", "Tool faults", None),
+    ],
+)
+def test_a_label_that_a_person_contradicts_gives_no_title(
+    ledger, tmp_path, monkeypatch, labelled, found, heading, title
+):
+    label = rule_labels.Label("No subsetting", labelled, "mini@1", [USAGE], "It is left out.")
+    monkeypatch.setattr(rule_labels, "labels", lambda: [label])
+    desk = ledger.copy(tmp_path / "root")
+    finding = ("--by", REVIEWER, "--finding", found, "--comment", "Seen.")
+    desk("testrun", "annotate", *run_of(USAGE), *finding)
+    assert list(findings(view(desk, tmp_path / "out"))[heading]) == [
+        title or f"mini 1 exports {WHEEL}, for which {USAGE} is false"
+    ]
 
 
 def test_no_shipped_cause_tells_a_vendor_about_another_tool(monkeypatch):

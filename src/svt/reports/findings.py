@@ -165,11 +165,15 @@ def _sorted_results(case: CaseReport) -> Iterator[tuple[Section, Cause | None, C
     is_open = not case.claim.case.has_expectation and case.needs_attention
     if not (notes or case.needs_attention):
         return
+    of_claim = _findings(notes).intersection(_ABOUT_THE_CLAIM)
     for heading, cell in zip(case.headings, case.cells, strict=True):
         judged = _findings([n for n in notes if _is_about(n, heading, cell)]) if notes else set()
         if judged or cell.outcome == Outcome.FAILED:
-            causes: Sequence[Cause | None] = _causes(case, heading) or (None,)
-            yield from ((_section(case, judged, c), c, heading, cell) for c in causes)
+            found = judged or of_claim
+            # A label gives a finding its title, so it must not blame whom no person blames.
+            agreed = [c for c in _causes(case, heading) if not found or c.whose in ("", *found)]
+            causes: Sequence[Cause | None] = agreed or (None,)
+            yield from ((_section(case, found, c), c, heading, cell) for c in causes)
         elif is_open and cell.actual:
             yield Section.OPEN, None, heading, cell
 
@@ -184,10 +188,8 @@ def _causes(case: CaseReport, heading: ColumnLabel) -> list[Cause]:
     return own
 
 
-def _section(case: CaseReport, judged: set[str], cause: Cause | None) -> Section:
+def _section(case: CaseReport, found: set[str], cause: Cause | None) -> Section:
     """The first row that applies decides. docs/report.md has them as a table."""
-    of_claim = _findings(_current_notes(case)).intersection(_ABOUT_THE_CLAIM)
-    found = judged or of_claim
     if len(found) > 1 or (found == {"tool"} and case.contested):
         return Section.CONTESTED
     if found:
