@@ -216,6 +216,12 @@ def test_a_bundles_titles_state_the_fault(three, tmp_path):
         ),
         ("export-facts", "Fruit", "", "exports Fruit, against what is expected under R"),
         ("interchange-cycle", "loss 1/9", "A lost", "fails a round trip through json: A lost"),
+        (
+            "interchange-cycle",
+            "crashed",
+            "at hop 1: it crashed: oops",
+            "fails a round trip through json: at hop 1: it crashed: oops",
+        ),
         ("of-a-later-svt", "7", "", "answers 7, not E"),
     ],
 )

@@ -84,6 +84,9 @@ def _fault(case: CaseReport, result: Cell | Verdict) -> TitlePart:
         if actual and not revision.has_expectation:
             return TitlePart("answer", f"“{answer}”")
         return TitlePart("get", f"the outcome {result.outcome}{under}", reason)
+    if revision.method == InterchangeCycle.name:
+        # Even a crash may be that of another tool on the way. The reason names the hop.
+        return TitlePart("fail", f"a round trip through {revision.via or 'an export'}", reason)
     if actual == CRASHED:
         return TitlePart("crash", f"on a test{under}", message)
     if actual == DECLINED:
@@ -107,6 +110,4 @@ def _fault(case: CaseReport, result: Cell | Verdict) -> TitlePart:
             return TitlePart("export", "a model without an expected fact", message)
         case ExportFacts.name:
             return TitlePart("export", f"{answer}, against what is expected{under}")
-        case InterchangeCycle.name:
-            return TitlePart("fail", f"a round trip through {revision.via or 'an export'}", reason)
     return TitlePart("answer", instead)
