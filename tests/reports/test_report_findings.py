@@ -107,6 +107,16 @@ def test_peoples_findings_decide_the_section(three, said, sections):
     assert list(findings(view(three))) == sections
 
 
+def test_a_disputed_failure_is_neither_denied_nor_left_standing_as_the_tools_fault(three):
+    judge(three, "north", "tool")
+    three.add("whole", confirmed=True)
+    three.run()
+    three("testcase", "dispute", "--id", "peter", "--by", REVIEWER, "--reason", "Misread.")
+    page = view(three)
+    assert "No result that counts is a failure" in section(page, "Summary")
+    assert "(withheld): The tool is at fault." in shown(section(page, "Other remarks"))
+
+
 def test_a_finding_holds_for_another_version_only_if_it_gave_the_same_answer(three, tmp_path):
     same, crashing = build(tmp_path, "same.py", "Pete"), tmp_path / "crashing.py"
     crashing.write_text(same.read_text().replace("// crash", "// Peter"))
