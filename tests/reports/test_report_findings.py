@@ -204,6 +204,18 @@ def test_a_bundles_titles_state_the_fault(three, tmp_path):
         assert (tmp_path / "bundle" / name).read_text().startswith(f"# north 1 rejects {REJECTS}\n")
 
 
+def test_a_bundle_says_what_people_found_of_its_run_and_that_its_claim_is_in_doubt(three, tmp_path):
+    judge(three, "north", "harness")
+    judge(three, "south", "tool")
+    three("testcase", "dispute", "--id", "peter", "--by", REVIEWER, "--reason", "Misread.")
+    run = ("--testcase", "peter", "--implementation", "north")
+    three("testrun", "bundle", *run, "--out", tmp_path / "bundle")
+    issue, readme = ((tmp_path / "bundle" / n).read_text() for n in ("ISSUE.md", "README.md"))
+    assert "that the harness is at fault: Seen on north." in shown(issue)
+    assert "south" not in issue
+    assert readme.startswith(f"# north 1 rejects {REJECTS} (in doubt)\n")
+
+
 @pytest.mark.parametrize(
     ("method", "actual", "reason", "title"),
     [
