@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from desk import REVIEWER
+
 CRANES = "Quay::cranes multiplicity 4"
 
 
@@ -137,6 +139,23 @@ def test_a_recorded_cycle_holds_every_version_and_hop_and_is_shown_as_a_grid(des
     for form in ("markdown", "html"):
         own = desk("view", "--implementation", "alpha", "--format", form).stdout.strip()
         assert not re.search("beta@|gamma|delta", Path(own).read_text("utf-8"))
+
+
+def test_a_vendors_copy_leaves_out_a_sealed_cycle_through_another_tool(
+    desk, ferries, quay, tmp_path
+):
+    ferries(alpha="", beta="refuses")
+    case = {"id": "quay", "intent": "values", "method": "interchange-cycle", "expected": "lossless"}
+    file = desk.case_file(case | {"files": {"model.sysml": quay.read_text()}})
+    for verb, *words in [
+        ("add", file, "--by", REVIEWER),
+        ("confirm", "--id", "quay", "--by", REVIEWER),
+        ("run", "--all", "--implementation", "alpha", "--through", "beta"),
+    ]:
+        desk("sealed", verb, "--folder", tmp_path / "private", *words)
+    whole, own = (desk("view", *more).stdout.strip() for more in ([], ["--implementation=alpha"]))
+    assert "beta@1" in Path(whole).read_text("utf-8")
+    assert "beta" not in Path(own).read_text("utf-8")
 
 
 @pytest.mark.parametrize(

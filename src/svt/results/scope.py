@@ -104,7 +104,7 @@ class Scope:
     def _label(self, column: Column) -> ColumnLabel:
         return ColumnLabel(self._versions[column.version], column.options)
 
-    def _shows(self, label: ColumnLabel) -> bool:
+    def shows(self, label: ColumnLabel) -> bool:
         if self.stable_only and not label.version.stable:
             return False
         if self.implementation is None:
@@ -117,7 +117,7 @@ class Scope:
     @cached_property
     def headings(self) -> list[ColumnLabel]:
         """Every version of the ledger, and each other column that has a result."""
-        found = [label for label in self._all_headings.values() if self._shows(label)]
+        found = [label for label in self._all_headings.values() if self.shows(label)]
         if self.implementation is not None and not found:
             tools = {version.implementation for version in self._versions.values()}
             if slug(self.implementation) not in tools:
@@ -224,7 +224,7 @@ class Scope:
     def results(self, case: Key) -> list[Result]:
         """Under any digest, in the scope's columns."""
         results = self.source.results(case)
-        return [r for r in results if self._shows(self._label(r.column))]
+        return [r for r in results if self.shows(self._label(r.column))]
 
     def counted(self, case: Key, results: Sequence[Result]) -> list[Result]:
         """Those of a case's results that count."""

@@ -41,6 +41,10 @@ def _sealed(scope: Scope) -> Iterator[Table]:
     if scope.selection or not (seals := store.every(Seal)):
         return
     shown = {label.version.key: label.version for label in scope.headings}
+
+    def is_shown(run: SealedRun) -> bool:
+        return run.version in shown and scope.shows(heading_of(store, run))
+
     hidden: dict[Key, list[Sequence[SealedRun]]] = defaultdict(list)
     contradicted = []
     for seal in seals:
@@ -53,12 +57,12 @@ def _sealed(scope: Scope) -> Iterator[Table]:
         contradicted += [
             (seal.key, name, str(heading_of(store, run)), run.outcome, actual)
             for run, actual in rescored.items()
-            if actual and actual != run.outcome and run.version in shown
+            if actual and actual != run.outcome and is_shown(run)
         ]
     rows = []
     for keeper, cases in sorted(hidden.items()):
         name = name_of(store, keeper)
-        columns = {_column(run) for runs in cases for run in runs if run.version in shown}
+        columns = {_column(run) for runs in cases for run in runs if is_shown(run)}
         for column in sorted(columns, key=lambda c: (version_order(shown[c.version]), c.options)):
             heading = ColumnLabel(shown[column.version], column.options)
             attested = tally_in_words(Counter(_outcome(runs, column) for runs in cases))
