@@ -141,6 +141,25 @@ def test_a_recorded_cycle_holds_every_version_and_hop_and_is_shown_as_a_grid(des
         assert not re.search("beta@|gamma|delta", Path(own).read_text("utf-8"))
 
 
+def test_a_bundle_tells_of_no_change_on_a_route_through_another_tool(desk, ferries, add, tmp_path):
+    ferries(alpha="", beta="")
+    add(confirmed=True)
+    desk.run(tool="alpha")
+    desk.run("--through", "beta", tool="alpha")
+    second = tmp_path / "second.py"
+    second.write_text(Path(__file__).with_name("ferry.py").read_text() + "# Version 2.\n")
+    desk.config.write_text(desk.config.read_text().replace('"alpha,"', '"alpha,refuses"'))
+    desk("version", "pin", "--implementation", "alpha", "--label", "2", "--binary", second)
+    version = ("--version", "2", "--binary", second)
+    desk.run(*version, tool="alpha")
+    desk.run(*version, "--through", "beta", tool="alpha")
+    run = ("--testcase", "quay", "--implementation", "alpha", "--version", "2")
+    desk("testrun", "bundle", *run, "--out", tmp_path / "bundle")
+    issue = (tmp_path / "bundle" / "ISSUE.md").read_text("utf-8")
+    assert "At alpha 2 the answer changed" in issue
+    assert "beta" not in issue
+
+
 def test_a_vendors_copy_leaves_out_a_sealed_cycle_through_another_tool(
     desk, ferries, quay, tmp_path
 ):

@@ -49,7 +49,8 @@ def write_bundle(scope: Scope, result: Result, out: Path | None) -> Path:
     facts = _facts(scope, case, heading, evidence) | facts
     is_current = case.claim.digest == case.standing.claim.digest
     is_failure = result.verdict.outcome == Outcome.FAILED
-    changes = [c for c in case.changes if c[0].version.implementation == tool]
+    own_changes = (c for c in case.changes if c[0].version.implementation == tool)
+    changes = [c for c in own_changes if c[0].implementations <= heading.implementations]
     values: dict[str, Any] = {
         "title": title_of(case, [(heading, result.verdict)]),
         "actual": deed_in_words(case.method, result.verdict),
