@@ -191,6 +191,18 @@ def test_one_fault_draws_one_error(desk, fields):
     check(desk, "cases:\n" + case(fields))
 
 
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "method: constraint-eval\nexpression:  <- needs its\ntolerance: -1  <- 0 or more",
+        "method: state-execution\nsubject:  <- needs its\nexpected: [A::b]  <- simple names",
+        "method: structural  <- is not a method\nexpected: reject  <- accepted, rejected",
+    ],
+)
+def test_a_missing_field_or_a_shortened_method_hides_no_other_fault(desk, fields):
+    check(desk, "cases:\n" + case(fields))
+
+
 def test_a_field_that_only_shares_a_stem_is_not_suggested(desk):
     stderr = check(desk, "cases:\n" + case("warnings: [x]  <- its fields are: id, description"))
     assert "did you mean" not in stderr

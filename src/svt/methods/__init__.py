@@ -47,8 +47,13 @@ def method_named(name: str) -> Method:
 
 
 def intended_method(written: str) -> Method | None:
-    """The method that an author means, even by a misspelt name, so that its fields get checked."""
+    """The method that an author means, even by a misspelt or shortened name.
+
+    Its fields can then be checked in the same run that refuses the name.
+    """
     name = written.strip().lower()
+    starting = [method for method in METHODS if method.startswith(name)]
+    name = starting[0] if len(starting) == 1 else name
     return METHODS.get(name) or METHODS.get(similar(name, METHODS) or "")
 
 

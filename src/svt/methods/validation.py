@@ -1,8 +1,9 @@
 """Refusing a case that no tool could ever pass, or that one could pass by accident."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from svt.errors import Errors, Refusal
 from svt.methods import METHODS, intended_method
@@ -12,9 +13,10 @@ from svt.methods.name_fields import qualified_name
 from svt.methods.steps import TWIN
 from svt.records.claims import CONTEST_KINDS
 from svt.records.ids import one_of
-from svt.records.inputs import MAX_FILES, MAX_FIXTURE_MB, CaseInput, check_total
+from svt.records.inputs import MAX_FILES, MAX_FIXTURE_MB, PLACEHOLDER, CaseInput, check_total
 from svt.text import prose
 
+_ONE_LINE_FIELDS = ("subject", "expression", "events")
 _UNPORTABLE_NAME = re.compile(
     r'[\x00-\x1f\x7f/\\:*?"<>|]|^[. -]|[. ]$|^(con|prn|aux|nul|(com|lpt)\d)(\.|$)', re.IGNORECASE
 )
@@ -37,20 +39,27 @@ def validated(case: CaseInput) -> CaseInput:
             _check_fields(given, method, errors)
             _check_model(case, method, errors)
             # A method may rely on the fields that it needs.
-            if all(given.get(name) for name in method.needs):
+            missing = [name for name in method.needs if not given.get(name)]
+            if set(missing) <= set(_ONE_LINE_FIELDS):
                 with errors.at():
-                    case = method.validate(case)
+                    case = method.validate(_with_placeholders(case, missing))
         if case.twin:
             _check_files(case.twin, "twin", errors)
         check_archives(case.files, case.twin, case.expected)
     return case
 
 
+def _with_placeholders(case: CaseInput, missing: Iterable[str]) -> CaseInput:
+    """So that a missing field, which has its own error, hides no fault of the others."""
+    placeholders: dict[str, Any] = dict.fromkeys(missing, PLACEHOLDER)
+    return replace(case, **placeholders)
+
+
 def _check_texts(case: CaseInput, errors: Errors) -> None:
     if case.expected is not None and not case.expected.strip():
         hint = "leave it out if the answer is open"
         errors.add(Refusal("the expected value is empty", hint).at("expected"))
-    for name in ("subject", "expression", "events"):
+    for name in _ONE_LINE_FIELDS:
         with errors.at(name):
             if not (getattr(case, name) or "").isprintable():
                 raise Refusal(f"the {name} must be one line, without control characters")
