@@ -155,9 +155,6 @@ class Fields(dict[str, Node]):
     def items_of(self, key: str) -> list[Node]:
         return self[key].items() if key in self else []
 
-    def texts(self, key: str) -> tuple[str, ...]:
-        return tuple(node.text(f"each of {key}").strip() for node in self.items_of(key))
-
     def flag(self, key: str) -> bool:
         return key in self and self[key].flag(key)
 
