@@ -39,6 +39,12 @@ def test_the_suite_is_listed_and_shown_and_the_folder_stays_empty(nowhere, noun)
     assert list(Path().iterdir()) == []
 
 
+def test_counting_a_review_s_words_leaves_the_folder_empty(nowhere):
+    counted = nowhere("testcase", "count-words", "--testcase", CASE)
+    assert "this reads the starter suite" in counted.stderr
+    assert list(Path().iterdir()) == []
+
+
 @pytest.mark.parametrize(
     ("words", "printed"),
     [
@@ -83,6 +89,13 @@ def test_quotes_are_searched_and_checked_but_the_check_is_not_recorded(nowhere, 
 )
 def test_what_writes_or_vouches_for_a_ledger_still_needs_one(nowhere, words):
     assert "svt init" in nowhere(*words, exits=2).stderr
+
+
+def test_the_hint_about_trials_names_a_command_that_reads_them(nowhere):
+    assert "--trial" not in nowhere("verify", exits=2).stderr
+    Path(".svt", "trials").mkdir(parents=True)
+    command = nowhere("verify", exits=2).stderr.rpartition(": svt ")[2]
+    assert nowhere(*command.split()).stdout.startswith("# trial")
 
 
 def test_the_starter_suite_refuses_every_write(nowhere, monkeypatch):

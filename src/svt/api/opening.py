@@ -13,6 +13,7 @@ from svt.toolchain.cache import cache_folder
 
 _NO_LEDGER = "there is no ledger here"
 _START_ONE = "start one with svt init, or name one with --root"
+_READ_TRIALS = "the results of svt try need none: svt report --trial"
 
 
 class StarterSuite(Ledger):
@@ -37,7 +38,7 @@ def open_ledger(
         return Ledger(found, progress)
     state = Path.cwd() / layout.STATE
     if not or_starter:
-        trials = "\nfor the results of svt try, add --trial" if (state / "trials").is_dir() else ""
+        trials = f"\n{_READ_TRIALS}" if (state / "trials").is_dir() else ""
         raise Refusal(_NO_LEDGER, _START_ONE + trials)
     if not (with_trials or state.is_dir()):
         state = cache_folder() / "starter-suite" / sha256(str(shipped()))[:12]

@@ -11,7 +11,7 @@ from svt.cli.options import (
     combined,
     current_manner,
     id_option,
-    open_ledger,
+    open_ledger_or_starter,
     pass_ledger,
     selection_options,
     shard_option,
@@ -83,7 +83,7 @@ def count_words(as_json: bool, **filters: Any) -> None:
     """Count the words that svt review shows, by category."""
     from svt.review import count
 
-    rows = count.reading_by_category(open_ledger(or_starter=True), **filters)
+    rows = count.reading_by_category(open_ledger_or_starter(), **filters)
     print_rows(rows, count.COLUMNS, as_json)
 
 
