@@ -9,8 +9,11 @@ try: .venv/.installed
 	$(BIN)/svt view --trial
 	$(BIN)/svt view --trial --format html
 
+# Many tests wait for a tool or a browser, so three workers keep two cores busy.
+WORKERS ?= 3
+
 test: lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup
 
 # Also the slow tests, which run the whole starter suite on the real tools.
 test-full:

@@ -1,6 +1,5 @@
 """The starter suite demands no more than the specification, and the manual reports it truly."""
 
-import os
 import re
 import shutil
 import sys
@@ -12,6 +11,7 @@ import yaml
 from bench import results
 from desk import Desk
 from real_tools import TOOL_VARIABLES
+from slowness import slow
 
 CHECKOUT = Path(__file__).parents[1]
 PERMISSIONS = {
@@ -135,7 +135,7 @@ def test_the_results_page_counts_the_cases_and_rules_of_the_suite(starter):
     assert results.split_page("coverage")[1] == results.coverage(starter.root)
 
 
-@pytest.mark.skipif(os.environ.get("SVT_FULL") != "1", reason="slow; run: make test-full")
+@slow
 @pytest.mark.xdist_group("pilot")
 def test_the_published_tables_are_what_the_three_real_tools_give(real_build, tmp_path, monkeypatch):
     for tool in results.TOOLS:

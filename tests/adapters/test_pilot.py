@@ -1,7 +1,6 @@
 """The Pilot adapter, on the real jars."""
 
 import json
-import os
 import re
 import threading
 from dataclasses import replace
@@ -13,6 +12,7 @@ from hypothesis import strategies as st
 
 from adapters.other_inputs import archive, as_file, definition, id_of, requirement
 from adapters.pilot_toolkit_support import LINKED, LINKS, Bench, damaged
+from slowness import slow
 from svt.methods.cycle.comparator import judge_trip
 from svt.methods.cycle.trips import Stop
 from svt_adapters import wire
@@ -517,7 +517,7 @@ def test_the_pilot_reads_no_archive(pilot):
     assert isinstance(pilot.ask(archive({"m.sysml": "package P;"})), Unsupported)
 
 
-@pytest.mark.skipif(os.environ.get("SVT_FULL") != "1", reason="slow; run: make test-full")
+@slow
 def test_the_library_export_holds_all_that_it_and_a_model_refer_to(pilot):
     before = pilot.detailed(CART, *Detail)
     content = pilot.put(Request(EXPORT_LIBRARY, ()), {}, timeout=900).content

@@ -13,6 +13,7 @@ import pytest
 
 from desk import VALID
 from forgery import stored
+from slowness import IS_FULL
 from svt.records.runs import Execution
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and file modes")
@@ -43,14 +44,15 @@ def ids(desk):
 
 
 @posix
-def test_200_kills_at_random_moments_lose_no_acknowledged_write(_furnished, tmp_path):
+def test_kills_at_random_moments_lose_no_acknowledged_write(_furnished, tmp_path):
     desk = _furnished.copy(tmp_path / "root")
     (tmp_path / "model.sysml").write_text(VALID)
+    kills = 200 if IS_FULL else 50
     chance, acknowledged, total = random.Random(5), set(), 0
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     command = [sys.executable, "-c", WRITER, tmp_path / "model.sysml"]
     with subprocess.Popen(command, env=desk.environment(), text=True, **options) as parent:
-        for kill in range(200):
+        for kill in range(kills):
             print(kill, file=parent.stdin, flush=True)
             pid, started = int(parent.stdout.readline()), time.monotonic()
             printed = [parent.stdout.readline()]
@@ -66,7 +68,7 @@ def test_200_kills_at_random_moments_lose_no_acknowledged_write(_furnished, tmp_
                 acknowledged.clear()
                 shutil.rmtree(desk.root)
                 _furnished.copy(desk.root)
-    assert total >= 200
+    assert total >= kills
 
 
 @pytest.mark.parametrize("failing_call", range(1, 5))

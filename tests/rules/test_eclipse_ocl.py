@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import os
 import random
 from collections import Counter, defaultdict
 
@@ -10,10 +9,11 @@ import pytest
 
 from rules.eclipse import Eclipse, NoAnswer
 from rules.mutation import NO_ANSWER, Search, exercising, mutable_exports
+from slowness import slow
 from svt.running.reference import reference
 
 pytestmark = [
-    pytest.mark.skipif(os.environ.get("SVT_FULL") != "1", reason="slow; run: make test-full"),
+    slow,
     pytest.mark.xdist_group("pilot"),
 ]
 

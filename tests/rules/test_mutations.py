@@ -1,18 +1,18 @@
 """Tests the test: a rule that passes on a tool's exports fails on a mutated one."""
 
 import itertools
-import os
 from collections import Counter
 
 import pytest
 
 from rules.mutation import Search, exercising, mutable_exports
+from slowness import slow
 from svt.methods.rules.judging import judgement_of, obstacle
 from svt.records.judgement import Outcome
 from svt.running.reference import reference
 
 pytestmark = [
-    pytest.mark.skipif(os.environ.get("SVT_FULL") != "1", reason="slow; run: make test-full"),
+    slow,
     pytest.mark.xdist_group("pilot"),
 ]
 

@@ -1,11 +1,11 @@
 """The rules on the real tools' exports of the witness models."""
 
 import contextlib
-import os
 
 import pytest
 
 from bench import results
+from slowness import slow
 from svt.methods.rules.judging import judgement_of, obstacle
 from svt.ocl.elements import NoOcl
 from svt.ocl.oracle import Oracle
@@ -15,7 +15,7 @@ from svt.rules.cases import contested
 from svt.running.reference import reference
 
 pytestmark = [
-    pytest.mark.skipif(os.environ.get("SVT_FULL") != "1", reason="slow; run: make test-full"),
+    slow,
     pytest.mark.xdist_group("pilot"),
 ]
 PILOT = "pilot-implementation"

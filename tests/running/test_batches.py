@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from desk import REVIEWER, UNRESOLVED, VALID
+from slowness import slow
 from svt.claims import confirmations
 from svt.ledger.ledger import Ledger
 from svt.records.claims import Case, claim_of
@@ -137,6 +138,7 @@ def test_a_tool_that_cannot_be_had_is_skipped_unless_it_is_named(desk, tmp_path)
     desk("run", "--all", "--offline", "--implementation", "opensysml", exits=2)
 
 
+@slow
 def test_a_cluster_that_loses_a_worker_gives_the_outcomes_of_a_serial_run(desk, real_build):
     from distributed import LocalCluster
 

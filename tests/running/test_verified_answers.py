@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from desk import MINIATURE, UNRESOLVED, VALID
+from slowness import IS_FULL
 from svt.methods import controls_for
 from svt.methods.steps import MODEL, Task
 from svt.records.tools import PinnedVersion
@@ -68,7 +69,9 @@ def path_options(request):
         yield ["--scheduler", cluster.scheduler_address]
 
 
-@settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=10 if IS_FULL else 2, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 @given(st.lists(st.sampled_from(sorted(KINDS.keys() - {"hang"})), min_size=3, max_size=7))
 @example(["become-accepts-all", "wrongly-valid", "crash"])
 @example(["become-accepts-all", "wrongly-valid", "hang", "right"])
