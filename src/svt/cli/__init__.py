@@ -126,4 +126,8 @@ def main() -> None:
             # Pipes on Windows would otherwise get a legacy code page.
             encoding = None if os.environ.get("PYTHONIOENCODING") else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    svt(prog_name="svt")
+    try:
+        svt(prog_name="svt")
+    finally:
+        # The process is ending, and a last collection would only go through them all again.
+        gc.freeze()

@@ -67,15 +67,16 @@ class _KindReader:
         kind = self._kind
         record = kind.__new__(kind)
         values, hashed = vars(record), self._hashed_defaults.copy()
+        short, long = self._short_statement, self._statement
         for line in lines:
-            statement = self._short_statement if len(line) < _SHORT_LINE else self._statement
-            name, value, part = statement(line)
+            name, value, hashed[name] = short(line) if len(line) < _SHORT_LINE else long(line)
             if value is None or name in values:
                 flaw = "has a malformed" if name else "may not have"
                 flaw = "may not have a second" if name in values else flaw
                 raise ValueError(f"{subject} {flaw} {line.partition(' ')[0]}")
-            values[name], hashed[name] = value, part
-        if missing := self._required.difference(values):
+            values[name] = value
+        if not values.keys() >= self._required:
+            missing = self._required.difference(values)
             raise ValueError(f"{subject} lacks its {', '.join(sorted(missing))}")
         if kind.local_name is Record.local_name:
             # This is what `record.key` would work out, from the fields that are already hashed.

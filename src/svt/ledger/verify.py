@@ -22,11 +22,12 @@ def verify(
     root: Path, source: segments.Source, engine: shapes.Engine, progress: Progress
 ) -> list[Fault]:
     """Every fault and warning, each with the file that it is in."""
-    reader = segments.SegmentReader(source)
-    order, faults = segments.arrange(reader, source.names())
-    names = [name for _, name in order]
-    ancestors, contents = AncestorStore(), Contents(root)
+    reader, ancestors, contents = segments.SegmentReader(source), AncestorStore(), Contents(root)
     with ThreadPoolExecutor(1) as pool:
+        # The engine compiles its shapes while the segments are put in order.
+        pool.submit(engine, shapes.Batch([]))
+        order, faults = segments.arrange(reader, source.names())
+        names = [name for _, name in order]
         validator = _Validator(engine, pool)
         inherited: dict[str, set[str]] = {}
         rules, claims_in_sight = Rules(ancestors), 0
@@ -57,10 +58,11 @@ def verify(
             validator.stubs |= _inherited_stubs(ancestors, links)
             validator.flush(inherited=True)
             progress("verifying inherited statements", done, len(inherited))
-        faults += validator.faults()
-    # What a damaged segment held is unknown, so its files and citations would look foreign.
-    if not any(fault.rule == "SegmentRule" for fault in faults):
-        faults += verify_files.faults_around(root, source, list(inherited), ancestors)
+        around: list[Fault] = []
+        # What a damaged segment held is unknown, so its files and citations would look foreign.
+        if not any(fault.rule == "SegmentRule" for fault in faults):
+            around += verify_files.faults_around(root, source, list(inherited), ancestors)
+        faults += [*validator.faults(), *around]
     return list(dict.fromkeys(faults))
 
 

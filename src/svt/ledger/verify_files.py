@@ -1,6 +1,7 @@
 """Verify the files other than segments: fixtures, blobs, the register and leftovers."""
 
 import contextlib
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -49,8 +50,9 @@ def _fixtures(root: Path, store: Store, cases: Sequence[CaseRevision]) -> Iterat
 
 
 def _strays(root: Path) -> Iterator[Fault]:
-    for name in sorted(path.name for path in (root / segments.FOLDER).glob("[!.]*")):
-        if not name.endswith(".ttl"):
+    folder = root / segments.FOLDER
+    for name in sorted(os.listdir(folder) if folder.is_dir() else ()):  # noqa: PTH208
+        if not (name.endswith(".ttl") or name.startswith(".")):
             yield Fault("SegmentRule", segments.path_of(name), "a foreign file: not a segment")
     for path in sorted((root / BLOBS).glob("*/[!.]*")):
         if matching(path, path.name) is None:

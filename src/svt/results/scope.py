@@ -127,8 +127,7 @@ class Scope:
     @cached_property
     def tested(self) -> list[ColumnLabel]:
         """The columns that have a result."""
-        columns = {column for _, column in self.cells}
-        return [label for label in self.headings if label.column in columns]
+        return [label for label in self.headings if self._tallies[label.column]]
 
     def heading_of(self, result: Result) -> ColumnLabel:
         return self._label(result.column)
