@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from svt.api.shapes import Data
+from svt.claims.registering import initialise
 from svt.errors import Refusal
 from svt.ledger import layout, register, segments
 from svt.ledger.append_only import losses_since
@@ -17,14 +18,13 @@ from svt.progress import Progress
 from svt.records.base import ID_NAMESPACE, KINDS, Record, id_in
 from svt.records.inherited import Inherited
 from svt.records.tools import versions
+from svt.running.targets import how_to_run
 from svt.text import plural
 
 
 def init(
     folder: Path | None, root: str | None, progress: Progress, *, empty: bool, update: bool
 ) -> Path:
-    from svt.claims.registering import initialise
-
     folder = folder or (layout.find_root(root) if update else None)
     folder = (folder or Path(root or os.environ.get("SVT_ROOT") or ".")).resolve()
     note(f"{plural(initialise(folder, progress, empty=empty, update=update), 'record')} added")
@@ -48,7 +48,6 @@ def verify(ledger: Ledger, since: str | None, engine: str | None) -> tuple[bool,
 def migrate(ledger: Ledger, dry_run: bool) -> list[tuple[str, str]]:
     """What is done, or would be, and to what."""
     from svt.ledger import migration
-    from svt.running.targets import how_to_run
 
     old_files = layout.legacy_files(ledger.root)
     if not ledger.is_unmigrated and not old_files:
