@@ -78,6 +78,8 @@ class Abilities:
     imports: frozenset[Format] = frozenset()
     details: frozenset[Detail] = frozenset()
     inputs: frozenset[Input] = frozenset()
+    warnings: bool = False
+    """Whether a `structural-check` reports every warning that the tool gives."""
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ def abilities_to_json(abilities: Abilities) -> Json:
     return {
         key: sorted(value) if isinstance(value, frozenset) else value
         for key, value in vars(abilities).items()
-        if value or key not in ("details", "inputs")
+        if value or key not in ("details", "inputs", "warnings")
     }
 
 
@@ -97,6 +97,7 @@ def abilities_from_json(data: Json) -> Abilities:
         imports=frozenset(map(Format, _texts(data.get("imports", [])))),
         details=frozenset(map(Detail, _texts(data.get("details", [])))),
         inputs=frozenset(map(Input, _texts(data.get("inputs", [])))),
+        warnings=_typed(data.get("warnings", False), bool),
     )
 
 

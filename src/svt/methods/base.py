@@ -62,6 +62,8 @@ class Method:
     """Increment it whenever the same observations could be judged differently."""
     establishes: ClassVar[str] = "what its cases say"
     leaves_open: ClassVar[str] = "anything else"
+    checks_meaning: ClassVar[bool] = False
+    """Whether it checks what a valid model means: a value, a state, a target or a fact."""
 
     inputs: ClassVar[tuple[str, ...]] = ()
     """The method's own fields that tools are given. A case stores them as one JSON object."""

@@ -16,6 +16,7 @@ from svt_adapters.protocol import CONSTRAINT_EVAL, Abilities, Evaluated
 class ConstraintEval(Method):
     name = CONSTRAINT_EVAL
     version = "2"
+    checks_meaning = True
     establishes = "the value that the tool gives this expression in this context"
     leaves_open = (
         "whether it would report a violated constraint unasked, or agree on other bindings"

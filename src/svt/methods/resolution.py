@@ -30,6 +30,7 @@ _EXPLICIT_ONLY = " (only explicit relationships were asked for, not implied ones
 class ReferenceResolution(Method):
     name = REFERENCE_RESOLUTION
     version = "2"
+    checks_meaning = True
     establishes = "which elements the named relationships really reach"
     leaves_open = "implied relationships, and every reference that the case does not name"
     takes = ("resolves",)

@@ -23,6 +23,7 @@ _MACHINE = (
 class StateExecution(Method):
     name = STATE_EXECUTION
     version = "2"
+    checks_meaning = True
     establishes = "which states the machine enters, in which order, on these events"
     leaves_open = "timing, data that no guard reads, and every other sequence of events"
     takes = ("expected", "subject", "events")

@@ -80,7 +80,7 @@ class GrpcWorker:
         methods = {STRUCTURAL_CHECK, STATE_EXECUTION}
         if "evaluate_subject" in capabilities:
             methods.add(CONSTRAINT_EVAL)
-        self.abilities = Abilities(frozenset(methods), frozenset(Phase))
+        self.abilities = Abilities(frozenset(methods), frozenset(Phase), warnings=True)
         settings = (f"{k} {self._changed.get(k, values[0])}" for k, values in OPTIONS.items())
         self.runtime = f"sysml-grpc {version or 'of unknown version'}; {', '.join(settings)}"
 

@@ -116,6 +116,7 @@ class KernelWorker:
             exports=frozenset(Format),
             imports=frozenset(Format),
             inputs=frozenset({Input.JSON} if older else Input),
+            warnings=True,
         )
         self._changed_settings = [
             f"%{name} {value}" for name, value in chosen.items() if value != OPTIONS[name][0]

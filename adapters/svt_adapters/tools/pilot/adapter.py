@@ -42,6 +42,7 @@ ABILITIES = Abilities(
     imports=frozenset({Format.TEXT, Format.JSON}),
     details=frozenset(Detail),
     inputs=frozenset({Input.JSON}),
+    warnings=True,
 )
 
 _GLUE = Path(__file__).with_name("glue")

@@ -24,6 +24,7 @@ _WORST_FIRST = (Outcome.FAILED, Outcome.CANT_TELL, Outcome.INAPPLICABLE, Outcome
 
 class ExportFacts(Method):
     name = "export-facts"
+    checks_meaning = True
     establishes = "whether the tool's JSON export of this model says what the case states"
     leaves_open = "the rest of the export, the order of values, and whether it can be read back"
     expectation = FIELDS
