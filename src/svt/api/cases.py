@@ -35,6 +35,7 @@ from svt.records.standing import Status
 from svt.records.store import by_id, current, named
 from svt.reports.case_report import CaseReport
 from svt.reports.plain import case_as_data
+from svt.reports.wording import apart_as_data
 from svt.results.scope import Scope
 from svt.text import plural, read_bytes
 
@@ -135,7 +136,7 @@ def list_cases(ledger: Ledger, selection: Selection, status: str | None) -> list
             "expected": summary.expected,
             "intent": id_in(summary.intent),
             "category": summary.category,
-            "contested": bool(summary.is_contested),
+            **apart_as_data(summary.apart),
             "digest": summary.digest,
         }
         for summary in chosen

@@ -1,6 +1,6 @@
 """Use cases that write results to files: the report, EARL, JUnit XML and the data set."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from svt import atomic
@@ -8,6 +8,7 @@ from svt.errors import Refusal
 from svt.interchange import tables as interchange_tables
 from svt.ledger.gate import BAD_SIGNATURE
 from svt.messages import warn
+from svt.records.claims import Apart
 from svt.reports import baseline as baselines
 from svt.reports import earl
 from svt.reports.folder import write_files
@@ -48,7 +49,7 @@ def export_earl(scope: Scope, out: Path) -> list[Path]:
 
 
 def export_junit(
-    scope: Scope, out: Path, baseline: Path | None, include_contested: bool
+    scope: Scope, out: Path, baseline: Path | None, included: Collection[Apart]
 ) -> list[Path]:
     from svt.reports import ci
 
@@ -62,7 +63,7 @@ def export_junit(
         baselines.require_columns(known, baseline, columns)
         changes = baselines.compare_all(known, columns)
     files = {
-        "junit.xml": ci.junit(columns, scope.trial, include_contested),
+        "junit.xml": ci.junit(columns, scope.trial, included),
         "summary.md": ci.summary(columns, changes, trial=scope.trial),
     }
     for name in files:

@@ -1,5 +1,6 @@
 """Use cases that compile results: counts, the matrix, coverage and differences."""
 
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from svt.explore.grammar.reading import read_grammars
 from svt.ledger.ledger import Ledger
 from svt.messages import note, warn
 from svt.records.base import Key, id_in
+from svt.records.claims import Apart
 from svt.records.standing import Status, obstacle
 from svt.records.tools import STABLE, name_and_version
 from svt.reports import classes, coverage, rule_coverage
@@ -115,7 +117,7 @@ def diff(
     (old, old_cells), (new, new_cells) = sides
     found = differences(old_cells, new_cells, new)
     one_sided = sum(difference.is_one_sided for difference in found)
-    apart = sum(difference.is_contested for difference in found)
+    apart = Counter(difference.apart for difference in found)
     summary = f"{old} -> {new}: {len(found) - one_sided} differ, {one_sided} ran on one side only"
-    note(f"{summary}; {apart} of these are contested" if apart else summary)
+    note("; ".join([summary, *(f"{apart[k]} of these are {k}" for k in Apart if apart[k])]))
     return found

@@ -17,7 +17,7 @@ from svt.ledger.selection import Selection
 from svt.messages import note, warn
 from svt.records.base import ID_NAMESPACE, id_in, sha256
 from svt.records.changes import Change
-from svt.records.claims import Case, Claim, claim_of
+from svt.records.claims import Apart, Case, Claim, claim_of
 from svt.records.runs import Execution
 from svt.records.store import Draft, named
 from svt.records.tools import Implementation, Party, versions
@@ -45,7 +45,8 @@ class CiOptions:
     """What a batch is compared with, what fails it, and the files that it writes."""
 
     fail_on: Sequence[str] = ()
-    include_contested: bool = False
+    included: frozenset[Apart] = frozenset()
+    """The kinds of case, usually counted apart, that can fail it too."""
     baseline: Path | None = None
     write_baseline: Path | None = None
     junit: Path | None = None
@@ -97,18 +98,16 @@ class FinishedBatch:
             from svt.reports import ci
 
             if options.junit:
-                document = ci.junit(self.columns, trial, options.include_contested)
+                document = ci.junit(self.columns, trial, options.included)
                 atomic.write_output(options.junit, document)
             if options.summary:
                 text = ci.summary(self.columns, self.changes, trial=trial)
                 atomic.write_output(options.summary, text, append=True)
         if options.write_baseline and self.columns:
             baselines.write(options.write_baseline, self.columns, self._ledger.store)
-        found = [
-            (e.outcome, e.is_contested) for results in self.columns for e in results.cells.values()
-        ]
-        found += ((difference.kind, difference.is_contested) for difference in self.changes or ())
-        seen = {word for word, apart in found if options.include_contested or not apart}
+        found = [(e.outcome, e.apart) for results in self.columns for e in results.cells.values()]
+        found += ((difference.kind, difference.apart) for difference in self.changes or ())
+        seen = {word for word, apart in found if not apart or apart in options.included}
         return (
             Refusal.exit_code if self.batch.refused else int(not seen.isdisjoint(options.fail_on))
         )
@@ -227,6 +226,7 @@ def _as_data(run: JudgedRun) -> Data:
         "reason": verdict.reason,
         "unchecked": verdict.unchecked,
         "contested": run.claim.case.contested,
+        "advisory": run.claim.case.apart is Apart.ADVISORY,
         "score": verdict.score and float(verdict.score),
         "commit": target.version.commit,
         "options": target.column.options,

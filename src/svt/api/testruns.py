@@ -1,7 +1,7 @@
 """Use cases that find, show and bundle single runs."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -13,7 +13,7 @@ from svt.ledger.gate import linked
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
 from svt.records.base import ID_NAMESPACE, instant
-from svt.records.claims import Case
+from svt.records.claims import Apart, Case
 from svt.records.inherited import Inherited, inherited
 from svt.records.judgement import Outcome
 from svt.records.results import Result, results_of
@@ -21,6 +21,7 @@ from svt.records.runs import Execution
 from svt.reports.case_report import CaseReport, evidence_of
 from svt.reports.plain import evidence_as_data, result_as_data
 from svt.reports.run_outline import outline_as_data
+from svt.reports.wording import apart_as_data
 from svt.results.scope import Scope
 
 
@@ -112,7 +113,7 @@ def bundle_run(scope: Scope, result: Result, out: Path | None) -> Path:
 
 
 def list_failures(
-    scope: Scope, unreported: bool, bundles: Path | None, include_contested: bool
+    scope: Scope, unreported: bool, bundles: Path | None, included: Collection[Apart]
 ) -> Iterator[Data]:
     from svt.reports.bundle import place_of, write_bundle
 
@@ -120,7 +121,7 @@ def list_failures(
     every_version = replace(scope, stable_only=False)
     for heading, claim in itertools.product(scope.tested, scope.live):
         cell = scope.cell(claim.key, heading.column)
-        if cell.outcome != Outcome.FAILED or (cell.is_contested and not include_contested):
+        if cell.outcome != Outcome.FAILED or (cell.apart and cell.apart not in included):
             continue
         reported = CaseReport(every_version, claim.key).is_reported(heading.version.implementation)
         if reported and unreported:
@@ -132,5 +133,5 @@ def list_failures(
             and result.verdict.outcome == Outcome.FAILED
         )
         folder = bundles and str(write_bundle(scope, run, bundles / place_of(heading, run)))
-        extra = {"reported": reported, "bundle": folder, "contested": cell.is_contested}
+        extra = {"reported": reported, "bundle": folder, **apart_as_data(cell.apart)}
         yield result_as_data(heading, run) | extra

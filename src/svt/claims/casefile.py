@@ -17,7 +17,7 @@ from svt.claims.yaml_mistakes import mistakes_in_yaml
 from svt.errors import Refusal, SvtError
 from svt.methods import METHODS, intended_method, method_named
 from svt.plainyaml import Node
-from svt.records.claims import EITHER
+from svt.records.claims import EITHER, NO_WARNING_AT
 from svt.records.ids import slug
 from svt.records.inputs import (
     PLACEHOLDER,
@@ -217,6 +217,10 @@ def _skip_what_needs_unread_files(case: CaseInput, entry: CaseFileEntry) -> None
     for number, place in enumerate(case.places):
         if entry.has_fault_in("files", place.rpartition(":")[0]):
             entry.skip("places", number)
+    quiet = case.own_fields.get(NO_WARNING_AT)
+    for number, place in enumerate(quiet if isinstance(quiet, list) else [quiet or ""]):
+        if entry.has_fault_in("files", str(place).rpartition(":")[0]):
+            entry.skip(NO_WARNING_AT, number)
     for name in case.twin:
         if entry.has_fault_in("files", name):
             entry.skip("twin", name)

@@ -11,7 +11,7 @@ from svt.cli.options import (
     FOLDER,
     combined,
     implementation_option,
-    include_contested_option,
+    include_options,
     open_ledger_or_starter,
     pass_ledger_or_starter,
     selection_options,
@@ -22,6 +22,7 @@ from svt.cli.output import print_result
 from svt.cli.report import open_scope
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
+from svt.records.claims import Apart
 from svt.results.scope import Scope
 
 _out_option = click.option("--out", required=True, type=FOLDER, help="The folder to write into.")
@@ -52,13 +53,13 @@ def earl(out: Path, **filters: Any) -> None:
 @export.command()
 @_options
 @trial_option
-@include_contested_option
+@include_options()
 @click.option(
     "--baseline", type=FILE, help="Compare the summary with the known results in this file."
 )
-def junit(out: Path, include_contested: bool, baseline: Path | None, **filters: Any) -> None:
+def junit(out: Path, included: frozenset[Apart], baseline: Path | None, **filters: Any) -> None:
     """Write junit.xml, and a short job summary as summary.md."""
-    print_result(*api.export_junit(open_scope(filters), out, baseline, include_contested))
+    print_result(*api.export_junit(open_scope(filters), out, baseline, included))
 
 
 @click.command()

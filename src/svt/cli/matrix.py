@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 
 from svt.cli.output import print_aligned, print_result
 from svt.records.base import Key
-from svt.records.results import contested
 from svt.reports.matrix import matrix_rows
 from svt.reports.wording import answer_in_words, tally_in_words
 from svt.results.columns import ColumnResults, Difference
@@ -23,7 +22,7 @@ def difference_line(difference: Difference, *, with_tool: bool = False) -> str:
     answers = " -> ".join(
         answer_in_words(e, as_stored=as_stored) for e in (difference.before, difference.after)
     )
-    kind = contested(difference.kind) if difference.is_contested else difference.kind
+    kind = difference.apart.qualify(difference.kind) if difference.apart else difference.kind
     parts = (
         kind,
         difference.testcase,

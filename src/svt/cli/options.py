@@ -16,6 +16,7 @@ from svt.cli.progress import progress_bars
 from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
 from svt.messages import note
+from svt.records.claims import Apart
 from svt.records.review import Manner
 
 Command: TypeAlias = Callable[..., Any]
@@ -37,9 +38,27 @@ implementation_option = click.option("--implementation", help="Only this impleme
 stable_only_option = click.option(
     "--stable-only", is_flag=True, help="Only each implementation's stable version."
 )
-include_contested_option = click.option(
-    "--include-contested", is_flag=True, help="Count contested cases in --fail-on and JUnit."
-)
+
+
+def include_options(
+    help_text: str = "Count {} cases in --fail-on and JUnit.",
+) -> Callable[[Command], Command]:
+    """A flag for each kind of case that is counted apart. They are passed on as `included`."""
+
+    def option(kind: Apart) -> Callable[[Command], Command]:
+        def include(context: click.Context, _: click.Parameter, is_given: bool) -> None:
+            included = context.params.get("included", frozenset())
+            context.params["included"] = included | {kind} if is_given else included
+
+        return click.option(
+            f"--include-{kind}",
+            is_flag=True,
+            expose_value=False,
+            callback=include,
+            help=help_text.format(kind),
+        )
+
+    return combined(*map(option, Apart))
 
 
 def root_given() -> str | None:

@@ -15,6 +15,7 @@ from svt.cli.options import (
     by_option,
     combined,
     implementation_option,
+    include_options,
     open_ledger,
     selection_options,
     stable_only_option,
@@ -24,6 +25,7 @@ from svt.cli.options import (
 from svt.cli.output import format_option, print_fields, print_json, print_result, print_rows
 from svt.cli.report import open_scope
 from svt.cli.run_outline import print_run
+from svt.records.claims import Apart
 from svt.records.results import Result
 from svt.records.runs import FINDINGS
 from svt.results.scope import Scope
@@ -117,15 +119,19 @@ def bundle(scope: Scope, result: Result, out: Path | None) -> None:
 @combined(selection_options, implementation_option, stable_only_option)
 @click.option("--unreported", is_flag=True, help="Only failures with no issue link and no reply.")
 @click.option("--bundles", type=FOLDER, help="Write a bundle of each failure into this folder.")
-@click.option("--include-contested", is_flag=True, help="Include contested cases.")
+@include_options("Include {} cases.")
 @trial_option
 @format_option
 def failures(
-    unreported: bool, bundles: Path | None, include_contested: bool, as_json: bool, **filters: Any
+    unreported: bool,
+    bundles: Path | None,
+    included: frozenset[Apart],
+    as_json: bool,
+    **filters: Any,
 ) -> None:
     """List the failures that count, to send to each tool's maintainers before publishing."""
     scope = open_scope(filters)
     columns = ["testcase", "implementation", "version", "reported"] + (
         ["bundle"] if bundles else []
     )
-    print_rows(api.list_failures(scope, unreported, bundles, include_contested), columns, as_json)
+    print_rows(api.list_failures(scope, unreported, bundles, included), columns, as_json)

@@ -6,6 +6,7 @@ from typing import Any
 
 from svt.explore.answers import Acceptance
 from svt.explore.checking import Row
+from svt.records.claims import Apart
 from svt.running.models import UserModel
 from svt.running.targets import LOCAL_BUILD, ToolSelection
 from svt.text import one_line, plural, shortened
@@ -121,7 +122,7 @@ def _impacts(row: Row) -> Iterator[str]:
     yield f"{_tool(row)}, may affect this model (most specific first):"
     for entry in row["may_affect"][:_LINES_SHOWN]:
         marks = " (the same error)" if entry["same_error"] else ""
-        marks += " (contested)" if entry["contested"] else ""
+        marks += "".join(f" ({kind})" for kind in Apart if entry[kind])
         yield f"  {entry['testcase']}{marks}: {shortened(entry['description'])}"
         for event in entry["events"]:
             what = _EVENTS.get(event["kind"], "changed between {from} and {version}").format_map(

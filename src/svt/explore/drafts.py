@@ -11,7 +11,7 @@ from svt.errors import Refusal
 from svt.explore.nearest import CaseModel
 from svt.explore.source import Files
 from svt.methods import method_named
-from svt.records.claims import ADMISSIBILITY
+from svt.records.claims import ADMISSIBILITY, Apart
 from svt.records.inputs import IntentInput
 from svt.reports.clauses import cited_sections, clause_of_rule
 from svt.reports.escaping import fenced, inline
@@ -50,6 +50,7 @@ def nearest_as_data(
                 "description": claim.case.description,
                 "expected": method_named(claim.case.method).expectation_in_words(claim),
                 "contested": claim.case.contested,
+                "advisory": claim.case.apart is Apart.ADVISORY,
                 "shows_the_same": claim.key in same,
             }
             for claim in claims
@@ -106,7 +107,7 @@ def _page(finding: Row, files: Files) -> list[str]:
 def case_in_words(case: Row) -> str:
     marks = [
         "shows the same" if case["shows_the_same"] else None,
-        case["contested"] and "contested",
+        *(kind for kind in Apart if case[kind]),
     ]
     marked = f" ({', '.join(filter(None, marks))})" if any(marks) else ""
     return f"{case['testcase']}{marked}: {case['description']}"

@@ -12,6 +12,7 @@ from svt.explore.source import ModelText
 from svt.methods.structural.method import WRONGLY_REJECTED
 from svt.records.base import Key, id_in
 from svt.records.changes import change
+from svt.records.claims import Apart
 from svt.records.judgement import Outcome
 from svt.records.results import Cell, Column
 from svt.records.tools import PinnedVersion, version_order
@@ -118,6 +119,7 @@ def _entry(case: CaseModel, events: list[Any], constructs: list[Any]) -> dict[st
         "testcase": id_in(case.claim.key),
         "description": case.claim.case.description,
         "contested": case.claim.case.contested,
+        "advisory": case.claim.case.apart is Apart.ADVISORY,
         "events": events,
         "constructs": constructs,
     }

@@ -19,7 +19,7 @@ create index kinds on records (kind);
 create table topics (topic text, kind text, record integer, primary key (topic, kind, record))
     without rowid;
 create table claims (key text primary key, digest text, status text, method text, intent text,
-    category text, expected text, is_contested integer, fixtures text) without rowid;
+    category text, expected text, apart text, fixtures text) without rowid;
 create table cells (version text, options text, claim text, outcome text, actual text,
     reason text, marks text, rules text, score text, time text,
     primary key (version, options, claim)) without rowid;

@@ -13,7 +13,7 @@ from svt.ledger import register
 from svt.ledger.contents import TWIN
 from svt.progress import Progress
 from svt.records.base import Key, Record, Revision, id_in
-from svt.records.claims import Case, CaseRevision, IntentRevision, cases_using
+from svt.records.claims import Apart, Case, CaseRevision, IntentRevision, cases_using
 from svt.records.inherited import Adoption
 from svt.records.policy import Approval, Policy, in_force
 from svt.records.results import Cell, Column, cells_of, counted, results_of
@@ -40,7 +40,7 @@ class Summary(NamedTuple):
     intent: Key
     category: str | None
     expected: str | None
-    is_contested: bool
+    apart: Apart | None
     fixtures: str
     """A line for each file: its digest, and its path in the case's folder."""
 
@@ -56,7 +56,7 @@ class Summary(NamedTuple):
             case.intent,
             case.category,
             case.expected,
-            bool(case.contested),
+            case.apart,
             "\n".join([*case.files, *twin]),
         )
 
@@ -72,7 +72,20 @@ def summaries(index: Tables, keys: Iterable[Key] | None = None) -> list[Summary]
     else:
         sql = "select * from claims where key = ?"
         rows = [row for key in sorted(keys) for row in index.rows(sql, key)]
-    return [Summary(key, digest, Status(status), *rest) for key, digest, status, *rest in rows]
+    return [
+        Summary(
+            key,
+            digest,
+            Status(status),
+            method,
+            intent,
+            category,
+            expected,
+            apart and Apart(apart),
+            files,
+        )
+        for key, digest, status, method, intent, category, expected, apart, files in rows
+    ]
 
 
 def cells(index: Tables, *, column: Column | None = None, case: Key | None = None) -> list[Cell]:
@@ -160,7 +173,7 @@ class Summaries:
             for version in [None] if case in whole else self._cells[case]:
                 results = counted(standing, results_of(store, case, version))
                 stated = standing.claim.case
-                self._store_cells(cells_of(results, stated.method, bool(stated.contested)))
+                self._store_cells(cells_of(results, stated.method, stated.apart))
             if done % 200 == 0 or done == len(touched):
                 progress("indexing claims", done, len(touched))
 

@@ -77,5 +77,5 @@ def controls_for(
     return [
         c
         for c in controls
-        if operation_of(c.request) in operations or not (c.is_slow or only_needed)
+        if (c.verifies or operation_of(c.request)) in operations or not (c.is_slow or only_needed)
     ]

@@ -36,6 +36,8 @@ class Control(NamedTuple):
     files: Mapping[str, bytes]
     fault: Callable[[Abilities, Observation], str | None]
     is_slow: bool = False
+    verifies: str | None = None
+    """The operation that needs it, if its request does not show that."""
 
     def listing(self) -> str:
         """What the tool was asked, and the model with numbered lines, to repeat it by hand."""

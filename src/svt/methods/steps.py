@@ -31,6 +31,12 @@ class Task:
     twin: Mapping[str, bytes]
     witnesses: Models = field(default_factory=dict)
     """Models that are evidence for the claim, and no part of it."""
+    also_needs: frozenset[str] = frozenset()
+    """Operations to verify that its requests do not show."""
+
+    @property
+    def operations(self) -> frozenset[str]:
+        return self.also_needs.union(map(operation_of, self.requests.values()))
 
 
 def operation_of(request: Request) -> str:

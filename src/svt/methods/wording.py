@@ -2,7 +2,9 @@
 
 from svt.methods import method_named
 from svt.methods.reference import Reference
-from svt.records.claims import CONTEST_KINDS, Claim
+from svt.records.claims import CONTEST_KINDS, Apart, Claim
+
+ADVISORY = "the specification rarely forbids a warning"
 
 
 def inputs_of(claim: Claim) -> dict[str, str]:
@@ -25,3 +27,8 @@ def expectation_in_words(
 def contest_in_words(claim: Claim) -> str | None:
     case = claim.case
     return case.contested and f"{CONTEST_KINDS[case.contested]} ({case.contested_reference})"
+
+
+def why_apart(claim: Claim) -> str | None:
+    """Why the claim's results are counted apart, if they are."""
+    return ADVISORY if claim.case.apart is Apart.ADVISORY else contest_in_words(claim)

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, fields
+from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
@@ -10,7 +11,7 @@ from svt.records.base import Key, Named, Record, Revision, Term, flag, id_in, li
 from svt.records.judgement import Place
 from svt.records.sources import CitationRevision, Cited, DocumentRevision, cited
 from svt.records.store import Store, current, get, named, rivals
-from svt_adapters.protocol import Phase
+from svt_adapters.protocol import STRUCTURAL_CHECK, Phase
 
 ADMISSIBILITY, POSTERIOR_STATE = "admissibility", "posterior-state"
 MODEL_QUERY, RULE_CHECK = "model-query", "rule-check"
@@ -23,7 +24,19 @@ CONTEST_KINDS = {
     "approved-resolution": "an approved resolution changes the rule",
     "unclear-text": "the text admits another reading",
 }
+NO_WARNING_AT = "no_warning_at"
 _CONSTRAINT_NAME = re.compile(r"\b(?:check|validate)[A-Z]\w+")
+
+
+class Apart(StrEnum):
+    """Why a case's results are counted apart. Each value is also a `Mark` on those results."""
+
+    CONTESTED = "contested"
+    ADVISORY = "advisory"
+
+    def qualify(self, word: str) -> str:
+        """Such as `advisory failed`, which is a key of a tally."""
+        return f"{self} {word}"
 
 
 class Fixture(NamedTuple):
@@ -121,12 +134,31 @@ class CaseRevision(Revision):
         return self.expected is not None or any(stated)
 
     @property
+    def apart(self) -> Apart | None:
+        if self.method == STRUCTURAL_CHECK and f'"{NO_WARNING_AT}"' in (self.expectation or ""):
+            return Apart.ADVISORY
+        return Apart.CONTESTED if self.contested else None
+
+    @property
     def phases(self) -> tuple[Phase, ...]:
         return tuple(map(Phase, self.phase.split(EITHER))) if self.phase else ()
 
     @property
     def fault_places(self) -> tuple[Place, ...]:
         return tuple(sorted(map(Place.parse, self.places)))
+
+    @property
+    def quiet_places(self) -> tuple[Place, ...]:
+        """Where an advisory case wants no warning. Empty if a foreign ledger has it malformed."""
+        try:
+            return tuple(map(Place.parse, json.loads(self.expectation or "{}")[NO_WARNING_AT]))
+        except (ValueError, LookupError, TypeError, AttributeError):
+            return ()
+
+    @property
+    def marked_places(self) -> tuple[Place, ...]:
+        """The lines that a listing points to."""
+        return self.quiet_places if self.apart is Apart.ADVISORY else self.fault_places
 
 
 NOT_JUDGED = frozenset(

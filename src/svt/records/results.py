@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from svt.errors import CheckFailed
 from svt.records.base import Key
+from svt.records.claims import Apart
 from svt.records.inherited import Adoption, Inherited, as_instant, inherited
 from svt.records.judgement import Outcome
 from svt.records.runs import (
@@ -35,6 +36,10 @@ class Mark(StrEnum):
     RESCORED = "rescored"
     PARTLY_CHECKED = "partly checked"
     CONTESTED = "contested"
+    ADVISORY = "advisory"
+
+
+_APART = tuple(Apart)
 
 
 class Column(NamedTuple):
@@ -89,17 +94,21 @@ class Cell(NamedTuple):
     """When the last of its runs was made."""
 
     @property
-    def is_contested(self) -> bool:
-        return Mark.CONTESTED in self.marks
+    def apart(self) -> Apart | None:
+        for kind in _APART:
+            if kind in self.marks:
+                return kind
+        return None
 
     @property
     def counted_as(self) -> str:
-        """Its key in a tally, which keeps contested results apart."""
-        return contested(self.outcome) if self.is_contested else self.outcome
+        """Its key in a tally, which has keys of their own for results that are counted apart."""
+        apart = self.apart
+        return apart.qualify(self.outcome) if apart else self.outcome
 
 
-def contested(outcome: str) -> str:
-    return f"{Mark.CONTESTED} {outcome}"
+def marks_for(apart: Apart | None) -> tuple[Mark, ...]:
+    return (Mark(apart),) if apart else ()
 
 
 def answer(verdict: Verdict) -> tuple[str, str | None]:
@@ -211,12 +220,12 @@ def counted(standing: Standing, results: Sequence[Result]) -> list[Result]:
     ]
 
 
-def cells_of(results: Sequence[Result], method: str, is_contested: bool) -> list[Cell]:
+def cells_of(results: Sequence[Result], method: str, apart: Apart | None) -> list[Cell]:
     """One cell for each column among the results of one claim."""
     columns: dict[Column, list[Result]] = defaultdict(list)
     for result in results:
         columns[result.column].append(result)
-    marks = (Mark.CONTESTED,) if is_contested else ()
+    marks = marks_for(apart)
     cells = (_cell(runs)._replace(time=max(run.time for run in runs)) for runs in columns.values())
     return [cell._replace(marks=(*cell.marks, *marks), method=method) for cell in cells]
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from svt.records.base import sha256
+from svt.records.claims import Apart
 from svt.records.judgement import Outcome
-from svt.records.results import contested
 from svt.reports.folder import stem_of
 from svt.reports.report import Report
 from svt.results.scope import TRIAL_NOTICE
@@ -32,8 +32,9 @@ def badges(report: Report) -> Iterator[Badge]:
             stem += "-" + sha256(" ".join(heading.column))[:8]
         counts = report.scope.outcome_counts([heading])
         count = plural(counts[Outcome.PASSED], "case") + " passed"
-        if contested_passes := counts.get(contested(Outcome.PASSED)):
-            count += f", and {contested_passes:,} contested"
+        for kind in Apart:
+            if passes := counts.get(kind.qualify(Outcome.PASSED)):
+                count += f", and {passes:,} {kind}"
         count += f" ({TRIAL_NOTICE})" if report.scope.trial else ""
         yield Badge(f"{report.name}/badges/{stem}.svg", f"{tool}: {count}", _svg(tool, count))
 

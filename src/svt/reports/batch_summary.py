@@ -5,17 +5,21 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from svt.records.base import Key, id_in
-from svt.records.claims import Claim
+from svt.records.claims import Apart, Claim
 from svt.records.judgement import CRASHED, Outcome
-from svt.records.results import Cell, Mark, contested
+from svt.records.results import Cell, Mark
 from svt.reports.rule_failures import causes_of, rule_of
 from svt.reports.wording import actual_in_words, reason_in_words
 from svt.results.columns import ColumnResults
 
 _PARTLY_CHECKED = f"{Outcome.PASSED}, {Mark.PARTLY_CHECKED}"
+_UNSETTLED = (Outcome.FAILED, Outcome.CANT_TELL)
 _MOST_URGENT_FIRST = (
-    *(Outcome.FAILED, Outcome.CANT_TELL, contested(Outcome.FAILED), contested(Outcome.CANT_TELL)),
-    *(Outcome.INAPPLICABLE, contested(Outcome.INAPPLICABLE), _PARTLY_CHECKED),
+    *_UNSETTLED,
+    *(kind.qualify(outcome) for kind in Apart for outcome in _UNSETTLED),
+    Outcome.INAPPLICABLE,
+    *(kind.qualify(Outcome.INAPPLICABLE) for kind in Apart),
+    _PARTLY_CHECKED,
 )
 
 

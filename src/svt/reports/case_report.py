@@ -12,7 +12,7 @@ from svt.ledger.gate import checked_manner
 from svt.methods import method_named
 from svt.methods.inputs import readable
 from svt.methods.rules.expectation import RuleClaim
-from svt.methods.wording import contest_in_words, expectation_in_words, inputs_of
+from svt.methods.wording import expectation_in_words, inputs_of, why_apart
 from svt.ocl.errata import Repair
 from svt.records.base import Key
 from svt.records.changes import Change, change
@@ -148,7 +148,8 @@ class CaseReport:
         self.method = method_named(self.claim.case.method)
         self.expectation = expectation_in_words(self.claim)
         self.inputs = inputs_of(self.claim)
-        self.contested = contest_in_words(self.claim)
+        self.apart = self.claim.case.apart
+        self.why_apart = why_apart(self.claim)
         self.rule = rule_failures.rule_of(self.claim)
 
     @cached_property

@@ -1,10 +1,10 @@
 """Output for CI: JUnit XML, and a short job summary in Markdown."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from xml.etree import ElementTree
 
 from svt.records.base import id_in
-from svt.records.claims import RULE_CHECK
+from svt.records.claims import RULE_CHECK, Apart
 from svt.records.judgement import Outcome
 from svt.reports.rendering import render
 from svt.results.columns import ColumnResults, Difference
@@ -28,21 +28,22 @@ _COUNTS = {
 }
 
 
-def junit(columns: Sequence[ColumnResults], trial: bool, include_contested: bool) -> bytes:
-    """Contested cases get their own test suite, and fail only with `include_contested`."""
+def junit(columns: Sequence[ColumnResults], trial: bool, included: Collection[Apart]) -> bytes:
+    """Each kind of case that is counted apart has its own suite, and fails only if `included`."""
     root = ElementTree.Element("testsuites", name=f"svt ({TRIAL_NOTICE})" if trial else "svt")
     for column in columns:
         name = visible(str(column.heading))
-        suites = {False: _suite(root, name, column, trial)}
-        if any(cell.is_contested for cell in column.cells.values()):
-            suites[True] = _suite(root, f"{name} (contested)", column, trial)
+        kinds = {cell.apart for cell in column.cells.values()}
+        titles: dict[Apart | None, str] = {None: name}
+        titles |= {kind: f"{name} ({kind})" for kind in Apart if kind in kinds}
+        suites = {kind: _suite(root, title, column, trial) for kind, title in titles.items()}
         for case, cell in column.cells.items():
             names = {"name": id_in(case), "classname": name, "time": _NO_TIME}
-            test = ElementTree.SubElement(suites[cell.is_contested], "testcase", names)
+            test = ElementTree.SubElement(suites[cell.apart], "testcase", names)
             if tag := _ELEMENTS.get(cell.outcome):
                 message = visible(cell.reason or cell.outcome)
-                if cell.is_contested and not include_contested:
-                    tag, message = "skipped", f"contested, {cell.outcome}: {message}"
+                if cell.apart and cell.apart not in included:
+                    tag, message = "skipped", f"{cell.apart}, {cell.outcome}: {message}"
                 detail = ElementTree.SubElement(test, tag, message=message, type=cell.outcome)
                 detail.text = visible(f"actual: {cell.actual}") if cell.actual else None
     for element in (root, *root):

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from svt.ledger import terms, turtle
 from svt.methods.wording import expectation_in_words
 from svt.records.base import Key, sha256
-from svt.records.claims import Claim, claim_of
+from svt.records.claims import Apart, Claim, claim_of
 from svt.records.results import Cell, Column, Mark, Result
 from svt.records.runs import ASSERTOR
 from svt.records.store import current
@@ -114,10 +114,11 @@ def _link(key: Key) -> Link:
 
 
 def _manifest(claims: Sequence[Claim], notice: str) -> list[RdfNode]:
-    """Contested cases are in a manifest of their own, so that a roll-up counts them separately."""
-    groups = {_TITLE: [claim for claim in claims if not claim.case.contested]}
-    if contested := [claim for claim in claims if claim.case.contested]:
-        groups[f"Contested {_TITLE}"] = contested
+    """Each kind of case that is counted apart has its own manifest, for a roll-up's counts."""
+    groups = {_TITLE: [claim for claim in claims if not claim.case.apart]}
+    for kind in Apart:
+        if apart := [claim for claim in claims if claim.case.apart is kind]:
+            groups[f"{kind.capitalize()} {_TITLE}"] = apart
     nodes = []
     for title, group in groups.items():
         name = sha256(" ".join(f"{claim.id} {claim.digest}" for claim in group))[:16]

@@ -27,7 +27,7 @@ def excerpts_of(case: CaseReport, heading: ColumnLabel) -> list[Excerpt]:
     files = case.files
     if input_of(files) and case.claim.case.twin:
         return [_of_difference(min(files), case.twin_difference)]
-    faults = {place.file: place.first for place in reversed(case.claim.case.fault_places)}
+    faults = {place.file: place.first for place in reversed(case.claim.case.marked_places)}
     names = sorted(files, key=lambda name: name not in faults)
     excerpts = [_of_file(n, files[n], faults.get(n, 0)) for n in names[:_FILES]]
     if left_out := len(names[_FILES:]):

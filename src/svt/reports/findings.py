@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from svt.records.claims import Apart
 from svt.records.judgement import Outcome
 from svt.records.results import Cell
 from svt.reports.case_report import CaseReport, RunNote
@@ -33,6 +34,11 @@ class Section(Enum):
         "Contested claims",
         "The claim is marked as contested or suspect, or a person doubts it."
         " The tool may be right.",
+    )
+    ADVISORY = (
+        "Advisory results",
+        "The case asks for no warning, which the specification rarely demands."
+        " The tool may conform all the same.",
     )
     SPECIFICATION = (
         "Defects of the specification",
@@ -190,13 +196,15 @@ def _causes(case: CaseReport, heading: ColumnLabel) -> list[Cause]:
 
 def _section(case: CaseReport, found: set[str], cause: Cause | None) -> Section:
     """The first row that applies decides. docs/report.md has them as a table."""
-    if len(found) > 1 or (found == {"tool"} and case.contested):
+    if case.apart is Apart.ADVISORY and found not in ({"specification"}, {"harness"}):
+        return Section.ADVISORY
+    if len(found) > 1 or (found == {"tool"} and case.apart):
         return Section.CONTESTED
     if found:
         return _BY_FINDING[min(found)]
     if cause and cause.whose == "specification":
         return Section.LABELLED_SPECIFICATION
-    if case.contested or case.is_suspect:
+    if case.apart or case.is_suspect:
         return Section.CONTESTED
     return Section.LABELLED_TOOL if cause and cause.whose == "tool" else Section.UNJUDGED
 

@@ -25,6 +25,7 @@ MARK_LETTERS = {
     Mark.RESCORED: "S",
     Mark.PARTLY_CHECKED: "P",
     Mark.CONTESTED: "C",
+    Mark.ADVISORY: "A",
 }
 
 Data = dict[str, Any]

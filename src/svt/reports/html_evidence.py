@@ -77,12 +77,14 @@ def _claim(case: CaseReport) -> Data:
         "question": claim.intent.question,
         "citations": case.citations,
         "repairs": [[r.fragment, r.replacement, f"“{r.support}” {r.note}"] for r in case.repairs],
-        "files": [_listing(name, text, revision.fault_places) for name, text in case.files.items()],
+        "files": [
+            _listing(name, text, revision.marked_places) for name, text in case.files.items()
+        ],
         "twin": _cut(case.twin_difference, _LONGEST_TEXT),
         "inputs": list(case.inputs.items()),
         "expectation": case.expectation,
         "suspect": suspicion if case.is_suspect else None,
-        "contested": case.contested,
+        "apart": case.apart and [case.apart, case.why_apart],
         "caution": revision.caution and [wording.caution_label(revision), revision.caution],
         "obstacle": case.obstacle,
         "disputes": [

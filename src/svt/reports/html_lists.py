@@ -32,7 +32,7 @@ class ClauseRow(NamedTuple):
 
 
 def state_of(report: Report, cases: Sequence[Summary]) -> str:
-    """Contested failures are counted apart, so here they are only results."""
+    """Here, failures that are counted apart are only results."""
     cells = [cell for case in cases for cell in report.scope.row(case.key)]
     if any(cell.counted_as == Outcome.FAILED for cell in cells):
         return FAILED

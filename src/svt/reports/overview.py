@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from svt.ocl.errata import Repair
+from svt.records.claims import Apart
 from svt.records.judgement import Outcome
 from svt.records.results import Column
 from svt.records.sources import DocumentRevision
@@ -47,7 +48,8 @@ class Overview:
     def __init__(self, report: Report) -> None:
         self._report = report
         self.tested = [case for case in report.case_reports if case.is_tested]
-        self.contested = [case for case in self.tested if case.contested]
+        apart = {kind: [case for case in self.tested if case.apart is kind] for kind in Apart}
+        self.apart = {kind: cases for kind, cases in apart.items() if cases}
         self.tools = {heading.version.implementation for heading in report.headings}
 
     @cached_property
@@ -96,11 +98,12 @@ class Overview:
 
     @property
     def by_class(self) -> list[tuple[str, list[BuildCounts]]]:
-        """Each class and build that has a result. Contested cases come last, as a group."""
+        """Each class and build that has a result. Cases counted apart come last, by kind."""
         groups: dict[str, list[CaseReport]] = {str(each): [] for each in (*CLASSES, NO_CLASS)}
-        for case in (case for case in self.tested if not case.contested):
+        for case in (case for case in self.tested if not case.apart):
             groups[str(case.conformance_class)].append(case)
-        groups["Contested cases, of any class"] = self.contested
+        for kind, cases in self.apart.items():
+            groups[f"{kind.capitalize()} cases, of any class"] = cases
         return [(name, list(self._counts(cases))) for name, cases in groups.items() if cases]
 
     def _counts(self, cases: Sequence[CaseReport]) -> Iterator[BuildCounts]:

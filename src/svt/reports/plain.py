@@ -4,9 +4,10 @@ import json
 from typing import Any
 
 from svt.records.base import ID_NAMESPACE, id_in
+from svt.records.claims import NO_WARNING_AT, Apart
 from svt.records.results import Cell, Result
 from svt.reports.case_report import CaseReport, Evidence
-from svt.reports.wording import answer_in_words
+from svt.reports.wording import answer_in_words, apart_as_data
 from svt.results.columns import Difference
 from svt.results.scope import TRIAL_NOTICE, Scope
 from svt.results.sources import ColumnLabel, Exchange
@@ -34,7 +35,7 @@ def difference_as_data(difference: Difference) -> dict[str, Any]:
     return {
         "testcase": difference.testcase,
         "change": difference.kind,
-        "contested": difference.is_contested,
+        **apart_as_data(difference.apart),
         **{name: c and {"outcome": c.outcome, "actual": c.actual} for name, c in sides.items()},
     }
 
@@ -60,6 +61,8 @@ def case_as_data(scope: Scope, case_report: CaseReport) -> dict[str, Any]:
         "optional": case.optional,
         "contested": case.contested
         and {"kind": case.contested, "reference": case.contested_reference},
+        "advisory": case.apart is Apart.ADVISORY,
+        NO_WARNING_AT: [str(place) for place in case.quiet_places],
         "category": case.category,
         "written_by": "model" if case.model_written else "person",
         "authors": case.authors,

@@ -34,7 +34,7 @@ def outline_as_data(scope: Scope, evidence: Evidence) -> dict[str, Any]:
 
 
 def _claim_as_data(case: CaseReport, evidence: Evidence) -> dict[str, Any]:
-    files, places = case.files, [str(place) for place in case.claim.case.fault_places]
+    files, places = case.files, [str(place) for place in case.claim.case.marked_places]
     if (witnesses := evidence.witnesses) and (name := witnesses.failing):
         files = {name: witnesses.models[name].decode(errors="replace")}
         line = witnesses.false_for and witnesses.false_for.line
@@ -82,7 +82,7 @@ def _deciding(claim: Claim, reason: str, found: Sequence[tuple[str, Diagnostic]]
 
     def fit(number: int) -> tuple[int, ...]:
         role, diagnostic = found[number]
-        is_placed = at_any(case.fault_places, diagnostic)
+        is_placed = at_any(case.marked_places, diagnostic)
         in_phase = diagnostic.phase in case.phases
         on_its_side = (role == TWIN) == is_about_twin
         return on_its_side, len(diagnostic.message), is_placed, in_phase, diagnostic.is_error

@@ -11,7 +11,7 @@ from svt.methods.export_facts.method import ExportFacts
 from svt.methods.resolution import ReferenceResolution
 from svt.methods.states import StateExecution
 from svt.methods.structural.method import StructuralCheck
-from svt.records.judgement import CLEAN, CRASHED, DECLINED, VIOLATED, Outcome
+from svt.records.judgement import CLEAN, CRASHED, DECLINED, VIOLATED, WARNED, Outcome
 from svt.records.results import Cell
 from svt.records.runs import Verdict
 from svt.reports.case_report import CaseReport
@@ -100,6 +100,8 @@ def _fault(case: CaseReport, result: Cell | Verdict) -> TitlePart:
             return TitlePart("accept", f"a model that should be rejected{under}")
         case StructuralCheck.name if actual == VIOLATED:
             return TitlePart("reject", f"a model that should be valid{under}", message)
+        case StructuralCheck.name if actual == WARNED:
+            return TitlePart("warn", f"about a model that should be valid{under}", message)
         case ConstraintEval.name:
             return TitlePart("evaluate", f"{_short(revision.expression)} to {instead}")
         case StateExecution.name:

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from svt.methods import method_named
-from svt.records.claims import CaseRevision
+from svt.methods.wording import ADVISORY
+from svt.records.claims import Apart, CaseRevision
 from svt.records.judgement import CLEAN, VIOLATED, Outcome
-from svt.records.results import Cell, Mark, contested
+from svt.records.results import Cell, Mark
 
 SIGNS = {"passed": "✓", "failed": "✗", "cantTell": "?", "inapplicable": "–", "untested": "·"}
+_KEYS_APART = {kind: {name: kind.qualify(name) for name in SIGNS} for kind in Apart}
 WITHHELD = "withheld"
 """Said instead of `untested` where there are runs of the claim as it stands, and none counts."""
 NO_CASE = "no case"
@@ -37,7 +39,16 @@ MARK_MEANINGS = {
     Mark.RESCORED: "our own rules changed the outcome; the tool's output did not",
     Mark.PARTLY_CHECKED: "a pass that leaves something unchecked, which its evidence names",
     Mark.CONTESTED: "the specification may not mean what its claim says, so it is counted apart",
+    Mark.ADVISORY: f"{ADVISORY}, so it is counted apart",
 }
+WHY_APART = {
+    Apart.CONTESTED: (
+        "the specification may not mean what its claim says",
+        "the specification may not mean what their claims say",
+    ),
+    Apart.ADVISORY: (ADVISORY, ADVISORY),
+}
+"""Said of one case, and of several."""
 KIND_MEANINGS = {
     "confirmed": "a person confirmed its very claim, and it is on the record",
     "trial": "it is off the record, and no person need have read its claim",
@@ -105,32 +116,41 @@ def caution_label(case: CaseRevision) -> str:
     return f"Caution ({'may be ' if case.authors else ''}model-written)"
 
 
-def contested_part(tally: Mapping[str, int]) -> dict[str, int]:
-    """The contested results of a tally, by their outcomes."""
-    return {name: tally[key] for name in SIGNS if (key := contested(name)) in tally}
+def parts_apart(tally: Mapping[str, int]) -> dict[Apart, dict[str, int]]:
+    """The results of a tally that are counted apart, by kind and outcome. No kind is empty."""
+    parts = {
+        kind: {name: tally[key] for name, key in keys.items() if key in tally}
+        for kind, keys in _KEYS_APART.items()
+    }
+    return {kind: part for kind, part in parts.items() if part}
 
 
 def tally_as_data(tally: Mapping[str, int]) -> dict[str, Any]:
-    """Contested results, if any, are nested under their own key."""
+    """Results that are counted apart, if any, are nested under their kind."""
     data: dict[str, Any] = {name: count for name, count in tally.items() if name in SIGNS}
-    return data | {Mark.CONTESTED.value: part} if (part := contested_part(tally)) else data
+    return data | {kind.value: part for kind, part in parts_apart(tally).items()}
+
+
+def apart_as_data(apart: Apart | None) -> dict[str, bool]:
+    return {kind.value: kind is apart for kind in Apart}
 
 
 def tally_in_signs(tally: Mapping[str, int]) -> str:
-    """Such as `12✓ 1✗ (contested 2✗)`."""
-    main, extra = (
-        " ".join(f"{part[name]}{sign}" for name, sign in SIGNS.items() if part.get(name))
-        for part in (tally, contested_part(tally))
-    )
-    return f"{main} (contested {extra})".strip() if extra else main
+    """Such as `12✓ 1✗ (contested 2✗) (advisory 1✓)`."""
+
+    def signs(part: Mapping[str, int]) -> str:
+        return " ".join(f"{part[name]}{sign}" for name, sign in SIGNS.items() if part.get(name))
+
+    apart = (f"({kind} {signs(part)})" for kind, part in parts_apart(tally).items() if signs(part))
+    return " ".join([signs(tally), *apart]).strip()
 
 
 def tally_in_words(tally: Mapping[str, int]) -> str:
-    main, extra = (
-        ", ".join(f"{part[name]} {name}" for name in SIGNS if part.get(name))
-        for part in (tally, contested_part(tally))
-    )
-    return "; ".join(filter(None, [main, extra and f"contested: {extra}"])) or "no results"
+    def words(part: Mapping[str, int]) -> str:
+        return ", ".join(f"{part[name]} {name}" for name in SIGNS if part.get(name))
+
+    apart = (f"{kind}: {words(part)}" for kind, part in parts_apart(tally).items() if words(part))
+    return "; ".join(filter(None, [words(tally), *apart])) or "no results"
 
 
 LEGEND = ", ".join(f"{sign} {name}" for name, sign in SIGNS.items())

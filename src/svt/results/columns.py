@@ -8,7 +8,7 @@ from typing import NamedTuple
 from svt.methods.steps import Step
 from svt.records.base import Key, id_in, sha256
 from svt.records.changes import Change, change
-from svt.records.claims import RULE_CHECK, Fixture
+from svt.records.claims import RULE_CHECK, Apart, Fixture
 from svt.records.results import Cell, Result, cells_of
 from svt.records.runs import Setup, Verdict
 from svt.records.tools import version_order
@@ -103,7 +103,7 @@ def columns_of_batch(runs: Iterable[JudgedRun]) -> list[ColumnResults]:
 
     def cell(heading: ColumnLabel, case: Key) -> Cell:
         stated = claims[case].case
-        return cells_of(results[heading][case], stated.method, bool(stated.contested))[0]
+        return cells_of(results[heading][case], stated.method, stated.apart)[0]
 
     digests = {case: claim.digest for case, claim in claims.items()}
     columns = [
@@ -143,8 +143,8 @@ class Difference(NamedTuple):
         return self.kind in (Change.NEW, Change.UNTESTED)
 
     @property
-    def is_contested(self) -> bool:
-        return any(cell and cell.is_contested for cell in (self.before, self.after))
+    def apart(self) -> Apart | None:
+        return next((cell.apart for cell in (self.after, self.before) if cell and cell.apart), None)
 
 
 def differences(

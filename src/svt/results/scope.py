@@ -11,11 +11,11 @@ from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
 from svt.ledger.summaries import Summary
 from svt.records.base import Key
-from svt.records.claims import Claim, claim_of
+from svt.records.claims import Apart, Claim, claim_of
 from svt.records.ids import slug
 from svt.records.judgement import Outcome
 from svt.records.policy import Policy, in_force
-from svt.records.results import Cell, Column, Mark, Result, contested
+from svt.records.results import Cell, Column, Result, marks_for
 from svt.records.standing import Standing, standing_for
 from svt.records.store import named
 from svt.records.tools import STABLE, Implementation, PinnedVersion, select_version, version_order
@@ -185,24 +185,23 @@ class Scope:
     def cell(self, case: Key, column: Column) -> Cell:
         if found := self.cells.get((case, column)):
             return found
-        marks = (Mark.CONTESTED,) if case in self._contested else ()
-        return Cell(case, column, Outcome.UNTESTED.value, marks=marks)
+        return Cell(case, column, Outcome.UNTESTED.value, marks=marks_for(self._apart.get(case)))
 
     @cached_property
-    def _contested(self) -> set[Key]:
-        return {summary.key for summary in self.live if summary.is_contested}
+    def _apart(self) -> dict[Key, Apart]:
+        return {summary.key: summary.apart for summary in self.live if summary.apart}
 
     def outcome_counts(self, headings: Sequence[ColumnLabel] | None = None) -> dict[str, int]:
         """One result for each live claim in each column; by default, each version's own.
 
-        Contested claims, if there are any, are counted under keys of their own.
+        Each kind of claim that is counted apart has keys of its own, if there is such a claim.
         """
         if headings is None:
             headings = [label for label in self.headings if not label.options]
         counts = sum((self._tallies[label.column] for label in headings), Counter[str]())
-        groups = [(len(self.live) - len(self._contested), [outcome.value for outcome in Outcome])]
-        if self._contested:
-            groups.append((len(self._contested), [contested(outcome) for outcome in Outcome]))
+        groups = [(len(self.live) - len(self._apart), [outcome.value for outcome in Outcome])]
+        apart = Counter(self._apart.values())
+        groups += ((apart[kind], [*map(kind.qualify, Outcome)]) for kind in Apart if apart[kind])
         totals: dict[str, int] = {}
         for claims, (*tested, untested) in groups:
             totals |= {key: counts[key] for key in tested}

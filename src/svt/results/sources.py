@@ -175,7 +175,7 @@ class TrialResults:
 
     def cells(self, claim: Summary) -> list[Cell]:
         current = [result for result in self.results(claim.key) if result.digest == claim.digest]
-        return cells_of(current, claim.method, claim.is_contested)
+        return cells_of(current, claim.method, claim.apart)
 
     def results(self, case: Key, version: Key | None = None) -> list[Result]:
         return [r for r in self._results.get(case, ()) if version in (None, r.column.version)]

@@ -229,7 +229,7 @@ class Briefing:
 
         def named(results: list[Result], is_trial: bool) -> Iterable[ToolResult]:
             current = [result for result in results if result.digest == claim.digest]
-            for cell in cells_of(current, claim.case.method, bool(claim.case.contested)):
+            for cell in cells_of(current, claim.case.method, claim.case.apart):
                 key, options = cell.column
                 version = versions.get(key) or pinned(store, key)
                 tool = f"{version.implementation} {version.short} {options}".strip()

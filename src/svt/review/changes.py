@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from svt.methods.wording import contest_in_words, expectation_in_words, inputs_of
-from svt.records.claims import Claim
+from svt.records.claims import Apart, Claim
 from svt.review.blocks import Block, Kind, Line
 from svt.review.brief import Brief, Earlier
 from svt.review.listing import difference
@@ -51,5 +51,6 @@ def _fields(claim: Claim) -> dict[str, str]:
         **{name.split()[-1].capitalize()[:8]: v for name, v in inputs_of(claim).items()},
         "Expects": expectation_in_words(claim, in_full=True),
         "Contested": contest_in_words(claim) or "(no)",
+        "Advisory": "yes" if claim.case.apart is Apart.ADVISORY else "(no)",
         "Cites": "\n".join(sorted(cites)) or "(none)",
     }

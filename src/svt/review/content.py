@@ -7,7 +7,7 @@ from rich.text import Text
 
 from svt.methods import METHODS, method_named
 from svt.methods.mistakes import mistakes_of
-from svt.methods.wording import contest_in_words, inputs_of
+from svt.methods.wording import inputs_of, why_apart
 from svt.records.claims import Claim
 from svt.reports.wording import SIGNS, answer_in_words, caution_label
 from svt.review.blocks import Block, Kind, Line
@@ -35,7 +35,7 @@ def claim_blocks(brief: Brief, read: Set[str], *, whole: bool = False) -> list[B
         *([changes(brief, brief.earlier)] if brief.earlier else []),
         *_premises(brief, read),
         *_quotes(brief, read, whole),
-        *listings(brief.files, brief.claim.case.fault_places),
+        *listings(brief.files, brief.claim.case.marked_places),
         *_twin(brief),
         _statement(brief, read, whole),
     ]
@@ -127,7 +127,7 @@ def _flags(brief: Brief) -> Iterator[Line]:
     credit = caution_label(brief.claim.case).removeprefix("Caution")
     for label, text in (
         *(("Warning", str(mistake)) for mistake in mistakes),
-        ("Contested", contest_in_words(brief.claim)),
+        ((brief.claim.case.apart or "").capitalize(), why_apart(brief.claim)),
         ("Caution", brief.caution and brief.caution + credit),
         ("Weak", method_named(brief.claim.case.method).caveat(brief.claim)),
         *(("Disputed", dispute) for dispute in brief.past_disputes),

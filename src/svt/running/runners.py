@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from svt.errors import Refusal, SvtError
 from svt.methods import method_named
-from svt.methods.steps import Step, Task, operation_of
+from svt.methods.steps import Step, Task
 from svt.records.base import Key, id_in, now
 from svt.results.runs import RawRun, Target
 from svt.running.session import ControlFailed, Stopped, ToolSession, verifying_each_answer
@@ -42,9 +42,7 @@ class TargetRunner:
 
     def __init__(self, assignment: Assignment, timeout: float) -> None:
         self._target = target = assignment.target
-        operations = frozenset(
-            operation_of(r) for task in assignment.tasks for r in task.requests.values()
-        )
+        operations = frozenset(name for task in assignment.tasks for name in task.operations)
         self._sessions = [
             ToolSession(each, assignment.builds[each.version.key], timeout, operations)
             for each in (target, *target.through)

@@ -49,9 +49,7 @@ class TrialWriter:
                 self.trials.append(trial)
                 results[claim].append(trial.result)
         for claim, found in results.items():
-            yield from map(
-                self._counted, cells_of(found, claim.case.method, bool(claim.case.contested))
-            )
+            yield from map(self._counted, cells_of(found, claim.case.method, claim.case.apart))
 
     def keep(self, runs: Sequence[JudgedRun]) -> Sequence[JudgedRun]:
         new = [Trial.of(run, self._started, self._sources.get(run.claim.key)) for run in runs]

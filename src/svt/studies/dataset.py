@@ -9,7 +9,7 @@ from pathlib import Path
 from svt import atomic
 from svt.errors import Refusal
 from svt.ledger.faults import Violations
-from svt.methods.wording import contest_in_words, inputs_of
+from svt.methods.wording import inputs_of, why_apart
 from svt.records.answers import Answer, ConditionPin, counted_answers, distinct
 from svt.records.base import id_in, sha256
 from svt.records.claims import CaseRevision, Claim
@@ -20,6 +20,7 @@ from svt.records.store import get, rivals
 from svt.reports.case_report import FINDING_WORDS, notes_on
 from svt.reports.escaping import inline
 from svt.reports.report import NO_CERTIFICATION
+from svt.reports.wording import apart_as_data
 from svt.results.columns import columns_of_scope, with_witnesses
 from svt.results.scope import Scope
 from svt.results.sources import ColumnLabel
@@ -74,8 +75,8 @@ class Dataset:
             self.tables[CASES].append(self._case(rival, standing.status))
         if refusal:
             yield "not confirmed", refusal.message
-        if contest := contest_in_words(claim):
-            yield "contested", contest
+        if apart := claim.case.apart:
+            yield apart.value, str(why_apart(claim))
         if claim.case.caution:
             yield "caution", claim.case.caution
         for heading in self._scope.tested:
@@ -105,7 +106,7 @@ class Dataset:
             "id": claim.id,
             "digest": claim.digest,
             "status": status.value,
-            "contested": bool(case.contested),
+            **apart_as_data(case.apart),
             "method": case.method,
             "category": case.category,
             "description": case.description,
@@ -214,7 +215,7 @@ def _imported_result(claim: Claim, pin: ConditionPin, answer: Answer) -> Row:
     return {
         "id": f"{claim.id}/{id_in(pin.of)}/{answer.repetition}/{id_in(answer.key)}",
         "case": claim.id,
-        "contested": bool(claim.case.contested),
+        **apart_as_data(claim.case.apart),
         "imported": True,
         "condition": id_in(pin.of),
         "pin": "; ".join([pin.subject, *pin.tools, *pin.files]),
@@ -231,7 +232,7 @@ def _tool_result(claim: Claim, heading: ColumnLabel, cell: Cell) -> Row:
     return {
         "id": "/".join(filter(None, [claim.id, heading.version.key, heading.options])),
         "case": claim.id,
-        "contested": cell.is_contested,
+        **apart_as_data(cell.apart),
         "imported": False,
         "condition": str(heading),
         "pin": heading.version.commit,

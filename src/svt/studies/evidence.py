@@ -11,7 +11,7 @@ from svt.records.answers import Answer, counted_answers
 from svt.records.base import Key, id_in
 from svt.records.claims import SuiteRevision
 from svt.records.judgement import Outcome
-from svt.records.results import Cell, Column, Mark, Result, counted, results_of
+from svt.records.results import Cell, Column, Result, counted, results_of
 from svt.records.runs import Execution, Invocation, Setup, Verdict
 from svt.records.scoring import from_decimal
 from svt.records.seals import Opening
@@ -64,8 +64,8 @@ class StudyEvidence:
                 self.left_out[case] = standing.status.value
             elif ledger.damage_to(Summary.of(standing)):
                 self.left_out[case] = "its files were edited or lost"
-            elif standing.claim.case.contested:
-                self.left_out[case] = Mark.CONTESTED.value
+            elif apart := standing.claim.case.apart:
+                self.left_out[case] = apart.value
                 self._excluded.add(case)
             elif case in self._excluded:
                 self.left_out[case] = "excluded by a deviation"

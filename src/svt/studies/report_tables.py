@@ -101,10 +101,10 @@ def _imported(scope: Scope) -> Table:
         by_pin = defaultdict(list)
         for answer in distinct(answers):
             if claim := confirmed.get((answer.case, answer.digest)):
-                by_pin[answer.condition, claim.is_contested].append((answer.case, score_of(answer)))
-        for (key, is_contested), scores in by_pin.items():
+                by_pin[answer.condition, claim.apart].append((answer.case, score_of(answer)))
+        for (key, apart), scores in by_pin.items():
             pin, tally = get(store, key, ConditionPin), Tally.of(scores)
-            name = f"{id_in(pin.of)}, contested cases" if is_contested else id_in(pin.of)
+            name = f"{id_in(pin.of)}, {apart} cases" if apart else id_in(pin.of)
             who = (name, pin.subject, ", ".join(pin.tools) or "none")
             rows.append((*who, tally.mean_in_words, *map(str, tally[:3])))
     return Table(

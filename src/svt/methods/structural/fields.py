@@ -1,4 +1,4 @@
-"""The fields of a `structural-check` case: the verdict, and what describes a rejection."""
+"""The fields of a `structural-check` case: the verdict, and what describes it further."""
 
 import re
 from collections.abc import Mapping
@@ -7,9 +7,9 @@ from dataclasses import replace
 from svt.errors import Errors, Refusal
 from svt.methods.file_mistakes import mistakes_in
 from svt.methods.inputs import input_of
-from svt.records.claims import EITHER
+from svt.records.claims import EITHER, NO_WARNING_AT
 from svt.records.ids import one_of
-from svt.records.inputs import CaseInput
+from svt.records.inputs import CaseInput, as_field
 from svt.records.judgement import CLEAN, VIOLATED, Place
 from svt_adapters.protocol import STRUCTURAL_CHECK, Phase
 
@@ -27,6 +27,8 @@ def normal_fields(case: CaseInput) -> CaseInput:
                 what = f"an expected value that {STRUCTURAL_CHECK} can produce"
                 word = one_of(case.expected, [*stored, *SPELLINGS], what)
                 case = replace(case, expected=stored.get(word, word))
+        if NO_WARNING_AT in case.own_fields:
+            case = replace(case, expectation=_quiet_places(case, errors))
         if case.expected in (None, CLEAN):
             for name in _OF_A_REJECTION:
                 if getattr(case, name):
@@ -41,6 +43,29 @@ def normal_fields(case: CaseInput) -> CaseInput:
             places=_places(case, errors),
             twin=_changed_files(case, errors),
         )
+
+
+def _quiet_places(case: CaseInput, errors: Errors) -> str | None:
+    """The expectation of an advisory case. The order of its places makes no difference."""
+    given, places = case.own_fields[NO_WARNING_AT], set()
+    with errors.at(NO_WARNING_AT):
+        if case.expected in (None, VIOLATED):
+            problem = f"only a case that expects accepted has the field {NO_WARNING_AT}"
+            raise Refusal(problem, "remove it, or correct expected")
+        if input_of(case.files):
+            problem = f"a case of API JSON or a .kpar has no lines for {NO_WARNING_AT}"
+            raise Refusal(problem, "give the model in notation")
+        if case.contested is not None:
+            problem = f"a case with {NO_WARNING_AT} is advisory, so it cannot be contested too"
+            raise Refusal(problem, "it is counted apart already: put the doubt in caution")
+        texts = given if isinstance(given, list) else [given]
+        if not texts or not all(isinstance(text, str) for text in texts):
+            problem = f"{NO_WARNING_AT} must list at least one place"
+            raise Refusal(problem, "write [FILE:LINE] or [FILE:FIRST-LAST], with no space")
+        for number, text in enumerate(texts):
+            with errors.at(NO_WARNING_AT, number):
+                places.add(_place(text, case.files))
+    return as_field({NO_WARNING_AT: [str(place) for place in sorted(places)]})
 
 
 def _require_evidence(case: CaseInput, errors: Errors) -> None:

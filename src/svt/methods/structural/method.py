@@ -1,16 +1,17 @@
 """The controls and wording of `structural-check`. `rejections.py` judges a rejection."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from svt.methods.base import BlankField, BlindQuestion, Method, Observations
 from svt.methods.controls import CONTROL_FILE, EXTRA_LINE, Control, control_model
 from svt.methods.input_controls import control_archive, control_json, valid_input
 from svt.methods.outcomes import WRONG_KIND, compared, optional_declined
-from svt.methods.steps import MODEL, TWIN
+from svt.methods.steps import MODEL, TWIN, Asker, Step, Task
+from svt.methods.structural import advisory
 from svt.methods.structural.fields import SPELLINGS, normal_fields
 from svt.methods.structural.rejections import judge_rejection
-from svt.records.claims import Claim
+from svt.records.claims import NO_WARNING_AT, Apart, Claim
 from svt.records.inputs import CaseInput
 from svt.records.judgement import CLEAN, VIOLATED, Judgement, Outcome
 from svt_adapters.protocol import STRUCTURAL_CHECK, Abilities, Checked, Input, Phase, Request
@@ -29,6 +30,7 @@ class StructuralCheck(Method):
     establishes = "whether the tool accepts or rejects this text"
     leaves_open = "what an accepted model means to the tool: what its names refer to, or its values"
     takes = ("expected", "phase", "places", "twin", "warning_suffices")
+    expectation = (NO_WARNING_AT,)
     takes_inputs = True
 
     def blank_fields(self, file: str) -> list[BlankField]:
@@ -41,6 +43,7 @@ class StructuralCheck(Method):
             BlankField("places", f"Only if rejected. Where the error is: {file}:LINE.", False),
             BlankField("warning_suffices", "true if a warning at that place is enough.", False),
             BlankField("twin", twin, False),
+            BlankField(NO_WARNING_AT, f"Only if accepted, and advisory: {file}:LINE.", False),
         ]
 
     def validate(self, case: CaseInput) -> CaseInput:
@@ -57,6 +60,19 @@ class StructuralCheck(Method):
     def requests(self, claim: Claim) -> Mapping[str, Request]:
         request = super().requests(claim)[MODEL]
         return {MODEL: request, TWIN: request} if claim.case.twin else {MODEL: request}
+
+    def task(self, claim: Claim, files: Mapping[str, bytes], twin: Mapping[str, bytes]) -> Task:
+        task = super().task(claim, files, twin)
+        is_advisory = claim.case.apart is Apart.ADVISORY
+        return replace(task, also_needs=frozenset({advisory.WARNINGS})) if is_advisory else task
+
+    def perform(self, task: Task, tools: Sequence[Asker]) -> list[Step]:
+        tool = tools[0]
+        if advisory.WARNINGS in task.also_needs and (
+            why := advisory.cannot_observe(tool.abilities)
+        ):
+            return [tool.not_asked(MODEL, task.requests[MODEL], task.files, why)]
+        return super().perform(task, tools)
 
     def controls(self, abilities: Abilities) -> Iterator[Control]:
         if self.name not in abilities.methods:
@@ -76,6 +92,13 @@ class StructuralCheck(Method):
             yield self.control(
                 f"rejects faulty {kind}", faulty, file, expected=VIOLATED, phase=phase_
             )
+        yield from advisory.warning_controls(abilities)
+
+    def judge_observations(self, claim: Claim, observations: Observations) -> Judgement:
+        is_advisory = claim.case.apart is Apart.ADVISORY
+        if is_advisory and (why := advisory.cannot_observe(observations.abilities)):
+            return Judgement(Outcome.INAPPLICABLE, None, why)
+        return super().judge_observations(claim, observations)
 
     def compare(self, claim: Claim, observations: Observations) -> Judgement:
         case, model = claim.case, observations.model
@@ -89,7 +112,9 @@ class StructuralCheck(Method):
         if case.expected != CLEAN:
             return compared(False, case.expected, CLEAN)
         unseen = tuple(str(phase) for phase in Phase if phase not in observations.abilities.phases)
-        return Judgement(Outcome.PASSED, CLEAN, "it accepted the model", unseen)
+        accepted = Judgement(Outcome.PASSED, CLEAN, "it accepted the model", unseen)
+        is_advisory = case.apart is Apart.ADVISORY
+        return advisory.judge_warnings(case, model, accepted) if is_advisory else accepted
 
     def rules_tested(self, claim: Claim) -> Collection[str]:
         cited = {source.citation.rule for source in claim.sources if source.citation.rule}
@@ -102,11 +127,13 @@ class StructuralCheck(Method):
     def expectation_for_review(self, claim: Claim) -> str:
         """The review shows the twin under a heading of its own."""
         case = claim.case
+        quiet = " or ".join(map(str, case.quiet_places))
         words = [
             self.answer_in_words(case.expected or ""),
             case.phase and f"in the {case.phase} phase",
             f"at {' or '.join(case.places)}" if case.places else None,
             "where a warning is enough" if case.warning_suffices else None,
+            quiet and f"with no warning at {quiet}",
         ]
         return ", ".join(filter(None, words))
 
@@ -120,6 +147,8 @@ class StructuralCheck(Method):
         )
 
     def instructions(self, claim: Claim) -> str:
+        if claim.case.apart is Apart.ADVISORY:
+            return "See which errors and warnings the tool reports, and at which lines."
         twin = " Then do the same with the twin, which should have none." if claim.case.twin else ""
         return f"See which errors the tool reports.{twin}"
 

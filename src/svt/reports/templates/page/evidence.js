@@ -27,7 +27,7 @@ function citationOf(citation, n, citations) {
   );
 }
 
-function listingOf(file) {
+function listingOf(file, isAdvisory) {
   const gap = (count) => count > 0 && element("div.line.quiet", `[${counted(count, "line")} left out]`);
   const lines = file.lines.map(([number, text], n) => {
     const faulty = file.faults.some(([first, last]) => first <= number && number <= last);
@@ -36,7 +36,8 @@ function listingOf(file) {
       element("div.line", { "data-number": number }, faulty ? element("mark", text) : text),
     ];
   });
-  const caption = [file.name, file.faults.length > 0 && " · ▸ marks where the fault must be reported"];
+  const marked = isAdvisory ? "there should be no warning" : "the fault must be reported";
+  const caption = [file.name, file.faults.length > 0 && ` · ▸ marks where ${marked}`];
   return element(
     "figure.code",
     element("figcaption", caption),
@@ -77,7 +78,7 @@ function claimOf(testCase, claim) {
       !claim.citations.length && element("p", "It cites nothing of the specification."),
     ),
     claim.repairs.length > 0 && part("Repairs of the printed OCL", claim.repairs.map(repairOf)),
-    claim.files.length > 0 && part("The model", claim.files.map(listingOf)),
+    claim.files.length > 0 && part("The model", claim.files.map((file) => listingOf(file, claim.apart?.[0] === "advisory"))),
     claim.twin && part("How its valid twin differs", twinOf(claim.twin)),
     part(
       "The claim",
@@ -174,7 +175,8 @@ function obstacleOf(claim) {
 function verdictOf({ claim, texts }, cell) {
   const outcome = cell?.outcome ?? "untested";
   const unchecked = new Set(cell?.runs.flatMap((run) => (!run.uncounted && run.unchecked) || []));
-  const marks = cell?.marks.filter((mark) => mark !== "contested") ?? [];
+  const [apart, whyApart] = claim.apart ?? [];
+  const marks = cell?.marks.filter((mark) => mark !== apart) ?? [];
   const [label, caution] = claim.caution ?? [];
   return element(
     `section.verdict.${outcome}`,
@@ -189,7 +191,7 @@ function verdictOf({ claim, texts }, cell) {
       ["Marks", marks.map((mark) => element("p", element("b", mark), `: ${data.marks[mark][1]}`))],
       ["Not checked", [...unchecked].join(", ")],
       ["Suspect", claim.suspect && `${capital(claim.suspect)}.`],
-      ["Contested", claim.contested && `${claim.contested}, so its results are counted apart`],
+      [apart && capital(apart), apart && `${whyApart}, so its results are counted apart`],
       [label, prose(caution)],
     ),
   );
