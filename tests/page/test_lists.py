@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from page_support import CASELESS_RULE, RULE, UNRUN_RULE, names
-from svt.api import reports
+from svt.api.coverage import CoverageParts, coverage_tables
 from svt.ledger.ledger import Ledger
 from svt.results.scope import Scope
 
@@ -19,7 +19,7 @@ def test_coverage_tells_a_rule_with_no_result_from_one_with_no_case(comparison, 
 
 def test_a_terminal_says_no_case_and_a_pipe_keeps_its_word(two_tools):
     with Ledger(two_tools.root) as ledger:
-        tables = reports.coverage_tables(Scope(ledger), True, False, False, None, on_terminal=True)
+        tables = coverage_tables(Scope(ledger), CoverageParts(by_rule=True), on_terminal=True)
     assert {row[0]: row[2] for row in tables[0]}[CASELESS_RULE.name] == "no case"
     assert "178 with no case" in tables[-1][0][0]
     assert "178 untested" in two_tools("coverage").stdout

@@ -1,23 +1,19 @@
-"""Use cases that compile results: counts, the matrix, coverage and differences."""
+"""Use cases that compile results: counts, the matrix and differences."""
 
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from svt.api.shapes import Data
 from svt.errors import Refusal
-from svt.explore.grammar import coverage as productions
-from svt.explore.grammar.reading import read_grammars
 from svt.ledger.ledger import Ledger
 from svt.messages import note, warn
 from svt.records.base import Key, id_in
 from svt.records.claims import Apart
 from svt.records.standing import Status, obstacle
 from svt.records.tools import STABLE, name_and_version
-from svt.reports import classes, coverage, rule_coverage
 from svt.reports.plain import cell_as_data
-from svt.reports.wording import LEGEND, tally_as_data
+from svt.reports.wording import tally_as_data
 from svt.results.columns import Difference, columns_of_scope, differences
 from svt.results.scope import TRIAL_NOTICE, Scope
 from svt.text import plural
@@ -59,38 +55,6 @@ def matrix_as_data(scope: Scope) -> list[Data]:
         for column in columns_of_scope(scope)
         for case, cell in column.cells.items()
     ]
-
-
-def coverage_as_data(scope: Scope, grammar: Path | None = None) -> Data:
-    data = coverage.as_json(scope, coverage.coverage(scope))
-    if grammar:
-        data["productions"] = productions.as_data(scope, read_grammars(grammar))
-    return data | {"classes": classes.as_data(scope), "kinds": rule_coverage.as_data(scope)}
-
-
-def coverage_tables(
-    scope: Scope,
-    by_rule: bool,
-    by_class: bool,
-    all_rules: bool,
-    grammar: Path | None,
-    on_terminal: bool,
-) -> list[list[list[str]]]:
-    """What was asked for, or else the table of clauses, to which a terminal adds the classes."""
-    is_default = not (by_rule or by_class or all_rules or grammar)
-    tables, notes = [], []
-    if grammar:
-        tables += productions.as_tables(scope, read_grammars(grammar), as_stored=not on_terminal)
-    if all_rules:
-        tables.append([[line] for line in rule_coverage.as_lines(scope)])
-    if by_rule or is_default:
-        clauses = coverage.coverage(scope)
-        tables.append(coverage.as_rows(scope, clauses, by_rule=by_rule, as_stored=not on_terminal))
-        notes.append(coverage.totals_in_words(clauses, as_stored=not on_terminal))
-    if by_class or (is_default and on_terminal):
-        tables += [classes.as_rows(scope), rule_coverage.kinds_as_rows(scope)]
-    notes += [LEGEND] if scope.tested else []
-    return [*tables, [[line] for line in notes]] if notes else tables
 
 
 def open_cases(scope: Scope) -> set[Key]:

@@ -2,12 +2,13 @@
 
 import sys
 from collections.abc import Mapping
-from pathlib import Path
+from dataclasses import fields
 from typing import Any
 
 import click
 
 from svt.api import reports as api
+from svt.api.coverage import CoverageParts, coverage_as_data, coverage_tables
 from svt.cli.matrix import difference_line, print_matrix
 from svt.cli.options import (
     EXISTING_FOLDER,
@@ -92,26 +93,25 @@ def diff(selection: Selection, trial: bool, as_json: bool, **sides: Any) -> None
 )
 @click.option("--classes", is_flag=True, help="Print a row per conformance class and kind of rule.")
 @click.option("--all-rules", is_flag=True, help="List every derive, check and validate rule.")
+@click.option("--categories", is_flag=True, help="Print a row per category of case.")
+@click.option(
+    "--functions", is_flag=True, help="List each function of the Kernel Function Library."
+)
+@click.option("--words", is_flag=True, help="List each reserved word of KerML and of SysML.")
 @click.option(
     "--grammar",
     type=EXISTING_FOLDER,
     help="List each production of the grammars in this checkout of SysML-v2-Release.",
 )
 @combined(implementation_option, selection_options, trial_option, format_option)
-def coverage(
-    by_rule: bool,
-    classes: bool,
-    all_rules: bool,
-    grammar: Path | None,
-    as_json: bool,
-    **filters: Any,
-) -> None:
-    """Show which rules, productions and classes have cases, and how each tool does on them."""
-    scope = open_scope(filters, or_starter=True)
+def coverage(as_json: bool, **options: Any) -> None:
+    """Show which rules, functions, words and classes have cases, and how each tool does on them."""
+    parts = CoverageParts(**{part.name: options.pop(part.name) for part in fields(CoverageParts)})
+    scope = open_scope(options, or_starter=True)
     if as_json:
-        print_json(api.coverage_as_data(scope, grammar))
+        print_json(coverage_as_data(scope, parts.grammar))
         return
-    tables = api.coverage_tables(scope, by_rule, classes, all_rules, grammar, sys.stdout.isatty())
+    tables = coverage_tables(scope, parts, sys.stdout.isatty())
     _print_trial_notice(scope)
     for number, table in enumerate(tables):
         print_result(*([""] if number else []))

@@ -15,6 +15,7 @@ from svt.results.scope import Scope
 from svt.specs.rules import Rule, catalogue
 from svt.text import one_line
 
+_NAMED = 3
 _STORED_NO_CASE = "untested"
 """JSON and piped output say this of a rule with no case, because programs rely on it."""
 
@@ -29,9 +30,7 @@ class RuleCoverage:
 
     @property
     def state(self) -> str:
-        if any(summary.status is Status.CONFIRMED for summary in self.cases):
-            return "confirmed"
-        return "unconfirmed" if self.cases else _STORED_NO_CASE
+        return state_of(self.cases)
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,19 @@ class ClauseCoverage:
     @property
     def totals(self) -> dict[str, int]:
         return totals(self.rules)
+
+
+def state_of(cases: Sequence[Summary]) -> str:
+    """Of whatever these cases cover."""
+    if any(summary.status is Status.CONFIRMED for summary in cases):
+        return "confirmed"
+    return "unconfirmed" if cases else _STORED_NO_CASE
+
+
+def case_names(cases: Sequence[Summary]) -> str:
+    """The first few. JSON has them all."""
+    names, rest = ", ".join(case.id for case in cases[:_NAMED]), len(cases[_NAMED:])
+    return f"{names} and {rest:,} more" if rest else names
 
 
 def totals(rules: Sequence[RuleCoverage]) -> dict[str, int]:
@@ -129,7 +141,7 @@ def as_json(scope: Scope, clauses: Sequence[ClauseCoverage]) -> dict[str, Any]:
 
 
 def state_in_words(state: str, *, as_stored: bool) -> str:
-    """Of a rule or a production."""
+    """Of a rule, a production, a function or a word."""
     return NO_CASE if state == _STORED_NO_CASE and not as_stored else state
 
 
