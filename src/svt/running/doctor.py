@@ -48,8 +48,8 @@ def _examine_started(session: ToolSession, found: ToolCheck, remedy: str) -> Non
         "runtime": f"{setup.runtime} (route {setup.route}, adapter {setup.adapter_version})",
         "methods": ", ".join(sorted(abilities.methods)),
         "phases": ", ".join(sorted(abilities.phases))
-        + ("" if abilities.positions else "; no positions")
-        + ("; warnings" if abilities.warnings else ""),
+        + ("" if abilities.positions else "; no positions"),
+        "warnings": "reported" if abilities.warnings else "not declared",
         "exchange": ", ".join(edges) or "none",
         "network": "reachable" if setup.had_network else "none",
     }
