@@ -11,13 +11,18 @@ from svt_adapters import wire
 from svt_adapters.child import OUTPUT_CAP, OVER_THE_CAP, Child, out_of_time
 from svt_adapters.paths import scrub, scrubbed
 from svt_adapters.protocol import (
+    ACTION_EXECUTION,
     CONSTRAINT_EVAL,
     CONVERT,
     REFERENCE_RESOLUTION,
+    REQUIREMENT_VERDICT,
     STATE_EXECUTION,
+    STATE_SIMULATION,
     STRUCTURAL_CHECK,
     Abilities,
     Checked,
+    Completed,
+    Decided,
     Diagnostic,
     Evaluated,
     Exported,
@@ -28,6 +33,7 @@ from svt_adapters.protocol import (
     Output,
     Request,
     Resolved,
+    Simulated,
     Tool,
     ToolUnavailable,
     Visited,
@@ -42,6 +48,9 @@ _ANSWERS = {
     STRUCTURAL_CHECK: Checked,
     CONSTRAINT_EVAL: Evaluated,
     STATE_EXECUTION: Visited,
+    STATE_SIMULATION: Simulated,
+    ACTION_EXECUTION: Completed,
+    REQUIREMENT_VERDICT: Decided,
     REFERENCE_RESOLUTION: Resolved,
     CONVERT: Exported,
 }

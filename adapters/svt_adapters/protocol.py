@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 STRUCTURAL_CHECK = "structural-check"
 CONSTRAINT_EVAL = "constraint-eval"
 STATE_EXECUTION = "state-execution"
+STATE_SIMULATION = "state-simulation"
+ACTION_EXECUTION = "action-execution"
+REQUIREMENT_VERDICT = "requirement-verdict"
 REFERENCE_RESOLUTION = "reference-resolution"
 CONVERT = "convert"
 EXPORT_LIBRARY = "export-library"
@@ -67,6 +70,24 @@ class Input(StrEnum):
     KPAR = "kpar"
 
 
+class ValueKind(StrEnum):
+    """A kind of value, other than a boolean, a number and a string, that a tool can report."""
+
+    QUANTITY = "quantity"
+    ELEMENT = "element"
+    VECTOR = "vector"
+    COMPLEX = "complex"
+
+
+class VerdictKind(StrEnum):
+    """The verdicts of SysML's `VerificationCases::VerdictKind`."""
+
+    PASS = "pass"
+    FAIL = "fail"
+    INCONCLUSIVE = "inconclusive"
+    ERROR = "error"
+
+
 @dataclass(frozen=True)
 class Abilities:
     """What a tool can be asked. The controls check each ability that it declares."""
@@ -80,6 +101,7 @@ class Abilities:
     inputs: frozenset[Input] = frozenset()
     warnings: bool = False
     """Whether a `structural-check` reports every warning that the tool gives."""
+    values: frozenset[ValueKind] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -107,8 +129,14 @@ class Request:
     - `convert`: write the whole model as `export`. A `.json` file is API JSON. `details` is
       None for the tool's usual export. Otherwise it lists those of the tool's declared details
       that are wanted, and the export, which may be large, goes in `Output.saved`.
+    - `state-simulation`: as `state-execution`, but the event `after 5 [s]` lets time pass, always
+      in seconds. Afterwards read the attributes named in the argument `values`.
+    - `action-execution`: run the action `subject`, or those that the part `subject` performs. The
+      argument `inputs` maps parameters to expressions. `events` and `values` are as above.
+    - `requirement-verdict`: give the verdict of `subject`: a requirement, a satisfy, an analysis
+      case or a verification case.
 
-    Any other operation has its inputs in `arguments`, a JSON object.
+    `arguments` is a JSON object. Any other operation has its inputs there.
     """
 
     method: str
@@ -153,8 +181,36 @@ class Diagnostic:
     rules: tuple[str, ...] = ()
 
 
-Value: TypeAlias = "bool | Fraction | str | tuple[Value, ...]"
-"""A boolean, an exact number, a string or a sequence. `null` is the empty sequence."""
+@dataclass(frozen=True)
+class Quantity:
+    """A number with a unit, which is written as in the notation: `kg*m/s^2`, `SI::'m²'`."""
+
+    number: Fraction
+    unit: str
+
+
+@dataclass(frozen=True)
+class NamedElement:
+    """An enumeration literal or another element of the model or the library."""
+
+    qualified_name: str
+
+
+@dataclass(frozen=True)
+class Vector:
+    components: tuple[Fraction, ...]
+
+
+@dataclass(frozen=True)
+class Complex:
+    real: Fraction
+    imaginary: Fraction
+
+
+Value: TypeAlias = (
+    "bool | Fraction | str | Quantity | NamedElement | Vector | Complex | tuple[Value, ...]"
+)
+"""A number is exact. A tuple is a sequence, and `null` is the empty one."""
 
 
 @dataclass(frozen=True)
@@ -176,6 +232,34 @@ class Visited:
     """The states entered, in order, by simple name; the machine itself is not one of them."""
 
     states: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Simulated:
+    """A state machine after its last event. States go by their simple names.
+
+    `entered` is in order, and `active` holds the innermost active states. `values` has each
+    attribute that was asked for. `untraced` names states whose entry the tool does not report.
+    """
+
+    entered: tuple[str, ...]
+    active: tuple[str, ...]
+    values: Mapping[str, Value] = field(default_factory=dict, hash=False)
+    untraced: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Completed:
+    """The action ran to its end. `values` has each parameter or attribute that was asked for."""
+
+    values: Mapping[str, Value] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class Decided:
+    """A requirement or an objective that is satisfied is `pass`, and one that is not is `fail`."""
+
+    verdict: VerdictKind
 
 
 @dataclass(frozen=True)
@@ -234,6 +318,9 @@ Observation: TypeAlias = (
     Checked
     | Evaluated
     | Visited
+    | Simulated
+    | Completed
+    | Decided
     | Resolved
     | Exported
     | Declined

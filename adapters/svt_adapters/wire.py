@@ -14,7 +14,10 @@ from svt_adapters.model.values import unique_keys
 from svt_adapters.protocol import (
     Abilities,
     Checked,
+    Completed,
+    Complex,
     Crashed,
+    Decided,
     Declined,
     Detail,
     Diagnostic,
@@ -24,13 +27,19 @@ from svt_adapters.protocol import (
     Inconclusive,
     Input,
     Lookup,
+    NamedElement,
     Observation,
     Phase,
+    Quantity,
     Relation,
     Request,
     Resolved,
+    Simulated,
     Unsupported,
     Value,
+    ValueKind,
+    Vector,
+    VerdictKind,
     Visited,
 )
 
@@ -84,7 +93,7 @@ def abilities_to_json(abilities: Abilities) -> Json:
     return {
         key: sorted(value) if isinstance(value, frozenset) else value
         for key, value in vars(abilities).items()
-        if value or key not in ("details", "inputs", "warnings")
+        if value or key not in ("details", "inputs", "warnings", "values")
     }
 
 
@@ -98,6 +107,7 @@ def abilities_from_json(data: Json) -> Abilities:
         details=frozenset(map(Detail, _texts(data.get("details", [])))),
         inputs=frozenset(map(Input, _texts(data.get("inputs", [])))),
         warnings=_typed(data.get("warnings", False), bool),
+        values=frozenset(map(ValueKind, _texts(data.get("values", [])))),
     )
 
 
@@ -108,6 +118,9 @@ def observation_to_json(observation: Observation) -> Json:
             return {**kind, "diagnostics": list(map(_diagnostic_to_json, diagnostics))}
         case Evaluated(value):
             return {**kind, "value": _value_to_json(value)}
+        case Simulated(values=named) | Completed(named):
+            as_json = {name: _value_to_json(value) for name, value in named.items()}
+            return {**kind, **vars(observation), "values": as_json}
         case Exported(content, errors, places, library_ids):
             tables = {"places": places, "library_ids": library_ids}
             data = {**kind, "content": content, **{k: dict(v) for k, v in tables.items() if v}}
@@ -124,6 +137,13 @@ def observation_from_json(data: Json) -> Observation:
             return Evaluated(_value(data.get("value")))
         case "visited":
             return Visited(_texts(data.get("states")))
+        case "simulated":
+            entered, active = _texts(data.get("entered")), _texts(data.get("active"))
+            return Simulated(entered, active, _values(data), _texts(data.get("untraced", [])))
+        case "completed":
+            return Completed(_values(data))
+        case "decided":
+            return Decided(VerdictKind(_typed(data.get("verdict"), str)))
         case "resolved":
             targets = _typed(data.get("targets"), list)
             return Resolved(tuple(None if target is None else _texts(target) for target in targets))
@@ -160,22 +180,55 @@ def _diagnostic(item: object) -> Diagnostic:
 
 
 def _value_to_json(value: Value) -> object:
-    if isinstance(value, tuple):
-        return [_value_to_json(item) for item in values.flatten(value)]
-    return {"number": values.show_number(value)} if isinstance(value, Fraction) else value
+    match value:
+        case tuple():
+            return [_value_to_json(item) for item in values.flatten(value)]
+        case Fraction():
+            return {"number": values.show_number(value)}
+        case Quantity(number, unit):
+            return {"quantity": _value_to_json(number), "unit": unit}
+        case NamedElement(name):
+            return {"element": name}
+        case Vector(components):
+            return {"vector": _value_to_json(components)}
+        case Complex(real, imaginary):
+            return {"complex": _value_to_json((real, imaginary))}
+    return value
+
+
+def _values(data: Json) -> dict[str, Value]:
+    return {name: _value(item) for name, item in _typed(data.get("values", {}), dict).items()}
 
 
 def _value(item: object, *, inner: bool = False) -> Value:
     match item:
-        case bool() | str() | Fraction():
+        case bool() | str():
             return item
-        case int():
+        case list() if not inner:
+            return tuple(_value(member, inner=True) for member in item)
+        case {"quantity": number, "unit": str(unit)}:
+            return Quantity(_number(number), unit)
+        case {"element": str(name)}:
+            return NamedElement(name)
+        case {"vector": list(components)}:
+            return Vector(tuple(map(_number, components)))
+        case {"complex": [real, imaginary]}:
+            return Complex(_number(real), _number(imaginary))
+    return _number(item)
+
+
+def _number(item: object) -> Fraction:
+    match item:
+        case Fraction():
+            return item
+        case int() if not isinstance(item, bool):
             return values.parse_number(str(item))
         case {"number": str(text)}:
             return values.parse_number(text)
-        case list() if not inner:
-            return tuple(_value(member, inner=True) for member in item)
-    raise ValueError("a value must be a boolean, a number, a string or a flat list of those")
+    raise ValueError(
+        "a value must be a boolean, a number, a string, a quantity, an element, a vector, "
+        "a complex number or a flat list of those"
+    )
 
 
 def _typed(item: object, kind: type[T]) -> T:

@@ -91,7 +91,7 @@ package Later { package P { attribute half = 0; part heavy { attribute m = 0; } 
 def test_an_expression_takes_the_subjects_own_bindings(kernel, subject, expression, value):
     seen = kernel.evaluate(CARS, subject, expression)
     assert isinstance(seen, Evaluated), kernel.transcript
-    assert values.same(seen.value, exact(value))
+    assert values.show(seen.value) == values.show(exact(value))
 
 
 def exact(value):

@@ -266,7 +266,7 @@ SCALARS = st.booleans() | st.fractions(max_denominator=10**6) | st.text()
 
 @given(SCALARS | st.lists(SCALARS).map(tuple))
 def test_a_value_keeps_every_digit_and_letter_when_shown_or_stored(value):
-    assert values.same(values.parse(values.show(value)), value)
+    assert values.flatten(values.parse(values.show(value))) == values.flatten(value)
     text = wire.dumps(wire.observation_to_json(Evaluated(value)))
     assert wire.observation_from_json(wire.loads(text)) == Evaluated(value)
 
@@ -282,4 +282,4 @@ def test_any_text_is_a_value_or_a_plain_error(text):
         value = values.parse(text)
     except ValueError:
         return
-    assert values.same(values.parse(values.show(value)), value)
+    assert values.flatten(values.parse(values.show(value))) == values.flatten(value)

@@ -44,7 +44,7 @@ def kernel(started, request):
 
 def has_value(seen, value):
     exact = Fraction(value) if type(value) is int else value
-    return isinstance(seen, Evaluated) and values.same(seen.value, exact)
+    return isinstance(seen, Evaluated) and values.show(seen.value) == values.show(exact)
 
 
 def cannot_tell(seen, *words):

@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterable
 
+QUOTED = r"'(?:[^'\\]|\\.)*'"
+NAME = rf"(?:[A-Za-z_]\w*|{QUOTED})"
+"""Patterns for a name in quotes, and for any simple name."""
+
 _BASIC = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _SEGMENT = re.compile(r"\s*(?:'((?:[^'\\]|\\.)*)'|([^\s:']+(?: +[^\s:']+)*))\s*(::|\Z)")
 _POSITIONAL = re.compile(r"(.+)::@(\d{1,9})")

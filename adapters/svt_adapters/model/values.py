@@ -1,52 +1,86 @@
-"""Typed values: how a claim writes them, and when two are the same."""
+"""Typed values: how a claim writes them."""
 
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from svt_adapters.protocol import Value
+from svt_adapters.model import names
+from svt_adapters.protocol import Complex, NamedElement, Quantity, Value, ValueKind, Vector
 
-_NUMBER = (
-    r"[-+]?(?:\d{1,400}/\d{1,400}|(?:\d{1,400}(?:\.\d{1,400})?|\.\d{1,400})(?:[eE][-+]?\d{1,3})?)"
+NUMBER = (
+    r"[-+]?(?:[0-9]{1,400}/[0-9]{1,400}"
+    r"|(?:[0-9]{1,400}(?:\.[0-9]{1,400})?|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?)"
 )
-_TOKEN = re.compile(rf'\s*("(?:[^"\\]|\\.)*"|{_NUMBER}|[A-Za-z]+|[][(),])', re.ASCII)
-_CLOSERS = {"(": ")", "[": "]"}
+STRING = r'"(?:[^"\\]|\\.)*"'
+UNIT = rf"(?:{names.QUOTED}|[^][',])+"
+_ITEM = re.compile(
+    rf"\s*(?:(?P<string>{STRING})"
+    rf"|(?P<number>{NUMBER})(?:\s*\[(?P<unit>{UNIT})\])?"
+    rf"|(?P<element>(?:\$|{names.NAME})(?:\s*::\s*{names.NAME})+)"
+    r"|(?P<function>vector|complex)\s*\((?P<arguments>[^()]*)\)"
+    r"|(?P<word>true|false|null))\s*(?P<end>,|\Z)",
+    re.IGNORECASE | re.ASCII,
+)
 _WORDS: dict[str, Value] = {"true": True, "false": False, "null": ()}
+_KINDS: dict[type, ValueKind] = {
+    Quantity: ValueKind.QUANTITY,
+    NamedElement: ValueKind.ELEMENT,
+    Vector: ValueKind.VECTOR,
+    Complex: ValueKind.COMPLEX,
+}
 
 
 def parse_number(text: str) -> Fraction:
     """An exact number from `7`, `3.5`, `1e-9` or `1/3`. Raises ValueError."""
-    if not re.fullmatch(_NUMBER, text.strip(), re.ASCII) or re.search(r"/0+$", text.strip()):
+    if not re.fullmatch(NUMBER, text.strip(), re.ASCII) or re.search(r"/0+$", text.strip()):
         raise ValueError(f"{text!r} is not a number")
     return Fraction(text)
 
 
 def parse(text: str) -> Value:
-    """Read `true`, `3.5`, `"text"`, `null` or `(1, 2)`. Raises ValueError."""
-    tokens: list[str] = []
-    position, end = 0, len(text.rstrip())
-    while position < end:
-        match = _TOKEN.match(text, position)
-        if not match:
-            raise ValueError(f"{text!r} is not a value")
-        tokens.append(match[1])
+    """Read `true`, `3.5`, `"text"`, `null`, `2.5 [m]`, `Light::red`, `vector(1, 2)`,
+    `complex(1, 2)`, or a sequence of those in brackets. Raises ValueError.
+    """
+    text = text.strip()
+    if text[:1] + text[-1:] in ("()", "[]"):
+        return tuple(_items(text[1:-1])) if text[1:-1].strip() else ()
+    (item,) = _items(text)
+    return item
+
+
+def _items(text: str) -> Iterator[Value]:
+    position = 0
+    while match := _ITEM.match(text, position):
+        yield _item(match)
+        if not match["end"]:
+            return
         position = match.end()
-    if len(tokens) == 1:
-        return _scalar(tokens[0])
-    if not tokens or _CLOSERS.get(tokens[0]) != tokens[-1]:
-        raise ValueError(f"{text!r} is not a value")
-    inner = tokens[1:-1]
-    if inner and (len(inner) % 2 == 0 or set(inner[1::2]) - {","}):
-        raise ValueError(f"{text!r} is not a sequence")
-    return tuple(map(_scalar, inner[::2]))
+    raise ValueError(f"{text!r} is not a value")
 
 
-def _scalar(token: str) -> Value:
-    if token.startswith('"'):
-        return str(json.loads(token, strict=False))
-    return _WORDS[token.lower()] if token.lower() in _WORDS else parse_number(token)
+def _item(match: re.Match[str]) -> Value:
+    if match["string"]:
+        return str(json.loads(match["string"], strict=False))
+    if match["number"]:
+        number = parse_number(match["number"])
+        return Quantity(number, match["unit"].strip()) if match["unit"] else number
+    if match["element"]:
+        return NamedElement(names.canonical(re.sub(r"^\$\s*::", "", match["element"])))
+    if match["word"]:
+        return _WORDS[match["word"].lower()]
+    numbers = tuple(map(parse_number, match["arguments"].split(",")))
+    if match["function"].lower() == "vector":
+        return Vector(numbers)
+    real, imaginary = numbers
+    return Complex(real, imaginary)
+
+
+def kinds_in(value: Value) -> set[ValueKind]:
+    """Empty if it holds only booleans, numbers and strings."""
+    return {_KINDS[type(item)] for item in flatten(value) if type(item) in _KINDS}
 
 
 def flatten(value: Value) -> tuple[Value, ...]:
@@ -61,8 +95,18 @@ def show(value: Value) -> str:
     items = flatten(value)
     if len(items) != 1:
         return f"({', '.join(map(show, items))})" if items else "null"
-    (item,) = items
-    return show_number(item) if isinstance(item, Fraction) else json.dumps(item, ensure_ascii=False)
+    match items[0]:
+        case Fraction() as number:
+            return show_number(number)
+        case Quantity(number, unit):
+            return f"{show_number(number)} [{unit}]"
+        case NamedElement(name):
+            return name if "::" in name else f"$::{name}"
+        case Vector(components):
+            return f"vector({', '.join(map(show_number, components))})"
+        case Complex(real, imaginary):
+            return f"complex({show_number(real)}, {show_number(imaginary)})"
+    return json.dumps(items[0], ensure_ascii=False)
 
 
 def show_number(number: Fraction) -> str:
@@ -74,17 +118,6 @@ def show_number(number: Fraction) -> str:
     whole, part = divmod(scaled.numerator, 10**places)
     sign = "-" if number < 0 else ""
     return f"{sign}{whole}.{part:0{places}}".rstrip("0").removesuffix(".")
-
-
-def same(left: Value, right: Value, tolerance: Fraction = Fraction()) -> bool:
-    """Equal in type, order and content. The tolerance is absolute, and for numbers only."""
-    lefts, rights = flatten(left), flatten(right)
-    return len(lefts) == len(rights) and all(
-        abs(a - b) <= tolerance
-        if isinstance(a, Fraction) and isinstance(b, Fraction)
-        else type(a) is type(b) and a == b
-        for a, b in zip(lefts, rights, strict=True)
-    )
 
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -5,12 +5,14 @@ They are pure: a method reaches a tool only through the `Asker` that it is given
 
 from collections.abc import Collection, Sequence
 
+from svt.methods.actions import ActionExecution
 from svt.methods.base import Method
 from svt.methods.controls import Control
 from svt.methods.cycle.method import InterchangeCycle
 from svt.methods.evaluation import ConstraintEval
 from svt.methods.export_facts.method import ExportFacts
 from svt.methods.query import ModelQuery
+from svt.methods.requirements import RequirementVerdict
 from svt.methods.resolution import ReferenceResolution
 from svt.methods.rules.method import RuleCheck
 from svt.methods.states import StateExecution
@@ -25,6 +27,8 @@ METHODS: dict[str, Method] = {
         StructuralCheck(),
         ConstraintEval(),
         StateExecution(),
+        ActionExecution(),
+        RequirementVerdict(),
         ReferenceResolution(),
         InterchangeCycle(),
         ModelQuery(),

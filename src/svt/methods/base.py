@@ -10,7 +10,7 @@ from svt.errors import Refusal
 from svt.methods.controls import CONTROL_FILE, Control
 from svt.methods.inputs import cannot_read, check_archives
 from svt.methods.outcomes import WRONG_KIND, optional_declined, without_answer
-from svt.methods.reference import Reference
+from svt.methods.reference import NoReference, Reference
 from svt.methods.steps import MODEL, TWIN, Asker, Step, Task
 from svt.records.base import id_in
 from svt.records.claims import CaseRevision, Claim, Fixture, IntentRevision, ResolutionCheck
@@ -82,7 +82,7 @@ class Method:
     """Whether its model may be one API JSON file or one .kpar archive."""
     has_files: ClassVar[bool] = True
 
-    reference: Reference
+    reference: Reference = NoReference()
     """Set for `task`, `judge`, and the wording that only the review uses."""
 
     def using(self, reference: Reference) -> Self:
@@ -192,7 +192,9 @@ class Method:
         """The rows of the outcome table that methods share. The first that applies decides."""
         case = claim.case
         request = self.requests(claim)[MODEL]
-        if reason := self._cannot_ask(request, case.phases, observations.abilities):
+        abilities = observations.abilities
+        lacking = self._cannot_ask(request, case.phases, abilities)
+        if reason := lacking or self.cannot_report(claim, abilities):
             return Judgement(Outcome.INAPPLICABLE, None, reason)
         if isinstance(observations.twin, Inconclusive) and isinstance(observations.model, Checked):
             return Judgement(Outcome.CANT_TELL, None, f"on the twin: {observations.twin.reason}")
@@ -202,6 +204,10 @@ class Method:
         if not self.has_expectation(claim) and judgement.actual is not None:
             return Judgement(Outcome.CANT_TELL, judgement.actual, "the claim has no expected value")
         return judgement
+
+    def cannot_report(self, claim: Claim, abilities: Abilities) -> str | None:
+        """Why a tool that can be asked could still never give the expected kind of answer."""
+        return None
 
     def has_expectation(self, claim: Claim) -> bool:
         return bool(claim.case.expected or claim.case.expectation)

@@ -5,17 +5,38 @@ from collections.abc import Iterator
 from svt.errors import Errors, Refusal
 from svt.methods.base import BlankField, Method, Observations
 from svt.methods.controls import Control, control_model
-from svt.methods.outcomes import WRONG_KIND, compared
+from svt.methods.outcomes import WRONG_KIND
+from svt.methods.values import fields
 from svt.records.claims import Claim
 from svt.records.inputs import CaseInput
-from svt.records.judgement import Judgement, Outcome
-from svt_adapters.model import values
-from svt_adapters.protocol import CONSTRAINT_EVAL, Abilities, Evaluated
+from svt.records.judgement import Judgement
+from svt_adapters.protocol import CONSTRAINT_EVAL, Abilities, Evaluated, ValueKind
+
+_VALUE_CONTROLS = {
+    ValueKind.QUANTITY: (
+        "attribute one = 2.5 [SI::m]; attribute other = 4 [SI::s];",
+        "(2.5 [m], 4 [s])",
+    ),
+    ValueKind.ELEMENT: (
+        "enum def Side { left; right; } attribute one = Side::right; attribute other = Side::left;",
+        "(SvtControl::Side::right, SvtControl::Side::left)",
+    ),
+    ValueKind.VECTOR: (
+        "private import VectorFunctions::VectorOf;"
+        " attribute one = VectorOf((1.0, 2.5)); attribute other = VectorOf((3.0, 0.0, 1.0));",
+        "(vector(1, 2.5), vector(3, 0, 1))",
+    ),
+    ValueKind.COMPLEX: (
+        "private import ComplexFunctions::rect;"
+        " attribute one = rect(1.0, 2.5); attribute other = rect(3.0, -1.0);",
+        "(complex(1, 2.5), complex(3, -1))",
+    ),
+}
 
 
 class ConstraintEval(Method):
     name = CONSTRAINT_EVAL
-    version = "2"
+    version = "3"
     checks_meaning = True
     establishes = "the value that the tool gives this expression in this context"
     leaves_open = (
@@ -28,27 +49,19 @@ class ConstraintEval(Method):
         return [
             BlankField("subject", "The usage or package to evaluate in, as Package::name.", False),
             BlankField("expression", "One expression. Quote it if it holds ` #` or `: `."),
-            BlankField("expected", """A value: true, 3.5, 1/3, '"text"', null or (1, 2)."""),
+            BlankField("expected", """A value: true, 3.5, '"text"', null, (1, 2) or 2.5 [m]."""),
             BlankField("tolerance", "The absolute error allowed in a number. Default: 0.", False),
         ]
 
     def validate(self, case: CaseInput) -> CaseInput:
         with Errors() as errors:
-            try:
-                if case.tolerance and values.parse_number(case.tolerance) < 0:
-                    raise ValueError("it is negative")
-            except ValueError as error:
-                hint = "write a number that is 0 or more, such as 0.001"
-                errors.add(Refusal(f"the tolerance is not usable: {error}", hint).at("tolerance"))
+            fields.check_tolerance(case, errors)
             try:
                 if case.expected is not None:
-                    values.parse(case.expected)
+                    fields.parse(case.expected)
             except ValueError:
                 problem = f"{case.expected!r} is not an expected value that {self.name} can produce"
-                hint = (
-                    'write true, false, a number, "a string" in double quotes, null, or (1, 2, 3)'
-                )
-                errors.add(Refusal(problem, hint).at("expected"))
+                errors.add(Refusal(problem, fields.HOW_TO_WRITE).at("expected"))
         return case
 
     def expected_from_yaml(self, value: str | tuple[str, ...]) -> str | None:
@@ -63,23 +76,24 @@ class ConstraintEval(Method):
             asked = {"subject": f"SvtControl::{usage}", "expression": "mass < limit"}
             if self.name in abilities.methods:
                 yield self.control(name, control_model(), expected=expected, **asked)
+        for kind in sorted(abilities.values) if self.name in abilities.methods else ():
+            declarations, expected = _VALUE_CONTROLS[kind]
+            asked = {"subject": "SvtControl", "expression": "(one, other)"}
+            model = control_model(declarations)
+            control = self.control(f"reports {kind} values", model, expected=expected, **asked)
+            yield control._replace(is_slow=True)
+
+    def cannot_report(self, claim: Claim, abilities: Abilities) -> str | None:
+        return fields.unreported([claim.case.expected or "null"], abilities)
 
     def compare(self, claim: Claim, observations: Observations) -> Judgement:
         if not isinstance(observations.model, Evaluated):
             return WRONG_KIND
-        case, value = claim.case, observations.model.value
-        actual = values.show(value)
-        try:
-            expected = values.parse(case.expected or "")
-            tolerance = values.parse_number(case.tolerance or "0")
-        except ValueError as error:
-            reason = f"the expected value is unreadable: {error}"
-            return Judgement(Outcome.CANT_TELL, actual, reason)
-        return compared(values.same(expected, value, tolerance), case.expected, actual)
+        expected, value = claim.case.expected or "", observations.model.value
+        return fields.judge_value(claim, expected, value, observations.abilities, self.reference)
 
     def expectation_in_words(self, claim: Claim) -> str:
-        case = claim.case
-        return f"{case.expected}, within {case.tolerance}" if case.tolerance else str(case.expected)
+        return fields.within_tolerance(claim, str(claim.case.expected))
 
     def instructions(self, claim: Claim) -> str:
         scope = f" in the scope of {claim.case.subject}" if claim.case.subject else ""

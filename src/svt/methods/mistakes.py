@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from svt.methods import method_named
+from svt.methods import events, method_named
 from svt.methods.file_mistakes import KEYWORDS, Mistake, mistakes_in
 from svt.methods.input_mistakes import input_mistakes
 from svt.methods.inputs import input_of, readable
 from svt.methods.name_fields import name_segments
 from svt.records.claims import Claim
 from svt.records.judgement import VIOLATED
-from svt_adapters.model import names
 from svt_adapters.model.tokens import Token, TokenKind, decode, scan
 
 _WORD = re.compile(r"\w+")
@@ -52,7 +51,7 @@ def _names_asked(claim: Claim, model: str) -> Iterator[tuple[str, str]]:
     """The simple names that the model itself must declare, each with the field that uses it."""
     case = claim.case
     qualified = [("subject", case.subject or "")]
-    for event in names.split_list(case.events or ""):
+    for event in events.signals(case.events):
         qualified.append(("events", event.partition("(")[0]))
     qualified += method_named(case.method).expected_names(claim)
     for field, name in qualified:

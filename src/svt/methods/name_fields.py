@@ -20,3 +20,11 @@ def name_segments(name: str) -> tuple[str, ...]:
         return names.split(position[0] if position else name)
     except ValueError:
         return ()
+
+
+def simple_name(name: str) -> str:
+    """In its normal spelling. Raises `Refusal`."""
+    normal = qualified_name(name)
+    if len(names.split(normal)) > 1:
+        raise Refusal(f"{name!r} is not a simple name", "leave out its owners")
+    return normal

@@ -1,5 +1,8 @@
 """Outcomes that every method gives in the same way."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from svt.records.judgement import CRASHED, DECLINED, Judgement, Outcome
 from svt_adapters.protocol import Crashed, Declined, Inconclusive, Observation, Unsupported
 
@@ -29,3 +32,16 @@ def optional_declined(judgement: Judgement) -> Judgement:
 def compared(matches: bool, expected: str | None, actual: str) -> Judgement:
     outcome = Outcome.PASSED if matches else Outcome.FAILED
     return Judgement(outcome, actual, f"expected {expected}, got {actual}")
+
+
+def labelled(label: str, part: Judgement) -> Judgement:
+    """The judgement of one part of an answer, saying which."""
+    return replace(part, actual=f"{label}: {part.actual}", reason=f"{label}: {part.reason}")
+
+
+def combined(parts: Sequence[Judgement]) -> Judgement:
+    """A wrong part fails the whole, and the whole passes only if every part does."""
+    outcomes = {part.outcome for part in parts}
+    worst = next(o for o in (Outcome.FAILED, Outcome.CANT_TELL, Outcome.PASSED) if o in outcomes)
+    reason = "; ".join(part.reason for part in parts if part.outcome is worst)
+    return Judgement(worst, "; ".join(part.actual for part in parts if part.actual) or None, reason)

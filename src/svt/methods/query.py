@@ -76,6 +76,9 @@ class ModelQuery(Method):
                 wrong.append(f"{name}: {failure.reason}")
             elif not isinstance(observation, Evaluated):
                 return WRONG_KIND
+            elif values.kinds_in(observation.value):
+                reason = f"{name}: no type of field can hold {values.show(observation.value)}"
+                return Judgement(Outcome.CANT_TELL, None, reason)
             else:
                 actuals.append(f"{name}={(shown := values.show(observation.value))}")
                 if scoring.is_right(field, _as_answer(field, observation.value)):

@@ -1,9 +1,11 @@
 """What some methods need besides a claim and a tool, and cannot load since they are pure."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from svt.errors import Refusal
+from svt.methods.values.units import UnitTable
 from svt.ocl.errata import Repair
 
 if TYPE_CHECKING:
@@ -27,3 +29,19 @@ class Reference(Protocol):
 
     def oracle(self) -> "Oracle":
         """Raises `Unavailable`, as does the oracle's library when it is first used."""
+
+    def units(self) -> UnitTable:
+        """Raises `Unavailable`."""
+
+
+class NoReference:
+    """What a method has in a control, which must not depend on anything that is loaded."""
+
+    witnesses: Models = MappingProxyType({})
+    repairs: Sequence[Repair] = ()
+
+    def oracle(self) -> "Oracle":
+        raise Unavailable("the rules are not loaded")
+
+    def units(self) -> UnitTable:
+        return UnitTable(())

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from svt.ledger.summaries import Summary
+from svt.methods.actions import ActionExecution
 from svt.methods.cycle.method import InterchangeCycle
 from svt.methods.evaluation import ConstraintEval
+from svt.methods.requirements import RequirementVerdict
 from svt.methods.states import StateExecution
 from svt.records.claims import Claim
 from svt.reports.clauses import cited_clauses
@@ -14,7 +16,12 @@ from svt.results.scope import Scope
 from svt.specs import conformance
 from svt.specs.conformance import CLASSES, NO_CLASS, ConformanceClass, class_of_clause
 
-_INTERPRETING = (ConstraintEval.name, StateExecution.name)
+_INTERPRETING = (
+    ConstraintEval.name,
+    StateExecution.name,
+    ActionExecution.name,
+    RequirementVerdict.name,
+)
 
 
 def class_of(claim: Claim) -> ConformanceClass:

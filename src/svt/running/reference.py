@@ -1,4 +1,4 @@
-"""Loads what the rules need: the errata, the witness models, the metamodel and the library.
+"""Loads what methods need: the errata, the witness models, the metamodel and the library.
 
 The last two come from the pinned package that `toolchain/` marks, and never enter a repository.
 """
@@ -16,6 +16,7 @@ from svt import atomic, plainyaml
 from svt.errors import Refusal, SvtError
 from svt.messages import note
 from svt.methods.reference import Models, Unavailable
+from svt.methods.values.units import PACKAGES, UnitTable
 from svt.ocl.errata import Repair
 from svt.records.base import sha256
 from svt.records.store import Draft
@@ -53,6 +54,7 @@ class ShippedReference:
         self._failure: Unavailable | None = None
         self._retry_at = 0.0
         self.oracle = functools.cache(self._new_oracle)
+        self.units = functools.cache(self._new_units)
 
     @functools.cached_property
     def witnesses(self) -> Models:
@@ -73,13 +75,18 @@ class ShippedReference:
         uml = self._or_unavailable(self.metamodel)
         return Oracle(uml, self.repairs, library)
 
-    def _or_unavailable(self, load: Callable[[], T]) -> T:
+    def _new_units(self) -> UnitTable:
+        folder = self._or_unavailable(self._library_folder, "the library's units")
+        paths = (path for name in PACKAGES for path in folder.rglob(f"{name}.sysml"))
+        return UnitTable(decode(path.read_bytes()) for path in paths)
+
+    def _or_unavailable(self, load: Callable[[], T], what: str = "the rules") -> T:
         """What failed is not tried again for each rule."""
         if not self._failure or time.monotonic() > self._retry_at:
             try:
                 return load()
             except SvtError as error:
-                self._failure = Unavailable(f"the rules cannot be loaded: {error}", error.hint)
+                self._failure = Unavailable(f"{what} cannot be loaded: {error}", error.hint)
                 self._retry_at = time.monotonic() + _SECONDS_BETWEEN_TRIES
         raise self._failure.with_traceback(None)
 
@@ -98,10 +105,13 @@ class ShippedReference:
 
     def library_names(self) -> frozenset[str]:
         """Every name in the text of the standard library, declared or not."""
+        texts = (decode(path.read_bytes()) for path in self._library_folder().rglob("*.*ml"))
+        return frozenset(token.name for text in texts for token in scan(text) if token.name)
+
+    def _library_folder(self) -> Path:
         folder = cache.provide(self._package, offline=self._offline).library
         assert folder, "the package that holds the metamodel also holds the library"
-        texts = (decode(path.read_bytes()) for path in folder.rglob("*.*ml"))
-        return frozenset(token.name for text in texts for token in scan(text) if token.name)
+        return folder
 
     def _library(self) -> "LibraryExport":
         from filelock import FileLock

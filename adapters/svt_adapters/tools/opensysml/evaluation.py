@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 
 from svt_adapters import unanswerable
-from svt_adapters.model import values
 from svt_adapters.protocol import (
     Declined,
     Evaluated,
@@ -13,11 +12,12 @@ from svt_adapters.protocol import (
     Request,
     Unsupported,
 )
-from svt_adapters.tools.opensysml import mistakes, notation, reflection, writes
+from svt_adapters.tools.opensysml import mistakes, notation, printed_values, reflection, writes
 from svt_adapters.tools.opensysml.constraints import CALCULATIONS, CONSTRAINTS, with_results
 from svt_adapters.tools.opensysml.loading import load_valid
 from svt_adapters.tools.opensysml.reflection import ReflectedElement
 from svt_adapters.tools.opensysml.transcript import (
+    CLEAR,
     TRACE,
     TRACE_ON,
     Kernel,
@@ -31,7 +31,6 @@ _ROOT = ("'svt root'",)
 _BEHAVIOR_WORDS = re.compile(rb"\b(?:action|assign|flow)\b")
 _ACTIONS = ("ActionDefinition", "ActionUsage")
 _VALUE_HOLDERS = ("AttributeUsage", "Feature", "ReferenceUsage")
-_GIVES_A_VALUE = frozenset({"=", ":=", ":>>", "default", "redefines"})
 _NO_VALUE = re.compile(r"no value for feature (.+)|^the value is <\w+>")
 
 
@@ -44,6 +43,30 @@ def evaluate(kernel: Kernel, request: Request) -> Observation:
     mistakes.require_one_expression(expression)
     subject = reflection.subject_segments(request.subject) if request.subject else ()
     load_valid(kernel, request)
+    answer = evaluate_loaded(kernel, subject, expression)
+    if isinstance(answer, Declined) and _too_many_for_an_object(subject, answer):
+        return _without_an_object(kernel, request, subject, expression) or answer
+    return answer
+
+
+def _too_many_for_an_object(subject: Sequence[str], answer: Declined) -> bool:
+    return len(subject) == 1 and " bound to a feature with multiplicity upper " in answer.reason
+
+
+def _without_an_object(
+    kernel: Kernel, request: Request, subject: Sequence[str], expression: str
+) -> Observation | None:
+    """A package's usage may have any number of values, but only one on the package's object."""
+    if not kernel.has(command := f"%eval {reflection.scope(subject)}({expression})"):
+        return None
+    if not reflection.lineage(kernel, subject)[-1].is_package:
+        return None
+    say_ok(kernel, CLEAR)
+    load_valid(kernel, request)
+    return _answer(kernel, subject, kernel.say(command)[0])
+
+
+def evaluate_loaded(kernel: Kernel, subject: tuple[str, ...], expression: str) -> Observation:
     model = kernel.model_if_it_has(_BEHAVIOR_WORDS)
     if not subject:
         # The prompt's own scope is the last package loaded; an empty package sees only the root.
@@ -69,7 +92,7 @@ def evaluate(kernel: Kernel, request: Request) -> Observation:
         # Without the model's text, any parameter of an action may be one that it assigns.
         for name in (name for name, kind in kinds.items() if kind == "ReferenceUsage"):
             return unanswerable.not_run(name)
-    answer = _answer(reply)
+    answer = _answer(kernel, path, reply)
     if not isinstance(answer, Declined):
         return answer
     return (
@@ -91,7 +114,7 @@ def _look_up(kernel: Kernel, path: Sequence[str], expression: str) -> dict[str, 
 
 def _meta(path: Sequence[str], name: str) -> str:
     qualified = "::".join(notation.chain(name))
-    return f"%eval {reflection.scope(path or _ROOT)}{qualified} meta $::KerML::Element"
+    return reflection.look_up_command(path or _ROOT, qualified)
 
 
 def _ask(
@@ -100,25 +123,23 @@ def _ask(
     """The subject's lineage, the trace, and the reply to the expression."""
     command = f"%eval {reflection.scope(path or _ROOT)}{expression}"
     lineage = reflection.lineage(kernel, path) if path else []
-    # Without an object, the tool uses the definition's defaults and says nothing.
     making = [reflection.instantiate(path, lineage)] if path else []
     if not kernel.has(command):
         raise inconclusive(f"this run did not ask for {expression}; run the case again")
     *made, reply = kernel.say(*making, command)
     for step in made:
-        if not step.ok:
-            failed = step.error.startswith("instantiation failed")
-            raise reflection.refusal(step) if failed else unreadable(step)
+        reflection.require_started(step)
     trace = [text for step in [*made, reply] for text in step.lines if text.startswith(TRACE)]
-    on_an_object = re.search(r" \(on .* ID: \d+\)\Z", "".join(reply.untraced[:1]))
-    if path and reply.ok and not on_an_object:
-        raise inconclusive(f"the tool did not evaluate on an object of {'::'.join(path)}")
+    if path:
+        reflection.require_an_object(path, reply)
     return lineage, trace, reply
 
 
-def _answer(reply: Reply) -> Observation:
+def _answer(kernel: Kernel, path: Sequence[str], reply: Reply) -> Observation:
     if reply.ok:
-        return _value(reflection.printed_value(reply))
+        printed = reflection.printed_value(reply)
+        declined = printed_values.absent(printed)
+        return declined or Evaluated(printed_values.read(kernel, path, printed))
     # Any other refusal is about how the object was named, which is not the model's fault.
     if not reply.error.startswith("evaluation failed: "):
         raise unreadable(reply)
@@ -156,19 +177,6 @@ def _unvalued(
         command = f"%print {notation.quoted(notation.printed_segments(element.printed))}"
         if notation.one_line(command) and kernel.has(command):
             (declaration,) = kernel.say(command)
-            if declaration.ok and _GIVES_A_VALUE.isdisjoint(notation.tokens(declaration.printed)):
+            if declaration.ok and not notation.gives_a_value(notation.tokens(declaration.printed)):
                 return unanswerable.unvalued(element.printed)
     return None
-
-
-def _value(printed: str) -> Observation:
-    if printed in ("<unset>", "<undetermined>"):
-        return Declined(f"the value is {printed}")
-    try:
-        # Our parser takes `TRUE` for a boolean, where the tool would be naming an element.
-        words = re.findall(r"\b[A-Za-z]+\b", re.sub(r'"(?:[^"\\]|\\.)*"|\de', "0", printed))
-        if set(words) <= {"true", "false", "null"}:
-            return Evaluated(values.parse(printed))
-    except ValueError:
-        pass
-    return Inconclusive(f"the value is of a kind that svt does not compare: {printed[:200]}")

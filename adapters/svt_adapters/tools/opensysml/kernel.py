@@ -11,10 +11,13 @@ from svt_adapters.child import OUTPUT_CAP, OVER_THE_CAP, out_of_time
 from svt_adapters.model.tokens import decode, encode
 from svt_adapters.paths import scrub
 from svt_adapters.protocol import (
+    ACTION_EXECUTION,
     CONSTRAINT_EVAL,
     CONVERT,
     REFERENCE_RESOLUTION,
+    REQUIREMENT_VERDICT,
     STATE_EXECUTION,
+    STATE_SIMULATION,
     STRUCTURAL_CHECK,
     Abilities,
     Died,
@@ -30,21 +33,32 @@ from svt_adapters.protocol import (
     Tool,
     ToolUnavailable,
     Unsupported,
+    ValueKind,
 )
 from svt_adapters.sandbox import Sandbox
 from svt_adapters.saved import with_saved
-from svt_adapters.tools.opensysml import evaluation, loading, resolution, states, transcript
+from svt_adapters.tools.opensysml import (
+    actions,
+    evaluation,
+    loading,
+    resolution,
+    states,
+    transcript,
+    verdicts,
+)
 from svt_adapters.tools.opensysml.options import OPTIONS
-from svt_adapters.tools.opensysml.transcript import Concluded, Kernel, Replay, Reply
+from svt_adapters.tools.opensysml.transcript import CLEAR, Concluded, Kernel, Replay, Reply
 
 _COMMAND = "sysml-jupyter-kernel -connection-file kernel.json"
-_CLEAR = "%clear"
 _START_LIMIT = 60.0
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 _OPERATIONS: Mapping[str, Callable[[Kernel, Request], Observation]] = {
     STRUCTURAL_CHECK: loading.check,
     CONSTRAINT_EVAL: evaluation.evaluate,
     STATE_EXECUTION: states.run,
+    STATE_SIMULATION: states.simulate,
+    ACTION_EXECUTION: actions.run,
+    REQUIREMENT_VERDICT: verdicts.decide,
     REFERENCE_RESOLUTION: resolution.resolve,
     CONVERT: loading.convert,
 }
@@ -58,7 +72,7 @@ def _converse(kernel: Kernel, request: Request) -> Observation:
 
 class KernelAdapter:
     route = "kernel"
-    version = "4"
+    version = "5"
     options = OPTIONS
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "KernelWorker":
@@ -67,7 +81,7 @@ class KernelAdapter:
     def observe(self, request: Request, output: Output) -> Observation:
         try:
             replay = Replay(output.stdout, output.saved)
-            if [(reply.command, reply.ok) for reply in replay.replies[-1:]] != [(_CLEAR, True)]:
+            if [(reply.command, reply.ok) for reply in replay.replies[-1:]] != [(CLEAR, True)]:
                 return Inconclusive("the transcript stops before the end of the request")
             return _converse(replay, request)
         except Concluded as concluded:
@@ -117,6 +131,7 @@ class KernelWorker:
             imports=frozenset(Format),
             inputs=frozenset({Input.JSON} if older else Input),
             warnings=True,
+            values=frozenset(ValueKind),
         )
         self._changed_settings = [
             f"%{name} {value}" for name, value in chosen.items() if value != OPTIONS[name][0]
@@ -130,7 +145,7 @@ class KernelWorker:
         with contextlib.suppress(Concluded):
             _converse(self, request)
         # Last, not first: `%clear` names what it drops, which belongs to this request.
-        reset = ["%trace off", _CLEAR] if b"\n> %trace on\n" in self._transcript else [_CLEAR]
+        reset = ["%trace off", CLEAR] if b"\n> %trace on\n" in self._transcript else [CLEAR]
         if not all(reply.ok for reply in self.say(*reset)):
             raise self._interrupted(Died, "the kernel could not be reset")
         output = self._output(0, self._channel.take_log())

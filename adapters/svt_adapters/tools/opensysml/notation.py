@@ -3,14 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from svt_adapters.model import names
+from svt_adapters.model.names import NAME, QUOTED
 from svt_adapters.model.tokens import Token, TokenKind, scan
+from svt_adapters.model.values import STRING
 
-_QUOTED = r"'(?:[^'\\]|\\.)*'"
-_STRING = r'"(?:[^"\\]|\\.)*"'
-_NAME = rf"(?:[A-Za-z_]\w*|{_QUOTED})"
 _OPERATORS = frozenset(
     {"all", "and", "as", "else", "false", "hastype", "if", "implies", "in", "istype", "meta"}
     | {"new", "not", "null", "or", "true", "xor"}
@@ -19,7 +18,7 @@ _BEFORE_A_TYPE = re.compile(r"(?:\b(?:all|as|hastype|istype|meta|new)|[@.]|->)\s
 _NOT_A_VALUE = re.compile(r"\s*(?:\(|=(?!=)|meta\b|@@)")
 _BEFORE_A_MEMBER = re.compile(r"\.\s*\Z")
 _A_BINDING = re.compile(r"\s*=(?!=)")
-_EVENT = re.compile(rf"((?:{_QUOTED}|[^'(])+)(\(.*\))?")
+_EVENT = re.compile(rf"((?:{QUOTED}|[^'(])+)(\(.*\))?")
 
 
 def one_line(text: str) -> bool:
@@ -99,13 +98,23 @@ def tokens(text: str) -> list[str]:
     return [token.text for token in _scanned(text)]
 
 
+def heading(declaration: str) -> list[str]:
+    """The tokens before the body."""
+    return list(takewhile("{".__ne__, tokens(declaration)))
+
+
+def gives_a_value(declaration: Iterable[str]) -> bool:
+    """Whether these tokens bind a feature, or redefine one that may be bound."""
+    return not {"=", ":=", ":>>", "default", "redefines"}.isdisjoint(declaration)
+
+
 def declared(expression: str) -> set[str]:
     """The words that may belong to a declaration in a body: `ref` and `x` in `{in ref x; x}`."""
     body = tokens(expression.partition("{")[2])
     words = set()
     for keyword, name in pairwise(body):
         declares = keyword == "in" or (keyword.isalpha() and keyword not in _OPERATORS)
-        if declares and re.fullmatch(_NAME, name) and name not in _OPERATORS:
+        if declares and re.fullmatch(NAME, name) and name not in _OPERATORS:
             words |= {keyword, simple_name(name)}
     return words
 
@@ -117,13 +126,13 @@ def simple_names(text: str) -> list[str]:
 
 def simple_name(path: str) -> str:
     """The last name of `a.b::c`, as the notation writes it or as the tool prints it."""
-    last = re.search(rf"{_QUOTED}\Z", path)
+    last = re.search(rf"{QUOTED}\Z", path)
     return unescaped(last[0][1:-1]) if last else re.split(r"::|\.", path)[-1].strip()
 
 
 def chain(path: str) -> list[str]:
     """The steps of `a.b::c.d`."""
-    return [step.strip() for step in re.findall(rf"(?:{_QUOTED}|[^'.])+", path)]
+    return [step.strip() for step in re.findall(rf"(?:{QUOTED}|[^'.])+", path)]
 
 
 def event(text: str) -> tuple[str, str]:
@@ -132,7 +141,7 @@ def event(text: str) -> tuple[str, str]:
     if not match or not one_line(text):
         raise ValueError(f"{text!r} is not an event")
     arguments, depth = match[2] or "", 0
-    brackets = re.sub(rf"{_QUOTED}|{_STRING}|[^()]", "", arguments)
+    brackets = re.sub(rf"{QUOTED}|{STRING}|[^()]", "", arguments)
     for position, bracket in enumerate(brackets, 1):
         depth += 1 if bracket == "(" else -1
         if (depth == 0) != (position == len(brackets)):

@@ -13,6 +13,7 @@ from svt_adapters.tools.opensysml.transcript import (
     Conversation,
     Reply,
     inconclusive,
+    say_ok,
     unreadable,
 )
 
@@ -101,6 +102,34 @@ def element(reply: Reply) -> ReflectedElement | None:
     """The one element that the reply names, if it does."""
     listed = elements(reply) if reply.ok else []
     return listed[0] if len(listed) == 1 else None
+
+
+def look_up_command(path: Sequence[str], name: str) -> str:
+    return f"%eval {scope(path)}{name} meta $::KerML::Element"
+
+
+def look_up(kernel: Conversation, path: Sequence[str], name: str) -> ReflectedElement | None:
+    """The element that a name stands for in a scope."""
+    return element(kernel.say(look_up_command(path, name))[0])
+
+
+def heading(kernel: Conversation, declared: ReflectedElement) -> list[str]:
+    """The tokens of an element's declaration, up to its body."""
+    reply = say_ok(kernel, f"%print {notation.quoted(notation.printed_segments(declared.printed))}")
+    return notation.heading(reply.printed)
+
+
+def require_started(reply: Reply) -> None:
+    """Ends the conversation unless the object was made, or the behavior started."""
+    if not reply.ok:
+        ran = reply.error.startswith(("failed to create executor", "instantiation failed"))
+        raise refusal(reply) if ran else unreadable(reply)
+
+
+def require_an_object(path: Sequence[str], reply: Reply) -> None:
+    """Without an object, the tool uses the definition's defaults and says nothing."""
+    if reply.ok and not re.search(r" \(on .* ID: \d+\)\Z", "".join(reply.untraced[:1])):
+        raise inconclusive(f"the tool did not evaluate on an object of {'::'.join(path)}")
 
 
 def refusal(reply: Reply) -> Concluded:

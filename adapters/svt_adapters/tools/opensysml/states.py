@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
+from typing import NamedTuple
 
-from svt_adapters import unanswerable
-from svt_adapters.protocol import Inconclusive, Observation, Request, Unsupported, Visited
-from svt_adapters.tools.opensysml import mistakes, notation, reflection, writes
+from svt_adapters.protocol import (
+    Inconclusive,
+    Observation,
+    Request,
+    Simulated,
+    Unsupported,
+    Visited,
+)
+from svt_adapters.tools.opensysml import notation, reflection, sending, writes
+from svt_adapters.tools.opensysml.final_values import FinishedRun
 from svt_adapters.tools.opensysml.loading import load_valid
 from svt_adapters.tools.opensysml.transcript import (
     TRACE_ON,
+    Concluded,
     Conversation,
     Kernel,
     Reply,
@@ -18,62 +27,105 @@ from svt_adapters.tools.opensysml.transcript import (
     unreadable,
 )
 
-_ADVANCE = "%advance 0"
 _STATES = ("StateDefinition", "StateUsage", "ExhibitStateUsage")
 _ENTER = re.compile(r"\[trace\] +enter: (.+?)(?: \(entry action\))?")
-_DISCARDED = re.compile(r" accepts no signal .* now| would fire no transition on ")
+_CURRENT = re.compile(r"Current state: (.+)")
 _ASSIGNS = re.compile(rb"\bassign\b")
 _READS_THE_CLOCK = re.compile(r"\[trace\] +eval (?:chain|feature) currentTime -> ")
 _PARALLEL = re.compile(r"  Current state: .* \| |\[trace\] choice entering ")
 
 
+class _Run(NamedTuple):
+    """`holder` is the object that exhibits the machine, if any."""
+
+    path: tuple[str, ...]
+    holder: tuple[str, ...]
+    lines: list[str]
+    last_step: list[str]
+    written: list[writes.Write]
+
+    @property
+    def entered(self) -> tuple[str, ...]:
+        matches = filter(None, map(_ENTER.fullmatch, self.lines))
+        return tuple(notation.unescaped(match[1]) for match in matches)
+
+    @property
+    def was_parallel(self) -> bool:
+        return any(map(_PARALLEL.match, self.lines))
+
+
 def run(kernel: Kernel, request: Request) -> Observation:
+    done = _run(kernel, request)
+    if done.was_parallel:
+        return Inconclusive("a parallel state was entered, and the trace leaves out its regions")
+    unfinished = _waiting_for_time(done.last_step) or writes.in_state_run(done.written, done.lines)
+    return unfinished or Visited(done.entered)
+
+
+def simulate(kernel: Kernel, request: Request) -> Observation:
+    done = _run(kernel, request)
+    if unfinished := writes.in_state_run(done.written, done.lines):
+        return unfinished
+    current = say_ok(kernel, "%current")
+    if not (states := _CURRENT.fullmatch("".join(current.untraced[:1]))):
+        raise unreadable(current)
+    active = tuple(notation.unescaped(name) for name in states[1].split(" | ") if name != "done")
+    data = list(dropwhile("State data:".__ne__, current.lines))
+    values = FinishedRun(done.path, done.holder, data, "  ").values(kernel, request)
+    untraced = _regions(kernel) - set(done.entered) if done.was_parallel else ()
+    return Simulated(done.entered, active, values, tuple(sorted(untraced)))
+
+
+def _regions(kernel: Conversation) -> set[str]:
+    """The states directly in a parallel one, whose entry the trace leaves out."""
+    lines = say_ok(kernel, '%query oslc.where=rdf:type="StateUsage"').lines
+    paths = [notation.printed_segments(line.rpartition("  ")[0]) for line in lines]
+    if any(" | " in path[-1] for path in paths):
+        raise inconclusive("a state has ` | ` in its name, so the active states cannot be read")
+    owners = list(dict.fromkeys(path[:-1] for path in paths))
+    questions = (f"%print {notation.quoted(owner)}" for owner in owners)
+    parallel = {
+        owner
+        for owner, reply in zip(owners, kernel.say(*questions), strict=True)
+        if not reply.ok or "parallel" in notation.heading(reply.printed)
+    }
+    return {path[-1] for path in paths if path[:-1] in parallel}
+
+
+def _run(kernel: Kernel, request: Request) -> _Run:
     if not request.subject:
-        return Unsupported("there is no state machine to run")
+        raise Concluded(Unsupported("there is no state machine to run"))
     path = reflection.subject_segments(request.subject)
-    try:
-        events = [notation.event(event) for event in request.events]
-    except ValueError as error:
-        return Inconclusive(f"{error}; check the case's events")
+    sending.require_well_formed(request.events)
     load_valid(kernel, request)
     written = writes.writes_in(kernel.model_if_it_has(_ASSIGNS) or "")
     lineage = reflection.lineage(kernel, path)
-    signals = _signals(kernel, path, events)
+    steps = sending.commands(kernel, path, request.events)
 
     # The first state is entered as the object is made, so tracing comes before that.
     say_ok(kernel, TRACE_ON)
-    replies = _start(kernel, path, lineage)
-    # A send only queues, and is judged against the state of that moment.
-    steps = [step for signal in signals for step in (f"%send {signal}", _ADVANCE)]
-    return _visited(replies + kernel.say(_ADVANCE, *steps), written)
-
-
-def _signals(
-    kernel: Conversation, path: Sequence[str], events: Sequence[tuple[str, str]]
-) -> list[str]:
-    """Each event under the name that the machine's scope gives it; `%send` searches everywhere."""
-    distinct = list(dict.fromkeys(name for name, _ in events))
-    scope = "::".join(path)
-    commands = (f"%eval in {scope} : {name} meta $::KerML::Element" for name in distinct)
-    replies = kernel.say(*commands)
-    qualified = {
-        name: notation.quoted(notation.printed_segments(element.printed))
-        for name, reply in zip(distinct, replies, strict=True)
-        if (element := reflection.element(reply)) and notation.one_line(element.printed)
-    }
-    return [qualified.get(name, name) + arguments for name, arguments in events]
+    holder, replies = _start(kernel, path, lineage)
+    replies += kernel.say(*steps)
+    sending.require_delivered(replies)
+    lines = [line for reply in replies for line in reply.lines]
+    starts = ("[trace] start: exhibited state machine ", "✓ Started state machine ")
+    if sum(line.startswith(starts) for line in lines) > 1:
+        raise inconclusive("several machines ran, and the trace does not say whose a state is")
+    return _Run(path, holder, lines, replies[-1].lines, written)
 
 
 def _start(
-    kernel: Conversation, path: Sequence[str], lineage: Sequence[reflection.ReflectedElement]
-) -> list[Reply]:
-    subject = "::".join(path)
+    kernel: Conversation, path: tuple[str, ...], lineage: Sequence[reflection.ReflectedElement]
+) -> tuple[tuple[str, ...], list[Reply]]:
+    """The object that exhibits the machine, if any, and the replies."""
+    subject, holder = "::".join(path), path[:0]
     if lineage[-1].is_package:
         raise inconclusive(f"{subject} is a package, not a state machine")
     if lineage[-1].kind not in _STATES:
+        holder = path
         replies = kernel.say(reflection.instantiate(path, lineage), f"%state {subject}")
     elif len(lineage) > 1 and lineage[-1].is_feature and not lineage[-2].is_package:
-        owner = "::".join(path[:-1])
+        holder, owner = path[:-1], "::".join(path[:-1])
         replies = kernel.say(reflection.instantiate(path, lineage), f"%state {subject} {owner}")
     else:
         replies = kernel.say(f"%state {subject}")
@@ -81,38 +133,10 @@ def _start(
         if replies[0].error.startswith("no object of this session exhibits "):
             replies = kernel.say(f"%instantiate {subject}", f"%state {subject} {subject}")
     for reply in replies:
-        if not reply.ok:
-            ran = reply.error.startswith(("failed to create executor", "instantiation failed"))
-            raise reflection.refusal(reply) if ran else unreadable(reply)
+        reflection.require_started(reply)
     if not any(text.startswith(("✓ Started ", "✓ Debugging ")) for text in replies[-1].lines):
         raise unreadable(replies[-1])
-    return replies
-
-
-def _visited(replies: Sequence[Reply], written: Sequence[writes.Write]) -> Observation:
-    for reply in replies:
-        if reply.command.startswith("%send ") and (name := mistakes.unresolved(reply.error)):
-            return unanswerable.unknown(name, "events")
-    for reply in replies:
-        if reply.ok:
-            continue
-        if reply.command == _ADVANCE or " cannot decide " in reply.error:
-            raise reflection.refusal(reply)
-        # The tool refuses to send an event that would fire nothing, which equals discarding it.
-        if not _DISCARDED.search(reply.error):
-            raise unreadable(reply)
-    lines = [line for reply in replies for line in reply.lines]
-    starts = ("[trace] start: exhibited state machine ", "✓ Started state machine ")
-    if sum(line.startswith(starts) for line in lines) > 1:
-        return Inconclusive("several machines ran, and the trace does not say whose a state is")
-    if any(_PARALLEL.match(line) for line in lines):
-        return Inconclusive("a parallel state was entered, and the trace leaves out its regions")
-    if stopped := next((line for line in lines if re.match(r"\W*Stopped at ", line)), None):
-        return Inconclusive(stopped.strip())
-    if unfinished := _waiting_for_time(replies[-1].lines) or writes.in_state_run(written, lines):
-        return unfinished
-    entered = (match[1] for line in lines if (match := _ENTER.fullmatch(line)))
-    return Visited(tuple(map(notation.unescaped, entered)))
+    return holder, replies
 
 
 def _waiting_for_time(last: Sequence[str]) -> Inconclusive | None:
@@ -121,8 +145,10 @@ def _waiting_for_time(last: Sequence[str]) -> Inconclusive | None:
         return None
     for heading, timer in pairwise(last):
         if heading == "  Waiting on the clock:":
-            return Inconclusive(f"a timer is pending, and svt lets no time pass ({timer.strip()})")
+            return Inconclusive(
+                f"a timer is pending, and the case lets no time pass ({timer.strip()})"
+            )
     watching = any(line.lstrip().lower().startswith("waiting on change") for line in last)
     if watching and any(map(_READS_THE_CLOCK.match, last)):
-        return Inconclusive("a change trigger reads the clock, and svt lets no time pass")
+        return Inconclusive("a change trigger reads the clock, and the case lets no time pass")
     return None

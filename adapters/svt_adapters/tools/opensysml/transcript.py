@@ -12,6 +12,7 @@ from typing import Protocol
 
 from svt_adapters.protocol import Inconclusive, Observation
 
+CLEAR = "%clear"
 LARGE_EXPORT = "large-export.json"
 OK = "ok"
 PRINT_MODEL = "%print"

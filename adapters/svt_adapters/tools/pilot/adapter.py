@@ -30,6 +30,7 @@ from svt_adapters.protocol import (
     Tool,
     ToolUnavailable,
     Unsupported,
+    ValueKind,
 )
 from svt_adapters.sandbox import Sandbox
 from svt_adapters.saved import SAVED_CAP, with_saved
@@ -43,6 +44,7 @@ ABILITIES = Abilities(
     details=frozenset(Detail),
     inputs=frozenset({Input.JSON}),
     warnings=True,
+    values=frozenset({ValueKind.QUANTITY, ValueKind.ELEMENT}),
 )
 
 _GLUE = Path(__file__).with_name("glue")
@@ -73,7 +75,7 @@ class PilotAdapter:
     """Asks the classes behind the Pilot's Jupyter kernel, without the kernel's text commands."""
 
     route = "jar"
-    version = "4"
+    version = "5"
     options: Mapping[str, tuple[str, ...]] = {}
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "PilotWorker":

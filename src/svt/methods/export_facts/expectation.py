@@ -71,9 +71,10 @@ class Assertion:
 def literal(item: str) -> "Value | None":
     """None for a name."""
     try:
-        return values.parse(item)
+        value = values.parse(item)
     except ValueError:
         return None
+    return None if values.kinds_in(value) else value
 
 
 def _normal(item: str) -> str:

@@ -48,8 +48,19 @@ final class Evaluation {
         }
     }
 
-    /** One element of a result. `scalar` says that a feature stands for a literal value. */
-    record Item(String kind, String value, String name, String operator, Boolean scalar) {}
+    /** One element of a result. Each field is null unless it applies. */
+    static final class Item {
+        String kind;
+        String value;
+        String name;
+        String operator;
+        /** Whether a feature stands for a literal value. */
+        Boolean scalar;
+        /** The names of the element and its owners. A metaobject has those of its element. */
+        List<String> path;
+        /** The number and the unit of a quantity, or the operands within its unit. */
+        List<Item> operands;
+    }
 
     private final Workspace workspace;
     private final SequencedSet<Namespace> scopes = new LinkedHashSet<>();
@@ -230,17 +241,42 @@ final class Evaluation {
     }
 
     private Item item(Element element) {
-        String kind = element.eClass().getName();
+        Item item = new Item();
+        item.kind = element.eClass().getName();
         if (element instanceof LiteralExpression) {
             Object value = EvaluationUtil.valueOf(element);
-            return new Item(kind, value == null ? null : value.toString(), null, null, null);
+            item.value = value == null ? null : value.toString();
+            return item;
         }
-        return new Item(
-                kind,
-                null,
-                element.getName(),
-                element instanceof OperatorExpression operation ? operation.getOperator() : null,
-                element instanceof Feature feature ? isScalar(feature) : null);
+        item.name = element.getName();
+        item.scalar = element instanceof Feature feature ? isScalar(feature) : null;
+        if (element instanceof OperatorExpression operation) {
+            item.operator = operation.getOperator();
+            item.operands = operation.getArgument().stream().map(this::item).toList();
+        } else if (element instanceof FeatureReferenceExpression reference) {
+            item.path = path(reference.getReferent());
+        } else if (EvaluationUtil.isMetaclassFeature(element)) {
+            item.path = path(EvaluationUtil.getMetaclassReferenceOf(element));
+        } else if (!isFeatureOfLibraryType(element)) {
+            item.path = path(element);
+        }
+        return item;
+    }
+
+    /** Such a feature comes back where the Pilot found no value for it. */
+    private static boolean isFeatureOfLibraryType(Element element) {
+        return element instanceof Feature feature
+                && feature.getOwningType() != null
+                && feature.isLibraryElement();
+    }
+
+    /** Null if the element or one of its owners has no name. */
+    private static List<String> path(Element element) {
+        List<String> path = new ArrayList<>();
+        for (; element != null && element.getOwner() != null; element = element.getOwner()) {
+            path.addFirst(element.getName());
+        }
+        return path.isEmpty() || path.contains(null) ? null : path;
     }
 
     private boolean isScalar(Feature feature) {
