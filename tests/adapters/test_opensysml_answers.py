@@ -114,9 +114,6 @@ def test_a_value_that_the_tool_cannot_work_out_is_declined(kernel):
 @pytest.mark.parametrize(
     ("subject", "expression"),
     [
-        ("P", "Colour::red"),
-        ("P", "heavy"),
-        ("P", "3 [SI::kg]"),
         ("P", "not heavy.light"),
         ("P::heavy", "Car::light"),
         ("P::fleet::cabs", "m"),

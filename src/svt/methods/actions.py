@@ -98,7 +98,7 @@ class ActionExecution(Method):
     def compare(self, claim: Claim, observations: Observations) -> Judgement:
         if not isinstance(run := observations.model, Completed):
             return WRONG_KIND
-        parts = fields.judge_values(claim, run.values, observations.abilities, self.reference)
+        parts = fields.judge_values(claim, run.values, observations.abilities, self.reference.units)
         return combined(parts) if parts else Judgement(Outcome.CANT_TELL, "completed", "")
 
     def inputs_in_words(self, claim: Claim) -> dict[str, str]:

@@ -90,7 +90,9 @@ class ConstraintEval(Method):
         if not isinstance(observations.model, Evaluated):
             return WRONG_KIND
         expected, value = claim.case.expected or "", observations.model.value
-        return fields.judge_value(claim, expected, value, observations.abilities, self.reference)
+        return fields.judge_value(
+            claim, expected, value, observations.abilities, self.reference.units
+        )
 
     def expectation_in_words(self, claim: Claim) -> str:
         return fields.within_tolerance(claim, str(claim.case.expected))

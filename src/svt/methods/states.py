@@ -151,7 +151,9 @@ class StateExecution(Method):
         if _ACTIVE in stated:
             active = sorted(stated[_ACTIVE], key=names.split)
             parts.append(labelled(_ACTIVE, _same_states(active, sorted(run.active))))
-        parts += fields.judge_values(claim, run.values, observations.abilities, self.reference)
+        parts += fields.judge_values(
+            claim, run.values, observations.abilities, self.reference.units
+        )
         return combined(parts)
 
     def expectation_in_words(self, claim: Claim) -> str:

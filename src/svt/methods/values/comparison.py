@@ -8,8 +8,10 @@ from svt.methods.values import units
 from svt_adapters.model import names, values
 from svt_adapters.protocol import Complex, NamedElement, Quantity, Value, Vector
 
+TableLoader = Callable[[], units.UnitTable]
 
-class Undecided(Exception):
+
+class Incomparable(Exception):
     """The two values may or may not be the same. The message says why."""
 
 
@@ -17,14 +19,14 @@ class Undecided(Exception):
 class ValueComparator:
     """The tolerance is absolute, and in the expected unit. `table` is called only if needed."""
 
-    table: Callable[[], units.UnitTable]
+    table: TableLoader
     tolerance: Fraction = Fraction()
 
     def same(self, expected: Value, actual: Value) -> bool:
-        """Equal in type, order and content. Raises `Undecided`, unless some item differs."""
+        """Equal in type, order and content. Raises `Incomparable`, unless some item differs."""
         wanted, got = values.flatten(expected), values.flatten(actual)
         if _has_element(got) and not _has_element(wanted):
-            raise Undecided("the tool gave an element, which may stand for its value")
+            raise Incomparable("the tool gave an element, which may stand for its value")
         return len(wanted) == len(got) and self._all_same(zip(wanted, got, strict=True))
 
     def _all_same(self, pairs: Iterable[tuple[Value, Value]]) -> bool:
@@ -33,7 +35,7 @@ class ValueComparator:
             try:
                 if not self._same_item(expected, actual):
                     return False
-            except Undecided as doubt:
+            except Incomparable as doubt:
                 doubts.append(doubt)
         if doubts:
             raise doubts[0]
@@ -44,7 +46,7 @@ class ValueComparator:
             case NamedElement(one), NamedElement(other):
                 return names.canonical(one) == names.canonical(other)
             case (NamedElement(), _) | (_, NamedElement()):
-                raise Undecided("an element may be bound to the value that stands in its place")
+                raise Incomparable("an element may be bound to the value that stands in its place")
             case Quantity(), Quantity():
                 return self._same_quantity(expected, actual)
             case Quantity(), Fraction():
@@ -63,14 +65,16 @@ class ValueComparator:
             if (ratio := units.respelt(ratio)).unconverted:
                 ratio = self.table().in_base_units(ratio)
         except ValueError as error:
-            raise Undecided(str(error)) from None
+            raise Incomparable(str(error)) from None
         if ratio.unconverted:
-            raise Undecided(f"the library has no factor from [{actual.unit}] to [{expected.unit}]")
+            raise Incomparable(
+                f"the library has no factor from [{actual.unit}] to [{expected.unit}]"
+            )
         return not ratio.powers and self._near([expected.number], [actual.number * ratio.factor])
 
     def _same_but_for_a_unit(self, expected: Quantity, actual: Quantity) -> bool:
         if self._same_quantity(expected, actual):
-            raise Undecided("only one of the two equal numbers has a unit, of dimension one")
+            raise Incomparable("only one of the two equal numbers has a unit, of dimension one")
         return False
 
     def _near(self, one: Sequence[Fraction], other: Sequence[Fraction]) -> bool:

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Mapping
 from svt.errors import Errors, Refusal
 from svt.methods.name_fields import simple_name
 from svt.methods.outcomes import compared, labelled
-from svt.methods.reference import Reference
 from svt.methods.values import units
-from svt.methods.values.comparison import Undecided, ValueComparator
+from svt.methods.values.comparison import Incomparable, TableLoader, ValueComparator
 from svt.records.claims import Claim
 from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
@@ -97,7 +96,7 @@ def unreported(expected: Iterable[str], abilities: Abilities) -> str | None:
 
 
 def judge_value(
-    claim: Claim, expected: str, actual: Value, abilities: Abilities, reference: Reference
+    claim: Claim, expected: str, actual: Value, abilities: Abilities, table: TableLoader
 ) -> Judgement:
     shown = values.show(actual)
     try:
@@ -107,22 +106,22 @@ def judge_value(
     try:
         # No control has checked how the adapter reads a kind that it does not declare.
         for kind in sorted(values.kinds_in(actual) - abilities.values):
-            raise Undecided(f"the tool does not declare {kind} values")
-        comparator = ValueComparator(reference.units, tolerance)
+            raise Incomparable(f"the tool does not declare {kind} values")
+        comparator = ValueComparator(table, tolerance)
         return compared(comparator.same(wanted, actual), expected, shown)
-    except Undecided as doubt:
+    except Incomparable as doubt:
         return Judgement(Outcome.CANT_TELL, shown, f"expected {expected}, got {shown}: {doubt}")
 
 
 def judge_values(
-    claim: Claim, actual: Mapping[str, Value], abilities: Abilities, reference: Reference
+    claim: Claim, actual: Mapping[str, Value], abilities: Abilities, table: TableLoader
 ) -> list[Judgement]:
     """One judgement for each name in the claim's `values`."""
     judgements = []
     for name, expected in expected_values(claim).items():
         (plain,) = names.split(name)
         if plain in actual:
-            judgement = judge_value(claim, expected, actual[plain], abilities, reference)
+            judgement = judge_value(claim, expected, actual[plain], abilities, table)
             judgements.append(labelled(name, judgement))
         else:
             judgements.append(Judgement(Outcome.CANT_TELL, None, f"the answer leaves out {name}"))
