@@ -12,6 +12,7 @@ from svt.explore.warm import WarmTool, WarmTools
 from svt.reports.clauses import clause_of_rule
 from svt.results.runs import Target
 from svt.running.models import UserModel
+from svt.waiting import next_in
 from svt_adapters.protocol import CONVERT, Diagnostic, Phase
 
 Row = dict[str, Any]
@@ -33,7 +34,7 @@ def check(
     for tool in tools:
         tools.pool.submit(work, tool)
     for _ in range(len(tools) * len(models)):
-        if isinstance(result := arrived.get(), BaseException):
+        if isinstance(result := next_in(arrived), BaseException):
             raise result
         yield result
 

@@ -24,6 +24,7 @@ from svt.explore.source import Files, suffix_of
 from svt.explore.warm import WarmTool, WarmTools
 from svt.messages import warn
 from svt.progress import Progress
+from svt.waiting import result_of
 from svt_adapters.protocol import Diagnostic
 
 # Most sentences parse, and a tool takes about as long over several small files as over one.
@@ -90,7 +91,7 @@ class Search:
         results = []
         for tool, future in [(tool, self._tools.pool.submit(work, tool)) for tool in tools]:
             try:
-                results.append((tool, future.result()))
+                results.append((tool, result_of(future)))
                 if tool.timeouts >= _MOST_TIMEOUTS:
                     raise Refusal(f"it ran into a limit {tool.timeouts} times")
             except Refusal as refusal:

@@ -14,6 +14,7 @@ from svt.records.base import Key
 from svt.results.runs import Target
 from svt.running.session import ToolSession, verifying_each_answer
 from svt.toolchain.build import Build
+from svt.waiting import map_in
 from svt_adapters.protocol import (
     CONVERT,
     STRUCTURAL_CHECK,
@@ -84,7 +85,7 @@ class WarmTools(list[WarmTool]):
         self.pool = ThreadPoolExecutor(len(self) or 1)
 
     def each(self, work: Callable[[WarmTool], T]) -> list[T]:
-        return list(self.pool.map(work, self))
+        return map_in(self.pool, work, self)
 
 
 @contextlib.contextmanager

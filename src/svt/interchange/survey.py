@@ -19,6 +19,7 @@ from svt.records.runs import Setup
 from svt.results.runs import Target
 from svt.running.session import ControlFailed, ToolSession, verifying_each_answer
 from svt.toolchain.build import Build
+from svt.waiting import map_in, result_of
 from svt_adapters.protocol import CONVERT, Abilities, Format, Observation, Request
 
 
@@ -112,7 +113,7 @@ class Survey:
         tools = []
         for future in [self._pool.submit(_CachedTool, session) for session in self._sessions]:
             try:
-                tools.append(future.result())
+                tools.append(result_of(future))
             except Refusal as error:
                 refuse(error)
         # Return paths go through the first tool, so sort by most formats, then stable first.
@@ -157,7 +158,7 @@ class Survey:
     ) -> tuple[list[list[Step]], dict[str, Observation]]:
         """If an answer is not verified, carry the model again with controls after each answer."""
         answers = self._ask(model, routes, readers)
-        if not any(list(self._pool.map(_CachedTool.forget_unverified, self._tools.values()))):
+        if not any(map_in(self._pool, _CachedTool.forget_unverified, self._tools.values())):
             return answers
         try:
             with verifying_each_answer(self._sessions):
@@ -174,12 +175,12 @@ class Survey:
             names = [route[0].writer, *(edge.reader for edge in route)]
             return carry(model.files, [self._tools[e] for e in names], [e.form for e in route])
 
-        carried = list(self._pool.map(along, routes))
-        request = Request(CONVERT, tuple(model.files), export=Format.JSON)
-        return carried, {
-            name: self._tools[name].ask(MODEL, request, model.files)[-1].observation
-            for name in readers
-        }
+        def directly(name: str) -> Observation:
+            request = Request(CONVERT, tuple(model.files), export=Format.JSON)
+            return self._tools[name].ask(MODEL, request, model.files)[-1].observation
+
+        carried = map_in(self._pool, along, routes)
+        return carried, dict(zip(readers, map_in(self._pool, directly, readers), strict=True))
 
     def _surveyed(
         self,

@@ -13,6 +13,7 @@ from svt.records.base import ID_NAMESPACE, Key, Record
 from svt.records.inherited import Inherited, inherited_key
 from svt.records.rules import Rules
 from svt.records.runs import Invocation
+from svt.waiting import result_of
 
 _BATCH = 3000
 _BATCHES_IN_FLIGHT = 2
@@ -121,14 +122,14 @@ class _Validator:
 
     def flush(self, *, inherited: bool = False) -> None:
         if len(self._pending) >= _BATCHES_IN_FLIGHT:
-            self._pending[-_BATCHES_IN_FLIGHT].result()
+            result_of(self._pending[-_BATCHES_IN_FLIGHT])
         if self._blocks:
             stubs = list(self.stubs.values())
             self._pending.append(self._pool.submit(self._check, self._blocks, stubs, inherited))
         self._blocks, self.stubs, self._size = {}, {}, 0
 
     def faults(self) -> list[Fault]:
-        return [fault for future in self._pending for fault in future.result()]
+        return [fault for future in self._pending for fault in result_of(future)]
 
     def _check(
         self, blocks: Mapping[str, Sequence[str]], stubs: Sequence[str], inherited: bool

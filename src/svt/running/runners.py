@@ -1,6 +1,5 @@
 """Running tasks on this machine: each runner is a thread with its own running tool."""
 
-import contextlib
 import math
 import queue
 import threading
@@ -18,6 +17,7 @@ from svt.records.base import Key, id_in, now
 from svt.results.runs import RawRun, Target
 from svt.running.session import ControlFailed, Stopped, ToolSession, verifying_each_answer
 from svt.toolchain.build import Build
+from svt.waiting import next_in
 from svt_adapters.protocol import Crashed
 
 SEGMENT_RUNS = 1000
@@ -132,15 +132,13 @@ def run_here(
                 pool.submit(work, *each)
             working = len(runners)
             while working:
-                # Waking now and then lets Ctrl-C through on Windows.
-                with contextlib.suppress(queue.Empty):
-                    report = reports.get(timeout=0.5)
-                    if report is None:
-                        working -= 1
-                    elif isinstance(report, list | SvtError | str):
-                        yield report
-                    else:
-                        raise report
+                report = next_in(reports)
+                if report is None:
+                    working -= 1
+                elif isinstance(report, list | SvtError | str):
+                    yield report
+                else:
+                    raise report
         finally:
             stop.set()
             for runner, _ in runners:
