@@ -27,6 +27,14 @@ class SvtError(Exception):
     def __str__(self) -> str:
         return self.message
 
+    @staticmethod
+    def of(error: "SvtError | OSError") -> "SvtError":
+        """An error of the operating system is worded as its reason and its file."""
+        if isinstance(error, SvtError):
+            return error
+        place = f": {error.filename}" if error.filename else ""
+        return SvtError(f"{error.strerror or error}{place}")
+
     def at(self, *field: str | int) -> Self:
         """Say which field is at fault. A field that it already names is a part of this one."""
         self.field = (*field, *self.field)

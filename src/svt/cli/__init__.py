@@ -95,13 +95,10 @@ class _Root(click.Group):
         ctx.with_resource(printing_messages())
         try:
             return super().invoke(ctx)
-        except SvtError as error:
-            failure = error
         except BrokenPipeError:
             raise
-        except OSError as error:
-            place = f": {error.filename}" if error.filename else ""
-            failure = SvtError(f"{error.strerror or error}{place}")
+        except (SvtError, OSError) as error:
+            failure = SvtError.of(error)
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)
             ctx.exit(130)

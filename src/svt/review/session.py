@@ -147,8 +147,10 @@ class TerminalReview:
                 with self._saving(signs=False):
                     self._propose(row, view)
                 return True
-            case "n" if (text := self._ask("Note", "keep it", view, note)) is not None:
-                self._notes[row.position] = text
+            case "n":
+                text = self._ask("Note", "keep it", view, note, may_be_empty=True)
+                if text is not None:
+                    self._notes[row.position] = text
         return False
 
     def _answer_blind(self, row: OpenClaim, view: View, pressed: KeyInput, shown_at: float) -> bool:
@@ -243,8 +245,10 @@ class TerminalReview:
             if pressed and pressed.keys == ["u"] and self._is_deliberate(pressed, 0):
                 return self._undo()
 
-    def _ask(self, label: str, action: str, view: View, text: str = "") -> str | None:
-        """Prompt for one line of text. None if cancelled. Only a note may be empty."""
+    def _ask(
+        self, label: str, action: str, view: View, text: str = "", *, may_be_empty: bool = False
+    ) -> str | None:
+        """Prompt for one line of text. None if cancelled."""
         keys = key_bar(("enter", action), ("esc", "cancel"), ("↑ ↓", "scroll"))
         while True:
             shown = Text(text[-self._screen.width :])
@@ -254,7 +258,7 @@ class TerminalReview:
             pressed = self._keyboard.read(_TICK)
             for number, key in enumerate(pressed.keys, 1):
                 if key == ENTER and number == len(pressed.keys) and not pressed.is_pasted:
-                    if text.strip() or label == "Note":
+                    if text.strip() or may_be_empty:
                         return text.strip()
                 elif key in (ENTER, "\t"):
                     text += " "
@@ -292,9 +296,8 @@ class TerminalReview:
                     stack.enter_context(terminal.whole_lines())
                 yield
         except (SvtError, OSError) as error:
-            problem = error if isinstance(error, SvtError) else SvtError(str(error))
             self._keyboard.discard()
-            self._show_problems("Not saved", [problem])
+            self._show_problems("Not saved", [SvtError.of(error)])
 
     def _show_problems(self, title: str, problems: Sequence[SvtError]) -> None:
         view = View(lambda width, _: pages.problems_page(problems, width))

@@ -93,7 +93,7 @@ class Routes:
         try:
             reply, status = action(message), 200
         except (SvtError, OSError) as error:
-            problem = error if isinstance(error, SvtError) else SvtError(str(error))
+            problem = SvtError.of(error)
             lines = filter(None, [problem.message, *problem.details, problem.hint])
             reply, status = {"error": visible("\n".join(lines))}, 409
         return Response(msgspec.json.encode(reply), status, media_type="application/json")
