@@ -17,6 +17,13 @@ from svt.cli import svt
 REVIEWER = "Tess Fictional"
 VALID = "package Kiln {\n    part def Door;\n}\n"
 UNRESOLVED = "package Kiln {\n    part def Door;\n    part front : Missing;\n}\n"
+REJECTED = {
+    "description": "A door of no known type must be rejected.",
+    "expected": "violated",
+    "places": ["model.sysml:3"],
+    "files": {"model.sysml": UNRESOLVED},
+    "twin": {"model.sysml": UNRESOLVED.replace("Missing", "Door")},
+}
 QUOTE = "A kiln must have a door."
 MINIATURE = Path(__file__).with_name("miniature.py")
 

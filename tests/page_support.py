@@ -2,19 +2,11 @@
 
 from pathlib import Path
 
-from desk import UNRESOLVED
 from svt.specs.rules import catalogue
 
 RULE, UNRUN_RULE, CASELESS_RULE = [each for each in catalogue() if each.kind == "validate"][:3]
 OTHER = "Otto Fictional"
 ISSUE = "https://example.org/issues/1"
-REJECTED = {
-    "expected": "violated",
-    "phase": "resolution",
-    "places": ["model.sysml:3"],
-    "files": {"model.sysml": UNRESOLVED},
-    "twin": {"model.sysml": UNRESOLVED.replace("Missing", "Door")},
-}
 BY_URGENCY = ["unresolved", "worn", "crash", "accepted", "disputed", "reworded"]
 
 

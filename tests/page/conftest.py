@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from browsers import CHROMIUM_OFFLINE, chromium_program
-from desk import MINIATURE, REVIEWER, UNRESOLVED, VALID, Desk
-from page_support import BY_URGENCY, ISSUE, OTHER, REJECTED, RULE, UNRUN_RULE, view
+from desk import MINIATURE, REJECTED, REVIEWER, UNRESOLVED, VALID, Desk
+from page_support import BY_URGENCY, ISSUE, OTHER, RULE, UNRUN_RULE, view
 
+_NOT_FOUND = REJECTED | {"phase": "resolution"}
 _LAX = MINIATURE.read_text().replace('"Missing" in', '"front" not in line and "Missing" in')
 
 
@@ -71,7 +72,7 @@ def recorded(_furnished, tmp_path_factory):
         {"id": "crash", "files": {"model.sysml": VALID + "// crash\n"}},
         {"id": "disputed"},
         {"id": "reworded"},
-        {"id": "unresolved", "grounds": ["door", "rule"], **REJECTED},
+        {"id": "unresolved", "grounds": ["door", "rule"], **_NOT_FOUND},
         {"id": "worn", "files": {"model.sysml": f"{VALID}// reject if {switch}\n"}},
     ]
     desk("testcase", "import", desk.case_file(*cases))
@@ -117,9 +118,9 @@ def two_tools(_furnished, tmp_path_factory):
     desk.tool("picky", "picky")
     back, abstract = UNRESOLVED.replace("front", "back"), VALID.replace("part", "abstract part")
     padding = "".join(f"// line {number}.\n" for number in range(150))
-    odd_twin = {**REJECTED, "files": {"model.sysml": back}, "twin": {"model.sysml": abstract}}
+    odd_twin = {**_NOT_FOUND, "files": {"model.sysml": back}, "twin": {"model.sysml": abstract}}
     run = {
-        "other-phase": {**REJECTED, "phase": "syntax", "grounds": ["rule"]},
+        "other-phase": {**_NOT_FOUND, "phase": "syntax", "grounds": ["rule"]},
         "twin": odd_twin,
         "twin-and-other-phase": odd_twin | {"phase": "syntax"},
         "same-doubt": odd_twin | {"phase": "syntax", "twin": {"model.sysml": VALID}},
@@ -128,7 +129,7 @@ def two_tools(_furnished, tmp_path_factory):
         "both-fail": {"files": {"model.sysml": back}},
     }
     unrun = {f"an-unrun-{number:02}": {} for number in range(70)}
-    unrun["an-unrun-00"] = {**REJECTED, "grounds": ["unrun-rule"]}
+    unrun["an-unrun-00"] = {**_NOT_FOUND, "grounds": ["unrun-rule"]}
     desk("testcase", "import", desk.case_file(*({"id": k, **v} for k, v in (run | unrun).items())))
     desk.confirm(*run)
     chosen = [f"--testcase={id_}" for id_ in run]

@@ -7,18 +7,10 @@ import pytest
 
 import browsers
 from browsers import eventually
-from desk import UNRESOLVED, VALID
+from desk import REJECTED, VALID
 from forgery import stored
 from svt.records.review import Confirmation, Dispute, Withdrawal
 from svt.review.sitting import GLANCE
-
-REJECTED = {
-    "description": "A door of no known type must be rejected.",
-    "expected": "violated",
-    "places": ["model.sysml:3"],
-    "files": {"model.sysml": UNRESOLVED},
-    "twin": {"model.sysml": UNRESOLVED.replace("Missing", "Door")},
-}
 
 
 @pytest.fixture(

@@ -7,7 +7,7 @@ import time
 import pytest
 from filelock import FileLock
 
-from desk import REVIEWER, UNRESOLVED, VALID
+from desk import REJECTED, REVIEWER, UNRESOLVED, VALID
 from forgery import stored
 from svt.records.review import Confirmation, Dispute, Withdrawal
 from svt.review.sitting import GLANCE
@@ -19,13 +19,6 @@ import pexpect
 import pyte
 
 OTTO = "Otto Fictional"
-REJECTED = {
-    "description": "A door of no known type must be rejected.",
-    "expected": "violated",
-    "places": ["model.sysml:3"],
-    "files": {"model.sysml": UNRESOLVED},
-    "twin": {"model.sysml": UNRESOLVED.replace("Missing", "Door")},
-}
 
 
 class Terminal:
