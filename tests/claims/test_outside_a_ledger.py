@@ -39,6 +39,24 @@ def test_the_suite_is_listed_and_shown_and_the_folder_stays_empty(nowhere, noun)
     assert list(Path().iterdir()) == []
 
 
+def test_working_folders_share_one_index_and_keep_their_own_trials(nowhere, cache, monkeypatch):
+    nowhere.declare("mini")
+    nowhere("try", "--testcase", CASE, "--implementation", "mini")
+    assert nowhere.json("testcase", "show", "--id", CASE, "--trial")["results"]
+    Path("other").mkdir()
+    monkeypatch.chdir("other")
+    assert nowhere.json("testcase", "show", "--id", CASE, "--trial")["results"] == []
+    assert len(list(cache.rglob("index.sqlite"))) == 1
+    assert list(nowhere.root.rglob("index.sqlite")) == []
+
+
+def test_with_no_usable_cache_the_index_is_kept_beside_the_trials(nowhere):
+    Path("file").touch()
+    nowhere.env["SVT_CACHE"] = str(nowhere.root / "file")
+    nowhere("view", "--testcase", CASE)
+    assert Path(".svt", "index.sqlite").is_file()
+
+
 def test_counting_a_review_s_words_leaves_the_folder_empty(nowhere):
     counted = nowhere("testcase", "count-words", "--testcase", CASE)
     assert "this reads the starter suite" in counted.stderr

@@ -1,10 +1,11 @@
 """Finding and opening the ledger."""
 
 import contextlib
+import os
 from pathlib import Path
 
 from svt.errors import Refusal
-from svt.ledger import layout
+from svt.ledger import database, layout
 from svt.ledger.ledger import Ledger
 from svt.progress import Progress, quietly
 from svt.records.base import sha256
@@ -21,6 +22,20 @@ class StarterSuite(Ledger):
 
     def require_writable(self) -> None:
         raise Refusal(_NO_LEDGER, _START_ONE)
+
+    def _index_folder(self) -> Path:
+        """The index holds no trials, so every working folder shares one, if the cache allows."""
+        with contextlib.suppress(OSError):
+            database.make_private_folder(self.state)
+        return shared if os.access(shared := _shared_state(), os.W_OK) else self.state
+
+
+def _shared_state() -> Path:
+    folder = cache_folder() / "starter-suite" / sha256(str(shipped()))[:12]
+    # Without a folder for it, the index is built in memory.
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
 
 
 def open_ledger(
@@ -41,10 +56,7 @@ def open_ledger(
         trials = f"\n{_READ_TRIALS}" if (state / "trials").is_dir() else ""
         raise Refusal(_NO_LEDGER, _START_ONE + trials)
     if not (with_trials or state.is_dir()):
-        state = cache_folder() / "starter-suite" / sha256(str(shipped()))[:12]
-        # Without a folder for it, the index is built in memory.
-        with contextlib.suppress(OSError):
-            state.mkdir(parents=True, exist_ok=True)
+        state = _shared_state()
     return StarterSuite(shipped(), progress, state=state)
 
 

@@ -1,6 +1,7 @@
 """The SQLite file behind the index. It is only a cache, and is rebuilt after any failure."""
 
 import contextlib
+import functools
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -39,6 +40,7 @@ def stamped_sources() -> list[Path]:
     return sorted(path for folder in folders for path in folder.glob("*.py"))
 
 
+@functools.cache
 def _edition() -> int:
     return zlib.crc32(b"".join(path.read_bytes() for path in stamped_sources())) >> 1 or 1
 

@@ -134,7 +134,7 @@ def with_pyshacl(batch: Batch) -> list[Fault]:
     from rdflib import RDF, SH
 
     document, types = batch.document()
-    shapes = _flattened(_graph(_shapes_for(frozenset(types), batch.inherited)))
+    shapes = _shapes_for(frozenset(types), batch.inherited)
     conforms, report, text = pyshacl.validate(
         _graph(parsed(document)), shacl_graph=shapes, inference="none", inplace=True
     )
@@ -146,7 +146,7 @@ def with_pyshacl(batch: Batch) -> list[Fault]:
 
 
 @functools.cache
-def _shapes_for(types: frozenset[str], inherited: bool) -> list[Any]:
+def _shapes_for(types: frozenset[str], inherited: bool) -> Any:
     """Only the shapes that these types need: pyshacl spends time on each that it is given."""
     described: dict[Any, list[Any]] = defaultdict(list)
     for triple in parsed(_narrowed(inherited)):
@@ -163,7 +163,7 @@ def _shapes_for(types: frozenset[str], inherited: bool) -> list[Any]:
             needed.append(triple)
             if triple.object in described:
                 wanted.append(triple.object)
-    return needed
+    return _flattened(_graph(needed))
 
 
 def _flattened(shapes: Any) -> Any:
