@@ -34,6 +34,7 @@ def program(name):
 def masked(text):
     """Without what differs from one replay, or one machine, to the next."""
     text = re.sub(r"\d{4}-\d\d-\d\dT[\d:.]+Z", "TIME", text)
+    text = re.sub(r"(?<= )\d{4}-\d\d-\d\d\b", "DATE", text)
     text = re.sub(r"\b([0-9a-f]{16}|[0-9a-f]{64})\b", "HASH", text)
     text = re.sub(r"(Linux|Darwin|macOS|Windows) \w+", "PLATFORM", text)
     return re.sub(r'(no|had the) network|"had_network": \w+', "NETWORK", text)
