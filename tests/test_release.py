@@ -14,47 +14,43 @@ import pytest
 import yaml
 
 from desk import REVIEWER, Desk
+from slowness import slow
+from svt.claims import registering
 
 CHECKOUT = Path(__file__).parents[1]
 
 
-@pytest.fixture(scope="module")
-def shipped(tmp_path_factory):
-    root = tmp_path_factory.mktemp("shipped")
-    shutil.copytree(CHECKOUT / "ledger", root / "ledger")
-    shutil.copytree(CHECKOUT / "sources", root / "sources", ignore=shutil.ignore_patterns("local"))
-    return Desk(root, root / "none.toml")
-
-
-def test_the_shipped_ledger_verifies_and_holds_nothing_that_only_a_person_may_do(shipped):
-    assert shipped("verify").stdout == "VERDICT: PASS\n"
-    assert {each["status"] for each in shipped.json("testcase", "list")} == {"unconfirmed"}
-    kinds = {each["kind"] for each in shipped.json("record", "list")}
+def test_the_shipped_ledger_verifies_and_holds_nothing_that_only_a_person_may_do(starter):
+    assert starter("verify").stdout == "VERDICT: PASS\n"
+    assert {each["status"] for each in starter.json("testcase", "list")} == {"unconfirmed"}
+    kinds = {each["kind"] for each in starter.json("record", "list")}
     assert not kinds & {"person", "validation", "annotation", "issuelink", "run"}
 
 
-def test_every_validate_rule_is_accounted_for(shipped):
-    coverage = shipped.json("coverage")
+def test_every_validate_rule_is_accounted_for(starter):
+    coverage = starter.json("coverage")
     assert coverage["rules_with_cases"] >= 100
     assert coverage["rules_with_cases"] + coverage["rules_not_expressible"] == 180
     assert coverage["rules_total"] == 180
 
 
-def test_every_rule_has_a_case_with_todays_repairs(shipped, oracle):
-    def stated(text):
+def test_every_rule_has_a_case_with_todays_repairs(starter, starter_export, oracle):
+    def stated(cases):
         fields = ("id", "rule", "repairs", "rests_on", "contested")
-        return {str([case.get(field) for field in fields]) for case in loaded(text)["cases"]}
+        return {str([case.get(field) for field in fields]) for case in cases}
 
     def loaded(text):
-        return json.loads(json.dumps(yaml.load(text, yaml.CBaseLoader), sort_keys=True))
+        return json.loads(json.dumps(yaml.load(text, yaml.CBaseLoader), sort_keys=True))["cases"]
 
-    in_ledger = stated(shipped("testcase", "export", "--category", "rules").stdout)
+    exported = loaded(starter_export.read_bytes())
+    in_ledger = stated(case for case in exported if case["category"] == "rules")
     assert len(in_ledger) == 623
-    assert in_ledger == stated(shipped("rules", "cases").stdout), "import `svt rules cases` again"
+    today = stated(loaded(starter("rules", "cases").stdout))
+    assert in_ledger == today, "import `svt rules cases` again"
 
 
-def test_the_starter_cases_are_model_written_and_negative_ones_say_where_and_why(shipped):
-    cases = shipped.json("record", "list", "--kind", "caserevision")
+def test_the_starter_cases_are_model_written_and_negative_ones_say_where_and_why(starter):
+    cases = starter.json("record", "list", "--kind", "caserevision")
     assert all(each["model_written"] and each["grounds"] for each in cases)
     negative = [each for each in cases if each["expected"] == "violated"]
     assert all(each["twin"] for each in negative)
@@ -65,18 +61,24 @@ def test_the_starter_cases_are_model_written_and_negative_ones_say_where_and_why
     assert sum(bool(each["checks"]) for each in cases) >= 20
 
 
-def test_every_starter_quote_is_in_its_pdf(shipped, spec_pdfs, tmp_path):
-    assert {each["status"] for each in shipped.json("citation", "list")} == {"found"}
-    desk = shipped.copy(tmp_path / "root")
+def test_every_starter_quote_is_in_its_pdf(starter, spec_pdfs, tmp_path):
+    assert {each["status"] for each in starter.json("citation", "list")} == {"found"}
+    desk = starter.copy(tmp_path / "root")
     desk.env["SVT_SPEC_DIR"] = str(spec_pdfs)
     assert {each["status"] for each in desk.json("citation", "check", "--all")} == {"found"}
 
 
-def test_an_update_brings_the_starter_suite_and_keeps_the_users_own_choices(desk, shipped):
+@pytest.mark.parametrize("suite", ["starter_sample", pytest.param("starter", marks=slow)])
+def test_an_update_brings_the_starter_suite_and_keeps_the_users_own_choices(
+    desk, suite, request, monkeypatch
+):
+    starter = request.getfixturevalue(suite)
+    if suite == "starter_sample":
+        monkeypatch.setattr(registering, "shipped", lambda: starter.root)
     assert "init --update" in desk("init", exits=2).stderr
     desk("version", "set-stable", "--implementation", "opensysml", "--version", "0.10.1")
     desk("init", "--update")
-    assert desk.json("testcase", "list") == shipped.json("testcase", "list")
+    assert desk.json("testcase", "list") == starter.json("testcase", "list")
     desk("testcase", "set-expected", "--id", "integer-division", "--expected", "3")
     before = desk.files()
     desk("init", "--update")
@@ -84,14 +86,13 @@ def test_an_update_brings_the_starter_suite_and_keeps_the_users_own_choices(desk
     assert desk.json("implementation", "show", "--id", "opensysml")["stable"] == "0.10.1"
 
 
-def test_the_whole_suite_exports_to_a_file_that_imports_to_itself(shipped, tmp_path):
-    desk = shipped.copy(tmp_path / "root")
-    before = desk.files()
-    desk("testcase", "export", "--out", tmp_path / "suite.yaml")
-    desk("testcase", "import", "--update", tmp_path / "suite.yaml")
+def test_the_whole_suite_exports_to_a_file_that_imports_to_itself(starter_reimported):
+    desk, before, _ = starter_reimported
     assert desk.files() == before
 
 
+# A group starts early. Alone, this long test would start last and keep the run waiting.
+@pytest.mark.xdist_group("starter")
 def test_the_wheel_does_the_main_job_far_from_the_checkout(tmp_path, real_build):
     real_build("opensysml", "0.11.0")
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path]

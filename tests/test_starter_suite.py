@@ -9,7 +9,6 @@ import pytest
 import yaml
 
 from bench import results
-from desk import Desk
 from real_tools import TOOL_VARIABLES
 from slowness import slow
 
@@ -24,17 +23,9 @@ PERMISSIONS = {
 
 
 @pytest.fixture(scope="module")
-def starter(tmp_path_factory):
-    root = tmp_path_factory.mktemp("starter")
-    shutil.copytree(CHECKOUT / "ledger", root / "ledger")
-    shutil.copytree(CHECKOUT / "sources", root / "sources", ignore=shutil.ignore_patterns("local"))
-    return Desk(root, root / "none.toml")
-
-
-@pytest.fixture(scope="module")
-def suite(starter):
+def suite(starter_export):
     """Without the rules, which have a page and tests of their own."""
-    whole = yaml.load(starter("testcase", "export").stdout, yaml.CSafeLoader)
+    whole = yaml.load(starter_export.read_bytes(), yaml.CSafeLoader)
     return whole | {"cases": [case for case in whole["cases"] if case["category"] != "rules"]}
 
 
@@ -101,6 +92,7 @@ def test_nothing_that_a_reviewer_is_shown_gives_away_what_tools_did(suite):
     assert [text for text in texts if re.search(signs, text)] == []
 
 
+@slow
 def test_a_sitting_shows_a_median_of_at_most_80_words_for_each_claim(starter, real_build):
     real_build("pilot-implementation", "0.57.0")
     whole = starter.json("testcase", "count-words")[-1]
@@ -116,11 +108,13 @@ def test_the_page_lists_every_contested_and_optional_case(suite):
     assert marked <= set(re.findall(r"`(.+?)`", section("Contested and optional cases")))
 
 
+@slow
 def test_the_page_explains_exactly_the_uncontested_failures_of_opensysml(
     starter, suite, real_build
 ):
     real_build("opensysml", "0.11.0")
-    starter("try", "--all", "--implementation", "opensysml", "--version", "0.11.0")
+    cases = [f"--testcase={case['id']}" for case in suite["cases"]]
+    starter("try", *cases, "--implementation", "opensysml", "--version", "0.11.0")
     failures = starter("testrun", "failures", "--trial").stdout.splitlines()
     failed = {line.split("\t")[0] for line in failures}
     uncontested = {

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from adapters.opensysml_support import VERSIONS, Running
-from adapters.pilot_toolkit_support import Bench
 from svt_adapters.tools.opensysml import rules as opensysml
 from svt_adapters.tools.pilot import rules as pilot
 from svt_adapters.tools.toolkit import rules as toolkit
@@ -61,7 +60,14 @@ MODELS = {rule: ("m.sysml", text) for rule, text in SYSML.items()} | {
 
 @pytest.fixture(
     scope="module",
-    params=[*(("opensysml", version) for version in VERSIONS), ("pilot-implementation", "0.57.0")],
+    params=[
+        pytest.param((tool, version), marks=pytest.mark.xdist_group(group))
+        for tool, versions, group in [
+            ("opensysml", VERSIONS, "real"),
+            ("pilot-implementation", ["0.57.0"], "pilot"),
+        ]
+        for version in versions
+    ],
     ids="-".join,
 )
 def diagnose(real_build, request):
@@ -70,13 +76,12 @@ def diagnose(real_build, request):
     def through(check):
         return lambda text, file="m.sysml": check({file: f"package P {{ {text} }}"}).diagnostics
 
-    build = real_build(*request.param)
     if request.param[0] == "opensysml":
+        build = real_build(*request.param)
         with Running(build.adapter, build.tool) as kernel:
             yield through(kernel.check)
     else:
-        with build.sandbox() as sandbox:
-            yield through(Bench(build.adapter, build.tool, sandbox).ask)
+        yield through(request.getfixturevalue("warm_pilot").ask)
 
 
 def named(diagnostics):

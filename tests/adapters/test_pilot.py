@@ -72,24 +72,26 @@ package Depot {
 """
 
 
-def started(build):
-    with build.sandbox() as sandbox:
-        yield Bench(build.adapter, build.tool, sandbox)
-
-
-@pytest.fixture(scope="module")
-def pilot(real_build):
-    yield from started(real_build(NAME, "0.57.0"))
+@pytest.fixture
+def pilot(warm_pilot):
+    return warm_pilot
 
 
 @pytest.fixture(scope="module")
 def older(real_build):
-    yield from started(real_build(NAME, "0.56.0"))
+    build = real_build(NAME, "0.56.0")
+    with build.sandbox() as sandbox:
+        yield Bench(build.adapter, build.tool, sandbox)
 
 
-def test_both_releases_pass_every_control(pilot, older):
-    assert pilot.failed_controls() == older.failed_controls() == {}
-    assert pilot.worker.runtime.startswith("Java ")
+@pytest.fixture(params=["pilot", pytest.param("older", marks=slow)])
+def release(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_each_release_passes_every_control(release):
+    assert release.failed_controls() == {}
+    assert release.worker.runtime.startswith("Java ")
 
 
 @pytest.mark.parametrize(
@@ -160,7 +162,8 @@ def test_the_same_case_gives_the_same_bytes(pilot):
     assert pilot.output == first
 
 
-def test_a_throw_is_a_crash_and_only_in_the_release_that_throws(pilot, older, shared):
+@slow
+def test_a_throw_is_a_crash_and_only_in_the_release_that_throws(shared, pilot, older):
     model = next((shared / "omg-examples").rglob("ConnectionTest.sysml")).read_bytes()
     assert older.ask(model) == Crashed(
         "java.lang.IllegalArgumentException: Qualified name cannot be null"
@@ -295,7 +298,7 @@ def test_json_comes_back_linked_to_the_library_even_without_stubs(pilot):
         ("no-uuid", "P::a: the type of a FeatureTyping refers to nothing: no-uuid"),
     ],
 )
-def test_an_import_with_a_wrong_type_is_converted_and_invalid(pilot, older, type_, error):
+def test_an_import_with_a_wrong_type_is_converted_and_invalid(pilot, release, type_, error):
     exported = pilot.export("package P { part def A; attribute def Weight; part a : A; }")
     ids = {each.get("declaredName"): each["@id"] for each in json.loads(exported.content)}
     elements = [
@@ -304,8 +307,7 @@ def test_an_import_with_a_wrong_type_is_converted_and_invalid(pilot, older, type
         else json.dumps(each)
         for each in json.loads(exported.content)
     ]
-    for release in (pilot, older):
-        assert release.export({"model.json": f"[{','.join(elements)}]"}).errors == (error,)
+    assert release.export({"model.json": f"[{','.join(elements)}]"}).errors == (error,)
 
 
 @pytest.mark.parametrize(
@@ -347,6 +349,7 @@ def test_a_stored_import_that_was_never_validated_is_a_marked_pass(pilot):
     assert wire.observation_to_json(stored) == {"kind": "exported", "content": stored.content}
 
 
+@slow
 def test_the_pilot_reads_what_the_toolkit_writes(pilot, real_build):
     build = real_build("sysml-toolkit-sdk", "0.1.0")
     with build.sandbox() as sandbox:
@@ -422,6 +425,7 @@ def test_a_throw_that_is_no_crash_ends_the_worker(pilot, monkeypatch, kind, fram
     assert (type(raised.value), raised.value.output) == (Interrupted, output)
 
 
+@slow
 def test_a_pilot_without_its_library_does_not_start(real_build, tmp_path):
     build = real_build(NAME, "0.57.0")
     with Sandbox() as sandbox, pytest.raises(ToolUnavailable, match="no standard library"):
@@ -435,16 +439,17 @@ def test_a_file_that_is_not_the_jar_does_not_start(real_build, tmp_path):
         build.adapter.start(replace(build.tool, binary=tmp_path / "other.jar"), sandbox)
 
 
+@slow
 def test_closing_the_sandbox_ends_a_request(real_build):
     build = real_build(NAME, "0.57.0")
-    slow = "".join(
+    long = "".join(
         f"package P{n} {{ private import ISQ::*; part p : Absent; }}" for n in range(5000)
     )
     with build.sandbox() as sandbox:
         bench = Bench(build.adapter, build.tool, sandbox)
         threading.Timer(0.2, sandbox.close).start()
         with pytest.raises(Died):
-            bench.ask(slow)
+            bench.ask(long)
 
 
 # Exports with details, and JSON as the model

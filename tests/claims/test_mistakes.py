@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from desk import REVIEWER, UNRESOLVED, VALID, Desk
+from desk import REVIEWER, UNRESOLVED, VALID
 from review_support import page as review_page
 from svt import plainyaml
 from svt.claims.yaml_mistakes import mistakes_in_yaml
@@ -215,17 +215,13 @@ def test_comments_and_sound_cases_draw_no_warning(desk):
     assert imported(desk, *SOUND).startswith(f"{len(SOUND)} cases added")
 
 
-def test_the_starter_suite_and_the_manual_draw_no_warning(tmp_path):
-    desk = Desk(tmp_path / "starter", tmp_path / "config.toml")
-    desk.config.touch()
-    desk("init")
-    suite, example = tmp_path / "suite.yaml", tmp_path / "example.yaml"
-    suite.write_bytes(desk("testcase", "export").stdout_bytes)
+def test_the_starter_suite_and_the_manual_draw_no_warning(starter_reimported, tmp_path):
+    reimported, _, told = starter_reimported
+    assert "suite.yaml:" not in told
+    desk, example = reimported.copy(tmp_path / "root"), tmp_path / "example.yaml"
     manual = (Path(__file__).parents[2] / "docs/cases.md").read_text(encoding="utf-8")
     example.write_text(manual.split("```yaml")[1].split("```")[0])
-    for path in (suite, example):
-        told = desk("testcase", "import", "--update", path).stderr
-        assert f"{path.name}:" not in told
+    assert "example.yaml:" not in desk("testcase", "import", "--update", example).stderr
 
 
 @settings(derandomize=True, max_examples=200)
@@ -255,9 +251,10 @@ def test_a_mistake_is_told_on_add_on_sealing_and_in_review(desk, tmp_path):
     assert "Warning  the model m.sysml is empty" in review_page(desk, "one")
 
 
-def test_the_collected_mistakes_are_all_found_and_the_reported_cases_have_none(desk, shared):
-    desk = Desk(desk.root.with_name("starter"), desk.config)
-    desk("init")
+def test_the_collected_mistakes_are_all_found_and_the_reported_cases_have_none(
+    shared, starter, tmp_path
+):
+    desk = starter.copy(tmp_path / "root")
     for name, errors, warnings in (("mistakes", 2, 19), ("model-hash", 1, 0), ("desc-hash", 1, 0)):
         told = desk("testcase", "import", shared / f"slips/{name}.yaml", exits=2).stderr
         words = re.findall(rf"^(\w+): .*{name}\.yaml:\d+: ", told, re.MULTILINE)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from desk import UNRESOLVED, VALID
+from slowness import slow
 from svt.ledger.ledger import Ledger
 from svt.resources import shipped
 from svt.results.scope import Scope
@@ -222,6 +223,7 @@ def test_the_shipped_results_are_of_todays_claims():
     assert set() < known <= digests.items(), "run: make results PARTS=known"
 
 
+@slow
 @pytest.mark.xdist_group("pilot")
 def test_the_readme_shows_what_the_three_real_tools_say(user, real_build):
     for tool in ("opensysml", "pilot-implementation", "sysml-toolkit-sdk"):

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from desk import VALID
+from slowness import slow
 from svt.errors import Refusal
 from svt.explore.grammar.parsing import GrammarParser
 from svt.explore.grammar.reading import read_grammars
@@ -106,6 +107,7 @@ def test_every_reachable_production_has_a_sentence_that_parses(published, suffix
     ] == []
 
 
+@slow
 def test_the_repaired_grammars_derive_all_but_two_of_the_omg_examples(published, shared):
     parsers = {suffix: GrammarParser(grammar) for suffix, grammar in published.items()}
     paths = sorted((shared / "omg-examples").rglob("*.*ml"))

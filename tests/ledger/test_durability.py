@@ -47,7 +47,7 @@ def ids(desk):
 def test_kills_at_random_moments_lose_no_acknowledged_write(_furnished, tmp_path):
     desk = _furnished.copy(tmp_path / "root")
     (tmp_path / "model.sysml").write_text(VALID)
-    kills = 200 if IS_FULL else 50
+    kills = 200 if IS_FULL else 20
     chance, acknowledged, total = random.Random(5), set(), 0
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     command = [sys.executable, "-c", WRITER, tmp_path / "model.sysml"]

@@ -27,14 +27,25 @@ def browser():
         chromium.close()
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """A new window costs as much as the page in it, so this one stays open on a blank tab."""
+    context = browser.new_context(offline=True)
+    context.new_page()
+    return context
+
+
 @pytest.fixture
-def visit(browser):
-    """Opens a page from disk. A breach of its policy would be an error on the console."""
-    contexts, opened, requests, errors = [], set(), set(), []
+def visit(browser, window):
+    """Opens a page from disk. A breach of its policy would be an error on the console.
+
+    A visit with options has a window, and so a stored choice of theme, of its own.
+    """
+    to_close, opened, requests, errors = [], set(), set(), []
 
     def open_page(path, fragment="", **options):
-        contexts.append(browser.new_context(offline=True, **options))
-        page = contexts[-1].new_page()
+        page = browser.new_page(offline=True, **options) if options else window.new_page()
+        to_close.append(page)
         page.set_default_timeout(10_000)
         page.on("request", lambda request: requests.add(request.url.partition("#")[0]))
         page.on("pageerror", errors.append)
@@ -44,8 +55,8 @@ def visit(browser):
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for page in to_close:
+        page.close()
     assert requests == opened
     assert errors == []
 

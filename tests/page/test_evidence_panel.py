@@ -7,6 +7,7 @@ import pypdfium2
 from playwright.sync_api import expect
 
 from page_support import cell, names
+from slowness import slow
 
 
 def address(page):
@@ -49,6 +50,7 @@ def test_an_address_that_names_what_the_page_lacks_says_so(report, visit):
     expect(page.get_by_role("dialog").locator(".notice")).to_contain_text("“gone 1”")
 
 
+@slow
 def test_cases_that_were_opened_and_closed_leave_no_steps_in_the_history(report, visit):
     page = visit(report, "#view=scope")
     page.get_by_role("link", name="Cases").click()
@@ -62,6 +64,7 @@ def test_cases_that_were_opened_and_closed_leave_no_steps_in_the_history(report,
     expect(page.locator("#scope")).to_be_visible()
 
 
+@slow
 def test_a_double_click_and_a_selection_that_ends_outside_leave_the_panel_open(report, visit):
     page = visit(report, viewport={"width": 1600, "height": 800})
     page.get_by_role("button", name="worn").dblclick()
@@ -73,6 +76,7 @@ def test_a_double_click_and_a_selection_that_ends_outside_leave_the_panel_open(r
     expect(page.get_by_role("dialog", name="crash")).to_be_visible()
 
 
+@slow
 def test_escape_after_next_returns_to_the_current_row(comparison, visit):
     page = visit(comparison, "#order=name", viewport={"width": 1280, "height": 500})
     cell(page, "an-unrun-59", "picky 1").click()
@@ -84,6 +88,7 @@ def test_escape_after_next_returns_to_the_current_row(comparison, visit):
     expect(cell(page, "an-unrun-67", "picky 1")).to_be_in_viewport()
 
 
+@slow
 def test_page_down_scrolls_the_evidence_and_the_matrix(comparison, visit):
     page = visit(comparison, "#case=other-phase&order=name")
     press(page, "Next")

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from page_support import CASELESS_RULE, RULE, UNRUN_RULE, names
+from slowness import slow
 from svt.api.coverage import CoverageParts, coverage_tables
 from svt.ledger.ledger import Ledger
 from svt.results.scope import Scope
@@ -56,6 +57,7 @@ def test_clauses_have_totals_orders_and_filters(comparison, visit):
     expect(clauses).to_have_text(["KerML 8.3.2 Root Abstract Syntax"])
 
 
+@slow
 def test_a_search_for_a_rule_with_no_case_points_to_coverage(comparison, visit):
     page = visit(comparison)
     page.get_by_label("Search").fill(CASELESS_RULE.name)
@@ -64,6 +66,7 @@ def test_a_search_for_a_rule_with_no_case_points_to_coverage(comparison, visit):
     expect(page.locator("#coverage [data-rule]:visible b")).to_have_text([CASELESS_RULE.name])
 
 
+@slow
 def test_a_case_opened_from_coverage_keeps_the_filters(comparison, visit):
     page = visit(comparison, "#view=coverage&coverage-show=failed&search=picky-fails")
     page.get_by_role("link", name="other-phase").click()

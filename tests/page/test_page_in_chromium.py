@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from desk import QUOTE, REVIEWER, UNRESOLVED, VALID
 from page_support import BY_URGENCY, RULE, cell, names, view
+from slowness import slow
 from svt.reports.report import NO_CERTIFICATION
 from svt.reports.tables import Table
 from svt.specs.rules import catalogue
@@ -141,6 +142,7 @@ def test_it_is_legible_in_dark_and_light_and_keeps_the_choice(report, visit):
     expect(page.locator('[data-case="worn"] .cell')).to_have_text(["✓", "✗"])
 
 
+@slow
 def test_a_phone_shows_the_first_case_on_its_first_screen(trial, visit):
     page = visit(trial, viewport={"width": 360, "height": 640})
     expect(page.locator("#matrix tbody tr").first).to_be_in_viewport(ratio=1)
@@ -151,6 +153,7 @@ def test_a_phone_shows_the_first_case_on_its_first_screen(trial, visit):
     expect(page.locator(".card").first).to_be_visible()
 
 
+@slow
 def test_a_scrolled_trial_still_says_so(trial, visit):
     page = visit(trial)
     page.locator("#keys").scroll_into_view_if_needed()
@@ -272,6 +275,7 @@ def test_a_trial_says_so_and_a_long_model_keeps_its_fault_in_view(desk, visit):
     expect(page.locator("#matrix .mark")).to_have_text("P")
 
 
+@slow
 def test_a_ledger_with_no_results_and_a_stale_address_still_give_a_page(desk, visit):
     assert names(visit(view(desk), "#view=gone&case=gone&order=constructor")) == []
     desk.add("fresh")

@@ -9,14 +9,20 @@ import browsers
 from browsers import eventually
 from desk import REJECTED, VALID
 from forgery import stored
+from slowness import slow
 from svt.records.review import Confirmation, Dispute, Withdrawal
 from svt.review.sitting import GLANCE
 
-
-@pytest.fixture(
-    scope="module",
-    params=[pytest.param(n, marks=pytest.mark.xdist_group(n)) for n in ("chromium", "firefox")],
+CHROMIUM, FIREFOX = (
+    pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ("chromium", "firefox")
 )
+in_both = pytest.mark.parametrize("browser", [CHROMIUM, FIREFOX], indirect=True)
+slow_in_firefox = pytest.mark.parametrize(
+    "browser", [CHROMIUM, pytest.param("firefox", marks=[*FIREFOX.marks, slow])], indirect=True
+)
+
+
+@pytest.fixture(scope="module")
 def browser(request, tmp_path_factory):
     is_firefox = request.param == "firefox"
     started = (
@@ -72,6 +78,7 @@ def desk(shelved):
     return shelved
 
 
+@in_both
 def test_a_signed_sitting_from_the_page_of_the_pdf_to_the_end(desk, serve, reader, keys):
     process, address = serve("--sign", keys / "tess")
     reader.opens(address)
@@ -112,6 +119,7 @@ def test_a_signed_sitting_from_the_page_of_the_pdf_to_the_end(desk, serve, reade
     desk("verify")
 
 
+@slow_in_firefox
 def test_two_tabs_a_revision_a_reload_and_a_lost_server_lose_nothing(desk, serve, reader):
     process, address = serve()
     reader.opens(address)
@@ -145,6 +153,7 @@ def test_two_tabs_a_revision_a_reload_and_a_lost_server_lose_nothing(desk, serve
     ]
 
 
+@slow_in_firefox
 def test_a_claim_is_confirmed_only_once_all_was_seen_and_text_stays_text(desk, serve, reader):
     hostile = "<img src=x><b>bold</b>&amp;\u202e"
     desk.add("long", VALID + f"// {hostile}\n" * 90, grounds=["one-door"], description=hostile)
@@ -164,6 +173,7 @@ def test_a_claim_is_confirmed_only_once_all_was_seen_and_text_stays_text(desk, s
     reader.types("c", "That was the last claim")
 
 
+@slow_in_firefox
 def test_a_blind_answer_and_a_proposed_edit_are_recorded(desk, serve, reader):
     reader.opens(serve("--blind")[1])
     assert "no known type" not in reader.read("body") and reader.read(".fault") is None

@@ -18,6 +18,8 @@ if sys.platform == "win32":
 import pexpect
 import pyte
 
+from slowness import slow
+
 OTTO = "Otto Fictional"
 
 
@@ -178,6 +180,7 @@ def test_keys_typed_ahead_pasted_or_held_confirm_nothing(desk, sit):
     assert statuses(desk) == ["confirmed", "unconfirmed", "unconfirmed"]
 
 
+@slow
 def test_a_long_claim_scrolls_follows_the_window_and_is_read_to_its_end(desk, sit):
     parts = "".join(f"    part def Tray{n};\n" for n in range(24))
     desk.add("long", f"package Kiln {{\n{parts}}}\n", grounds=["one-door"])
@@ -259,6 +262,7 @@ def test_answers_are_signed_and_a_passphrase_is_asked_without_the_lock(desk, sit
     desk("verify")
 
 
+@slow
 def test_a_note_is_saved_with_the_confirmation_and_a_jump_leaves_nothing_behind(desk, sit):
     at = sit()
     at.sees("1/3  a")

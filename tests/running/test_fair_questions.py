@@ -11,17 +11,19 @@ from svt_adapters.model import values
 from svt_adapters.protocol import Declined, Evaluated, Inconclusive, Output, Request, Visited
 from svt_adapters.tools.opensysml.kernel import KernelAdapter
 
-pytestmark = pytest.mark.xdist_group("real")
+pytestmark = pytest.mark.xdist_group("pilot")
 
 KERNELS = [("opensysml", version) for version in VERSIONS]
 PILOT = ("pilot-implementation", "0.57.0")
 
 
 @pytest.fixture(scope="module")
-def started(real_build):
+def started(real_build, request):
     running = {}
 
     def start(*release):
+        if release == PILOT:
+            return request.getfixturevalue("warm_pilot")
         if release not in running:
             build = real_build(*release)
             running[release] = Running(build.adapter, build.tool)

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from desk import UNRESOLVED, VALID, Desk
+from desk import UNRESOLVED, VALID
+from slowness import slow
+from starter_support import ONE_OF_EACH_METHOD
 from svt.toolchain.cache import cache_folder
 
 pytestmark = pytest.mark.xdist_group("real")
@@ -21,42 +23,35 @@ MODELS = {
 }
 
 
-@pytest.fixture(scope="module")
-def starter(tmp_path_factory, real_build):
+@pytest.fixture
+def three_tools(real_build):
     for tool in TOOLS.items():
         real_build(*tool)
-    folder = tmp_path_factory.mktemp("starter")
-    (folder / "config.toml").touch()
-    desk = Desk(folder / "root", folder / "config.toml")
-    desk("init")
-    return desk
 
 
 def by_tool(results):
     return {(each["testcase"], each["implementation"]): each["outcome"] for each in results}
 
 
-def test_the_public_bug_reports_come_out_as_they_were_observed(starter):
+def test_the_public_bug_reports_come_out_as_they_were_observed(starter_sample, three_tools):
     validation = "case-def-two-subjects-rejected"
     cases = ("root-short-name", "import-without-visibility", "integer-division", validation)
-    found = by_tool(starter.lines("try", *(f"--testcase={each}" for each in cases)))
+    found = by_tool(starter_sample.lines("try", *(f"--testcase={each}" for each in cases)))
     assert [found["root-short-name", tool] for tool in TOOLS] == ["passed", "failed", "passed"]
     assert [found["import-without-visibility", t] for t in TOOLS] == ["passed", "passed", "failed"]
     assert found["integer-division", "opensysml"] == "passed"
     assert found[validation, "sysml-toolkit-sdk"] == "inapplicable"
 
 
-@pytest.mark.parametrize("version", ["0.10.0", "0.10.1", "0.11.0"])
-def test_all_four_methods_are_recorded_on_each_opensysml(starter, real_build, tmp_path, version):
+@pytest.mark.parametrize(
+    "version", [*(pytest.param(old, marks=slow) for old in ("0.10.0", "0.10.1")), "0.11.0"]
+)
+def test_all_four_methods_are_recorded_on_each_opensysml(
+    starter_sample, real_build, tmp_path, version
+):
     real_build("opensysml", version)
-    desk = starter.copy(tmp_path / "root")
-    cases = (
-        "root-short-name",
-        "integer-division",
-        "unnamed-transition-ends",
-        "same-name-redefinition",
-    )
-    desk.confirm(*cases)
+    desk = starter_sample.copy(tmp_path / "root")
+    desk.confirm(*ONE_OF_EACH_METHOD)
     assert [each["outcome"] for each in desk.run("--version", version, tool="opensysml")] == [
         "passed"
     ] * 4
@@ -80,7 +75,8 @@ def test_another_option_is_a_column_of_its_own_and_no_repeat(desk, real_build):
     assert [each["options"] for each in desk.json("report", "--matrix")] == ["", "strict=on"]
 
 
-def test_outcomes_do_not_depend_on_order_or_on_what_ran_before(desk, starter):
+@slow
+def test_outcomes_do_not_depend_on_order_or_on_what_ran_before(desk, three_tools):
     names = list(MODELS)
     cases = [
         {"id": f"{order}{number}-{name}", "files": {"model.sysml": MODELS[name]}}
@@ -93,6 +89,7 @@ def test_outcomes_do_not_depend_on_order_or_on_what_ran_before(desk, starter):
         assert outcome == ("failed" if case[3:] in ("no-tray", "borrows") else "passed"), case
 
 
+@slow
 def test_a_real_crash_is_a_failure_and_the_batch_goes_on(desk, shared, real_build):
     real_build("pilot-implementation", "0.56.0")
     (model,) = shared.glob("omg-examples/**/Simple Tests/ConnectionTest.sysml")

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from desk import MINIATURE, UNRESOLVED, VALID
-from slowness import IS_FULL
+from slowness import IS_FULL, slow
 from svt.methods import controls_for
 from svt.methods.steps import MODEL, Task
 from svt.records.tools import PinnedVersion
@@ -57,7 +57,7 @@ def right_outcomes(schedule):
     return [(case, outcome) for case, outcome in outcomes.items() if outcome]
 
 
-@pytest.fixture(params=["local", "cluster"])
+@pytest.fixture(params=["local", pytest.param("cluster", marks=slow)])
 def path_options(request):
     if request.param == "local":
         yield []

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from slowness import IS_FULL, slow
 from svt.studies.paired import compare
 
 SCORES = st.fractions(-1, 1, max_denominator=7)
@@ -21,7 +22,7 @@ def compared(differences, direction="greater", alpha=0.025, seed=0, draws=200):
     return compare([Fraction(each) for each in differences], direction, alpha, seed, draws)
 
 
-@settings(max_examples=60)
+@settings(max_examples=60 if IS_FULL else 15)
 @given(st.lists(SCORES, min_size=1, max_size=8), st.sampled_from([1, -1]))
 def test_p_is_that_of_an_enumeration_in_exact_arithmetic(differences, side):
     sums = [sum(each) for each in itertools.product(*((d, -d) for d in differences))]
@@ -39,6 +40,7 @@ def test_a_small_sample_gives_the_figures_of_plain_arithmetic():
     assert found.hedges_g == pytest.approx(2 / math.sqrt(math.pi))
 
 
+@slow
 def test_the_interval_is_that_of_bca_over_every_possible_resample():
     data, normal = [0, 1, 3, 7, 12, 40], NormalDist()
     sums = sorted(map(sum, itertools.product(data, repeat=len(data))))
@@ -63,6 +65,7 @@ def test_drawn_p_is_near_the_binomial_tail_and_follows_from_the_seed():
     assert found != compared(differences, seed=1, draws=10_000)
 
 
+@slow
 def test_on_null_data_the_false_positive_rate_is_near_alpha():
     chance, trials = random.Random(5), 1000
     nulls = (
