@@ -1,15 +1,19 @@
 """What the OpenSysML tests share."""
 
 import dataclasses
+import json
 import re
 
 from hypothesis import strategies as st
 
 from svt_adapters.protocol import (
+    ACTION_EXECUTION,
     CONSTRAINT_EVAL,
     CONVERT,
     REFERENCE_RESOLUTION,
+    REQUIREMENT_VERDICT,
     STATE_EXECUTION,
+    STATE_SIMULATION,
     STRUCTURAL_CHECK,
     Lookup,
     Relation,
@@ -62,6 +66,21 @@ class Running:
 
     def run(self, model, subject, *events):
         return self.ask(STATE_EXECUTION, model, subject=subject, events=events)
+
+    def simulate(self, model, subject, *events, values=()):
+        arguments = json.dumps({"values": values})
+        return self.ask(
+            STATE_SIMULATION, model, subject=subject, events=events, arguments=arguments
+        )
+
+    def perform(self, model, subject, *events, values=(), **inputs):
+        arguments = json.dumps({"inputs": inputs, "values": values})
+        return self.ask(
+            ACTION_EXECUTION, model, subject=subject, events=events, arguments=arguments
+        )
+
+    def decide(self, model, subject):
+        return self.ask(REQUIREMENT_VERDICT, model, subject=subject)
 
     def resolve(self, model, subject, relation="redefinition"):
         return self.ask(REFERENCE_RESOLUTION, model, lookups=(Lookup(subject, Relation(relation)),))

@@ -101,7 +101,7 @@ def show(value: Value) -> str:
         case Quantity(number, unit):
             return f"{show_number(number)} [{unit}]"
         case NamedElement(name):
-            return name if "::" in name else f"$::{name}"
+            return f"$::{name}" if re.fullmatch(names.NAME, name) else name
         case Vector(components):
             return f"vector({', '.join(map(show_number, components))})"
         case Complex(real, imaginary):

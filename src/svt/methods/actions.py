@@ -9,7 +9,7 @@ from svt.methods import events
 from svt.methods.base import BlankField, BlindQuestion, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.outcomes import WRONG_KIND, combined
-from svt.methods.steps import MODEL
+from svt.methods.steps import MODEL, Task
 from svt.methods.values import fields
 from svt.methods.values.fields import VALUES
 from svt.records.claims import Claim
@@ -75,6 +75,9 @@ class ActionExecution(Method):
         request = super().requests(claim)[MODEL]
         sent = events.as_sent(claim.case.events)
         return {MODEL: replace(request, events=sent, arguments=as_field(arguments))}
+
+    def task(self, claim: Claim, files: Mapping[str, bytes], twin: Mapping[str, bytes]) -> Task:
+        return replace(super().task(claim, files, twin), also_needs=fields.controls_needed(claim))
 
     def controls(self, abilities: Abilities) -> Iterator[Control]:
         for name, action, inputs, sent, total in (

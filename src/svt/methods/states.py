@@ -11,7 +11,7 @@ from svt.methods.base import BlankField, BlindQuestion, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.name_fields import simple_name
 from svt.methods.outcomes import WRONG_KIND, combined, compared, labelled
-from svt.methods.steps import MODEL
+from svt.methods.steps import MODEL, Task
 from svt.methods.values import fields
 from svt.methods.values.fields import VALUES
 from svt.records.claims import Claim
@@ -44,7 +44,7 @@ _TIMED_MACHINE = (
 
 class StateExecution(Method):
     name = STATE_EXECUTION
-    version = "2"
+    version = "3"
     establishes = "the states and values that the case names, on these events"
     leaves_open = "every other state and value, and every other sequence of events"
     checks_meaning = True
@@ -111,6 +111,9 @@ class StateExecution(Method):
                 request, method=STATE_SIMULATION, events=sent, arguments=as_field(arguments)
             )
         }
+
+    def task(self, claim: Claim, files: Mapping[str, bytes], twin: Mapping[str, bytes]) -> Task:
+        return replace(super().task(claim, files, twin), also_needs=fields.controls_needed(claim))
 
     def controls(self, abilities: Abilities) -> Iterator[Control]:
         for name, sent, expected in (

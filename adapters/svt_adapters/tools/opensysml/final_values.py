@@ -44,7 +44,8 @@ class FinishedRun:
         listed = [line.removeprefix(start) for line in self.listing if line.startswith(start)]
         meant = reflection.look_up(kernel, self.subject, quoted)
         held = reflection.look_up(kernel, self.holder, quoted) if self.holder else None
-        if held and held == meant:
+        # Before 0.11.0, nothing can be looked up in an action of an object that does not run it.
+        if held and (held == meant or not (meant or listed)):
             (reply,) = kernel.say(f"%eval {reflection.scope(self.holder)}{quoted}")
             if not reply.ok:
                 raise reflection.refusal(reply)

@@ -13,7 +13,7 @@ from svt.records.claims import Claim
 from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
 from svt_adapters.model import names, values
-from svt_adapters.protocol import Abilities, Quantity, Value
+from svt_adapters.protocol import CONSTRAINT_EVAL, Abilities, Quantity, Value
 
 VALUES = "values"
 HOW_TO_WRITE = (
@@ -76,6 +76,13 @@ def expected_values(claim: Claim) -> dict[str, str]:
 def names_to_read(claim: Claim) -> list[str]:
     """The names in `values` without their quotes, as tools are given them."""
     return [names.split(name)[0] for name in expected_values(claim)]
+
+
+def controls_needed(claim: Claim) -> frozenset[str]:
+    """The controls for each kind of value are evaluations."""
+    plain = Abilities(frozenset(), frozenset())
+    needed = unreported(expected_values(claim).values(), plain)
+    return frozenset({CONSTRAINT_EVAL} if needed else ())
 
 
 def within_tolerance(claim: Claim, expected: str) -> str:
