@@ -4,7 +4,7 @@ from svt_adapters.protocol import Inconclusive
 
 
 def unknown(name: str, field: str) -> Inconclusive:
-    """`field` is the case's field that holds the name: `subject`, `expression` or `events`."""
+    """`field` is the case's field that holds the name, such as `subject`."""
     return Inconclusive(f"the tool knows no element named {name}; check the case's {field}")
 
 

@@ -85,6 +85,8 @@ PUMP = """package Pump { private import ScalarValues::*;
     action def Add { in x : Integer default 1; out y : Integer; out unset : Integer;
         first start; then assign y := x + 1; then done; }
     action bound : Add { in x = 7; }
+    action def Mix { in a : Integer default 2; out o : Integer; inout m : Integer; in b : Integer;
+        first start; then assign m := m + 1; then assign o := a - b; then done; }
     action def Echo { in given; out back = given; first start; then done; }
     action def Wait { out y : Integer := 0; first start; then action got accept s : Set;
         then accept after 5 [SI::s]; then assign y := got.s.level; then done; }
@@ -120,6 +122,7 @@ def test_a_value_that_the_tool_does_not_show_is_not_null(kernel, name, words):
     [
         ("Add", (), {}, {"y": "2", "unset": "null"}),
         ("Add", (), {"x": "-5"}, {"y": "-4"}),
+        ("Mix", (), {"b": "5", "m": "4"}, {"o": "-3", "m": "5"}),
         ("Echo", (), {"given": "2 [km]"}, {"back": "2 [km]"}),
         ("Wait", ("Go", "Set(level=9)", "after 5 [s]"), {}, {"y": "9"}),
         ("tank", ("Go",), {}, {"litres": "3"}),
@@ -151,6 +154,7 @@ def test_an_action_that_has_not_completed_gives_no_values(kernel):
 def test_a_question_that_cannot_be_asked_is_not_held_against_the_tool(kernel):
     assert isinstance(kernel.perform(PUMP, "Pump::drum::top", x="1"), Unsupported)
     assert cannot_tell(kernel.perform(PUMP, "Pump::Add", typo="1"), "typo")
+    assert cannot_tell(kernel.perform(PUMP, "Pump::Add", y="1"), "check the case's inputs")
     assert cannot_tell(kernel.perform(PUMP, "Pump::drum"), "performs none")
     assert cannot_tell(kernel.perform(PUMP, "Pump::Wait", "Typo"), "no element named Typo")
     assert cannot_tell(kernel.perform(PUMP, "Pump::Add", x="1\n%clear"), "cannot be given")

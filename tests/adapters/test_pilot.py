@@ -16,6 +16,7 @@ from slowness import slow
 from svt.methods.cycle.comparator import judge_trip
 from svt.methods.cycle.trips import Stop
 from svt_adapters import wire
+from svt_adapters.model import values
 from svt_adapters.model.library import element_ids
 from svt_adapters.protocol import (
     CONVERT,
@@ -230,14 +231,27 @@ def test_expressions_work_as_authors_write_them(pilot, subject, expression, valu
 
 
 @pytest.mark.parametrize(
+    ("subject", "expression", "shown"),
+    [
+        ("Depot", "paint", "Depot::Colour::red"),
+        ("Depot::bad", "sameAsFits", "Depot::Box::fits"),
+        ("Depot", "bad meta SysML::PartUsage", "Depot::bad"),
+        ("Depot", "5 [SI::kg]", "5 [SI::kilogram]"),
+        ("Depot", "2.5 [SI::m / SI::s ^ -2]", "2.5 [SI::metre/(SI::second^-2)]"),
+    ],
+)
+def test_an_element_and_a_quantity_are_read_by_their_full_names(pilot, subject, expression, shown):
+    assert values.show(pilot.evaluate(DEPOT, subject, expression).value) == shown
+
+
+@pytest.mark.parametrize(
     ("subject", "expression", "kind"),
     [
         ("Depot::bad", "unset", Inconclusive),
         ("Depot::bad", "unset > 1", Inconclusive),
         ("Depot::absent", "1", Inconclusive),
-        ("Depot::bad", "sameAsFits", Inconclusive),
-        ("Depot", "paint", Inconclusive),
-        ("Depot", "5 [SI::kg]", Inconclusive),
+        ("Depot", "(2 + 3) [SI::kg]", Declined),
+        ("Depot", "(5 [SI::kg]).mRef", Inconclusive),
         ("Depot", "1e308 * 10", Inconclusive),
         ("Depot", "3000000000", Inconclusive),
         ("Depot", "absent", Inconclusive),
@@ -246,7 +260,7 @@ def test_expressions_work_as_authors_write_them(pilot, subject, expression, valu
         ("Depot::'unclosed", "1", Inconclusive),
     ],
 )
-def test_anything_but_a_literal_is_never_a_value(pilot, subject, expression, kind):
+def test_what_the_pilot_did_not_work_out_is_never_a_value(pilot, subject, expression, kind):
     observed = pilot.evaluate(DEPOT, subject, expression)
     assert type(observed) is kind
     assert "model.sysml" not in observed.reason

@@ -83,7 +83,7 @@ REPORTS = [
                 f"{ASSIGNMENT} value +(Museum::Admit::visitors, 1)",
             ],
         },
-        ONLY_OPENSYSML,
+        (FAILED, PASSED, UNFIT),
     ),
     ("satisfy-verdict", verdict("Airline::desk::heavyCheck", "fail"), ONLY_OPENSYSML),
     ("satisfy-verdict", verdict("Airline::desk::lightCheck", "pass"), ONLY_OPENSYSML),

@@ -6,9 +6,10 @@ svt declares a package of its own, with a part to receive events and a step that
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import dropwhile
 
+from svt_adapters import unanswerable
 from svt_adapters.model.events import seconds_in
 from svt_adapters.protocol import Completed, Declined, Observation, Request, Unsupported
 from svt_adapters.tools.opensysml import notation, reflection, sending
@@ -21,6 +22,7 @@ from svt_adapters.tools.opensysml.transcript import (
     Reply,
     inconclusive,
     say_ok,
+    unreadable,
 )
 
 _OWN = ("'svt run'", "scope")
@@ -31,6 +33,7 @@ _PERFORMED = re.compile(r"  .+: performed action, (\w+).*")
 _ACTIONS = ("ActionDefinition", "ActionUsage")
 
 Path = tuple[str, ...]
+Inputs = Mapping[str, str]
 
 
 def run(kernel: Kernel, request: Request) -> Observation:
@@ -39,17 +42,16 @@ def run(kernel: Kernel, request: Request) -> Observation:
     path = reflection.subject_segments(request.subject)
     sending.require_well_formed(request.events)
     inputs = json.loads(request.arguments or "{}").get("inputs", {})
-    bindings = "".join(f" in :>> {notation.quoted([n])} = {v};" for n, v in inputs.items())
-    if not notation.one_line(bindings):
+    if not notation.one_line("".join([*inputs, *inputs.values()])):
         raise inconclusive("the kernel cannot be given these inputs")
     load_valid(kernel, request)
     lineage = reflection.lineage(kernel, path)
-    finished = _finish(kernel, request.events, path, lineage, bindings)
+    finished = _finish(kernel, request.events, path, lineage, inputs)
     return Completed(finished.values(kernel, request))
 
 
 def _finish(
-    kernel: Kernel, events: Sequence[str], path: Path, line: list[ReflectedElement], bindings: str
+    kernel: Kernel, events: Sequence[str], path: Path, line: list[ReflectedElement], inputs: Inputs
 ) -> FinishedRun:
     """Runs the subject in whichever way its kind needs."""
     subject = line[-1]
@@ -57,12 +59,13 @@ def _finish(
     receiver = _PART if any(seconds_in(event) is None for event in events) else ()
     if subject.is_package:
         raise inconclusive(f"{'::'.join(path)} is a package, not an action")
-    if subject.kind == "ActionDefinition" and bindings:
-        step = f"action {_STEP} : {reflection.from_root(path)} {{{bindings} }}"
+    if subject.kind == "ActionDefinition" and inputs:
+        bindings = " ".join(_bindings(kernel, path, inputs))
+        step = f"action {_STEP} : {reflection.from_root(path)} {{ {bindings} }}"
         _declare(kernel, path, f"action {_CALLER[-1]} {{ first start; then {step} then done; }}")
         listing = _run_session(kernel, events, path, _CALLER, receiver)
         return FinishedRun(path, (), listing, f"    {_STEP}.")
-    if bindings:
+    if inputs:
         raise Concluded(Unsupported("the tool can be given inputs only for an action definition"))
     if subject.kind == "ActionUsage" and _binds_inputs(kernel, path):
         if is_owned:
@@ -77,6 +80,25 @@ def _finish(
         return FinishedRun(path, path[:-1], listing, "    ")
     _run_performed(kernel, events, path, path[:-1] if "Action" in subject.kind else path)
     return FinishedRun(path, path)
+
+
+def _bindings(kernel: Kernel, path: Path, inputs: Inputs) -> Iterator[str]:
+    """Every parameter, since a step's own redefine its definition's by position."""
+    (definition,) = reflection.locate(kernel, path)
+    assert definition, "its lineage is known"
+    question = definition.ask(f"{definition.meta('Behavior')}.parameter")
+    listed, directions = kernel.say(question, f"{question}.direction")
+    names = [notation.printed_segments(p.printed)[-1] for p in reflection.elements(listed)]
+    words = re.findall(r"\w+", reflection.printed_value(directions))
+    if len(words) != len(names):
+        raise unreadable(directions)
+    takes = {name for name, word in zip(names, words, strict=True) if word != "out"}
+    if unknown := sorted(inputs.keys() - takes):
+        raise Concluded(unanswerable.unknown(unknown[0], "inputs"))
+    for name, direction in zip(names, words, strict=True):
+        # `=` would hold for all time, so that the action could not change it.
+        value = f" {':=' if direction == 'inout' else '='} {inputs[name]}" if name in inputs else ""
+        yield f"{direction} :>> {notation.quoted([name])}{value};"
 
 
 def _declare(kernel: Kernel, path: Path, members: str = "", part: str = "") -> None:
