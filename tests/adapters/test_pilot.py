@@ -143,6 +143,12 @@ def test_a_case_does_not_see_the_one_before(pilot):
     assert pilot.errors("part a : Earlier::A;")
 
 
+def test_an_evaluation_that_damages_the_library_does_not_affect_the_next(pilot):
+    model = "package Sums { private import RealFunctions::sum; }"
+    assert isinstance(pilot.evaluate(model, "Sums", "sum((1.5, 2, 4))"), Declined)
+    assert pilot.evaluate(model, "Sums", "sum(())") == Evaluated(Fraction(0))
+
+
 def test_a_case_with_its_own_scalar_values_leaves_the_library_whole(pilot):
     # No other test touches this part of the library, so it is first linked here.
     user = "package U { attribute x : ISQAcoustics::SoundEnergyDensityValue { :>> num = 1; } }"

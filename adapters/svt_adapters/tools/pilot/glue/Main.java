@@ -122,8 +122,7 @@ public final class Main {
             return null;
         }
         switch (request.method) {
-            case "constraint-eval" -> reply.put(
-                    "evaluation", Evaluation.of(workspace, request.subject, request.expression));
+            case "constraint-eval" -> evaluate(workspace, request);
             case "reference-resolution" -> reply.put(
                     "lookups", Resolution.of(workspace, request.lookups));
             case "convert" -> {
@@ -137,6 +136,14 @@ public final class Main {
             default -> {}
         }
         return null;
+    }
+
+    private void evaluate(Workspace workspace, Request request) throws IOException, Unaskable {
+        workspace.noteExpressions();
+        reply.put("evaluation", Evaluation.of(workspace, request.subject, request.expression));
+        if (workspace == warm && workspace.lostAnExpression()) {
+            warm = null;
+        }
     }
 
     private void answerAboutJson(Request request) throws Exception {

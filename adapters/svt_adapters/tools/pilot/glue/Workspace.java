@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.emf.common.util.URI;
 import org.eclipse.emf.ecore.EObject;
@@ -20,6 +21,7 @@ import org.eclipse.xtext.validation.CheckMode;
 import org.eclipse.xtext.validation.Issue;
 import org.omg.sysml.interactive.SysMLInteractive;
 import org.omg.sysml.lang.sysml.Element;
+import org.omg.sysml.lang.sysml.Expression;
 import org.omg.sysml.lang.sysml.Membership;
 import org.omg.sysml.lang.sysml.Namespace;
 import org.omg.sysml.lang.sysml.OwningMembership;
@@ -42,6 +44,7 @@ final class Workspace {
     final LibraryIds libraryIds;
     private final Map<String, Namespace> libraryRoots = new HashMap<>();
     private List<Namespace> libraryNamespaces;
+    private Map<Expression, EObject> expressionOwners;
 
     Workspace(String libraryFolder) {
         pilot.setVerbose(false);
@@ -87,6 +90,21 @@ final class Workspace {
                     .toList();
         }
         libraryNamespaces.forEach(ElementUtil::clearCachesOf);
+    }
+
+    /** Notes where the library's expressions are, for `lostAnExpression`. */
+    void noteExpressions() {
+        if (expressionOwners == null) {
+            expressionOwners = roots(library.stream())
+                    .flatMap(root -> EcoreUtil2.eAllOfType(root, Expression.class).stream())
+                    .collect(Collectors.toMap(expression -> expression, EObject::eContainer));
+        }
+    }
+
+    /** The evaluator passes on an expression that it cannot evaluate by moving it, for good. */
+    boolean lostAnExpression() {
+        return expressionOwners.entrySet().stream()
+                .anyMatch(entry -> entry.getKey().eContainer() != entry.getValue());
     }
 
     /** Whether these files take a top-level name of the library. It parses, and links nothing. */
