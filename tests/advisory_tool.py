@@ -30,9 +30,13 @@ def main():
     abilities = {"methods": ["structural-check"], "phases": ["syntax"], "warnings": True}
     abilities["positions"] = FLAW != "no-positions"
     print(json.dumps({"protocol": 1, "version": "1", "abilities": abilities}), flush=True)
+    has_warned = False
     for request in map(json.loads, sys.stdin):
         texts = {name: Path(request["folder"], name).read_text() for name in request["files"]}
         found = [diagnostic for file in texts.items() for diagnostic in diagnostics(*file)]
+        if has_warned and FLAW == "warns-once":
+            found = [diagnostic for diagnostic in found if diagnostic["severity"] == "error"]
+        has_warned |= any(diagnostic["severity"] == "warning" for diagnostic in found)
         answer = {"id": request["id"], "kind": "checked", "diagnostics": found}
         print(json.dumps(answer), flush=True)
 

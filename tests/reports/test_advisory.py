@@ -127,12 +127,22 @@ def test_a_tool_without_warnings_or_positions_is_not_asked(desk, tool, reason):
 
 
 @pytest.mark.parametrize("flaw", ["never-warns", "always-warns"])
-def test_wrong_warnings_stop_only_a_batch_with_an_advisory_case(desk, flaw):
+def test_a_failed_control_on_warnings_costs_only_the_advisory_results(desk, flaw):
     desk.tool("fussy", flaw, TOOL)
-    desk.add("plain")
-    assert [result["outcome"] for result in desk.run(tool="fussy", verb="try")] == ["passed"]
-    desk.add("quiet", no_warning_at=AT)
-    refused = desk("try", "--testcase", "quiet", *ONLY, exits=2)
+    desk.add("plain", confirmed=True)
+    desk.add("quiet", no_warning_at=AT, confirmed=True)
+    plain, quiet = desk.lines(*RUN, "--fail-on", "failed", "--fail-on", "cantTell")
+    assert (plain["outcome"], quiet["outcome"]) == ("passed", "cantTell")
+    assert "failed the control" in quiet["reason"]
+    before = desk.files()
+    desk("rescore")
+    assert desk.files() == before
+
+
+def test_a_process_that_stops_warning_after_its_controls_passes_no_advisory_case(desk):
+    desk.tool("fussy", "warns-once", TOOL)
+    desk.add("noisy", WARNS, no_warning_at=AT)
+    refused = desk("try", "--all", *ONLY, exits=2)
     assert "failed the control" in refused.stderr and "passed" not in refused.stdout
 
 

@@ -38,6 +38,8 @@ class Control(NamedTuple):
     is_slow: bool = False
     verifies: str | None = None
     """The operation that needs it, if its request does not show that."""
+    is_advisory: bool = False
+    """A conforming tool may fail it. A fresh process that does loses only `verifies`."""
 
     def listing(self) -> str:
         """What the tool was asked, and the model with numbered lines, to repeat it by hand."""

@@ -109,5 +109,8 @@ class Asker(Protocol):
     ) -> list[Step]:
         """As `ask`, but other cases get the same answer. A case that comes again gets a new one."""
 
+    def why_unverifiable(self, operation: str) -> str | None:
+        """The advisory control of this operation that the tool has failed, if any."""
+
     def not_asked(self, role: str, request: Request, files: Mapping[str, bytes], why: str) -> Step:
         """A step that records why the request was not sent."""

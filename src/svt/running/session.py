@@ -106,6 +106,7 @@ class ToolSession:
         self._build = build
         self._timeout = timeout
         self._operations = operations
+        self._unverifiable: dict[str, str] = {}
         self.verifies_each_answer = False
         self.runs_only_needed_controls = False
         self._lock = threading.Lock()
@@ -168,6 +169,9 @@ class ToolSession:
     def stop_needing(self, operation: str) -> None:
         """Its controls no longer stand in the way of other operations, until it is asked again."""
         self._operations = self._operations and self._operations - {operation}
+
+    def why_unverifiable(self, operation: str) -> str | None:
+        return self._unverifiable.get(operation)
 
     def ask_once(
         self, case: Key, role: str, request: Request, files: Mapping[str, bytes]
@@ -292,6 +296,11 @@ class ToolSession:
             assert self._sandbox
             at_start = self._sandbox.running()
             if failure := self._run_controls():
+                operation = failure.control.verifies or ""
+                if failure.control.is_advisory and operation in (self._operations or ()):
+                    self._unverifiable[operation] = f"the tool failed the control {failure}"
+                    self.stop_needing(operation)
+                    return self._started()
                 hint = "none of its further results count; see: svt doctor"
                 hint += f"\n{failure.control.listing()}"
                 raise Refusal(f"{self.target} failed the control {failure}", hint)

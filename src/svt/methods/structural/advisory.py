@@ -61,7 +61,9 @@ def warning_controls(abilities: Abilities) -> Iterator[Control]:
         ("warns about a mistyped binding or an unused import", _DUBIOUS, _unless_warned),
     ):
         files = {CONTROL_FILE: control_model(line).encode()}
-        yield Control(name, request, files, fault, is_slow=True, verifies=WARNINGS)
+        yield Control(
+            name, request, files, fault, is_slow=True, verifies=WARNINGS, is_advisory=True
+        )
 
 
 def _unless_quiet(abilities: Abilities, answer: Observation) -> str | None:

@@ -14,7 +14,15 @@ from svt.methods.structural.rejections import judge_rejection
 from svt.records.claims import NO_WARNING_AT, Apart, Claim
 from svt.records.inputs import CaseInput
 from svt.records.judgement import CLEAN, VIOLATED, Judgement, Outcome
-from svt_adapters.protocol import STRUCTURAL_CHECK, Abilities, Checked, Input, Phase, Request
+from svt_adapters.protocol import (
+    STRUCTURAL_CHECK,
+    Abilities,
+    Checked,
+    Inconclusive,
+    Input,
+    Phase,
+    Request,
+)
 
 WRONGLY_REJECTED = "it rejected the model: "
 _FAULTS = {
@@ -67,12 +75,17 @@ class StructuralCheck(Method):
         return replace(task, also_needs=frozenset({advisory.WARNINGS})) if is_advisory else task
 
     def perform(self, task: Task, tools: Sequence[Asker]) -> list[Step]:
-        tool = tools[0]
-        if advisory.WARNINGS in task.also_needs and (
-            why := advisory.cannot_observe(tool.abilities)
-        ):
-            return [tool.not_asked(MODEL, task.requests[MODEL], task.files, why)]
-        return super().perform(task, tools)
+        if advisory.WARNINGS not in task.also_needs:
+            return super().perform(task, tools)
+        tool, request = tools[0], task.requests[MODEL]
+        if why := advisory.cannot_observe(tool.abilities):
+            return [tool.not_asked(MODEL, request, task.files, why)]
+        steps = super().perform(task, tools)
+        # Only now, since asking may start a new process, and with it the controls.
+        if why := tool.why_unverifiable(advisory.WARNINGS):
+            step = tool.not_asked(MODEL, request, task.files, why)
+            return [replace(step, observation=Inconclusive(why))]
+        return steps
 
     def controls(self, abilities: Abilities) -> Iterator[Control]:
         if self.name not in abilities.methods:
