@@ -6,7 +6,7 @@ import pytest
 
 from svt.methods import METHODS
 from svt.records.base import sha256
-from svt.reports import function_coverage, usage
+from svt.reports import function_coverage, used_tokens
 from svt.specs import functions
 from terminal import on_terminal
 
@@ -110,7 +110,7 @@ def test_a_reason_is_shown_only_for_a_function_with_no_case(ledger, monkeypatch)
     ],
 )
 def test_only_real_operators_count_as_used(text, used):
-    assert usage.names_and_operators_in(text) - {"a + b"} == set(used.split())
+    assert used_tokens.names_and_operators_in(text) - {"a + b"} == set(used.split())
 
 
 def test_a_word_counts_only_as_a_keyword_in_a_model_whose_meaning_is_checked(ledger):

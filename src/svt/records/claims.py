@@ -148,7 +148,7 @@ class CaseRevision(Revision):
         return tuple(sorted(map(Place.parse, self.places)))
 
     @property
-    def quiet_places(self) -> tuple[Place, ...]:
+    def no_warning_places(self) -> tuple[Place, ...]:
         """Where an advisory case wants no warning. Empty if a foreign ledger has it malformed."""
         try:
             return tuple(map(Place.parse, json.loads(self.expectation or "{}")[NO_WARNING_AT]))
@@ -158,7 +158,7 @@ class CaseRevision(Revision):
     @property
     def marked_places(self) -> tuple[Place, ...]:
         """The lines that a listing points to."""
-        return self.quiet_places if self.apart is Apart.ADVISORY else self.fault_places
+        return self.no_warning_places if self.apart is Apart.ADVISORY else self.fault_places
 
 
 NOT_JUDGED = frozenset(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from svt.ledger.summaries import Summary
 from svt.records.base import id_in
 from svt.records.claims import Claim
-from svt.reports import usage
+from svt.reports import used_tokens
 from svt.reports.coverage import (
     case_names,
     outcomes_as_data,
@@ -53,8 +53,8 @@ def cited_functions(claim: Claim) -> Iterator[Function]:
 
 def credited(claim: Claim, files: Mapping[str, bytes]) -> set[Function]:
     """The cited functions that the model or the expression uses."""
-    texts = [claim.case.expression or "", *(text for _, text in usage.models_in(files))]
-    used = {name for text in texts for name in usage.names_and_operators_in(text)}
+    texts = [claim.case.expression or "", *(text for _, text in used_tokens.models_in(files))]
+    used = {name for text in texts for name in used_tokens.names_and_operators_in(text)}
     return {f for f in cited_functions(claim) if f.name in used or _OPERATORS.get(f.name) in used}
 
 

@@ -62,7 +62,7 @@ def case_as_data(scope: Scope, case_report: CaseReport) -> dict[str, Any]:
         "contested": case.contested
         and {"kind": case.contested, "reference": case.contested_reference},
         "advisory": case.apart is Apart.ADVISORY,
-        NO_WARNING_AT: [str(place) for place in case.quiet_places],
+        NO_WARNING_AT: [str(place) for place in case.no_warning_places],
         "category": case.category,
         "written_by": "model" if case.model_written else "person",
         "authors": case.authors,

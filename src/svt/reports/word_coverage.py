@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from svt.ledger.summaries import Summary
 from svt.methods import method_named
-from svt.reports import usage
+from svt.reports import used_tokens
 from svt.reports.coverage import (
     case_names,
     outcomes_as_data,
@@ -35,8 +35,8 @@ def by_word(scope: Scope) -> list[WordCoverage]:
         if not method_named(summary.method).checks_meaning:
             continue
         if (claim := scope.claim(summary.key)).case.has_expectation:
-            models = usage.models_in(scope.ledger.files_of(claim))
-            for key in {(suffix, w) for suffix, text in models for w in usage.words_in(text)}:
+            models = used_tokens.models_in(scope.ledger.files_of(claim))
+            for key in {(suffix, w) for suffix, text in models for w in used_tokens.words_in(text)}:
                 cases[key].append(summary)
     return [
         WordCoverage(notation, word, cases[suffix, word])

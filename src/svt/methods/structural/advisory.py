@@ -34,7 +34,7 @@ def cannot_observe(abilities: Abilities) -> str | None:
 
 def judge_warnings(case: CaseRevision, model: Checked, accepted: Judgement) -> Judgement:
     """`accepted` is the pass that the model would get if warnings did not matter."""
-    if not (places := case.quiet_places):
+    if not (places := case.no_warning_places):
         return Judgement(Outcome.CANT_TELL, None, f"the claim's {NO_WARNING_AT} cannot be read")
     warnings = [diagnostic for diagnostic in model.diagnostics if not diagnostic.is_error]
     if placed := next((w for w in warnings if at_any(places, w)), None):

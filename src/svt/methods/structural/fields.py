@@ -28,7 +28,7 @@ def normal_fields(case: CaseInput) -> CaseInput:
                 word = one_of(case.expected, [*stored, *SPELLINGS], what)
                 case = replace(case, expected=stored.get(word, word))
         if NO_WARNING_AT in case.own_fields:
-            case = replace(case, expectation=_quiet_places(case, errors))
+            case = replace(case, expectation=_no_warning_places(case, errors))
         if case.expected in (None, CLEAN):
             for name in _OF_A_REJECTION:
                 if getattr(case, name):
@@ -45,7 +45,7 @@ def normal_fields(case: CaseInput) -> CaseInput:
         )
 
 
-def _quiet_places(case: CaseInput, errors: Errors) -> str | None:
+def _no_warning_places(case: CaseInput, errors: Errors) -> str | None:
     """The expectation of an advisory case. The order of its places makes no difference."""
     given, places = case.own_fields[NO_WARNING_AT], set()
     with errors.at(NO_WARNING_AT):

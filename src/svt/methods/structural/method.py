@@ -140,7 +140,7 @@ class StructuralCheck(Method):
     def expectation_for_review(self, claim: Claim) -> str:
         """The review shows the twin under a heading of its own."""
         case = claim.case
-        quiet = " or ".join(map(str, case.quiet_places))
+        quiet = " or ".join(map(str, case.no_warning_places))
         words = [
             self.answer_in_words(case.expected or ""),
             case.phase and f"in the {case.phase} phase",
