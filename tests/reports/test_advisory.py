@@ -96,6 +96,10 @@ def test_no_constant_answer_passes_the_controls_on_warnings():
         ({"no_warning_at": ["2"]}, "is not a place"),
         ({"no_warning_at": ["other.sysml:2"]}, "not in one of the case's files"),
         ({"no_warning_at": ["model.sysml:2-40"]}, "past the end"),
+        ({"no_warning_at": ["model.sysml:3-4"]}, "holds no declaration"),
+        ({"files": {"model.sysml": "package A {\n// a note\n}"}}, "holds no declaration"),
+        ({"files": {"model.sysml": "part a\n: A;\npart def A;"}}, "write model.sysml:1-2"),
+        ({"files": {"model.sysml": "doc /* a */\npart a\n: A;"}}, "write model.sysml:2-3"),
         ({"method": "constraint-eval", "expression": "1", "expected": "1"}, "no_warning_at"),
     ],
 )

@@ -7,6 +7,7 @@ from dataclasses import replace
 from svt.errors import Errors, Refusal
 from svt.methods.file_mistakes import mistakes_in
 from svt.methods.inputs import input_of
+from svt.methods.structural.declarations import require_whole_declarations
 from svt.records.claims import EITHER, NO_WARNING_AT
 from svt.records.ids import one_of
 from svt.records.inputs import CaseInput, as_field
@@ -64,7 +65,8 @@ def _no_warning_places(case: CaseInput, errors: Errors) -> str | None:
             raise Refusal(problem, "write [FILE:LINE] or [FILE:FIRST-LAST], with no space")
         for number, text in enumerate(texts):
             with errors.at(NO_WARNING_AT, number):
-                places.add(_place(text, case.files))
+                places.add(place := _place(text, case.files))
+                require_whole_declarations(place, case.files[place.file])
     return as_field({NO_WARNING_AT: [str(place) for place in sorted(places)]})
 
 
