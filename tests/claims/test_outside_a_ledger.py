@@ -1,13 +1,17 @@
 """Whatever only reads the starter suite works with no ledger, and never writes to that suite."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
 
 from desk import Desk
+from svt.api import opening
 from svt.api.opening import open_ledger
 from svt.errors import Refusal
+from svt.ledger import database
+from svt.ledger.summaries import summaries
 from svt.resources import shipped
 
 CASE = "occurrence-two-individual-defs-rejected"
@@ -46,8 +50,33 @@ def test_working_folders_share_one_index_and_keep_their_own_trials(nowhere, cach
     Path("other").mkdir()
     monkeypatch.chdir("other")
     assert nowhere.json("testcase", "show", "--id", CASE, "--trial")["results"] == []
-    assert len(list(cache.rglob("index.sqlite"))) == 1
-    assert list(nowhere.root.rglob("index.sqlite")) == []
+    assert len(list(cache.rglob("index*.sqlite"))) == 1
+    assert list(nowhere.root.rglob("index*.sqlite")) == []
+
+
+def test_another_version_at_the_same_path_leaves_an_open_index_alone(desk, tmp_path, monkeypatch):
+    """As after an upgrade, or in two containers that mount one cache."""
+
+    def suite():
+        return opening.StarterSuite(desk.root, state=tmp_path / "state")
+
+    def ids(ledger):
+        return [summary.id for summary in summaries(ledger.store)]
+
+    monkeypatch.setenv("SVT_CACHE", str(cache := tmp_path / "shared"))
+    desk.add("first")
+    with suite() as running:
+        assert ids(running) == ["first"]
+        desk.add("second")
+        with suite() as with_more_cases:
+            assert (ids(with_more_cases), ids(running)) == (["first", "second"], ["first"])
+    old, recent = cache.rglob("index*.sqlite")
+    os.utime(old, (0, 0))
+    monkeypatch.setattr(database, "_edition", lambda: 7)
+    with suite() as with_other_code:
+        assert ids(with_other_code) == ["first", "second"]
+    assert recent.exists() and not old.exists()
+    assert len(list(cache.rglob("index*.sqlite"))) == 2
 
 
 def test_with_no_usable_cache_the_index_is_kept_beside_the_trials(nowhere):

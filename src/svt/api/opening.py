@@ -23,11 +23,13 @@ class StarterSuite(Ledger):
     def require_writable(self) -> None:
         raise Refusal(_NO_LEDGER, _START_ONE)
 
-    def _index_folder(self) -> Path:
+    def _index_path(self) -> Path:
         """The index holds no trials, so every working folder shares one, if the cache allows."""
         with contextlib.suppress(OSError):
             database.make_private_folder(self.state)
-        return shared if os.access(shared := _shared_state(), os.W_OK) else self.state
+        if os.access(shared := _shared_state(), os.W_OK):
+            return database.shared_path(shared, self.source.names())
+        return super()._index_path()
 
 
 def _shared_state() -> Path:

@@ -3,11 +3,13 @@
 import contextlib
 import functools
 import sqlite3
+import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import svt_adapters
+from svt.records.base import sha256
 
 _SCHEMA = """
 create table segments (id integer primary key, name text unique, digest text, stamp text,
@@ -31,6 +33,7 @@ TABLES = ("segments", "records", "topics", "claims", "cells", "register")
 _LOCK_TIMEOUT_SECONDS = 3600
 # Keys are hashes, so inserts land all over each B-tree, and are slow once those outgrow the cache.
 _CACHE_KIB = 128 * 1024
+_OTHERS_KEPT_SECONDS = 24 * 3600
 
 
 def stamped_sources() -> list[Path]:
@@ -43,6 +46,20 @@ def stamped_sources() -> list[Path]:
 @functools.cache
 def _edition() -> int:
     return zlib.crc32(b"".join(path.read_bytes() for path in stamped_sources())) >> 1 or 1
+
+
+def shared_path(folder: Path, segment_names: Iterable[str]) -> Path:
+    """A file that only the same code, with the same segments, will use.
+
+    Another version would empty an index while this one reads it. Old ones make way for a new one.
+    """
+    contents = sha256(" ".join([str(_edition()), *sorted(segment_names)]))
+    path = folder / f"index-{contents[:16]}.sqlite"
+    with contextlib.suppress(OSError):
+        for other in () if path.exists() else folder.glob("index*.sqlite"):
+            if time.time() - other.stat().st_mtime > _OTHERS_KEPT_SECONDS:
+                discard(other)
+    return path
 
 
 def connect(path: Path | None) -> sqlite3.Connection:

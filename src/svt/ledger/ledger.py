@@ -56,11 +56,11 @@ class Ledger:
 
     @cached_property
     def store(self) -> Index:
-        path = None if self.is_unmigrated else self._index_folder() / "index.sqlite"
+        path = None if self.is_unmigrated else self._index_path()
         return Index(self.source, path, self.progress)
 
-    def _index_folder(self) -> Path:
-        return self.state
+    def _index_path(self) -> Path:
+        return self.state / "index.sqlite"
 
     def files_of(self, claim: Claim, *, twin: bool = False) -> dict[str, bytes]:
         """A claim's model, or those files of its twin that differ."""
