@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from slowness import slow
 from svt.explore.findings import Finding
 from svt.explore.probes import parse_probe
 from svt_adapters.protocol import Diagnostic
@@ -79,7 +78,6 @@ def test_a_real_tool_is_caught_refusing_a_sentence(user, shared, real_build):
     assert all(f["confirmed"] and f["reduced"] and "derives it" in f["notes"][0] for f in findings)
 
 
-@slow
 def test_a_tool_that_lies_or_hangs_is_left_out_and_the_others_go_on(user, grammar_folder, tmp_path):
     user.declare("liar", "accepts-all")
     user.declare("slow", f"stalls-on-small-models {tmp_path / 'stalled'}")

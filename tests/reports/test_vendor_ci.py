@@ -9,7 +9,6 @@ import yaml
 
 from desk import REVIEWER, VALID
 from report_support import build, contents, links, shown, table
-from slowness import slow
 from svt.errors import Refusal
 from svt.records.results import Cell, Column
 from svt.records.tools import PinnedVersion
@@ -25,7 +24,6 @@ def junit_cases(path):
     return {each.get("name"): "".join(child.tag for child in each) for each in cases}
 
 
-@slow
 def test_nightly_jobs_on_fresh_runners_find_a_fix_and_a_regression(
     desk, real_build, tmp_path, monkeypatch
 ):

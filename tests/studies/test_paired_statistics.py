@@ -40,7 +40,6 @@ def test_a_small_sample_gives_the_figures_of_plain_arithmetic():
     assert found.hedges_g == pytest.approx(2 / math.sqrt(math.pi))
 
 
-@slow
 def test_the_interval_is_that_of_bca_over_every_possible_resample():
     data, normal = [0, 1, 3, 7, 12, 40], NormalDist()
     sums = sorted(map(sum, itertools.product(data, repeat=len(data))))
