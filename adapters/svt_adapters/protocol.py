@@ -238,8 +238,9 @@ class Visited:
 class Simulated:
     """A state machine after its last event. States go by their simple names.
 
-    `entered` is in order, and `active` holds the innermost active states. `values` has each
-    attribute that was asked for. `untraced` names states whose entry the tool does not report.
+    `entered` is in order, and `active` holds the innermost active states: none if the machine has
+    ended, and `done` for a state whose substates have. `values` has each attribute that was asked
+    for. `untraced` names states whose entry the tool does not report.
     """
 
     entered: tuple[str, ...]

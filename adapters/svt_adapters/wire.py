@@ -224,7 +224,7 @@ def _number(item: object) -> Fraction:
         case int() if not isinstance(item, bool):
             return values.parse_number(str(item))
         case {"number": str(text)}:
-            return values.parse_number(text)
+            return values.parse_shown_number(text)
     raise ValueError(
         "a value must be a boolean, a number, a string, a quantity, an element, a vector, "
         "a complex number or a flat list of those"

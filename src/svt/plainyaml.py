@@ -176,7 +176,7 @@ def load(path: Path, what: str, refuse: Callable[[Refusal], None] = _raise) -> l
         if "nesting depth" in str(error.problem):
             raise Refusal(f"{path}:{line}: {what} {_TOO_DEEP}") from None
         problem = " ".join(filter(None, [error.context, error.problem]))
-        hint = "indent with spaces, and put quotes around text that holds ': '"
+        hint = "indent with spaces, and put quotes around text that holds ': ' or a square bracket"
         if space := _NO_BREAK_SPACE.search(text):
             number = text.count("\n", 0, space.end()) + 1
             hint = f"line {number} has a no-break space where YAML needs an ordinary one"

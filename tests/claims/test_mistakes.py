@@ -121,6 +121,7 @@ RESOLVES = f"{WORDS}intent: values\nmethod: reference-resolution\n{FILES}\nresol
         (described(" A kiln with # before its name"), 4, "put two spaces before it"),
         (evaluated("(1, true)", '["1", "true"]'), 5, """write '"1"' for a string"""),
         (evaluated("tarys == 3"), 4, "'tarys', in its expression, occurs nowhere"),
+        (evaluated("1", "Kiln::rde"), 5, "'rde', in its expected, occurs nowhere"),
         (evaluated("4; 5"), 4, "is not one expression"),
         (evaluated("4 5"), 4, "is not one expression"),
         (f"subject: Klin\n{evaluated('1')}", 4, "'Klin', in its subject"),

@@ -72,6 +72,12 @@ def judged(expected, answer, tolerance=None, abilities=ABLE, table=None):
         ("2.5 [m]", "null", "failed"),
         ("2 [m]", "2 [yd]", "cantTell"),
         ("2 [m]", "2 [Mine::m]", "cantTell"),
+        ("2 [yd]", "2 [Mine::yd]", "passed"),
+        ("2 [yd]", "3 [Mine::yd]", "failed"),
+        ("2 [km]", "2 [Mine::km]", "cantTell"),
+        ("2 [bit]", "2 [Mine::bit]", "cantTell"),
+        ("2 [Yours::yd]", "2 [Mine::yd]", "cantTell"),
+        ("B::red", "A::B::red", "cantTell"),
         ("8 [bit]", "8 [B]", "cantTell"),
         ("20 [K]", "20 ['°C_abs']", "cantTell"),
         ("2", "2 [rad]", "cantTell"),
@@ -165,6 +171,24 @@ def test_a_value_survives_being_shown_and_being_sent(value):
     assert values.flatten(values.parse(values.show(value))) == value
     sent = wire.dumps(wire.observation_to_json(Evaluated(value)))
     assert wire.observation_from_json(wire.loads(sent)) == Evaluated(value)
+
+
+@pytest.mark.parametrize("text", ["1e999", "-1e-999", f"{'9' * 400}.{'9' * 400}e-999", "1/625"])
+def test_any_number_that_a_tool_can_give_can_be_stored_and_read_again(text):
+    given = Evaluated(values.parse(text))
+    assert wire.observation_from_json(wire.observation_to_json(given)) == given
+
+
+@pytest.mark.parametrize(
+    ("written", "expression"),
+    [("[1, TRUE]", "(1, true)"), ("[]", "null"), ("1/3 [m]", "(1/3) [m]"), ("A::b", "$::A::b")],
+)
+def test_an_input_is_sent_in_the_notation(written, expression):
+    assert values.as_expression(values.parse(written)) == expression
+
+
+def test_a_misspelt_unit_is_named():
+    assert "no unit meter" in judged("2 [meter]", "2 [m]").reason
 
 
 @pytest.fixture(scope="module")

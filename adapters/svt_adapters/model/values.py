@@ -14,6 +14,7 @@ NUMBER = (
     r"[-+]?(?:[0-9]{1,400}/[0-9]{1,400}"
     r"|(?:[0-9]{1,400}(?:\.[0-9]{1,400})?|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?)"
 )
+_IN_FULL = re.compile(r"-?[0-9]{1,1400}(?:\.[0-9]{1,1400})?")
 STRING = r'"(?:[^"\\]|\\.)*"'
 UNIT = rf"(?:{names.QUOTED}|[^][',])+"
 _ITEM = re.compile(
@@ -38,6 +39,11 @@ def parse_number(text: str) -> Fraction:
     if not re.fullmatch(NUMBER, text.strip(), re.ASCII) or re.search(r"/0+$", text.strip()):
         raise ValueError(f"{text!r} is not a number")
     return Fraction(text)
+
+
+def parse_shown_number(text: str) -> Fraction:
+    """Also what `show_number` wrote, which for `1e999` is longer than `parse_number` allows."""
+    return Fraction(text) if _IN_FULL.fullmatch(text) else parse_number(text)
 
 
 def parse(text: str) -> Value:
@@ -109,9 +115,24 @@ def show(value: Value) -> str:
     return json.dumps(items[0], ensure_ascii=False)
 
 
+def as_expression(value: Value) -> str:
+    """In the notation, where `[1, 2]` is no sequence and `1/3 [m]` would divide by the unit."""
+    items = flatten(value)
+    if len(items) > 1:
+        return f"({', '.join(map(as_expression, items))})"
+    match items:
+        case (Quantity(number, unit),) if "/" in show_number(number):
+            return f"({number}) [{unit}]"
+        case (NamedElement(name),):
+            return f"$::{name}"
+    return show(value)
+
+
 def show_number(number: Fraction) -> str:
     """A terminating decimal in full, otherwise a fraction."""
-    places = number.denominator.bit_length()
+    twos = (number.denominator & -number.denominator).bit_length()
+    # As a power of 5, the rest has more than two bits for each factor.
+    places = max(twos, (number.denominator >> twos).bit_length() // 2 + 1)
     scaled = abs(number) * 10**places
     if scaled.denominator != 1:
         return str(number)

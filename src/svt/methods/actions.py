@@ -68,10 +68,11 @@ class ActionExecution(Method):
         yield from ((VALUES, name) for name in fields.expected_values(claim))
 
     def requests(self, claim: Claim) -> Mapping[str, Request]:
-        arguments = {
-            _INPUTS: {names.split(name)[0]: text for name, text in _inputs(claim).items()},
-            VALUES: fields.names_to_read(claim),
+        inputs = {
+            names.split(name)[0]: values.as_expression(values.parse(text))
+            for name, text in _inputs(claim).items()
         }
+        arguments = {_INPUTS: inputs, VALUES: fields.names_to_read(claim)}
         request = super().requests(claim)[MODEL]
         sent = events.as_sent(claim.case.events)
         return {MODEL: replace(request, events=sent, arguments=as_field(arguments))}

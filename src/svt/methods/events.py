@@ -8,6 +8,7 @@ from svt_adapters.model import events, names, values
 from svt_adapters.protocol import Quantity
 
 _WAIT = re.compile(r"after\s+([-+.0-9].*)", re.IGNORECASE)
+_DECIMAL = re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,15})?")
 SECONDS = {
     **dict.fromkeys(("s", "second"), 1),
     **dict.fromkeys(("min", "minute"), 60),
@@ -37,7 +38,7 @@ def as_sent(written: str | None) -> tuple[str, ...]:
 def check_events(written: str | None, errors: Errors) -> None:
     for event in names.split_list(written or ""):
         if _WAIT.fullmatch(event) and _seconds(event) is None:
-            hint = "write a decimal number, 0 or more, in s, min, h or d: 'after 2.5 [s]'"
+            hint = "write a decimal number from 0 to 1e15 s, in s, min, h or d: 'after 2.5 [s]'"
             errors.add(Refusal(f"{event!r} is not a time that can pass", hint).at("events"))
 
 
@@ -50,4 +51,4 @@ def _seconds(event: str) -> Fraction | None:
     if not isinstance(duration, Quantity) or duration.unit.removeprefix("SI::") not in SECONDS:
         return None
     seconds = duration.number * SECONDS[duration.unit.removeprefix("SI::")]
-    return seconds if seconds >= 0 and "/" not in values.show_number(seconds) else None
+    return seconds if _DECIMAL.fullmatch(values.show_number(seconds)) else None

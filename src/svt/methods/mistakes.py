@@ -8,8 +8,10 @@ from svt.methods.file_mistakes import KEYWORDS, Mistake, mistakes_in
 from svt.methods.input_mistakes import input_mistakes
 from svt.methods.inputs import input_of, readable
 from svt.methods.name_fields import name_segments
+from svt.methods.values.fields import elements_expected
 from svt.records.claims import Claim
 from svt.records.judgement import VIOLATED
+from svt_adapters.model.names import NAME
 from svt_adapters.model.tokens import Token, TokenKind, decode, scan
 
 _WORD = re.compile(r"\w+")
@@ -17,6 +19,7 @@ _WORD = re.compile(r"\w+")
 _IMPLICIT = frozenset(
     ("self", "that", "this", "result", "source", "target", "start", "done", "subj", "obj")
 )
+_PACKAGE = re.compile(rf"\bpackage\s+({NAME})")
 _WILDCARD_IMPORT = re.compile(r"(?<!ScalarValues)::\s*\*")
 
 
@@ -54,6 +57,11 @@ def _names_asked(claim: Claim, model: str) -> Iterator[tuple[str, str]]:
     for event in events.signals(case.events):
         qualified.append(("events", event.partition("(")[0]))
     qualified += method_named(case.method).expected_names(claim)
+    # An expected element may be the library's.
+    packages = {match[1].strip("'") for match in _PACKAGE.finditer(model)}
+    for field, name in elements_expected(claim):
+        if packages.intersection(name_segments(name)[:1]):
+            qualified.append((field, name))
     for field, name in qualified:
         yield from ((field, segment) for segment in name_segments(name))
     # A wildcard import may bring in any name from the library.

@@ -1,6 +1,7 @@
 """`state-execution`: what does the state machine do on these events?"""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -28,6 +29,7 @@ from svt_adapters.protocol import (
 )
 
 _ACTIVE, _ORDER = "active", "order"
+_DONE = "done"
 _MACHINE = (
     "item def Lift; state def Lid { entry; then shut; state shut; state ajar;"
     " transition first shut accept Lift then ajar; }"
@@ -152,8 +154,7 @@ class StateExecution(Method):
             seen = replace(run, entered=tuple(state for state in run.entered if state in named))
             parts.append(labelled(_ORDER, _in_order(order, seen, named & set(run.untraced))))
         if _ACTIVE in stated:
-            active = sorted(stated[_ACTIVE], key=names.split)
-            parts.append(labelled(_ACTIVE, _same_states(active, sorted(run.active))))
+            parts.append(labelled(_ACTIVE, _same_active(stated[_ACTIVE], run.active)))
         parts += fields.judge_values(
             claim, run.values, observations.abilities, self.reference.units
         )
@@ -199,7 +200,7 @@ def _asked(claim: Claim) -> str:
 
 
 def _state_list(given: object) -> list[str]:
-    states = list(names.split_list(given)) if isinstance(given, str) else given
+    states = list(names.split_list(given)) if isinstance(given, str) and given else given
     if not isinstance(states, list) or not all(isinstance(state, str) for state in states):
         raise Refusal("this must be a list of states", "list them by simple name: [idle, dark]")
     return list(map(simple_name, states))
@@ -208,7 +209,10 @@ def _state_list(given: object) -> list[str]:
 def _orders(given: object) -> list[list[str]]:
     """One list of states may stand without the outer brackets."""
     is_several = isinstance(given, list) and any(isinstance(item, list) for item in given)
-    orders = list(map(_state_list, given if isinstance(given, list) and is_several else [given]))
+    lists = given if isinstance(given, list) and is_several else [given]
+    if is_several and not all(isinstance(item, list) for item in lists):
+        raise Refusal("this mixes states with lists of states", "write [[idle, running], [lit]]")
+    orders = list(map(_state_list, lists))
     if not all(orders):
         raise Refusal("an order is empty, so any run would pass", "list states: [[idle, running]]")
     return orders
@@ -218,6 +222,17 @@ def _in_order(expected: Sequence[str], run: Simulated, untraced: Iterable[str]) 
     judgement = _same_states(expected, run.entered)
     if unknown := ", ".join(sorted(untraced)):
         reason = f"the tool does not report when it enters {unknown}"
+        return replace(judgement, outcome=Outcome.CANT_TELL, reason=reason)
+    return judgement
+
+
+def _same_active(expected: Sequence[str], actual: Sequence[str]) -> Judgement:
+    """`done` stands for a state or a region whose substates have finished, without naming it."""
+    judgement = _same_states(sorted(expected, key=names.split), sorted(actual))
+    wanted = Counter(names.split(state)[0] for state in expected)
+    could_match = len(expected) <= len(actual) and (Counter(actual) - wanted).keys() == {_DONE}
+    if could_match:
+        reason = f"{judgement.reason}: the tool does not say which state has reached done"
         return replace(judgement, outcome=Outcome.CANT_TELL, reason=reason)
     return judgement
 

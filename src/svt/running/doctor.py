@@ -50,6 +50,7 @@ def _examine_started(session: ToolSession, found: ToolCheck, remedy: str) -> Non
         "phases": ", ".join(sorted(abilities.phases))
         + ("" if abilities.positions else "; no positions"),
         "warnings": "reported" if abilities.warnings else "not declared",
+        "values": ", ".join(sorted(abilities.values)) or "only plain ones",
         "exchange": ", ".join(edges) or "none",
         "network": "reachable" if setup.had_network else "none",
     }

@@ -44,7 +44,7 @@ class ValueComparator:
     def _same_item(self, expected: Value, actual: Value) -> bool:
         match expected, actual:
             case NamedElement(one), NamedElement(other):
-                return names.canonical(one) == names.canonical(other)
+                return _same_element(names.canonical(one), names.canonical(other))
             case (NamedElement(), _) | (_, NamedElement()):
                 raise Incomparable("an element may be bound to the value that stands in its place")
             case Quantity(), Quantity():
@@ -63,12 +63,15 @@ class ValueComparator:
         try:
             ratio = units.parse(actual.unit).times(units.parse(expected.unit), -1)
             if (ratio := units.respelt(ratio)).unconverted:
-                ratio = self.table().in_base_units(ratio)
+                table = self.table()
+                ratio = table.in_base_units(table.with_simple_names(ratio))
         except ValueError as error:
             raise Incomparable(str(error)) from None
         if ratio.unconverted:
+            unknown = " or ".join(map(names.join, self.table().foreign(ratio)))
+            lacks = f"unit {unknown}" if unknown else "factor"
             raise Incomparable(
-                f"the library has no factor from [{actual.unit}] to [{expected.unit}]"
+                f"the library has no {lacks} to convert [{actual.unit}] to [{expected.unit}]"
             )
         return not ratio.powers and self._near([expected.number], [actual.number * ratio.factor])
 
@@ -80,6 +83,12 @@ class ValueComparator:
     def _near(self, one: Sequence[Fraction], other: Sequence[Fraction]) -> bool:
         differences = (abs(a - b) for a, b in zip(one, other, strict=True))
         return len(one) == len(other) and all(d <= self.tolerance for d in differences)
+
+
+def _same_element(expected: str, actual: str) -> bool:
+    if actual.endswith(f"::{expected}"):
+        raise Incomparable("write the element's qualified name in full")
+    return expected == actual
 
 
 def _has_element(items: Iterable[Value]) -> bool:

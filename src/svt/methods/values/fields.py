@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from svt.errors import Errors, Refusal
 from svt.methods.name_fields import simple_name
@@ -13,7 +13,7 @@ from svt.records.claims import Claim
 from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
 from svt_adapters.model import names, values
-from svt_adapters.protocol import CONSTRAINT_EVAL, Abilities, Quantity, Value
+from svt_adapters.protocol import CONSTRAINT_EVAL, Abilities, NamedElement, Quantity, Value
 
 VALUES = "values"
 HOW_TO_WRITE = (
@@ -58,7 +58,8 @@ def named_values(case: CaseInput, field: str, errors: Errors) -> dict[str, str]:
 def _value_text(name: str, written: object) -> str:
     items = written if isinstance(written, list) else [written]
     if not all(isinstance(item, str) for item in items):
-        raise Refusal(f"{name} has no usable value", f"for no value write []; or {HOW_TO_WRITE}")
+        hint = "for no value write []; inside {...}, put quotes around a value that has a comma"
+        raise Refusal(f"{name} has no usable value", hint)
     text = f"({', '.join(map(str, items))})" if isinstance(written, list) else str(written).strip()
     try:
         parse(text)
@@ -76,6 +77,17 @@ def expected_values(claim: Claim) -> dict[str, str]:
 def names_to_read(claim: Claim) -> list[str]:
     """The names in `values` without their quotes, as tools are given them."""
     return [names.split(name)[0] for name in expected_values(claim)]
+
+
+def elements_expected(claim: Claim) -> Iterator[tuple[str, str]]:
+    """The qualified names among the expected values, each with its field."""
+    texts = [(VALUES, text) for text in expected_values(claim).values()]
+    if claim.case.method == CONSTRAINT_EVAL:
+        texts.append(("expected", claim.case.expected or "null"))
+    for field, text in texts:
+        with contextlib.suppress(ValueError):
+            items = values.flatten(values.parse(text))
+            yield from ((field, i.qualified_name) for i in items if isinstance(i, NamedElement))
 
 
 def controls_needed(claim: Claim) -> frozenset[str]:

@@ -128,6 +128,9 @@ class UnitTable:
         statements = [statement for text in texts for statement in _statements(text)]
         declarations = [match for s in statements if (match := _DECLARATION.match(s))]
         prefixes = {d["name"]: _bound("conversionFactor", d["body"]) for d in declarations}
+        self._names = {
+            names.split(name) for d in declarations for name in d.group("name", "short") if name
+        }
         for statement in statements:
             if alias := _ALIAS.match(statement):
                 self._define(alias[1], alias[2])
@@ -147,6 +150,19 @@ class UnitTable:
             multiple = Unit(values.parse_number(factor), respelt(parse(unit)).powers)
             if names.split(name) not in multiple.powers:
                 self._definitions.setdefault(names.split(name), multiple)
+
+    def foreign(self, unit: Unit) -> list[Name]:
+        """Its names that are not the library's: the model's own units, or misspellings."""
+        return [n for n in unit.unconverted if n not in self._names and n not in self._definitions]
+
+    def with_simple_names(self, unit: Unit) -> Unit:
+        """A model's own unit may go by its simple name, if the library does not use that."""
+        foreign, result = self.foreign(unit), Unit(unit.factor, {})
+        for name, power in unit.powers.items():
+            is_shortened = name[-1:] in foreign and sum(n[-1] == name[-1] for n in foreign) == 2
+            itself = Unit(Fraction(1), {name[-1:] if is_shortened else name: Fraction(1)})
+            result = result.times(itself, power)
+        return result
 
     def in_base_units(self, unit: Unit) -> Unit:
         """As far as the library gives factors. Raises ValueError."""
