@@ -67,6 +67,54 @@ def test_only_a_packages_attribute_may_have_several_values_unasked(kernel):
     assert isinstance(kernel.evaluate(YARD, "Yard::shed", "two"), Declined)
 
 
+def test_a_models_own_names_are_not_taken_for_the_librarys_units(kernel):
+    model = """package P { private import SI::*; attribute <ft> stride : ISQ::LengthUnit;
+        part box { attribute m = 1; } }"""
+    assert values.show(kernel.evaluate(model, "P", "(1 [ft], 2 [m])").value) == "(1 [P::ft], 2 [m])"
+    assert cannot_tell(kernel.evaluate(model, "P", "m"), "not one named element")
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"m.sysml": "package P { assert not constraint c { 1 > 5 } }"},
+        {"m.kerml": "package P { inv false c { 1 > 5 } }"},
+    ],
+)
+def test_a_negated_assertion_is_not_taken_for_its_result(kernel, model):
+    assert cannot_tell(kernel.evaluate(model, "P", "c"), "negated")
+
+
+LAMPS = """package Lamps { private import ScalarValues::*; item def Go;
+    state def Nested { entry; then outer;
+        state outer { entry; then a; state a; transition first a accept Go then done; } }
+    state def Lone parallel { state region { entry; then b; state b; } }
+    state def Timed { entry; then a; state a; state b;
+        transition first a accept after 0.8 [SI::s] then b; }
+    state def Level { in k : Integer default 1; attribute n : Integer := k;
+        entry; then a; state a; }
+    state high : Level { in k = 7; }
+}"""
+
+
+def test_a_machine_has_not_ended_because_its_substates_have(kernel):
+    assert kernel.simulate(LAMPS, "Lamps::Nested", "Go").active == ("done",)
+
+
+def test_the_only_region_of_a_parallel_state_is_untraced_too(kernel):
+    assert kernel.simulate(LAMPS, "Lamps::Lone").untraced == ("region",)
+    assert cannot_tell(kernel.run(LAMPS, "Lamps::Lone"), "parallel")
+
+
+def test_no_time_is_lost_to_rounding(kernel):
+    assert kernel.simulate(LAMPS, "Lamps::Timed", "after 0.7 [s]", "after 0.1 [s]").active == ("b",)
+
+
+def test_a_state_usages_binding_is_never_replaced_by_the_default(kernel):
+    run = kernel.simulate(LAMPS, "Lamps::high", values=["n"])
+    assert cannot_tell(run, "ignores the bindings") or shown(run) == {"n": "7"}
+
+
 PUMP = """package Pump { private import ScalarValues::*;
     item def Go; item def Set { attribute level : Integer; }
     state def Cycle { attribute level : Integer := 0; attribute never : Integer;
@@ -88,6 +136,15 @@ PUMP = """package Pump { private import ScalarValues::*;
     action def Mix { in a : Integer default 2; out o : Integer; inout m : Integer; in b : Integer;
         first start; then assign m := m + 1; then assign o := a - b; then done; }
     action def Echo { in given; out back = given; first start; then done; }
+    action def Hide { in m; out o = m; first start; then done; }
+    attribute seven = 7; action wired : Add; bind wired.x = seven;
+    action inner : Add { in x; bind x = seven; }
+    action heir :> bound; action keyword : Add { in attribute :>> x = 7; }
+    action def Outer { out y : Integer := 4;
+        action def Inner { out z := 1; first start; then done; } }
+    action def Odd { out <q> 'it\\'s' : Integer := 3; first start; then done; }
+    part pair { perform action quick { out o : Integer := 4; first start; then done; }
+        perform action slow { first start; then accept Go; then done; } }
     action def Wait { out y : Integer := 0; first start; then action got accept s : Set;
         then accept after 5 [SI::s]; then assign y := got.s.level; then done; }
     part tank { attribute litres : Integer := 0;
@@ -123,7 +180,10 @@ def test_a_value_that_the_tool_does_not_show_is_not_null(kernel, name, words):
         ("Add", (), {}, {"y": "2", "unset": "null"}),
         ("Add", (), {"x": "-5"}, {"y": "-4"}),
         ("Mix", (), {"b": "5", "m": "4"}, {"o": "-3", "m": "5"}),
-        ("Echo", (), {"given": "2 [km]"}, {"back": "2 [km]"}),
+        ("Echo", (), {"given": "2 [km]"}, {"back": "2 [SI::km]"}),
+        ("Hide", (), {"m": "2 [m]"}, {"o": "2 [SI::m]"}),
+        ("Odd", (), {}, {"q": "3", "it's": "3"}),
+        ("pair::quick", (), {}, {"o": "4"}),
         ("Wait", ("Go", "Set(level=9)", "after 5 [s]"), {}, {"y": "9"}),
         ("tank", ("Go",), {}, {"litres": "3"}),
         ("tank::fill", ("Go",), {}, {"litres": "3"}),
@@ -136,8 +196,18 @@ def test_an_action_runs_exactly_once(kernel, subject, events, inputs, left):
     assert shown(run) == left
 
 
-def test_a_usages_own_binding_is_never_replaced_by_the_default(kernel):
-    run = kernel.perform(PUMP, "Pump::bound", values=["y"])
+@pytest.mark.parametrize("usage", ["wired", "inner", "heir"])
+def test_a_binding_that_the_tool_would_ignore_decides_nothing(kernel, usage):
+    assert cannot_tell(kernel.perform(PUMP, f"Pump::{usage}", values=["y"]), "ignores")
+
+
+def test_an_output_of_another_action_is_not_null(kernel):
+    assert cannot_tell(kernel.perform(PUMP, "Pump::Outer::Inner", values=["y"]), "does not show")
+
+
+@pytest.mark.parametrize("usage", ["bound", "keyword"])
+def test_a_usages_own_binding_is_never_replaced_by_the_default(kernel, usage):
+    run = kernel.perform(PUMP, f"Pump::{usage}", values=["y"])
     if kernel.tool.version.startswith("0.10."):
         assert cannot_tell(run, "ignores a usage's own bindings")
     else:
@@ -155,6 +225,7 @@ def test_a_question_that_cannot_be_asked_is_not_held_against_the_tool(kernel):
     assert isinstance(kernel.perform(PUMP, "Pump::drum::top", x="1"), Unsupported)
     assert cannot_tell(kernel.perform(PUMP, "Pump::Add", typo="1"), "typo")
     assert cannot_tell(kernel.perform(PUMP, "Pump::Add", y="1"), "check the case's inputs")
+    assert cannot_tell(kernel.perform(PUMP, "Pump::Add", x='"a"'), "check the case's inputs")
     assert cannot_tell(kernel.perform(PUMP, "Pump::drum"), "performs none")
     assert cannot_tell(kernel.perform(PUMP, "Pump::Wait", "Typo"), "no element named Typo")
     assert cannot_tell(kernel.perform(PUMP, "Pump::Add", x="1\n%clear"), "cannot be given")
@@ -174,6 +245,13 @@ DESK = """package Desk { private import ScalarValues::*; private import Verifica
     not satisfy requirement denied : Light by trunk;
     analysis weigh { subject s : Bag = trunk; objective o : Light { subject :>> bag = s; } }
     analysis aimless { subject s : Bag = trunk; return r = s.kg; }
+    requirement loose : Light;
+    part till { attribute cash : Integer := 0; action pay { assign cash := 9; }
+        requirement paid { require constraint { cash > 5 } } }
+    part def Cart { part load : Bag; satisfy requirement fits : Light by load; }
+    part cart : Cart { part :>> load { :>> kg = 40.0; } }
+    verification dividing { subject s : Bag = trunk; return v : VerdictKind = PassIf(1 / 0 > 1); }
+    verification silent { subject s : Bag = trunk; objective { verify light; } }
     verification broken { subject s : Bag = trunk; objective { verify light; }
         return v : VerdictKind = VerdictKind::error; }
 }"""
@@ -201,7 +279,15 @@ def test_a_satisfy_has_its_negation_applied(kernel):
         assert (claimed, denied) == (Decided("fail"), Decided("pass"))
 
 
+def test_the_tools_own_trouble_is_not_the_verdict_that_a_case_returns(kernel):
+    assert isinstance(kernel.decide(DESK, "Desk::dividing"), Declined)
+    assert isinstance(kernel.decide(DESK, "Desk::silent"), Inconclusive)
+
+
 def test_no_verdict_is_never_a_fail(kernel):
-    assert isinstance(kernel.decide(DESK, "Desk::unknown"), Declined)
+    assert cannot_tell(kernel.decide(DESK, "Desk::unknown"), "declares no value")
+    assert cannot_tell(kernel.decide(DESK, "Desk::loose"), "no subject")
+    assert cannot_tell(kernel.decide(DESK, "Desk::till::paid"), "does not run")
+    assert cannot_tell(kernel.decide(DESK, "Desk::cart::fits"), "inherited satisfy")
     assert cannot_tell(kernel.decide(DESK, "Desk::aimless"), "no verdicts")
     assert cannot_tell(kernel.decide(DESK, "Desk::trunk"), "has no verdict")

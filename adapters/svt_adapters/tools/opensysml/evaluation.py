@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from svt_adapters import unanswerable
 from svt_adapters.protocol import (
@@ -28,9 +29,10 @@ from svt_adapters.tools.opensysml.transcript import (
 )
 
 _ROOT = ("'svt root'",)
-_BEHAVIOR_WORDS = re.compile(rb"\b(?:action|assign|flow)\b")
 _ACTIONS = ("ActionDefinition", "ActionUsage")
 _VALUE_HOLDERS = ("AttributeUsage", "Feature", "ReferenceUsage")
+_ASSERTIONS = ("AssertConstraintUsage", "ConstraintUsage", "Invariant")
+_NEGATIONS = frozenset({("assert", "not"), ("inv", "false")})
 _NO_VALUE = re.compile(r"no value for feature (.+)|^the value is <\w+>")
 
 
@@ -67,12 +69,15 @@ def _without_an_object(
 
 
 def evaluate_loaded(kernel: Kernel, subject: tuple[str, ...], expression: str) -> Observation:
-    model = kernel.model_if_it_has(_BEHAVIOR_WORDS)
+    model = kernel.model_if_it_has(writes.WORDS)
     if not subject:
         # The prompt's own scope is the last package loaded; an empty package sees only the root.
         say_ok(kernel, f"package {_ROOT[0]};")
     named = _look_up(kernel, subject, expression)
     kinds = {name: element.kind for name, element in named.items()}
+    for reference in notation.references(expression):
+        if reference.text in named and _is_negated(kernel, named[reference.text]):
+            return Inconclusive(f"the tool gives the result of {reference.text} only negated")
     written = writes.writes_in(model or "")
     if written:
         say_ok(kernel, TRACE_ON)
@@ -110,6 +115,14 @@ def _look_up(kernel: Kernel, path: Sequence[str], expression: str) -> dict[str, 
     replies = dict(zip(commands, kernel.say(*commands.values()), strict=True))
     mistakes.require_known(expression, {name: reply.error for name, reply in replies.items()})
     return {name: e for name, reply in replies.items() if (e := reflection.element(reply))}
+
+
+def _is_negated(kernel: Kernel, element: ReflectedElement) -> bool:
+    """Calling `assert not constraint` or `inv false` gives the assertion, not the result."""
+    command = reflection.print_command(element)
+    if element.kind not in _ASSERTIONS or not (notation.one_line(command) and kernel.has(command)):
+        return False
+    return not _NEGATIONS.isdisjoint(pairwise(notation.heading(kernel.say(command)[0].printed)))
 
 
 def _meta(path: Sequence[str], name: str) -> str:
@@ -171,10 +184,16 @@ def _unvalued(
         suspects = [element for key, element in named.items() if notation.simple_name(key) == name]
         if not suspects and kernel.has(command := _meta(path, notation.quoted([name]))):
             suspects = [reflection.element(kernel.say(command)[0])]
-    for element in suspects:
+    return first_unvalued(kernel, suspects)
+
+
+def first_unvalued(
+    kernel: Kernel, features: Sequence[ReflectedElement | None]
+) -> Inconclusive | None:
+    for element in features:
         if not element or element.kind not in _VALUE_HOLDERS:
             continue
-        command = f"%print {notation.quoted(notation.printed_segments(element.printed))}"
+        command = reflection.print_command(element)
         if notation.one_line(command) and kernel.has(command):
             (declaration,) = kernel.say(command)
             if declaration.ok and not notation.gives_a_value(notation.tokens(declaration.printed)):

@@ -38,10 +38,10 @@ class FinishedRun:
         }
 
     def _printed(self, kernel: Conversation, name: str) -> str:
-        quoted, start = notation.quoted([name]), f"{self.prefix}{name} = "
+        quoted = notation.quoted([name])
         if not notation.one_line(quoted):
             raise inconclusive(f"the kernel cannot be given the name {name!r}")
-        listed = [line.removeprefix(start) for line in self.listing if line.startswith(start)]
+        listed = self._listed(quoted[1:-1])
         meant = reflection.look_up(kernel, self.subject, quoted)
         held = reflection.look_up(kernel, self.holder, quoted) if self.holder else None
         # Before 0.11.0, nothing can be looked up in an action of an object that does not run it.
@@ -51,10 +51,20 @@ class FinishedRun:
                 raise reflection.refusal(reply)
             reflection.require_an_object(self.holder, reply)
             return reflection.printed_value(reply)
-        if len(listed) == 1:
-            return _RACED.sub("", listed[0])
-        if not meant:
+        if not meant and not listed:
             raise Concluded(unanswerable.unknown(name, "values"))
-        if not listed and reflection.heading(kernel, meant)[:1] == ["out"] and self.listing:
-            return "null"
-        raise inconclusive(f"the tool does not show the value of {name} after the run")
+        if meant and not listed and self._has_parameter(kernel, meant):
+            # It may have been asked for by a short name or an alias.
+            listed = self._listed(meant.printed.rpartition("::")[2])
+            if not listed and reflection.heading(kernel, meant)[:1] == ["out"]:
+                return "null"
+        if len(listed) != 1:
+            raise inconclusive(f"the tool does not show the value of {name} after the run")
+        return _RACED.sub("", listed[0])
+
+    def _listed(self, printed_name: str) -> list[str]:
+        start = f"{self.prefix}{printed_name} = "
+        return [line.removeprefix(start) for line in self.listing if line.startswith(start)]
+
+    def _has_parameter(self, kernel: Conversation, feature: reflection.ReflectedElement) -> bool:
+        return bool(self.listing) and feature in reflection.parameters(kernel, self.subject)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from svt_adapters.model import names, values
 from svt_adapters.model.values import NUMBER, STRING, UNIT
 from svt_adapters.protocol import Complex, Declined, NamedElement, Quantity, Value, Vector
-from svt_adapters.tools.opensysml import notation, reflection
+from svt_adapters.tools.opensysml import notation, reflection, units
 from svt_adapters.tools.opensysml.transcript import Concluded, Conversation, inconclusive
 
 _ITEM = re.compile(
@@ -16,10 +16,9 @@ _ITEM = re.compile(
     rf"|⟨(?P<vector>{NUMBER}(?:, {NUMBER})*)⟩"
     r"|meta\((?P<meta>.+?) : (?:KerML|SysML)(?:::\w+)+\)"
     r"|(?P<object>Instance\(ID: \d+\))"
-    r"|(?P<name>\w+(?:(?: |::)\w+)*)(?: \(Instance ID: \d+\))?)"
+    r"|(?P<name>\w+(?:(?: |::)\w+)*)(?P<id> \(Instance ID: \d+\))?)"
     r"(?P<end>, |\Z)"
 )
-_LISTED = re.compile(r"(.+?)  [A-Za-z ]+")
 
 
 def absent(printed: str) -> Declined | None:
@@ -50,7 +49,8 @@ def _item(kernel: Conversation, scope: Sequence[str], match: re.Match[str]) -> V
     if match["plain"]:
         return values.parse(match["plain"])
     if match["number"]:
-        return Quantity(values.parse_number(match["number"]), match["unit"])
+        unit = units.with_own_qualified(kernel, match["unit"])
+        return Quantity(values.parse_number(match["number"]), unit)
     if match["real"]:
         return Complex(
             *map(values.parse_number, (match["real"], match["sign"] + match["imaginary"]))
@@ -62,23 +62,30 @@ def _item(kernel: Conversation, scope: Sequence[str], match: re.Match[str]) -> V
     elif match["object"]:
         found = _usages_of(kernel, scope, match["object"])
     else:
-        found = _named(kernel, scope, match["name"])
+        found = _named(kernel, scope, match["name"], is_object=bool(match["id"]))
     if len(found) != 1 or not all(found[0]):
         raise inconclusive(f"the value {match[0].rstrip(', ')[:200]} is not one named element")
     return NamedElement(names.join(found[0]))
 
 
-def _named(kernel: Conversation, scope: Sequence[str], printed: str) -> list[tuple[str, ...]]:
+def _named(
+    kernel: Conversation, scope: Sequence[str], printed: str, is_object: bool
+) -> list[tuple[str, ...]]:
     """A literal is printed with its enumeration's name only, and a variant or a unit with none."""
     ending = notation.printed_segments(printed)
-    commands = [f'%query oslc.where=sysml:name="{ending[-1]}"', f"%search {printed}"]
-    for reply in kernel.say(*commands[: len(ending)]):
-        listed = (match[1] for line in reply.lines if (match := _LISTED.fullmatch(line)))
-        paths = map(notation.printed_segments, listed)
-        if found := [path for path in paths if path[-len(ending) :] == ending]:
-            return found
-    element = reflection.look_up(kernel, scope, notation.quoted(ending))
-    return [notation.printed_segments(element.printed)] if element else []
+
+    def matching(elements: Sequence[reflection.ReflectedElement]) -> list[tuple[str, ...]]:
+        paths = (notation.printed_segments(element.printed) for element in elements)
+        return [path for path in paths if path[-len(ending) :] == ending]
+
+    found = matching(reflection.named(kernel, ending[-1]))
+    if not found and len(ending) > 1:
+        found = matching(reflection.listed(kernel.say(f"%search {printed}")[0]))
+    # A bare name may be a unit of the library, whatever else the model calls by it.
+    if not found or (len(ending) == 1 and not is_object):
+        element = reflection.look_up(kernel, scope, notation.quoted(ending))
+        found += [notation.printed_segments(element.printed)] if element else []
+    return list(dict.fromkeys(found))
 
 
 def _usages_of(kernel: Conversation, scope: Sequence[str], printed: str) -> list[tuple[str, ...]]:

@@ -1,5 +1,6 @@
 """Asking the kernel about a model's elements, through the language's own `meta` operator."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from svt_adapters.tools.opensysml.transcript import (
 )
 
 _ELEMENT = re.compile(r"meta\((.*?) : (?:KerML|SysML)(?:::\w+)*::(\w+)\)(?:, |\Z)")
+_LISTED = re.compile(r"(.+?)  ([A-Za-z ]+)")
 _NAMESPACES = frozenset({"Package", "LibraryPackage", "Namespace"})
 _CLASSIFIERS = frozenset({"Behavior", "Class", "Classifier", "DataType", "Structure", "Type"})
 _KERML_FEATURES = frozenset(
@@ -89,19 +91,19 @@ def elements(reply: Reply) -> list[ReflectedElement]:
     """The elements that a reflective `%eval` listed."""
     text = printed_value(reply)
     text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-    listed, position = [], 0
+    found, position = [], 0
     while match := _ELEMENT.match(text, position):
-        listed.append(ReflectedElement(*match.groups()))
+        found.append(ReflectedElement(*match.groups()))
         position = match.end()
     if position != len(text):
         raise unreadable(reply)
-    return listed
+    return found
 
 
 def element(reply: Reply) -> ReflectedElement | None:
     """The one element that the reply names, if it does."""
-    listed = elements(reply) if reply.ok else []
-    return listed[0] if len(listed) == 1 else None
+    found = elements(reply) if reply.ok else []
+    return found[0] if len(found) == 1 else None
 
 
 def look_up_command(path: Sequence[str], name: str) -> str:
@@ -113,10 +115,34 @@ def look_up(kernel: Conversation, path: Sequence[str], name: str) -> ReflectedEl
     return element(kernel.say(look_up_command(path, name))[0])
 
 
+def named(kernel: Conversation, name: str, key: str = "name") -> list[ReflectedElement]:
+    """The model's elements, in any scope, with this `name` or `shortName`."""
+    (reply,) = kernel.say(f"%query oslc.where=sysml:{key}={json.dumps(name, ensure_ascii=False)}")
+    return listed(reply)
+
+
+def listed(reply: Reply) -> list[ReflectedElement]:
+    """The elements that a `%query` or a `%search` found."""
+    matches = filter(None, map(_LISTED.fullmatch, reply.lines))
+    return [ReflectedElement(*match.groups()) for match in matches]
+
+
+def parameters(kernel: Conversation, path: Sequence[str]) -> list[ReflectedElement]:
+    """Those of an action, with the ones that it inherits."""
+    (action,) = locate(kernel, path)
+    if not action:
+        return []
+    metaclass = "Step" if action.element.is_feature else "Behavior"
+    return elements(kernel.say(action.ask(f"{action.meta(metaclass)}.parameter"))[0])
+
+
 def heading(kernel: Conversation, declared: ReflectedElement) -> list[str]:
     """The tokens of an element's declaration, up to its body."""
-    reply = say_ok(kernel, f"%print {notation.quoted(notation.printed_segments(declared.printed))}")
-    return notation.heading(reply.printed)
+    return notation.heading(say_ok(kernel, print_command(declared)).printed)
+
+
+def print_command(declared: ReflectedElement) -> str:
+    return f"%print {notation.quoted(notation.printed_segments(declared.printed))}"
 
 
 def require_started(reply: Reply) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
 from svt_adapters import unanswerable
 from svt_adapters.model import values
@@ -46,8 +47,14 @@ def commands(
         if (element := reflection.element(reply)) and notation.one_line(element.printed)
     }
     steps, to = [_ADVANCE], f" to {receiver}" if receiver else ""
+    elapsed, clock = Fraction(), 0.0
     for event in events:
         if (seconds := seconds_in(event)) is not None:
+            elapsed += seconds
+            # The tool's clock is a double, on which 0.7 and 0.1 would stop short of 0.8.
+            if clock + float(seconds) < float(elapsed):
+                seconds = Fraction(repr(float(elapsed) - clock))
+            clock += float(seconds)
             steps.append(f"%advance {values.show_number(seconds)}")
         else:
             name, arguments = signals[event]

@@ -1,6 +1,7 @@
 """Running a state machine in the kernel, and reading the states entered from its trace."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise
 from typing import NamedTuple
@@ -30,19 +31,29 @@ from svt_adapters.tools.opensysml.transcript import (
 _STATES = ("StateDefinition", "StateUsage", "ExhibitStateUsage")
 _ENTER = re.compile(r"\[trace\] +enter: (.+?)(?: \(entry action\))?")
 _CURRENT = re.compile(r"Current state: (.+)")
-_ASSIGNS = re.compile(rb"\bassign\b")
+_HIDDEN_FEATURE = re.compile(r"  (?P<owner>[^=]+)::([^=]+ = .*)")
+_ALL_STATES = '%query oslc.where=rdf:type="StateUsage"'
+_TELLING_WORDS = re.compile(rb"\b(?:assign|parallel)\b")
 _READS_THE_CLOCK = re.compile(r"\[trace\] +eval (?:chain|feature) currentTime -> ")
 _PARALLEL = re.compile(r"  Current state: .* \| |\[trace\] choice entering ")
 
 
 class _Run(NamedTuple):
-    """`holder` is the object that exhibits the machine, if any."""
+    """`holder` is the object that exhibits the machine, if any. `model` is empty unless needed."""
 
     path: tuple[str, ...]
     holder: tuple[str, ...]
     lines: list[str]
     last_step: list[str]
-    written: list[writes.Write]
+    model: str
+
+    @property
+    def written(self) -> list[writes.Write]:
+        return writes.writes_in(self.model)
+
+    @property
+    def has_parallel(self) -> bool:
+        return "parallel" in notation.tokens(self.model)
 
     @property
     def entered(self) -> tuple[str, ...]:
@@ -56,7 +67,7 @@ class _Run(NamedTuple):
 
 def run(kernel: Kernel, request: Request) -> Observation:
     done = _run(kernel, request)
-    if done.was_parallel:
+    if done.was_parallel or _untraced(kernel, done):
         return Inconclusive("a parallel state was entered, and the trace leaves out its regions")
     unfinished = _waiting_for_time(done.last_step) or writes.in_state_run(done.written, done.lines)
     return unfinished or Visited(done.entered)
@@ -69,16 +80,35 @@ def simulate(kernel: Kernel, request: Request) -> Observation:
     current = say_ok(kernel, "%current")
     if not (states := _CURRENT.fullmatch("".join(current.untraced[:1]))):
         raise unreadable(current)
-    active = tuple(notation.unescaped(name) for name in states[1].split(" | ") if name != "done")
+    has_ended = "Execution state: Completed" in current.lines
+    printed = (name for name in states[1].split(" | ") if not (has_ended and name == "done"))
+    active = tuple(map(notation.unescaped, printed))
     data = list(dropwhile("State data:".__ne__, current.lines))
+    _require_bindings_used(done, data)
     values = FinishedRun(done.path, done.holder, data, "  ").values(kernel, request)
-    untraced = _regions(kernel) - set(done.entered) if done.was_parallel else ()
-    return Simulated(done.entered, active, values, tuple(sorted(untraced)))
+    return Simulated(done.entered, active, values, tuple(sorted(_untraced(kernel, done))))
 
 
-def _regions(kernel: Conversation) -> set[str]:
-    """The states directly in a parallel one, whose entry the trace leaves out."""
-    lines = say_ok(kernel, '%query oslc.where=rdf:type="StateUsage"').lines
+def _require_bindings_used(done: _Run, data: Sequence[str]) -> None:
+    """Run alone on 0.11.0, a usage keeps its definition's parameter beside the one it binds."""
+    for match in filter(None, map(_HIDDEN_FEATURE.fullmatch, data)):
+        if not done.holder and match["owner"] not in done.entered and f"  {match[2]}" not in data:
+            raise inconclusive("the tool ignores the bindings of a state usage that is run alone")
+
+
+def _untraced(kernel: Kernel, done: _Run) -> set[str]:
+    """The trace leaves out regions, and shows no sign of a parallel state that has only one."""
+    if not done.was_parallel and not (done.has_parallel and kernel.has(_ALL_STATES)):
+        return set()
+    regions = _regions(kernel)
+    siblings = Counter(path[:-1] for path in regions)
+    names = {path[-1] for path in regions if done.was_parallel or siblings[path[:-1]] == 1}
+    return names - set(done.entered)
+
+
+def _regions(kernel: Conversation) -> list[tuple[str, ...]]:
+    """The states directly in a parallel one."""
+    lines = say_ok(kernel, _ALL_STATES).lines
     paths = [notation.printed_segments(line.rpartition("  ")[0]) for line in lines]
     if any(" | " in path[-1] for path in paths):
         raise inconclusive("a state has ` | ` in its name, so the active states cannot be read")
@@ -89,7 +119,7 @@ def _regions(kernel: Conversation) -> set[str]:
         for owner, reply in zip(owners, kernel.say(*questions), strict=True)
         if not reply.ok or "parallel" in notation.heading(reply.printed)
     }
-    return {path[-1] for path in paths if path[:-1] in parallel}
+    return [path for path in paths if path[:-1] in parallel]
 
 
 def _run(kernel: Kernel, request: Request) -> _Run:
@@ -98,7 +128,7 @@ def _run(kernel: Kernel, request: Request) -> _Run:
     path = reflection.subject_segments(request.subject)
     sending.require_well_formed(request.events)
     load_valid(kernel, request)
-    written = writes.writes_in(kernel.model_if_it_has(_ASSIGNS) or "")
+    model = kernel.model_if_it_has(_TELLING_WORDS) or ""
     lineage = reflection.lineage(kernel, path)
     steps = sending.commands(kernel, path, request.events)
 
@@ -111,7 +141,7 @@ def _run(kernel: Kernel, request: Request) -> _Run:
     starts = ("[trace] start: exhibited state machine ", "✓ Started state machine ")
     if sum(line.startswith(starts) for line in lines) > 1:
         raise inconclusive("several machines ran, and the trace does not say whose a state is")
-    return _Run(path, holder, lines, replies[-1].lines, written)
+    return _Run(path, holder, lines, replies[-1].lines, model)
 
 
 def _start(

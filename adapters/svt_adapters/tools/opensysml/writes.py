@@ -12,6 +12,8 @@ from svt_adapters import unanswerable
 from svt_adapters.protocol import Inconclusive
 from svt_adapters.tools.opensysml import notation
 
+WORDS = re.compile(rb"\b(?:action|assign|flow)\b")
+"""A model without these has no writes."""
 _CALCULATIONS = frozenset({"analysis", "calc", "constraint", "verification"})
 _BEHAVIORS = _CALCULATIONS | {"action", "case", "exhibit", "perform", "state"}
 _READ = re.compile(r"\[trace\] +eval (?:feature|chain) (.+?) -> ")
