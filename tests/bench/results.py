@@ -100,8 +100,9 @@ def try_suite(root):
 
 def suite_table(results):
     groups = {
-        "uncontested": [result for result in results if not result["contested"]],
+        "uncontested": [r for r in results if not r["contested"] and not r["advisory"]],
         "contested": [result for result in results if result["contested"]],
+        "advisory": [result for result in results if result["advisory"]],
     }
 
     def cell(tool, group):

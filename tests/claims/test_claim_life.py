@@ -168,3 +168,4 @@ def test_a_suite_is_frozen_and_a_revised_claim_drops_out(desk):
     result = desk("run", "--suite", "first", "--implementation", "mini")
     assert len(result.stdout.splitlines()) == 1
     assert "left out: two" in result.stderr
+    assert "the suite leaves out 1 case (no category 1); --all runs" in result.stderr

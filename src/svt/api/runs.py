@@ -2,6 +2,7 @@
 
 import contextlib
 import shlex
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -211,6 +212,10 @@ def _require_choice(ledger: Ledger, request: RunRequest) -> None:
         raise Refusal("say which cases: --testcase, --intent, --suite, --category or --all")
     if lapsed := request.selection.lapsed(ledger.store):
         warn(f"revised since the suite was frozen, so left out: {', '.join(map(id_in, lapsed))}")
+    if outside := request.selection.outside_suite(ledger.store):
+        counts = Counter(case.category or "no category" for case in outside).most_common()
+        kinds = ", ".join(f"{category} {count:,}" for category, count in counts)
+        note(f"the suite leaves out {plural(len(outside), 'case')} ({kinds}); --all runs them too")
 
 
 def _as_data(run: JudgedRun) -> Data:

@@ -3,7 +3,7 @@
 import fnmatch
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from svt.errors import Refusal
 from svt.ledger.index import Index
@@ -61,6 +61,13 @@ class Selection:
             digests = suite_named(store, self.suite).digests
             chosen = [summary for summary in chosen if digests.get(summary.key) == summary.digest]
         return chosen
+
+    def outside_suite(self, store: Index) -> list[Summary]:
+        """The live cases that the other filters choose, and that the suite never had."""
+        if self.suite is None:
+            return []
+        members = suite_named(store, self.suite).digests
+        return [s for s in replace(self, suite=None).choose(store) if s.key not in members]
 
     def lapsed(self, store: Index) -> list[Key]:
         """The suite's members that were revised after it was frozen, and so are left out."""
