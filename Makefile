@@ -5,7 +5,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 .PHONY: try test test-full lint bench results screenshots constraints
 
 try: .venv/.installed
-	$(BIN)/svt try --all
+	$(BIN)/svt try --suite quick
 	$(BIN)/svt view --trial
 	$(BIN)/svt view --trial --format html
 

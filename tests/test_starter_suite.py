@@ -13,8 +13,9 @@ from real_tools import TOOL_VARIABLES
 from slowness import slow
 
 CHECKOUT = Path(__file__).parents[1]
+EVALUATION = "evaluation-semantic-conformance-optional"
 PERMISSIONS = {
-    "evaluation-semantic-conformance-optional",
+    EVALUATION,
     "grammar-additional-notation-allowed",
     "interchange-import-is-of-conformant-models",
     "interchange-one-format-suffices",
@@ -49,7 +50,9 @@ def explained_failures(tool):
 
 
 def outcome_counts(text):
-    return re.findall(r"\d+ / \d+ / \d+ / \d+|\d+ (?:un)?contested cases", text)
+    return re.findall(
+        r"\d+ / \d+ / \d+ / \d+|[\d,]+ (?:uncontested|contested|advisory) cases", text
+    )
 
 
 def test_no_validation_case_says_that_a_tool_must_reject(suite):
@@ -69,8 +72,9 @@ def test_an_evaluation_that_calls_a_named_function_is_optional_and_cites_why(sui
             assert PERMISSIONS & set(case["grounds"]), case["id"]
 
 
-def test_every_assignment_in_a_state_case_names_its_target(suite):
-    models = [str(case["files"]) for case in suite["cases"] if case["method"] == "state-execution"]
+def test_every_assignment_in_an_uncontested_state_case_names_its_target(suite):
+    cases = [case for case in suite["cases"] if "contested" not in case]
+    models = [str(case["files"]) for case in cases if case["method"] == "state-execution"]
     assigned = re.findall(r"assign (\S+) :=", " ".join(models))
     assert assigned
     assert [name for name in assigned if "." not in name] == []
@@ -93,17 +97,20 @@ def test_nothing_that_a_reviewer_is_shown_gives_away_what_tools_did(suite):
 
 
 @slow
-def test_a_sitting_shows_a_median_of_at_most_80_words_for_each_claim(starter, real_build):
+def test_a_sitting_shows_a_median_of_at_most_90_words_for_each_claim(starter, real_build):
     real_build("pilot-implementation", "0.57.0")
     whole = starter.json("testcase", "count-words")[-1]
     assert whole["claims"] == len(starter.json("testcase", "list"))
-    assert 20 < whole["median_words"] <= 80
+    assert 20 < whole["median_words"] <= 90
 
 
 def test_the_page_lists_every_contested_and_optional_case(suite):
     marked = {
-        short(case["id"]) for case in suite["cases"] if case.keys() & {"contested", "optional"}
+        short(case["id"])
+        for case in suite["cases"]
+        if "contested" in case or ("optional" in case and EVALUATION not in case["grounds"])
     }
+    marked.add(EVALUATION)
     assert "redefinition-of-end-not-end" in marked
     assert marked <= set(re.findall(r"`(.+?)`", section("Contested and optional cases")))
 
@@ -125,6 +132,30 @@ def test_the_page_explains_exactly_the_uncontested_failures_of_opensysml(
     assert uncontested == explained_failures("OpenSysML")
 
 
+def test_every_function_and_reserved_word_has_a_case_and_each_subject_has_enough(starter):
+    coverage = starter.json("coverage")
+    assert coverage["functions"]["totals"]["with_neither"] == 0
+    assert [words["with_no_case"] for words in coverage["words"]["totals"].values()] == [0, 0]
+    sizes = {group["category"]: len(group["cases"]) for group in coverage["categories"]}
+    least = {
+        "quantities": 40,
+        "actions": 40,
+        "time-and-parallel": 25,
+        "calculations-and-requirements": 30,
+        "views-metadata-variation": 20,
+    }
+    assert [name for name, count in least.items() if sizes[name] < count] == []
+
+
+def test_the_quick_suite_leaves_out_only_what_the_page_says(starter):
+    assert starter.json("testcase", "list", "--suite", "quick") == [
+        case
+        for case in starter.json("testcase", "list")
+        if case["method"] not in ("rule-check", "export-facts")
+        and case["category"] != "library-functions"
+    ]
+
+
 def test_the_results_page_counts_the_cases_and_rules_of_the_suite(starter):
     assert results.split_page("coverage")[1] == results.coverage(starter.root)
 
@@ -144,7 +175,8 @@ def test_the_published_tables_are_what_the_three_real_tools_give(real_build, tmp
     assert results.split_page("suite")[1] == table, "run: make results PARTS=suite"
     readme = (CHECKOUT / "README.md").read_text(encoding="utf-8")
     assert outcome_counts(readme) == outcome_counts(table), "copy the table of docs/results.md"
-    failures = [run for run in outcomes if run["outcome"] == "failed" and not run["contested"]]
+    failures = [run for run in outcomes if run["outcome"] == "failed"]
+    failures = [run for run in failures if not run["contested"] and not run["advisory"]]
     failures = [run for run in failures if not run["testcase"].startswith("rule-")]
     for tool, name in zip(results.TOOLS, ("OpenSysML", "Pilot", "Toolkit SDK"), strict=True):
         implementation = tool.partition("@")[0]

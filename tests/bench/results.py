@@ -90,7 +90,19 @@ def coverage(root):
         "Of the {rules_total} `validate*` rules, {rules_with_cases} have a case that breaks them, "
         "and {rules_untested} has none."
     )
-    return f"{table(header, [*rows, row('all', cases)])}\n\n{summary.format(**rules)}"
+    functions = (
+        "Of the {functions} library functions and operators, {with_cases} have a case; "
+        "{only_open_cases} of those have only open ones."
+    )
+    words = (
+        "{with_cases} of {name}'s {words}".format(name=name, **totals)
+        for name, totals in rules["words"]["totals"].items()
+    )
+    return (
+        f"{table(header, [*rows, row('all', cases)])}\n\n{summary.format(**rules)}\n"
+        f"{functions.format(**rules['functions']['totals'])}\n"
+        f"Of the reserved words, {' and '.join(words)} are in a model whose meaning is checked."
+    )
 
 
 def try_suite(root):
@@ -112,7 +124,7 @@ def suite_table(results):
         return " / ".join(str(counts[outcome]) for outcome in OUTCOMES)
 
     sizes = [
-        f"{len({r['testcase'] for r in group})} {name} cases" for name, group in groups.items()
+        f"{len({r['testcase'] for r in group}):,} {name} cases" for name, group in groups.items()
     ]
     rows = [
         (name, *(cell(tool, group) for group in groups.values())) for tool, name in TOOLS.items()
