@@ -13,6 +13,10 @@ from real_tools import TOOL_VARIABLES
 from slowness import slow
 
 CHECKOUT = Path(__file__).parents[1]
+ON_MEANING = {
+    *("library-functions", "classification", "quantities", "actions", "time-and-parallel"),
+    *("calculations-and-requirements", "views-metadata-variation", "notation"),
+}
 EVALUATION = "evaluation-semantic-conformance-optional"
 PERMISSIONS = {
     EVALUATION,
@@ -97,11 +101,15 @@ def test_nothing_that_a_reviewer_is_shown_gives_away_what_tools_did(suite):
 
 
 @slow
-def test_a_sitting_shows_a_median_of_at_most_90_words_for_each_claim(starter, real_build):
+def test_a_sitting_shows_few_words_for_each_claim(starter, real_build):
     real_build("pilot-implementation", "0.57.0")
+    cases = starter.json("testcase", "list")
     whole = starter.json("testcase", "count-words")[-1]
-    assert whole["claims"] == len(starter.json("testcase", "list"))
-    assert 20 < whole["median_words"] <= 90
+    assert whole["claims"] == len(cases)
+    assert whole["median_words"] <= 110
+    # A case on meaning needs a longer model, and most have a caution.
+    shorter = [f"--testcase={case['id']}" for case in cases if case["category"] not in ON_MEANING]
+    assert 20 < starter.json("testcase", "count-words", *shorter)[-1]["median_words"] <= 80
 
 
 def test_the_page_lists_every_contested_and_optional_case(suite):
