@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from svt.errors import Errors, Refusal
 from svt.methods import events
-from svt.methods.base import BlankField, BlindQuestion, Method, Observations
+from svt.methods.base import BLANK_TOLERANCE, BlankField, BlindQuestion, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.outcomes import WRONG_KIND, combined
 from svt.methods.steps import MODEL, Task
@@ -44,7 +44,7 @@ class ActionExecution(Method):
             BlankField(_INPUTS, "Values for its `in` parameters: {count: 3}.", False),
             BlankField("events", "What to send it, in order: [Start, 'after 5 [s]'].", False),
             BlankField(VALUES, "Its outputs and attributes once it has completed: {total: 12}."),
-            BlankField("tolerance", "The absolute error allowed in a number. Default: 0.", False),
+            BLANK_TOLERANCE,
         ]
 
     def validate(self, case: CaseInput) -> CaseInput:

@@ -54,6 +54,11 @@ class BlankField(NamedTuple):
     parts: tuple["BlankField", ...] = ()
 
 
+BLANK_TOLERANCE = BlankField(
+    "tolerance", "The absolute error allowed in a number. Default: 0.", False
+)
+
+
 class Method:
     """Subclass it, and add an instance to `METHODS`. docs/add-a-method.md has an example."""
 

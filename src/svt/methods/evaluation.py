@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from svt.errors import Errors, Refusal
-from svt.methods.base import BlankField, Method, Observations
+from svt.methods.base import BLANK_TOLERANCE, BlankField, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.outcomes import WRONG_KIND
 from svt.methods.values import fields
@@ -50,7 +50,7 @@ class ConstraintEval(Method):
             BlankField("subject", "The usage or package to evaluate in, as Package::name.", False),
             BlankField("expression", "One expression. Quote it if it holds ` #` or `: `."),
             BlankField("expected", """A value: true, 3.5, '"text"', null, (1, 2) or 2.5 [m]."""),
-            BlankField("tolerance", "The absolute error allowed in a number. Default: 0.", False),
+            BLANK_TOLERANCE,
         ]
 
     def validate(self, case: CaseInput) -> CaseInput:

@@ -7,6 +7,7 @@ from svt.records.judgement import CRASHED, DECLINED, Judgement, Outcome
 from svt_adapters.protocol import Crashed, Declined, Inconclusive, Observation, Unsupported
 
 WRONG_KIND = Judgement(Outcome.CANT_TELL, None, "the adapter answered another question")
+WORST_FIRST = (Outcome.FAILED, Outcome.CANT_TELL, Outcome.INAPPLICABLE, Outcome.PASSED)
 
 
 def without_answer(observation: Observation) -> Judgement | None:
@@ -41,7 +42,6 @@ def labelled(label: str, part: Judgement) -> Judgement:
 
 def combined(parts: Sequence[Judgement]) -> Judgement:
     """A wrong part fails the whole, and the whole passes only if every part does."""
-    outcomes = {part.outcome for part in parts}
-    worst = next(o for o in (Outcome.FAILED, Outcome.CANT_TELL, Outcome.PASSED) if o in outcomes)
+    worst = min((part.outcome for part in parts), key=WORST_FIRST.index)
     reason = "; ".join(part.reason for part in parts if part.outcome is worst)
     return Judgement(worst, "; ".join(part.actual for part in parts if part.actual) or None, reason)

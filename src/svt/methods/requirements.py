@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from svt.errors import Refusal
+from svt.errors import Errors
 from svt.methods.base import BlankField, BlindQuestion, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.outcomes import WRONG_KIND, compared
@@ -37,10 +37,8 @@ class RequirementVerdict(Method):
         ]
 
     def validate(self, case: CaseInput) -> CaseInput:
-        try:
+        with Errors() as errors, errors.at("expected"):
             verdict = case.expected and one_of(case.expected, _VERDICTS, "a verdict")
-        except Refusal as refusal:
-            raise refusal.at("expected") from None
         return replace(case, expected=verdict)
 
     def controls(self, abilities: Abilities) -> Iterator[Control]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from svt.errors import Errors, Refusal
 from svt.methods import events
-from svt.methods.base import BlankField, BlindQuestion, Method, Observations
+from svt.methods.base import BLANK_TOLERANCE, BlankField, BlindQuestion, Method, Observations
 from svt.methods.controls import Control, control_model
 from svt.methods.name_fields import simple_name
 from svt.methods.outcomes import WRONG_KIND, combined, compared, labelled
@@ -62,7 +62,7 @@ class StateExecution(Method):
             BlankField(_ACTIVE, "Or the innermost states active at the end: [on, dark].", False),
             BlankField(_ORDER, "Or lists of states, each entered in order: [[off, on]].", False),
             BlankField(VALUES, "Or attributes afterwards: {count: 2}.", False),
-            BlankField("tolerance", "The absolute error allowed in a number. Default: 0.", False),
+            BLANK_TOLERANCE,
         ]
 
     def validate(self, case: CaseInput) -> CaseInput:

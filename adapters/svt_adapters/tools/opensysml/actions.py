@@ -29,7 +29,6 @@ _STEP = "svtStep"
 _COMPLETED = "  State: Completed"
 _PERFORMED = re.compile(r"  (.+): performed action, (\w+).*")
 _UNFIT_INPUT = re.compile(rf"action node {_STEP}: declaration of (.+)")
-_ACTIONS = ("ActionDefinition", "ActionUsage")
 
 Path = tuple[str, ...]
 Inputs = Mapping[str, str]
@@ -71,10 +70,10 @@ def _finish(
             raise inconclusive("the tool ignores the bindings of a part's action that is run alone")
         return _run_with_own_bindings(kernel, events, path)
     _declare(kernel, path)
-    if subject.kind in _ACTIONS and not is_owned:
+    if subject.kind in reflection.ACTIONS and not is_owned:
         return FinishedRun(path, (), _run_session(kernel, events, path, path, receiver), "    ")
     _start(kernel, reflection.instantiate(path, line))
-    if subject.kind in _ACTIONS and not _is_performed(kernel, subject):
+    if subject.kind in reflection.ACTIONS and not _is_performed(kernel, subject):
         listing = _run_session(kernel, events, path, path, path[:-1])
         return FinishedRun(path, path[:-1], listing, "    ")
     _run_performed(kernel, events, path, is_action="Action" in subject.kind)

@@ -29,7 +29,6 @@ from svt_adapters.tools.opensysml.transcript import (
 )
 
 _ROOT = ("'svt root'",)
-_ACTIONS = ("ActionDefinition", "ActionUsage")
 _VALUE_HOLDERS = ("AttributeUsage", "Feature", "ReferenceUsage")
 _ASSERTIONS = ("AssertConstraintUsage", "ConstraintUsage", "Invariant")
 _NEGATIONS = frozenset({("assert", "not"), ("inv", "false")})
@@ -93,7 +92,7 @@ def evaluate_loaded(kernel: Kernel, subject: tuple[str, ...], expression: str) -
         return mistake
     if pending := writes.in_evaluation(written, trace, list(named)):
         return pending
-    if model is None and lineage and lineage[-1].kind in _ACTIONS:
+    if model is None and lineage and lineage[-1].kind in reflection.ACTIONS:
         # Without the model's text, any parameter of an action may be one that it assigns.
         for name in (name for name, kind in kinds.items() if kind == "ReferenceUsage"):
             return unanswerable.not_run(name)

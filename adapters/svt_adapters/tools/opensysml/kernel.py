@@ -9,6 +9,7 @@ from pathlib import Path
 
 from svt_adapters.child import OUTPUT_CAP, OVER_THE_CAP, out_of_time
 from svt_adapters.model.tokens import decode, encode
+from svt_adapters.model.values import STRING
 from svt_adapters.paths import scrub
 from svt_adapters.protocol import (
     ACTION_EXECUTION,
@@ -51,7 +52,7 @@ from svt_adapters.tools.opensysml.transcript import CLEAR, Concluded, Kernel, Re
 
 _COMMAND = "sysml-jupyter-kernel -connection-file kernel.json"
 _START_LIMIT = 60.0
-_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
+_QUOTED = re.compile(STRING)
 _OPERATIONS: Mapping[str, Callable[[Kernel, Request], Observation]] = {
     STRUCTURAL_CHECK: loading.check,
     CONSTRAINT_EVAL: evaluation.evaluate,

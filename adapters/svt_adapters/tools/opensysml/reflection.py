@@ -26,6 +26,7 @@ _KERML_FEATURES = frozenset(
     {"BindingConnector", "BooleanExpression", "Connector", "Expression", "Feature", "Flow"}
     | {"Invariant", "MetadataFeature", "Step", "Succession", "SuccessionFlow"}
 )
+ACTIONS = ("ActionDefinition", "ActionUsage")
 CONNECTOR = re.compile("Allocation|Connect|Flow|Interface|Succession", re.IGNORECASE)
 _BUDGET = re.compile(r"limit exceeded|exceeded (?:the )?max|budget|OPENSYSML_MAX_")
 

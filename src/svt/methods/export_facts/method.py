@@ -12,14 +12,12 @@ from svt.methods.export_facts.expectation import FIELDS, Assertion
 from svt.methods.exports import cannot_export, export_fault, export_request
 from svt.methods.input_controls import valid_input
 from svt.methods.inputs import cannot_read, input_of
-from svt.methods.outcomes import WRONG_KIND, without_answer
+from svt.methods.outcomes import WORST_FIRST, WRONG_KIND, without_answer
 from svt.methods.steps import MODEL, Asker, Step, Task
 from svt.records.claims import Claim
 from svt.records.inputs import CaseInput, as_field
 from svt.records.judgement import Judgement, Outcome
 from svt_adapters.protocol import Abilities, Declined, Exported, Request
-
-_WORST_FIRST = (Outcome.FAILED, Outcome.CANT_TELL, Outcome.INAPPLICABLE, Outcome.PASSED)
 
 
 class ExportFacts(Method):
@@ -87,7 +85,7 @@ class ExportFacts(Method):
         if case.subject:
             parts.append(self._judge_subject(claim, answer, observations.abilities))
         nothing = Judgement(Outcome.CANT_TELL, None, "the claim has no expected value")
-        return min(reversed(parts), key=lambda p: _WORST_FIRST.index(p.outcome), default=nothing)
+        return min(reversed(parts), key=lambda p: WORST_FIRST.index(p.outcome), default=nothing)
 
     def _judge_subject(self, claim: Claim, answer: Exported, abilities: Abilities) -> Judgement:
         from svt.methods.export_facts.judging import judge_assertion

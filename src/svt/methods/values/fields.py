@@ -13,7 +13,14 @@ from svt.records.claims import Claim
 from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
 from svt_adapters.model import names, values
-from svt_adapters.protocol import CONSTRAINT_EVAL, Abilities, NamedElement, Quantity, Value
+from svt_adapters.protocol import (
+    CONSTRAINT_EVAL,
+    Abilities,
+    NamedElement,
+    Quantity,
+    Value,
+    ValueKind,
+)
 
 VALUES = "values"
 HOW_TO_WRITE = (
@@ -92,9 +99,13 @@ def elements_expected(claim: Claim) -> Iterator[tuple[str, str]]:
 
 def controls_needed(claim: Claim) -> frozenset[str]:
     """The controls for each kind of value are evaluations."""
-    plain = Abilities(frozenset(), frozenset())
-    needed = unreported(expected_values(claim).values(), plain)
-    return frozenset({CONSTRAINT_EVAL} if needed else ())
+    return frozenset({CONSTRAINT_EVAL} if any(_kinds_in(expected_values(claim).values())) else ())
+
+
+def _kinds_in(texts: Iterable[str]) -> Iterator[ValueKind]:
+    for text in texts:
+        with contextlib.suppress(ValueError):
+            yield from sorted(values.kinds_in(values.parse(text)))
 
 
 def within_tolerance(claim: Claim, expected: str) -> str:
@@ -107,10 +118,9 @@ def in_words(named: Mapping[str, str]) -> str:
 
 def unreported(expected: Iterable[str], abilities: Abilities) -> str | None:
     """Why the tool cannot give one of these values, if it cannot."""
-    for text in expected:
-        with contextlib.suppress(ValueError):
-            for kind in sorted(values.kinds_in(values.parse(text)) - abilities.values):
-                return f"the tool does not report {kind} values"
+    for kind in _kinds_in(expected):
+        if kind not in abilities.values:
+            return f"the tool does not report {kind} values"
     return None
 
 

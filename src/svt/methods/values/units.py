@@ -62,6 +62,10 @@ class Unit(NamedTuple):
 ONE = Unit(Fraction(1), {})
 
 
+def _named(name: Name) -> Unit:
+    return Unit(Fraction(1), {name: Fraction(1)})
+
+
 def parse(text: str) -> Unit:
     """Read `kg*m/s^2` or `SI::'m²'`. Raises ValueError."""
     terms: list[Name | Fraction] = []
@@ -83,7 +87,7 @@ def parse(text: str) -> Unit:
     def unit(node: ast.expr) -> Unit:
         match node:
             case ast.Name(name) if isinstance(term := terms[int(name[1:])], tuple):
-                return Unit(Fraction(1), {term: Fraction(1)})
+                return _named(term)
             case ast.BinOp(left, ast.Mult() | ast.Div() as operator, right):
                 return unit(left).times(unit(right), 1 if isinstance(operator, ast.Mult) else -1)
             case ast.BinOp(left, ast.Pow(), right):
@@ -108,7 +112,7 @@ def respelt(unit: Unit) -> Unit:
     for name, power in unit.powers.items():
         name = name[1:] if len(name) == 2 and name[0] in PACKAGES else name
         name = (_BASE_UNITS.get(name[0], name[0]),) if len(name) == 1 else name
-        result = result.times(Unit(Fraction(1), {name: Fraction(1)}), power)
+        result = result.times(_named(name), power)
     return result
 
 
@@ -160,8 +164,7 @@ class UnitTable:
         foreign, result = self.foreign(unit), Unit(unit.factor, {})
         for name, power in unit.powers.items():
             is_shortened = name[-1:] in foreign and sum(n[-1] == name[-1] for n in foreign) == 2
-            itself = Unit(Fraction(1), {name[-1:] if is_shortened else name: Fraction(1)})
-            result = result.times(itself, power)
+            result = result.times(_named(name[-1:] if is_shortened else name), power)
         return result
 
     def in_base_units(self, unit: Unit) -> Unit:
@@ -169,8 +172,8 @@ class UnitTable:
         result = Unit(unit.factor, {})
         for name, power in respelt(unit).powers.items():
             definition = self._definitions.get(name)
-            itself = Unit(Fraction(1), {name: Fraction(1)})
-            result = result.times(self.in_base_units(definition) if definition else itself, power)
+            converted = self.in_base_units(definition) if definition else _named(name)
+            result = result.times(converted, power)
         return result
 
 
