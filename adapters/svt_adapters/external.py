@@ -9,6 +9,7 @@ from pathlib import Path
 
 from svt_adapters import wire
 from svt_adapters.child import OUTPUT_CAP, OVER_THE_CAP, Child, out_of_time
+from svt_adapters.environment import SITE, isolated_python
 from svt_adapters.paths import scrub, scrubbed
 from svt_adapters.protocol import (
     ACTION_EXECUTION,
@@ -67,7 +68,10 @@ class ExternalAdapter:
         self._command = tuple(command)
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "ExternalWorker":
-        return ExternalWorker(self._command or (str(tool.binary),), tool, sandbox)
+        command = self._command or (str(tool.binary),)
+        if SITE in tool.support:
+            command = (str(isolated_python(sandbox, tool.support[SITE])), *command[1:])
+        return ExternalWorker(command, tool, sandbox)
 
     def observe(self, request: Request, output: Output) -> Observation:
         try:
@@ -141,6 +145,7 @@ class ExternalWorker:
     @property
     def _places(self) -> dict[Path, str]:
         own = {path: path.name for path in (self._tool.binary, self._tool.library) if path}
+        own |= {path: name for name, path in self._tool.support.items()}
         # The bare home is left alone: a model's own string, such as "/root", could equal it.
         home = {Path.home(): "~/"} if len(Path.home().parts) > 1 else {}
         return {**home, self._sandbox.folder: "sandbox", self._sandbox.home: "~", **own}

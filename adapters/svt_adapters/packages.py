@@ -19,7 +19,7 @@ class Package:
     """`binary` and `library` are paths inside it. An unknown digest is None."""
 
     title: str
-    kind: Literal["wheel", "conda", "asset"]
+    kind: Literal["wheel", "conda", "asset", "requirements"]
     name: str
     version: str
     platform: str
@@ -29,7 +29,7 @@ class Package:
     binary_digest: str | None = None
     library_digest: str | None = None
     origin: str = ""
-    """A conda package's channel, or a release asset's address."""
+    """A conda package's channel, a release asset's address, or a requirements file's path."""
 
     @property
     def key(self) -> str:

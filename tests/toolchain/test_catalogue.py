@@ -7,13 +7,20 @@ from svt.toolchain import catalogue
 from svt.toolchain.errors import Unobtainable
 from svt.toolchain.plugins import adapter_for, plugin_for
 from svt_adapters.packages import PLATFORMS, version_order
+from svt_adapters.tools import BUILT_IN
 
-PINNED = [(name, label) for name in catalogue.entries() for label in catalogue.labels(name)]
+PINNED = [
+    (name, label)
+    for name, entry in catalogue.entries().items()
+    for label in catalogue.labels(name)
+    if entry["package"]["kind"] != "requirements"
+]
+UNBUILT = {("sysml-toolkit-sdk", "linux-aarch64"), ("mercurio", "macos-x86_64")}
 
 
 def test_releases_come_oldest_first_with_full_commits():
     known = {each.name: each.releases for each in catalogue.implementations()}
-    assert set(known) == {"opensysml", "pilot-implementation", "sysml-toolkit", "sysml-toolkit-sdk"}
+    assert set(known) == set(BUILT_IN)
     assert known["sysml-toolkit"] == ()
     for releases in known.values():
         labels = [release.label for release in releases]
@@ -24,13 +31,13 @@ def test_releases_come_oldest_first_with_full_commits():
 @pytest.mark.parametrize(("name", "label"), PINNED)
 def test_every_platform_has_a_whole_pin_or_is_refused_by_name(name, label):
     for platform in PLATFORMS:
-        if (name, platform) == ("sysml-toolkit-sdk", "linux-aarch64"):
+        if (name, platform) in UNBUILT:
             with pytest.raises(Unobtainable, match=f"{name} {label} has no build for {platform}"):
                 catalogue.package_for(name, label, platform)
             continue
         package = catalogue.package_for(name, label, platform)
         assert re.fullmatch("[0-9a-f]{128}", package.sha256 + package.binary_digest)
-        assert bool(package.library) == bool(package.library_digest)
+        assert package.library_digest or not package.library
 
 
 @pytest.mark.parametrize("label", catalogue.labels("opensysml"))

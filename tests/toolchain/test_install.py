@@ -14,6 +14,7 @@ from svt.toolchain import catalogue, mirrors
 from svt.toolchain.errors import Unobtainable
 from svt.toolchain.locate import locate
 from svt.toolchain.releases import measure_release
+from svt.toolchain.selection import usual_tools
 from svt_adapters.packages import this_platform
 from svt_adapters.plugin import BuildRequest
 from svt_adapters.tools.opensysml.plugin import OpenSysml
@@ -43,12 +44,12 @@ def installed_folders(tmp_path):
 
 def test_a_pack_carries_the_real_tools_and_java_to_a_closed_network(real_pack, svt, server):
     done = rows(svt("toolchain", "install", "--from", real_pack, "--format", "json"))
-    assert {row["name"] for row in done.values()} == set(catalogue.entries()) - {"sysml-toolkit"}
-    for known in catalogue.implementations():
-        for release in known.releases[-1:]:
-            digests = locate(BuildRequest(known.name), offline=True).measure()
-            assert digests.tool in release.artifact_digests
-            assert digests.library in (release.library_digests or [None])
+    assert {row["name"] for row in done.values()} == {"java", *usual_tools()}
+    for name in usual_tools():
+        release = catalogue.find_release(name, catalogue.labels(name)[-1])
+        digests = locate(BuildRequest(name), offline=True).measure()
+        assert digests.tool in release.artifact_digests
+        assert digests.library in (release.library_digests or [None])
     listed = rows(svt("toolchain", "list", "--format", "json"))
     assert listed["opensysml@0.11.0"]["state"] == "installed"
     assert listed["opensysml@0.10.0"]["state"] == "missing"

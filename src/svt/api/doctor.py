@@ -9,8 +9,14 @@ from svt.running.targets import ToolSelection, targets_for
 
 
 def examine_tools(
-    ledger: Ledger, implementations: Sequence[str], which: Sequence[str]
+    ledger: Ledger, implementations: Sequence[str], which: Sequence[str], all_tools: bool = False
 ) -> Iterator[Data]:
     """What `svt doctor` finds of each."""
-    tools = ToolSelection(implementations=implementations, versions=which, offline=True, trial=True)
+    tools = ToolSelection(
+        implementations=implementations,
+        versions=which,
+        all_tools=all_tools,
+        offline=True,
+        trial=True,
+    )
     return (vars(examine(target)) for target in targets_for(ledger.store, tools))

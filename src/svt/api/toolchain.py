@@ -13,6 +13,7 @@ from svt.toolchain.digests import digest_of
 from svt.toolchain.errors import Unobtainable
 from svt.toolchain.selection import Choice
 from svt_adapters.packages import ANY, PLATFORMS, Package, this_platform
+from svt_adapters.tools import MORE_ENGINES
 
 
 def install(
@@ -21,13 +22,14 @@ def install(
     pack_folder: Path | None,
     platform: str | None,
     progress: Progress,
+    all_tools: bool = False,
 ) -> tuple[list[Data], bool]:
     """A row for each package, and whether a tool that was asked for by name failed."""
     platform = _checked(platform) if platform else this_platform()
     if pack_folder:
         wanted = _in_pack(pack_folder, tools, every, platform)
     else:
-        wanted = [(choice, platform) for choice in selection.choose(tools, every_version=every)]
+        wanted = [(choice, platform) for choice in _chosen(tools, every, all_tools)]
 
     def install_one(choice: Choice, package: Package) -> Data:
         archive = None
@@ -43,9 +45,14 @@ def install(
 
 
 def pack(
-    tools: Sequence[str], every: bool, folder: Path, platforms: Sequence[str], progress: Progress
+    tools: Sequence[str],
+    every: bool,
+    folder: Path,
+    platforms: Sequence[str],
+    progress: Progress,
+    all_tools: bool = False,
 ) -> tuple[list[Data], bool]:
-    choices = selection.choose(tools, every_version=every)
+    choices = _chosen(tools, every, all_tools)
     wanted = [
         (choice, each)
         for each in [*map(_checked, platforms)] or [this_platform()]
@@ -81,6 +88,11 @@ def list_packages() -> list[Data]:
                 state = "installed" if installed.is_intact() else "changed"
             rows[choice, package.platform] = _row(choice, package, state)
     return sorted(rows.values(), key=lambda row: row["name"])
+
+
+def _chosen(tools: Sequence[str], every: bool, all_tools: bool) -> list[Choice]:
+    more = [*selection.usual_tools(), *MORE_ENGINES] if all_tools else []
+    return selection.choose([*tools, *more], every_version=every)
 
 
 def _checked(platform: str) -> str:

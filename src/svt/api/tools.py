@@ -9,8 +9,8 @@ from svt.claims.registering import add_pins, add_version, set_stable
 from svt.errors import Refusal
 from svt.ledger.ledger import Ledger
 from svt.messages import warn
-from svt.records.base import ID_NAMESPACE
-from svt.records.store import Store, by_id, current, get, named
+from svt.records.base import ID_NAMESPACE, Named
+from svt.records.store import Draft, Store, by_id, current, get, named
 from svt.records.tools import (
     Implementation,
     ImplementationRevision,
@@ -23,18 +23,22 @@ from svt.records.tools import (
     versions,
 )
 from svt.running.targets import measured
-from svt.toolchain.catalogue import find_release
+from svt.toolchain.catalogue import find_release, implementations
 from svt.toolchain.locate import remember
 from svt_adapters.plugin import BuildRequest
 
 
 def add_implementation(ledger: Ledger, name: str, repo: str, language: str) -> Iri:
     with ledger.writing("implementation") as draft:
-        new = unused(draft, Implementation, name)
-        draft.add(
-            new, ImplementationRevision(of=new.key, name=name, repository=repo, language=language)
-        )
-    return new.iri
+        return _add_implementation(draft, name, repo, language).iri
+
+
+def _add_implementation(draft: Draft, name: str, repo: str, language: str) -> Named:
+    new = unused(draft, Implementation, name)
+    draft.add(
+        new, ImplementationRevision(of=new.key, name=name, repository=repo, language=language)
+    )
+    return new
 
 
 def show_implementation(ledger: Ledger, id_: str) -> Data:
@@ -97,11 +101,15 @@ def pin_version(
     stable: bool,
 ) -> Iri:
     ledger.require_writable()
-    owner = named(ledger.store, Implementation, tool)
+    # A tool that svt knows is added with its first version.
+    known = next((known for known in implementations() if known.name == tool.lower()), None)
+    owner = Implementation(id=known.name) if known else named(ledger.store, Implementation, tool)
     release = measured(
         BuildRequest(owner.id, label, commit and commit.strip().lower(), binary, library)
     )
     with ledger.writing("version") as draft:
+        if known and not draft.find(owner.key):
+            _add_implementation(draft, known.name, known.repository, known.language)
         others = versions(draft, owner)
         if any(
             version.label == release.label and version.commit != release.commit

@@ -36,6 +36,7 @@ from svt.resources import shipped
 from svt.specs.editions import editions
 from svt.text import plural
 from svt.toolchain.catalogue import implementations
+from svt_adapters.tools import OPTIONAL
 
 # The record kinds of the starter suite. Confirmations and other acts of people are never copied.
 _STARTER_KINDS = (
@@ -112,13 +113,13 @@ def _add_documents(draft: Draft) -> None:
 
 
 def known_tools() -> Draft:
-    """The records of the tools that svt can install, for work outside any ledger."""
+    """The records of the tools that svt uses by default, for work outside any ledger."""
     _add_tools(draft := Draft())
     return draft
 
 
 def _add_tools(draft: Draft) -> None:
-    for known in implementations():
+    for known in (known for known in implementations() if known.name not in OPTIONAL):
         tool = Implementation(id=known.name)
         if not draft.find(tool.key):
             revision = ImplementationRevision(

@@ -13,6 +13,7 @@ from svt.cli.options import (
     FILE,
     PATH,
     Command,
+    all_tools_option,
     combined,
     include_options,
     selection_options,
@@ -42,6 +43,7 @@ tool_options = combined(
         metavar="NAME[@VERSION]",
         help="The tool to run. Repeatable. Default: every one that has the version.",
     ),
+    all_tools_option,
     click.option(
         "--version",
         "versions",

@@ -4,7 +4,7 @@ import click
 
 from svt.api import doctor as api
 from svt.api.shapes import Data
-from svt.cli.options import open_ledger
+from svt.cli.options import all_tools_option, open_ledger
 from svt.cli.output import exit_with, format_option, print_json, print_result
 from svt.text import one_line
 
@@ -18,14 +18,18 @@ from svt.text import one_line
     help="The tool to check. Repeatable. Default: the stable version of each.",
 )
 @click.option("--version", "versions", multiple=True, help="A version, or all. Repeatable.")
+@all_tools_option
 @format_option
-def doctor(implementations: tuple[str, ...], versions: tuple[str, ...], as_json: bool) -> None:
+def doctor(
+    implementations: tuple[str, ...], versions: tuple[str, ...], all_tools: bool, as_json: bool
+) -> None:
     """Check each tool's installation, capabilities and controls. Exits 1 on a problem.
 
     It installs nothing.
     """
     tools = []
-    for tool in api.examine_tools(open_ledger(or_starter=True), implementations, versions):
+    ledger = open_ledger(or_starter=True)
+    for tool in api.examine_tools(ledger, implementations, versions, all_tools):
         tools.append(tool)
         if not as_json:
             _print(tool)

@@ -132,6 +132,9 @@ def _pairs(_context: click.Context, _parameter: click.Parameter, given: tuple[st
     return dict(sorted(pair.split("=", 1) for pair in given))
 
 
+all_tools_option = click.option(
+    "--all-tools", is_flag=True, help="Also use longeron, mercurio, sysmlpy and syster."
+)
 tool_options_option = click.option(
     "--option",
     "options",

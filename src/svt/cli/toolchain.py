@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from svt.api import toolchain as api
-from svt.cli.options import EXISTING_FOLDER, FOLDER
+from svt.cli.options import EXISTING_FOLDER, FOLDER, all_tools_option
 from svt.cli.output import exit_with, format_option, print_rows
 from svt.cli.progress import progress_bars
 from svt.errors import Refusal
@@ -25,6 +25,7 @@ def toolchain() -> None:
 @toolchain.command()
 @_tools
 @_all
+@all_tools_option
 @click.option(
     "--from",
     "pack_folder",
@@ -40,7 +41,7 @@ def toolchain() -> None:
 def install(as_json: bool, **given: Any) -> None:
     """Install tools in the cache, and repair any that have changed.
 
-    With no names: the newest pinned version of each, or everything in the pack.
+    With no names: the newest pinned version of each usual tool, or everything in the pack.
     """
     with progress_bars() as progress:
         rows, failed = api.install(progress=progress, **given)
@@ -58,6 +59,7 @@ def list_(as_json: bool) -> None:
 @toolchain.command()
 @_tools
 @_all
+@all_tools_option
 @click.option(
     "--out", "folder", required=True, type=FOLDER, help="The folder to write, or to add to."
 )

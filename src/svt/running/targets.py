@@ -26,10 +26,10 @@ from svt.toolchain.build import Build
 from svt.toolchain.config import declared_names
 from svt.toolchain.errors import Unobtainable
 from svt.toolchain.locate import locate
-from svt.toolchain.plugins import entry_point_of, plugin_for
+from svt.toolchain.plugins import entry_point_of, is_built_in, plugin_for
 from svt.toolchain.releases import measure_release
 from svt_adapters.plugin import BuildRequest
-from svt_adapters.tools import BUILT_IN
+from svt_adapters.tools import BUILT_IN, MORE_ENGINES, OPTIONAL
 
 ALL = "all"
 LOCAL_BUILD = "build-"
@@ -49,6 +49,7 @@ class ToolSelection:
     binary: Path | None = None
     library: Path | None = None
     through: Sequence[str] = ()
+    all_tools: bool = False
     offline: bool = False
     trial: bool = False
 
@@ -56,6 +57,8 @@ class ToolSelection:
 def targets_for(store: Store, tools: ToolSelection) -> list[Target]:
     if (tools.binary or tools.library) and len(tools.implementations) != 1:
         raise Refusal("--binary and --library need one --implementation to belong to")
+    if tools.all_tools and tools.implementations:
+        raise Refusal("give either --all-tools or --implementation")
     through = tuple(
         Target(version)
         for word in tools.through
@@ -65,6 +68,7 @@ def targets_for(store: Store, tools: ToolSelection) -> list[Target]:
         found = [v for word in tools.implementations for v in _versions(store, word, tools)]
     else:
         found = list(_of_any_implementation(store, tools.versions or [STABLE]))
+        found += _more_engines(store, tools, found) if tools.all_tools else []
     targets = (
         Target(version, tools.options, tools.binary, tools.library, through) for version in found
     )
@@ -86,15 +90,29 @@ def _of_any_implementation(store: Store, words: Sequence[str]) -> Iterator[Pinne
         yield from matches
 
 
+def _more_engines(
+    store: Store, tools: ToolSelection, found: Sequence[PinnedVersion]
+) -> list[PinnedVersion]:
+    """Only a trial can use a tool that the ledger does not pin."""
+    if set(tools.versions) - {STABLE, ALL}:
+        raise Refusal(f"--all-tools takes only --version {STABLE} or --version {ALL}")
+    names = [name for name in MORE_ENGINES if all(v.implementation != name for v in found)]
+    return [version for name in names for version in _versions(store, name, tools)]
+
+
 def _versions(store: Store, word: str, tools: ToolSelection) -> list[PinnedVersion]:
     text, version = name_and_version(word)
     words = [version] if version else tools.versions
     name = checked_id(text, Implementation.NOUN)
     runnable = tools.trial and (name in declared_names() or entry_point_of(name))
-    tool = Implementation(id=name) if runnable else named(store, Implementation, text)
+    tool = Implementation(id=name)
+    if not (runnable or store.find(tool.key)) and name in OPTIONAL and is_built_in(name):
+        pin = f"svt version pin --implementation {name} --label {catalogue.labels(name)[-1]}"
+        raise Refusal(f"{name} is not pinned in this ledger", f"{pin}\noff the record: svt try")
+    tool = tool if runnable else named(store, Implementation, text)
     known = versions(store, tool)
     if tools.trial:
-        known += _from_catalogue(tool, known)
+        known += _from_catalogue(tool, known) if is_built_in(name) else []
         if (not words and tools.binary) or (not known and set(words) <= {ALL}):
             return [_as_found(name, tools, known)]
     if ALL in words and known:
@@ -165,6 +183,7 @@ def measured(request: BuildRequest) -> catalogue.Release:
     own = (
         request.binary
         or name not in catalogue.entries()
+        or (name in OPTIONAL and not is_built_in(name))
         or os.environ.get(plugin_for(name).binary_variable)
     )
     if own:

@@ -18,6 +18,7 @@ import platformdirs
 from svt.errors import Refusal
 from svt.messages import note
 from svt.progress import Progress, quietly
+from svt.toolchain import requirements
 from svt.toolchain.archives import unpack
 from svt.toolchain.digests import digest_of, files_under
 from svt.toolchain.errors import Unobtainable
@@ -59,6 +60,8 @@ class Installation:
 
     @property
     def remedy(self) -> str:
+        if "@" not in self.package.title:
+            return f"delete {self.folder}, and svt installs it again"
         return f"restore it with: svt toolchain install {self.package.title}"
 
     def archive(self) -> Path | None:
@@ -114,7 +117,9 @@ def provide(package: Package, *, offline: bool = False) -> Installation:
     if offline:
         raise Unobtainable(
             f"{package.title} is not installed, and svt is offline",
-            f"svt toolchain install {package.title} (with --from DIR on a closed network)",
+            f"svt toolchain install {package.title} (with --from DIR on a closed network)"
+            if "@" in package.title
+            else "run it once with svt try, and without --offline",
         )
     with _scratch_folder(installation) as scratch:
         if not installation.exists:
@@ -142,7 +147,7 @@ def obtain(
     folder = scratch / "download"
     folder.mkdir()
     if source := archive or Installation.of(package).archive():
-        is_bare = source.name.endswith(package.binary)
+        is_bare = package.binary and source.name.endswith(package.binary)
         file = Path(shutil.copyfile(source, folder / (package.binary if is_bare else source.name)))
     else:
         file = fetch(package, folder, progress)
@@ -158,15 +163,19 @@ def _build(installation: Installation, archive: Path, scratch: Path) -> None:
     new = Installation(installation.package, scratch / "new")
     (new.folder / "package").mkdir(parents=True)
     try:
-        unpack(archive, new.files)
+        if new.package.kind == "requirements":
+            requirements.install(new.package, archive, new.files)
+        else:
+            unpack(archive, new.files)
     except Refusal as error:
         raise Unobtainable(f"{new.package.title}: {error.message}") from error
     if mismatch := new.pin_mismatch():
         raise Unobtainable(f"{new.package.title} was not installed: {mismatch}")
     new.binary.chmod(0o755)
     # With a file in the place of its folder, Python neither writes bytecode nor loads any.
+    pinned = [path for path in (new.binary, new.library) if path]
     for folder in {script.parent for script in new.files.rglob("*.py")}:
-        if not (new.library and folder.is_relative_to(new.library)):
+        if not any(map(folder.is_relative_to, pinned)):
             (folder / "__pycache__").touch()
     receipt = {
         "title": new.package.title,

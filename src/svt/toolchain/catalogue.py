@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from svt.resources import shipped
+from svt.toolchain import requirements
 from svt.toolchain.errors import Unobtainable
 from svt_adapters.packages import ANY, Package, release_number, this_platform
 
@@ -81,10 +82,15 @@ def label_for(name: str, version: str) -> str | None:
 
 
 def package_for(name: str, label: str, platform: str | None = None) -> Package:
-    """The wheel or conda package of a release. One that is not listed has no digests."""
+    """The package of a release. One that is not listed has no digests."""
     entry, platform = entries()[name], platform or this_platform()
     source, version, build = entry["package"], label, {}
-    if source["kind"] == "conda":
+    if source["kind"] == "requirements":
+        if label not in labels(name):
+            raise Unobtainable(f"{name} is pinned only for {', '.join(labels(name))}")
+        file = shipped("toolchain") / f"{name}-{label}.txt"
+        return requirements.package_of(f"{name}@{label}", file, platform)
+    if source["kind"] == "conda" or ANY in entry["releases"][-1]["builds"]:
         platform = ANY
     for release in entry["releases"]:
         if release["label"] == label:

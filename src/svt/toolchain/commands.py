@@ -45,13 +45,29 @@ def command_and_pin(
 
     pin = pin or programs[0]
     for program in programs:
-        if not program.is_relative_to(pin) and not program.resolve().is_relative_to(pin.resolve()):
+        if not _covers(pin, program):
             raise Refusal(
                 f"the pin of {name}, {pin}, does not cover the program that is run, {program}",
                 f"in {config_file()}, pin that program or its folder; {{pin}} in the command"
                 " stands for the pinned path",
             )
     return tuple(command), pin
+
+
+def require_pinned_requirements(name: str, file: Path, command: Sequence[str], pin: Path) -> None:
+    """The file holds the packages' hashes, so a pin that covers it identifies them too."""
+    if not file.is_file():
+        raise Unobtainable(f"the requirements of {name} are not a file: {file}")
+    if not _covers(pin, file):
+        hint = f"in {config_file()}, pin a folder that holds both it and the glue"
+        raise Refusal(f"the pin of {name}, {pin}, does not cover its requirements, {file}", hint)
+    if command[0] != str(absolute(sys.executable)):
+        hint = f"in {config_file()}, start the command with {{python}}"
+        raise Refusal(f"the command of {name} would not see its requirements", hint)
+
+
+def _covers(pin: Path, file: Path) -> bool:
+    return file.is_relative_to(pin) or file.resolve().is_relative_to(pin.resolve())
 
 
 def on_path(name: str) -> Path | None:

@@ -17,12 +17,14 @@ from svt.text import read_text
 _KEYS = {
     "command": (list, 'command = ["{pin}/bin/tool", "--serve"]'),
     "pin": (str, 'pin = "~/tool"'),
+    "requirements": (str, 'requirements = "tool/requirements.txt"'),
     "library": (str, 'library = "~/tool/sysml.library"'),
     "variables": (list, 'variables = ["TOOL_LICENCE"]'),
     "environment": (dict, 'environment = { TOOL_QUIET = "1" }'),
     "files": (dict, 'files = { ".tool/licence" = "~/.tool/licence" }'),
     "network": (bool, "network = true"),
 }
+_PATHS = ("pin", "requirements", "library")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Declaration:
 
     command: tuple[str, ...] = ()
     pin: Path | None = None
+    requirements: Path | None = None
     library: Path | None = None
     variables: tuple[str, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
@@ -62,11 +65,12 @@ def declaration(implementation: str) -> Declaration | None:
         return None
     table, folder = tables[implementation], config_file().parent
     _check(table, f"{config_file()}: [implementations.{implementation}]")
-    pin, library = (table.get(key) and absolute(table[key], folder) for key in ("pin", "library"))
+    paths = {key: absolute(table[key], folder) for key in _PATHS if table.get(key)}
     return Declaration(
         command=tuple(table.get("command", ())),
-        pin=pin or None,
-        library=library or None,
+        pin=paths.get("pin"),
+        requirements=paths.get("requirements"),
+        library=paths.get("library"),
         variables=tuple(table.get("variables", ())),
         environment=table.get("environment", {}),
         files={place: absolute(file, folder) for place, file in table.get("files", {}).items()},

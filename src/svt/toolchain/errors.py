@@ -1,11 +1,15 @@
 """Why a tool cannot be installed or found."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 
 from svt.errors import Refusal
+from svt_adapters.packages import Package
 from svt_adapters.plugin import BadSetting
 from svt_adapters.protocol import ToolUnavailable
+
+NETWORK_HINT = "check the network, proxy and mirrors, or carry it here with `svt toolchain pack`"
 
 
 class Unobtainable(Refusal):
@@ -24,3 +28,9 @@ def asking_plugin() -> Iterator[None]:
     except ToolUnavailable as error:
         kind = Refusal if isinstance(error, BadSetting) else Unobtainable
         raise kind(error.message, error.hint) from error
+
+
+def cannot_download(package: Package, cause: str) -> Unobtainable:
+    """Credentials in an address are removed from the cause."""
+    cause = re.sub(r"(?<=://)[^/@\s]*@|(?<=/t/)[^/\s]+", "", cause)
+    return Unobtainable(f"cannot download {package.title}: {cause}", NETWORK_HINT)

@@ -1,79 +1,39 @@
 """Downloads a package with pip, the conda client or HTTP, according to its kind."""
 
-import os
 import re
-import subprocess
 import tempfile
 from pathlib import Path
 
 from svt.errors import Refusal
 from svt.progress import Progress
-from svt.toolchain import mirrors
-from svt.toolchain.errors import NotPublished, Unobtainable
+from svt.toolchain import mirrors, pip, requirements
+from svt.toolchain.errors import NETWORK_HINT, NotPublished, Unobtainable, cannot_download
 from svt_adapters.packages import Package
 
 _LIMIT_MB = 500
-_LINUXES = (*(f"manylinux_2_{minor}" for minor in range(39, 16, -1)), "manylinux2014")
-_WHEEL_TAGS = {
-    "linux-x86_64": [f"{linux}_x86_64" for linux in _LINUXES],
-    "linux-aarch64": [f"{linux}_aarch64" for linux in _LINUXES],
-    "macos-x86_64": ["macosx_15_0_x86_64"],
-    "macos-aarch64": ["macosx_15_0_arm64"],
-    "windows-x86_64": ["win_amd64"],
-    "windows-aarch64": ["win_arm64"],
-}
-_HINT = "check the network, proxy and mirrors, or carry it here with `svt toolchain pack`"
 
 
 def fetch(package: Package, folder: Path, progress: Progress) -> Path:
     """Download the package into an empty folder. The caller checks it against its pin."""
     if package.kind == "wheel":
         return _wheel(package, folder)
+    if package.kind == "requirements":
+        return requirements.download(package, folder)
     if package.kind == "conda":
         return _conda(package, folder)
     return _asset(package, folder, progress)
 
 
 def _wheel(package: Package, folder: Path) -> Path:
-    if package.platform not in _WHEEL_TAGS:
-        raise NotPublished(f"{package.title} has no build for {package.platform}")
-    result = subprocess.run(
-        [
-            *mirrors.PIP,
-            *("download", "--no-deps", "--only-binary=:all:", "--no-input", "--progress-bar=off"),
-            *(f"--platform={tag}" for tag in _WHEEL_TAGS[package.platform]),
-            *("-vv", "--no-color", f"--dest={folder}"),
-            f"{package.name}=={package.version}",
-        ],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-        env={
-            **os.environ,
-            **mirrors.settings_for_pip(),
-            "PIP_DISABLE_PIP_VERSION_CHECK": "1",
-            "PIP_REQUIRE_VIRTUALENV": "0",
-            "PIP_QUIET": "0",
-        },
+    result = pip.run(
+        *("download", "--no-deps", "--only-binary=:all:", f"--dest={folder}"),
+        *pip.platform_options(package),
+        f"{package.name}=={package.version}",
     )
     wheels = list(folder.glob("*.whl"))
-    if result.returncode == 0 and len(wheels) == 1:
-        return wheels[0]
-    # pip also ends with "no matching distribution" when an index failed, and tells why only in
-    # its most verbose output. An index that lacks the package, or a missing folder, is fine.
-    for cause in re.findall(r"Could not fetch URL (?!file:)\S+ (.*) - skipping", result.stdout):
-        if not cause.startswith("404 "):
-            raise _failed(package, cause)
-    if "No matching distribution" in result.stderr:
-        raise NotPublished(
-            f"pip finds no {package.name} {package.version} for {package.platform}",
-            f"check the version; else {_HINT}",
-        )
-    errors = re.findall(r"^ERROR: (.*)", result.stderr, re.MULTILINE)
-    last = result.stderr.strip().rpartition("\n")[2]
-    cause = next((error for error in errors if error != "Exception:"), last or "pip saved nothing")
-    raise _failed(package, cause)
+    if result.returncode or len(wheels) != 1:
+        raise pip.failure(package, result)
+    return wheels[0]
 
 
 def _conda(package: Package, folder: Path) -> Path:
@@ -103,7 +63,7 @@ def _conda(package: Package, folder: Path) -> Path:
         try:
             archive = asyncio.run(find_and_download(Path(index)))
         except Exception as error:  # Its errors share no narrower base.
-            raise _failed(package, " ".join(str(error).split())) from error
+            raise cannot_download(package, " ".join(str(error).split())) from error
     if archive is None:
         raise NotPublished(f"{package.origin} has no {package.name} {package.version}")
     return archive
@@ -124,7 +84,7 @@ def _asset(package: Package, folder: Path, progress: Progress) -> Path:
         download(package.origin, folder / name, listed, limit_mb=_LIMIT_MB, progress=progress)
     except Refusal as error:
         kind = NotPublished if isinstance(error, NotPublished) else Unobtainable
-        raise kind(f"{package.title}: {error.message}", error.hint or _HINT) from error
+        raise kind(f"{package.title}: {error.message}", error.hint or NETWORK_HINT) from error
     return folder / name
 
 
@@ -133,8 +93,3 @@ def _listed(sums: str, name: str) -> str:
     if match := re.search(line, sums, re.MULTILINE):
         return match[1].lower()
     raise NotPublished(f"the release's SHA256SUMS does not list {name}")
-
-
-def _failed(package: Package, cause: str) -> Unobtainable:
-    cause = re.sub(r"(?<=://)[^/@\s]*@|(?<=/t/)[^/\s]+", "", cause)
-    return Unobtainable(f"cannot download {package.title}: {cause}", _HINT)

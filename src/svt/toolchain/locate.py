@@ -6,18 +6,19 @@ from pathlib import Path
 
 from svt.errors import Refusal
 from svt.messages import note
-from svt.toolchain import config
+from svt.toolchain import config, requirements
 from svt.toolchain.build import Build, SandboxGrants
-from svt.toolchain.commands import command_and_pin
+from svt.toolchain.commands import command_and_pin, require_pinned_requirements
 from svt.toolchain.config import Declaration
 from svt.toolchain.errors import Unobtainable, asking_plugin
 from svt.toolchain.host import ToolHost
-from svt.toolchain.plugins import adapter_for, plugin_for
+from svt.toolchain.plugins import adapter_for, is_built_in, plugin_for
 from svt.toolchain.redaction import RedactingAdapter, Secrets
+from svt_adapters.environment import SITE
 from svt_adapters.external import ExternalAdapter
+from svt_adapters.packages import this_platform
 from svt_adapters.plugin import BuildRequest, Found, Plugin
 from svt_adapters.protocol import Adapter, Tool
-from svt_adapters.tools import BUILT_IN
 
 
 def locate(request: BuildRequest, *, offline: bool = False) -> Build:
@@ -25,15 +26,18 @@ def locate(request: BuildRequest, *, offline: bool = False) -> Build:
     name = request.implementation
     declaration = config.declaration(name)
     declared = declaration or Declaration()
-    if declared.command and name in BUILT_IN:
+    if declared.command and is_built_in(name):
         hint = "declare your program under another name"
         raise Refusal(f"{config.config_file()}: {name} is built in, and takes no command", hint)
+    if declared.requirements and not declared.command:
+        hint = 'add: command = ["{python}", "{pin}/glue.py"]'
+        raise Refusal(f"{config.section_of(name)} has requirements, but no command", hint)
     host = ToolHost(name, offline)
     plugin = Plugin(host) if declared.command else plugin_for(name, host)
     with asking_plugin():
         request, sources = _with_own_build(request, declared, plugin)
         if type(plugin) is Plugin:
-            adapter, found = _configured(request, declaration)
+            adapter, found = _configured(request, declaration, host)
         else:
             found = plugin.find(request)
             adapter = plugin.adapter(found.route) or adapter_for(name, found.route)
@@ -100,7 +104,9 @@ def _from_variables(plugin: Plugin) -> tuple[Path | None, Path | None]:
     return Path(plugin.binary_in(binary)) if binary else None, Path(library) if library else None
 
 
-def _configured(request: BuildRequest, declared: Declaration | None) -> tuple[Adapter, Found]:
+def _configured(
+    request: BuildRequest, declared: Declaration | None, host: ToolHost
+) -> tuple[Adapter, Found]:
     """A program that speaks the JSON-lines protocol."""
     name = request.implementation
     if declared is None:
@@ -108,7 +114,12 @@ def _configured(request: BuildRequest, declared: Declaration | None) -> tuple[Ad
         raise Unobtainable(f"{name} is not configured on this machine", hint)
     command, pin = command_and_pin(name, declared.command, request.binary, request.library)
     adapter = ExternalAdapter(command)
-    return adapter, Found(adapter.route, pin, request.library, request.label or "")
+    support = {}
+    if file := declared.requirements:
+        require_pinned_requirements(name, file, command, pin)
+        package = requirements.package_of(f"the requirements of {name}", file, this_platform())
+        support[SITE] = host.provide(package).files
+    return adapter, Found(adapter.route, pin, request.library, request.label or "", support)
 
 
 def _variables(name: str, declared: Declaration) -> dict[str, str]:

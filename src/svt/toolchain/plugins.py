@@ -3,6 +3,7 @@
 import pkgutil
 
 from svt.errors import Refusal
+from svt.toolchain import config
 from svt.toolchain.host import ToolHost
 from svt_adapters import tools
 from svt_adapters.external import ExternalAdapter
@@ -29,10 +30,21 @@ class _AdapterOnly(Plugin):
         return self._adapter.route
 
 
+def is_built_in(implementation: str) -> bool:
+    """The name of an optional tool gives way to the user's own command or adapter for it."""
+    if implementation not in tools.OPTIONAL:
+        return implementation in tools.BUILT_IN
+    declared = config.declaration(implementation)
+    return not ((declared and declared.command) or _installed_adapter(implementation))
+
+
 def entry_point_of(implementation: str) -> str | None:
-    """An installed package cannot replace a built-in tool."""
-    if implementation in tools.BUILT_IN:
+    if is_built_in(implementation):
         return tools.BUILT_IN[implementation]
+    return _installed_adapter(implementation)
+
+
+def _installed_adapter(implementation: str) -> str | None:
     from importlib.metadata import entry_points
 
     points = entry_points(group=ENTRY_POINTS, name=implementation)

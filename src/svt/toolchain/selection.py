@@ -9,6 +9,7 @@ from svt.toolchain import catalogue
 from svt.toolchain.errors import asking_plugin
 from svt.toolchain.plugins import plugin_for
 from svt_adapters.packages import Package, this_platform
+from svt_adapters.tools import OPTIONAL
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,15 @@ def targets_on(platform: str) -> set[str]:
     return {target for name in catalogue.entries() for target in plugin_for(name).targets(platform)}
 
 
+def usual_tools() -> list[str]:
+    """Those that have pins, and are not optional."""
+    pinned = (tool.name for tool in catalogue.implementations() if tool.releases)
+    return [name for name in pinned if name not in OPTIONAL]
+
+
 def choose(words: Sequence[str], *, every_version: bool = False) -> list[Choice]:
-    """With no words, every tool that has pins; with no version, the newest."""
-    pinned = [tool.name for tool in catalogue.implementations() if tool.releases]
-    choices = [choice for word in words or pinned for choice in _parse(word, every_version)]
+    """With no words, the usual tools; with no version, the newest."""
+    choices = [choice for word in words or usual_tools() for choice in _parse(word, every_version)]
     return list(dict.fromkeys(choices))
 
 

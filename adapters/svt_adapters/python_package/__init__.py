@@ -1,0 +1,1 @@
+"""What the tools that are Python packages share. None is imported into svt's own process."""

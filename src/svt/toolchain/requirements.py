@@ -1,0 +1,48 @@
+"""Python packages that are pinned by hash in a requirements file, and installed as one.
+
+Their wheels travel as one zip file, so the cache and packs treat them as any other package. pip
+checks each wheel against the file when it is downloaded, and again when it is installed.
+"""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from svt.errors import Refusal
+from svt.toolchain import pip
+from svt.toolchain.archives import unpack
+from svt.toolchain.digests import digest_of
+from svt_adapters.packages import Package, this_platform
+
+# Wheels only, since building from source would run code outside the sandbox.
+_STRICT = ("--require-hashes", "--only-binary=:all:")
+
+
+def package_of(title: str, file: Path, platform: str) -> Package:
+    """Compiled wheels suit one version of Python, so each version has its own installation."""
+    name = re.sub(r"[^\w.-]", "-", title)
+    version = f"{digest_of(file)[:12]}-{sys.implementation.cache_tag}"
+    return Package(title, "requirements", name, version, platform, binary="", origin=str(file))
+
+
+def download(package: Package, folder: Path) -> Path:
+    wheels, file = folder / "wheels", Path(package.origin)
+    wheels.mkdir()
+    elsewhere = [] if package.platform == this_platform() else pip.platform_options(package)
+    arguments = ("download", *_STRICT, *elsewhere, f"--dest={wheels}", f"--requirement={file}")
+    if (result := pip.run(*arguments, cwd=file.parent)).returncode:
+        raise pip.failure(package, result)
+    return Path(shutil.make_archive(str(folder / package.key), "zip", wheels))
+
+
+def install(package: Package, archive: Path, folder: Path) -> None:
+    wheels, file = archive.with_name("unpacked"), Path(package.origin)
+    unpack(archive, wheels)
+    folder.mkdir()
+    sources = ("--no-index", f"--find-links={wheels}", f"--requirement={file}")
+    result = pip.run(
+        "install", *_STRICT, *sources, "--no-user", f"--target={folder}", cwd=file.parent
+    )
+    if result.returncode:
+        raise Refusal(f"pip cannot install it: {pip.cause(result)}")
