@@ -75,7 +75,7 @@ def request_to_json(request: Request) -> Json:
 def request_from_json(data: Json) -> Request:
     return Request(
         method=_typed(data.get("method"), str),
-        files=_texts(data.get("files")),
+        files=_texts(data.get("files", [])),
         subject=_optional(data.get("subject"), str),
         expression=_optional(data.get("expression"), str),
         events=_texts(data.get("events", [])),

@@ -495,3 +495,8 @@ def test_details_are_sent_only_to_a_program_that_declares_some(declare, start, d
     assert is_valid("request", json.loads(exported.content))
     assert is_valid("reply", json.loads(tool.output.stdout))
     assert exported.places == {"x": "a.sysml:1"}
+
+
+def test_a_request_with_no_files_is_read_back_as_it_was_stored():
+    request = Request("convert", ())
+    assert wire.request_from_json(wire.request_to_json(request)) == request
