@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from adapters.pilot_toolkit_support import LINKED, LINKS, Bench, damaged
 from svt.methods import controls_for
+from svt.methods.controls import EXTRA_LINE
 from svt_adapters import wire
 from svt_adapters.protocol import (
     Checked,
@@ -21,6 +22,7 @@ from svt_adapters.protocol import (
     Inconclusive,
     LimitReached,
     Lookup,
+    Output,
     Phase,
     Relation,
     Request,
@@ -43,6 +45,13 @@ STORED_PROPERTIES = {
     *("type", "conjugatedPortDefinition"),
 }
 UNRESOLVED = "unresolved reference `Missing`"
+BROKEN_ALIAS = "alias target `Missing` does not resolve"
+UNUSED = "unused private import"
+TWO_SUBJECTS = (
+    "validateRequirementDefinitionOnlyOneSubject: a requirement or case may own at most one subject"
+)
+DUPLICATE = "the name `a` is already used by an earlier member of the same namespace"
+BOTH_FORMS = pytest.mark.parametrize("version", ["sysmlv2 0.6.0", "sysmlv2 0.10.2"])
 
 
 def finding(stage, severity, message="a fault", unit="./model.sysml", line=2):
@@ -54,6 +63,11 @@ def report(*found, **changes):
     errors = sum(each["severity"] == "error" for each in found)
     stdout = json.dumps({"findings": found, "summary": {"errors": errors}})
     return {"verb": "check", "stdout": stdout, "exit": int(errors > 0), **changes}
+
+
+def finds(stage, severity, message, line=2, **changes):
+    found = {"stage": stage, "severity": severity, "message": message, "line": line}
+    return {"findings": [found], **changes}
 
 
 def printed(severity, message, verb="check", place="$PWD/model.sysml:2", **changes):
@@ -102,9 +116,9 @@ def converted(wheel):
     ("found", "is_error", "phase"),
     [
         (finding("parse", "error"), True, Phase.SYNTAX),
-        (finding("context", "error"), True, Phase.SYNTAX),
+        (finding("context", "error"), True, None),
         (finding("referential", "warn", UNRESOLVED), True, Phase.RESOLUTION),
-        (finding("referential", "warn", "unused private import"), False, Phase.RESOLUTION),
+        (finding("referential", "warn", "circular namespace import"), False, Phase.RESOLUTION),
         (finding("semantic", "error"), True, Phase.VALIDATION),
         (finding("semantic", "warn"), False, Phase.VALIDATION),
         (finding("later", "error"), True, None),
@@ -133,12 +147,70 @@ def test_a_release_before_0_9_is_read_as_text(cli, severity, message, parse, is_
     assert b"--> ./model.sysml:2:5" in bench.output.stderr
 
 
+@BOTH_FORMS
+@pytest.mark.parametrize(
+    ("message", "phase"),
+    [
+        (TWO_SUBJECTS, Phase.VALIDATION),
+        ("validateImportTopLevelVisibility: a top-level import must be private", Phase.VALIDATION),
+        ("a `variant` member is only allowed in the body of a `variation`", Phase.VALIDATION),
+        (DUPLICATE, Phase.VALIDATION),
+        (
+            "validateSubjectMembershipOwningType: a `subject` member is not allowed in a view body",
+            Phase.SYNTAX,
+        ),
+        ("an `actor` member is not allowed in a definition or usage body", Phase.SYNTAX),
+        ("an import must declare an explicit visibility (`public`, `private`)", Phase.SYNTAX),
+        ("a target succession (`then`) must immediately follow an initial node", Phase.SYNTAX),
+        ("an implied succession (`then`) may not precede an alias in a state body", Phase.SYNTAX),
+    ],
+)
+def test_stage_context_holds_both_grammar_and_constraints(cli, version, message, phase):
+    (error,) = cli(finds("context", "error", message), version=version).errors("model")
+    assert error.phase is phase
+
+
+@BOTH_FORMS
+@pytest.mark.parametrize(
+    ("stage", "message"),
+    [
+        ("referential", f"{UNRESOLVED} — `P::Missing` exists but is private"),
+        ("referential", BROKEN_ALIAS),
+        ("semantic", "invocation of `Twice` names unknown parameter `y`"),
+    ],
+)
+def test_a_warning_about_a_name_that_does_not_resolve_is_a_rejection(cli, version, stage, message):
+    bench = cli(finds(stage, "warn", message), version=version)
+    assert bench.errors("model") == [Diagnostic(True, message, Phase.RESOLUTION, "model.sysml", 2)]
+    assert isinstance(bench.resolve("model", Lookup("a")), Declined)
+
+
+@pytest.mark.parametrize(
+    ("reply", "rule"),
+    [
+        (finds("context", "error", DUPLICATE), "validateNamespaceDistinguishibility"),
+        (finds("referential", "warn", UNUSED), "toolkit:unused-import"),
+    ],
+)
+def test_a_finding_that_names_no_check_is_not_taken_for_any_rule(cli, reply, rule):
+    assert [each.rules for each in cli(reply).ask("model").diagnostics] == [(rule,)]
+
+
+def test_a_stored_run_with_a_parse_that_is_not_needed_is_still_read():
+    said = printed("error", TWO_SUBJECTS, place="./model.sysml:2")["stderr"].encode()
+    commands = "sysmlv2 check --lib library ./model.sysml\nsysmlv2 parse ./model.sysml"
+    end = b"\n[exit code 1]\n"
+    request = Request("structural-check", ("model.sysml",))
+    observed = CliAdapter().observe(request, Output(commands, 0, end, said + end))
+    assert [each.phase for each in observed.diagnostics] == [Phase.VALIDATION]
+
+
 def test_a_clean_check_is_accepted_in_both_forms(cli):
     assert cli(report()).ask("model") == Checked(())
     assert cli({"verb": "check"}, version="sysmlv2 0.6.0").ask("model") == Checked(())
 
 
-@pytest.mark.parametrize("version", ["sysmlv2 0.6.0", "sysmlv2 0.10.2"])
+@BOTH_FORMS
 @pytest.mark.parametrize(
     "reply",
     [
@@ -210,20 +282,30 @@ def test_resolution_needs_a_clean_check_and_an_export(cli):
     assert isinstance(no_export.resolve("model", Lookup("a")), Inconclusive)
 
 
-def test_the_controls_can_be_met_and_damaged_output_never_raises(cli, converted, wheel):
+@pytest.fixture
+def under_control(cli, converted, wheel):
+    """`under_control(version)` finds in each control what the toolkit's source would find."""
     faults = {
-        "} {;": ("parse", "error", "expected `;`"),
-        "Missing": ("referential", "warn", UNRESOLVED),
-        "second1": ("semantic", "error", "two subjects"),
+        "} {;": ("parse", "error", "expected `;` or `{`, found `}`"),
+        "Missing": ("referential", "warn", "unresolved reference `ScalarValues::Missing`"),
+        "second1": ("context", "error", TWO_SUBJECTS),
+        "ScalarValues::String": ("referential", "warn", UNUSED),
     }
-    replies = [report(finding(*f, "./control.sysml", 11), when=when) for when, f in faults.items()]
-    export = converted(dict(controls_for(ABILITIES)[0].files))
-    bench = cli(*replies, report(), export, library=wheel.tool.library)
-    assert bench.failed_controls() == {}
-    pairs = bench.real_outputs()
-    older = cli(printed("error", "two subjects"), {"verb": "parse"}, version="sysmlv2 0.6.0")
-    older.ask("model")
-    pairs.append((older.request, older.output))
+    replies = [finds(*fault, EXTRA_LINE, when=when) for when, fault in faults.items()]
+    replies += [{"findings": []}, converted(dict(controls_for(ABILITIES)[0].files))]
+    return lambda version: cli(*replies, version=version, library=wheel.tool.library)
+
+
+@BOTH_FORMS
+def test_the_route_passes_all_its_controls(under_control, version):
+    assert sum(control.is_advisory for control in controls_for(ABILITIES)) == 2
+    assert under_control(version).failed_controls() == {}
+
+
+def test_damaged_output_never_raises(under_control):
+    pairs = under_control("sysmlv2 0.6.0").real_outputs()
+    bench = under_control("sysmlv2 0.10.2")
+    pairs += bench.real_outputs()
 
     @settings(max_examples=400)
     @given(st.data())

@@ -36,7 +36,9 @@ from svt_adapters.tools.toolkit.compact import CompactModel
 from svt_adapters.tools.toolkit.library_ids import LibraryIds
 
 ABILITIES = Abilities(
-    methods=frozenset({STRUCTURAL_CHECK, REFERENCE_RESOLUTION}), phases=frozenset(Phase)
+    methods=frozenset({STRUCTURAL_CHECK, REFERENCE_RESOLUTION}),
+    phases=frozenset(Phase),
+    warnings=True,
 )
 
 _FIRST_WITH_JSON = (0, 9)
@@ -51,7 +53,7 @@ class CliAdapter:
     """Reads the findings: the exit code is 0 for an unresolved name and 1 for a missing file."""
 
     route = "cli"
-    version = "3"
+    version = "4"
     options: Mapping[str, tuple[str, ...]] = {}
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "CliWorker":
@@ -129,7 +131,7 @@ class CliWorker:
     def _run(self, arguments: Sequence[str], folder: Path, timeout: float) -> Output:
         places = {folder: ".", self._library: "library", self._sandbox.folder: "."}
         shown = ["library" if word == str(self._library) else word for word in arguments]
-        command = shlex.join(["sysmlv2", *shown]).replace("\n", "\\n")
+        command = _command(shown)
         cache = {"SYSMLV2_CACHE_DIR": str(self._sandbox.home / "cache")}
         try:
             child = self._sandbox.spawn([self._binary, *arguments], env=cache, cwd=folder)
@@ -150,6 +152,10 @@ class CliWorker:
             outside = []
         table = {id_: names.join(name) for id_ in outside if (name := self._ids.name(id_))}
         return Output(_NAMING, stdout=json.dumps(table).encode())
+
+
+def _command(arguments: Sequence[str]) -> str:
+    return shlex.join(["sysmlv2", *arguments]).replace("\n", "\\n")
 
 
 def _joined(steps: Sequence[Output]) -> Output:
@@ -177,8 +183,11 @@ def _read(request: Request, steps: Sequence[Output]) -> Observation:
     check, *rest = steps
     diagnostics = findings.read(request.files, check)
     if request.method == STRUCTURAL_CHECK:
-        parses = zip(findings.files_to_parse(diagnostics, check), rest, strict=True)
-        return Checked(findings.with_phases(diagnostics, dict(parses)))
+        # A stored run may have parsed more files than are needed.
+        parsed = {step.command: step for step in rest}
+        needed = findings.files_to_parse(diagnostics, check)
+        parses = {name: parsed[_command(["parse", f"./{name}"])] for name in needed}
+        return Checked(findings.with_phases(diagnostics, parses))
     if error := next((diagnostic for diagnostic in diagnostics if diagnostic.is_error), None):
         return Declined(f"{error.file}:{error.line}: {error.message}")
     export, naming = rest

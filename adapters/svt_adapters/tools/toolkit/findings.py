@@ -8,15 +8,9 @@ from typing import NamedTuple
 
 from svt_adapters.protocol import Diagnostic, Output, Phase
 from svt_adapters.tools.toolkit.asking import TOO_DEEP, Unsettled
+from svt_adapters.tools.toolkit.phases import is_unresolved, phase_of
 from svt_adapters.tools.toolkit.rules import rules_of
 
-# `context` holds rules of the grammar that the toolkit's lenient parser leaves for later.
-_PHASES = {
-    "parse": Phase.SYNTAX,
-    "context": Phase.SYNTAX,
-    "referential": Phase.RESOLUTION,
-    "semantic": Phase.VALIDATION,
-}
 _FINDING = re.compile(r"^(error|warning): (.*)(?:\n +--> (.+):(\d{1,9}):\d+$)?", re.MULTILINE)
 _TALLY = re.compile(r"(?:\d+ (?:error|warning)\(s\)(?:, )?)+")
 
@@ -24,7 +18,7 @@ _TALLY = re.compile(r"(?:\d+ (?:error|warning)\(s\)(?:, )?)+")
 class _Finding(NamedTuple):
     is_error: bool
     message: str
-    phase: Phase | None
+    stage: str | None
     unit: str | None
     line: int | None
 
@@ -38,13 +32,13 @@ def read(files: Sequence[str], check: Output) -> tuple[Diagnostic, ...]:
         )
     diagnostics = []
     for finding in findings:
-        unresolved = finding.message.startswith("unresolved ")
+        unresolved = is_unresolved(finding.message)
         file = re.sub(r"^\.[/\\]", "", finding.unit or "")
         if file in files:
-            phase = Phase.RESOLUTION if unresolved and not finding.phase else finding.phase
+            phase = phase_of(finding.stage, finding.message)
             diagnostics.append(
                 Diagnostic(
-                    is_error=finding.is_error or (unresolved and phase is Phase.RESOLUTION),
+                    is_error=finding.is_error or unresolved,
                     message=finding.message,
                     phase=None if TOO_DEEP in finding.message else phase,
                     file=file,
@@ -104,7 +98,7 @@ def _from_json(check: Output) -> Iterator[_Finding]:
             yield _Finding(
                 {"error": True, "warn": False}[item["severity"]],
                 item["message"].strip(),
-                _PHASES.get(item["stage"]),
+                str(item["stage"]),
                 item.get("unitName"),
                 line if isinstance(line, int) and line > 0 else None,
             )
@@ -121,5 +115,4 @@ def _from_text(check: Output) -> Iterator[_Finding]:
             raise Unsettled("the findings of sysmlv2 disagree with its count of them")
     for match in matches:
         severity, message, unit, line = match.groups()
-        phase = Phase.RESOLUTION if message.startswith("ambiguous reference") else None
-        yield _Finding(severity == "error", message, phase, unit, int(line) if line else None)
+        yield _Finding(severity == "error", message, None, unit, int(line) if line else None)
