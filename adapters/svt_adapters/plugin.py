@@ -94,6 +94,8 @@ class Plugin:
     """Each route's adapter, as `module:Class`. It is imported only when it is used."""
     binary_variable = library_variable = ""
     """The environment variables that may name the user's own build."""
+    network_warnings: ClassVar[Mapping[str, str]] = {}
+    """By route, what the user must be told if the tool starts with the network in reach."""
     runtime = ""
     """A runtime that it needs, named by its file in `toolchain/`."""
 

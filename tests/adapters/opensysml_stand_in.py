@@ -1,6 +1,6 @@
 """A stand-in for `sysml-grpc`, on the `opensysml` client's own stubs. It knows no SysML.
 
-A model file is a JSON script: for each method, the responses to give in turn. In place of a
+A model's first file is a JSON script: for each method, the responses to give in turn. In place of a
 response, a word asks for a fault. Each call is logged, so that a test can see what arrived.
 """
 
@@ -21,7 +21,8 @@ SERVED = ("GetServerInfo", "ParseFile", "ParseSources", "GetSymbol", "Evaluate",
 
 
 class StandIn(sysml_pb2_grpc.SysMLServiceServicer):
-    def __init__(self, capabilities):
+    def __init__(self, capabilities, drops_parser_warnings):
+        self.drops_parser_warnings = drops_parser_warnings
         self.info = {"version": "v9.9.9", "capabilities": capabilities}
         for name in SERVED:
             setattr(self, name, lambda request, call, name=name: self.answer(name, request, call))
@@ -32,6 +33,10 @@ class StandIn(sysml_pb2_grpc.SysMLServiceServicer):
             if self.info["capabilities"] is None:
                 call.abort(grpc.StatusCode.UNIMPLEMENTED, "unknown method")
             return json_format.ParseDict(self.info, response)
+        if name == "ParseFile" and request.content:
+            if "part filter" in request.content and not self.drops_parser_warnings:
+                response.diagnostics.add(severity="error", message='"filter" is a reserved keyword')
+            return response
         default = None
         if name.startswith("Parse"):
             paths = [Path(each.file_path) for each in getattr(request, "documents", [request])]
@@ -64,7 +69,7 @@ def main(capabilities, *, early=False):
         flags.add_argument("-exit-with-parent", action="store_true")
     chosen = flags.parse_args()
     server = grpc.server(ThreadPoolExecutor(2))
-    sysml_pb2_grpc.add_SysMLServiceServicer_to_server(StandIn(capabilities), server)
+    sysml_pb2_grpc.add_SysMLServiceServicer_to_server(StandIn(capabilities, early), server)
     port = server.add_insecure_port(f"127.0.0.1:{chosen.port}")
     server.start()
     if not early:

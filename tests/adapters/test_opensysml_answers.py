@@ -107,6 +107,49 @@ def test_a_value_that_the_model_leaves_open_is_never_false(kernel, expression):
     assert "declares no value for P::Car::unknown" in seen.reason
 
 
+LOADS = """
+package P {
+    private import ScalarValues::*;
+    requirement def Enough {
+        attribute x : Real;
+        assume constraint { x > 0 }
+        require constraint { x > 5 }
+    }
+    part def Cart {
+        attribute m : Real;
+        requirement typed : Enough { :>> x = m; }
+        requirement bare { assume constraint { m > 0 } require constraint { m > 5 } }
+    }
+    part exempt : Cart { :>> m = -1; }
+    part short : Cart { :>> m = 1; }
+    part full : Cart { :>> m = 9; }
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("subject", "expression", "value", "from_release"),
+    [
+        ("P::full", "typed", True, "0.10.0"),
+        ("P::full", "bare", True, "0.10.0"),
+        ("P::exempt", "typed", True, "0.11.0"),
+        ("P::exempt", "not typed", False, "0.11.0"),
+        ("P", "exempt.typed", True, "0.11.0"),
+        ("P::short", "typed", False, "0.11.0"),
+        ("P::exempt", "bare", True, None),
+    ],
+)
+def test_a_false_assumption_never_makes_a_requirements_result_false(
+    kernel, subject, expression, value, from_release
+):
+    seen = kernel.evaluate(LOADS, subject, expression)
+    if from_release and VERSIONS.index(kernel.tool.version) >= VERSIONS.index(from_release):
+        assert seen == Evaluated(value)
+    else:
+        assert isinstance(seen, Inconclusive)
+        assert "only without assumptions" in seen.reason
+
+
 def test_a_value_that_the_tool_cannot_work_out_is_declined(kernel):
     assert isinstance(kernel.evaluate(CARS, "P::heavy", "1 / 0"), Declined)
 

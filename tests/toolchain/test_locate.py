@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from svt.errors import Refusal
+from svt.toolchain import build as builds
 from svt.toolchain import catalogue
 from svt.toolchain.errors import Unobtainable
 from svt.toolchain.locate import locate, remember
@@ -72,6 +73,28 @@ def test_a_server_is_told_from_a_kernel_without_running_it(
     assert (build.adapter.route, build.tool.binary) == (route, binary)
     assert "OPENSYSML_BINARY" in build.remedy
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "can_leave", "granted", "warnings"),
+    [
+        ("sysml-grpc", False, "false", 1),
+        ("sysml-grpc", True, "true", 1),
+        ("sysml-grpc", True, "false", 0),
+        ("my-kernel", False, "false", 0),
+    ],
+)
+def test_the_user_is_told_once_of_a_server_that_the_network_can_reach(
+    program, configure, monkeypatch, caplog, name, can_leave, granted, warnings
+):
+    monkeypatch.setattr("svt_adapters.sandbox.can_leave_network", lambda: can_leave)
+    builds._warn_once.cache_clear()
+    configure(f"[implementations.opensysml]\nnetwork = {granted}\n")
+    build = locate(BuildRequest("opensysml", "mine", binary=program(name, b"#!/bin/sh\n")))
+    assert not caplog.messages
+    for _ in range(2):
+        build.sandbox().close()
+    assert sum("every network interface" in text for text in caplog.messages) == warnings
 
 
 def test_another_opensysml_program_is_refused(program):

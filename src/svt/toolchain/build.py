@@ -1,10 +1,12 @@
 """A located build of a tool: its adapter, its files and their digests."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from svt.errors import Refusal
+from svt.messages import warn
 from svt.toolchain.cache import Installation
 from svt.toolchain.digests import digest_of
 from svt_adapters.protocol import Adapter, Tool
@@ -30,7 +32,8 @@ class SandboxGrants:
 class Build:
     """A tool on this machine, with its adapter. Nothing has been checked or started yet.
 
-    `remedy` is the hint for a digest that differs from its pin.
+    `remedy` is the hint for a digest that differs from its pin. `network_warning` is given once,
+    if the tool is to start with the network in reach.
     """
 
     adapter: Adapter
@@ -38,6 +41,7 @@ class Build:
     installations: tuple[Installation, ...] = ()
     grants: SandboxGrants = field(default_factory=SandboxGrants)
     remedy: str = ""
+    network_warning: str = ""
 
     @property
     def passed(self) -> tuple[str, ...]:
@@ -63,4 +67,12 @@ class Build:
 
     def sandbox(self) -> Sandbox:
         grants = self.grants
-        return Sandbox(allow_network=grants.network, variables=grants.variables, files=grants.files)
+        sandbox = Sandbox(
+            allow_network=grants.network, variables=grants.variables, files=grants.files
+        )
+        if sandbox.has_network and self.network_warning:
+            _warn_once(self.network_warning)
+        return sandbox
+
+
+_warn_once = functools.cache(warn)

@@ -57,6 +57,7 @@ def locate(request: BuildRequest, *, offline: bool = False) -> Build:
         tuple(host.provided),
         SandboxGrants({**declared.environment, **variables}, declared.files, declared.network),
         "; ".join([*sources, *remedies]) or f"the binary is {found.binary}",
+        plugin.network_warnings.get(found.route, ""),
     )
 
 

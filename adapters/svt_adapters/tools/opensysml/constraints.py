@@ -1,15 +1,19 @@
 """In a case, a constraint's name stands for its result; OpenSysML must be asked for that."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
+from svt_adapters.protocol import Evaluated, Inconclusive, Observation
 from svt_adapters.tools.opensysml import notation
 from svt_adapters.tools.opensysml.reflection import subject_segments
 from svt_adapters.tools.opensysml.transcript import inconclusive
 
+NEGATIONS = frozenset({("assert", "not"), ("inv", "false")})
+"""Calling a constraint that is declared with these words gives the assertion, not the result."""
 _CALL, _RESULT = "()", ".result"
+_REQUIREMENT = "RequirementUsage"
 _CALLED = ("AssertConstraintUsage", "BooleanExpression", "ConstraintUsage", "Invariant")
 CONSTRAINTS: Mapping[str, str] = {
-    **dict.fromkeys((*_CALLED, "RequirementUsage"), _CALL),
+    **dict.fromkeys((*_CALLED, _REQUIREMENT), _CALL),
     # The tool refuses to call these.
     **dict.fromkeys(("ConcernUsage", "SatisfyRequirementUsage", "ViewpointUsage"), _RESULT),
 }
@@ -19,11 +23,39 @@ CALCULATIONS: Mapping[str, str] = dict.fromkeys(
 )
 
 
+def only_negated(name: str) -> Inconclusive:
+    return Inconclusive(f"the tool gives the result of {name} only negated")
+
+
+def heeding_assumptions(
+    model: str,
+    expression: str,
+    kinds: Mapping[str, str],
+    evaluate: Callable[[Mapping[str, str]], Observation],
+) -> Observation:
+    """The value of the expression. `evaluate` asks the tool, with the suffixes that it is given.
+
+    A requirement whose assumption is false has the result true, but calling it gives only its
+    required constraints. `.result` heeds both, though not every requirement or release has it.
+    """
+    called = evaluate(CONSTRAINTS)
+    read = (token.text for token in notation.references(expression))
+    requirements = [name for name in read if kinds.get(name) == _REQUIREMENT]
+    if not requirements or "assume" not in notation.tokens(model):
+        return called
+    holds = requirements == [expression] and isinstance(called, Evaluated) and called.value is True
+    if holds or isinstance(called, Inconclusive):
+        return called
+    if isinstance(result := evaluate({**CONSTRAINTS, _REQUIREMENT: _RESULT}), Evaluated):
+        return result
+    return Inconclusive(f"the tool gives the result of {requirements[0]} only without assumptions")
+
+
 def with_results(
     path: tuple[str, ...],
     expression: str,
     kinds: Mapping[str, str],
-    suffixes: Mapping[str, str] = CONSTRAINTS,
+    suffixes: Mapping[str, str],
 ) -> tuple[tuple[str, ...], str]:
     """The subject and the expression to send to the tool. `kinds` gives names' metaclasses."""
     asked = expression

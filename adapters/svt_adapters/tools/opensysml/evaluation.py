@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 
 from svt_adapters import unanswerable
@@ -14,7 +15,14 @@ from svt_adapters.protocol import (
     Unsupported,
 )
 from svt_adapters.tools.opensysml import mistakes, notation, printed_values, reflection, writes
-from svt_adapters.tools.opensysml.constraints import CALCULATIONS, CONSTRAINTS, with_results
+from svt_adapters.tools.opensysml.constraints import (
+    CALCULATIONS,
+    CONSTRAINTS,
+    NEGATIONS,
+    heeding_assumptions,
+    only_negated,
+    with_results,
+)
 from svt_adapters.tools.opensysml.loading import load_valid
 from svt_adapters.tools.opensysml.reflection import ReflectedElement
 from svt_adapters.tools.opensysml.transcript import (
@@ -31,7 +39,7 @@ from svt_adapters.tools.opensysml.transcript import (
 _ROOT = ("'svt root'",)
 _VALUE_HOLDERS = ("AttributeUsage", "Feature", "ReferenceUsage")
 _ASSERTIONS = ("AssertConstraintUsage", "ConstraintUsage", "Invariant")
-_NEGATIONS = frozenset({("assert", "not"), ("inv", "false")})
+_TELLING_WORDS = re.compile(writes.WORDS.pattern + rb"|\bassume\b")
 _NO_VALUE = re.compile(r"no value for feature (.+)|^the value is <\w+>")
 
 
@@ -68,7 +76,7 @@ def _without_an_object(
 
 
 def evaluate_loaded(kernel: Kernel, subject: tuple[str, ...], expression: str) -> Observation:
-    model = kernel.model_if_it_has(writes.WORDS)
+    model = kernel.model_if_it_has(_TELLING_WORDS)
     if not subject:
         # The prompt's own scope is the last package loaded; an empty package sees only the root.
         say_ok(kernel, f"package {_ROOT[0]};")
@@ -76,21 +84,32 @@ def evaluate_loaded(kernel: Kernel, subject: tuple[str, ...], expression: str) -
     kinds = {name: element.kind for name, element in named.items()}
     for reference in notation.references(expression):
         if reference.text in named and _is_negated(kernel, named[reference.text]):
-            return Inconclusive(f"the tool gives the result of {reference.text} only negated")
-    written = writes.writes_in(model or "")
-    if written:
+            return only_negated(reference.text)
+    if writes.writes_in(model or ""):
         say_ok(kernel, TRACE_ON)
+    evaluate_with = partial(_evaluate_with, kernel, model, subject, expression, named)
+    return heeding_assumptions(model or "", expression, kinds, evaluate_with)
 
-    path, asked = with_results(subject, expression, kinds)
+
+def _evaluate_with(
+    kernel: Kernel,
+    model: str | None,
+    subject: tuple[str, ...],
+    expression: str,
+    named: Mapping[str, ReflectedElement],
+    suffixes: Mapping[str, str],
+) -> Observation:
+    kinds = {name: element.kind for name, element in named.items()}
+    path, asked = with_results(subject, expression, kinds, suffixes)
     lineage, trace, reply = _ask(kernel, path, asked)
     if "computes output features" in reply.error:
         # A calculation's name gives its result, unless the result has a name of its own.
-        path, asked = with_results(subject, expression, kinds, {**CONSTRAINTS, **CALCULATIONS})
+        path, asked = with_results(subject, expression, kinds, {**suffixes, **CALCULATIONS})
         lineage, trace, reply = _ask(kernel, path, asked)
 
     if mistake := mistakes.in_expression(expression, reply.error, kinds):
         return mistake
-    if pending := writes.in_evaluation(written, trace, list(named)):
+    if pending := writes.in_evaluation(writes.writes_in(model or ""), trace, list(named)):
         return pending
     if model is None and lineage and lineage[-1].kind in reflection.ACTIONS:
         # Without the model's text, any parameter of an action may be one that it assigns.
@@ -117,11 +136,10 @@ def _look_up(kernel: Kernel, path: Sequence[str], expression: str) -> dict[str, 
 
 
 def _is_negated(kernel: Kernel, element: ReflectedElement) -> bool:
-    """Calling `assert not constraint` or `inv false` gives the assertion, not the result."""
     command = reflection.print_command(element)
     if element.kind not in _ASSERTIONS or not (notation.one_line(command) and kernel.has(command)):
         return False
-    return not _NEGATIONS.isdisjoint(pairwise(notation.heading(kernel.say(command)[0].printed)))
+    return not NEGATIONS.isdisjoint(pairwise(notation.heading(kernel.say(command)[0].printed)))
 
 
 def _meta(path: Sequence[str], name: str) -> str:

@@ -73,7 +73,7 @@ def _converse(kernel: Kernel, request: Request) -> Observation:
 
 class KernelAdapter:
     route = "kernel"
-    version = "5"
+    version = "6"
     options = OPTIONS
 
     def start(self, tool: Tool, sandbox: Sandbox) -> "KernelWorker":

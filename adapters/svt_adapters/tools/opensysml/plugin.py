@@ -21,6 +21,10 @@ class OpenSysml(Plugin):
         "grpc": "svt_adapters.tools.opensysml.grpc_route:GrpcAdapter",
     }
     binary_variable = "OPENSYSML_BINARY"
+    network_warnings: ClassVar = {
+        "grpc": "sysml-grpc listens on every network interface, and reads any file that a caller"
+        " names. It is not cut off from the network here, so block incoming connections"
+    }
 
     def find(self, request: BuildRequest) -> Found:
         host = self.host

@@ -5,8 +5,9 @@ A command is a method's name and its request, and a reply is the response, both 
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from svt_adapters import unanswerable
@@ -27,20 +28,31 @@ from svt_adapters.protocol import (
     Value,
     Visited,
 )
-from svt_adapters.tools.opensysml import mistakes, notation
-from svt_adapters.tools.opensysml.constraints import with_results
+from svt_adapters.tools.opensysml import mistakes, notation, server_limits
+from svt_adapters.tools.opensysml.constraints import heeding_assumptions, with_results
 from svt_adapters.tools.opensysml.phases import RESOLUTION_CODES, SYNTAX_CODES, phase_of
-from svt_adapters.tools.opensysml.reflection import CONNECTOR, failure, subject_segments
+from svt_adapters.tools.opensysml.reflection import (
+    CONNECTOR,
+    ReflectedElement,
+    failure,
+    subject_segments,
+)
 from svt_adapters.tools.opensysml.rules import rules_of
 from svt_adapters.tools.opensysml.transcript import (
     Concluded,
     Conversation,
-    Replay,
     Reply,
     inconclusive,
 )
 from svt_adapters.wire import Json
 
+READ_MODEL = "(svt reads the model's text)"
+"""The one command that the server never gets. It puts the text where `observe` can read it."""
+
+_KEYWORD_AS_A_NAME = "package P { part def D { part filter : D; } }"
+_NO_VALUE = re.compile(
+    r"no value for feature |member .+ not found|^the value is unset|undetermined"
+)
 _PACKAGES = ("package", "namespace")
 # Errors that mean that svt sent the subject or a constraint in a form the server does not take.
 _WRONG_FORM = re.compile(r"not found: |^(?:subject|context) ")
@@ -62,6 +74,9 @@ class _Model:
         if not response.get("symbol"):
             raise Concluded(unanswerable.unknown("::".join(path), "subject"))
         return dict(response["symbol"])
+
+    def text(self) -> str:
+        return self.server.say(READ_MODEL)[0].printed
 
 
 def converse(server: Conversation, request: Request) -> Observation:
@@ -87,12 +102,14 @@ def server_info(server: Conversation) -> tuple[str, frozenset[str]]:
     return str(info.get("version", "")), frozenset(info.get("capabilities", ()))
 
 
+def reports_parser_warnings(server: Conversation) -> bool:
+    """Earlier releases drop them, and no capability says so."""
+    reply = _send(server, "ParseFile", content=_KEYWORD_AS_A_NAME)
+    return "is a reserved keyword" in reply.printed
+
+
 def _send(server: Conversation, method: str, **request: object) -> Reply:
-    return server.say(_command(method, **request))[0]
-
-
-def _command(method: str, **request: object) -> str:
-    return f"{method} {json.dumps(request)}"
+    return server.say(f"{method} {json.dumps(request)}")[0]
 
 
 def _response(reply: Reply) -> Json:
@@ -147,14 +164,41 @@ def _evaluate(model: _Model, request: Request) -> Observation:
     mistakes.require_one_expression(expression)
     path = subject_segments(request.subject) if request.subject else ()
     where = _where(model, path, expression)
-    kinds = _kinds(model, where, expression) if "metaobject_values" in model.capabilities else {}
-    inner, asked = with_results(path, expression, kinds)
+    named = _look_up(model, where, expression) if "metaobject_values" in model.capabilities else {}
+    written = (token.text for token in notation.references(expression))
+    read = {*map(notation.simple_name, [*written, *(e.printed for e in named.values())])}
+    text = model.text()
+    if limit := server_limits.in_evaluation(text, read):
+        return limit
+    kinds = {name: element.kind for name, element in named.items()}
+    evaluate_with = partial(_evaluate_with, model, path, where, expression, kinds)
+    return heeding_assumptions(text, expression, kinds, evaluate_with)
+
+
+def _evaluate_with(
+    model: _Model,
+    path: tuple[str, ...],
+    where: Mapping[str, str],
+    expression: str,
+    kinds: Mapping[str, str],
+    suffixes: Mapping[str, str],
+) -> Observation:
+    inner, asked = with_results(path, expression, kinds, suffixes)
     where = where if inner == path else _where(model, inner, asked)
     response = model.call("Evaluate", expression=asked, **where)
     if error := str(response.get("error", "")).partition("\n")[0]:
         mistake = mistakes.in_expression(expression, error, kinds)
-        return mistake or (Inconclusive(error) if _WRONG_FORM.search(error) else failure(error))
+        return mistake or (Inconclusive(error) if _WRONG_FORM.search(error) else _failure(error))
+    if missing := {"unset", "undetermined"}.intersection(response["result"]):
+        return _failure(f"the value is {missing.pop()}")
     return Evaluated(_value(response["result"]))
+
+
+def _failure(error: str) -> Observation:
+    """The tool is right to find no value where the model gives none, which svt cannot see here."""
+    if _NO_VALUE.search(error):
+        return Inconclusive(f"{error}, and the server does not show if the model gives one")
+    return failure(error)
 
 
 def _where(model: _Model, path: Sequence[str], expression: str) -> dict[str, str]:
@@ -166,6 +210,7 @@ def _where(model: _Model, path: Sequence[str], expression: str) -> dict[str, str
     # A server that lacks this may ignore the subject, and answer with the definition's defaults.
     if "evaluate_subject" not in model.capabilities:
         raise Concluded(Unsupported("this sysml-grpc cannot evaluate on a usage"))
+    _require_one_free_object(model, path, symbol)
     if CONNECTOR.search(symbol["kind"]):
         # A connector that is made alone gets new objects at the ends that it does not bind.
         for reference in notation.references(expression):
@@ -175,19 +220,30 @@ def _where(model: _Model, path: Sequence[str], expression: str) -> dict[str, str
     return {"subjectSymbolId": "::".join(path)}
 
 
-def _kinds(model: _Model, where: dict[str, str], expression: str) -> dict[str, str]:
-    """The metaclass of each name that is read. Ends the conversation if a name is unknown."""
-    kinds = {}
-    for name in dict.fromkeys(token.text for token in notation.references(expression)):
+def _require_one_free_object(model: _Model, path: Sequence[str], symbol: Json) -> None:
+    """The server makes one object of the element that it is given, and none of its owner."""
+    name, is_feature = "::".join(path), not symbol["kind"].endswith("Def")
+    if is_feature and len(path) > 1 and model.symbol(path[:-1])["kind"] not in _PACKAGES:
+        raise inconclusive(f"the server would make {name} without its owner's bindings")
+    if "multiplicity" in symbol and symbol["multiplicity"].get("upper") != "1":
+        raise inconclusive(f"{name} may be several objects")
+
+
+def _look_up(
+    model: _Model, where: Mapping[str, str], expression: str
+) -> dict[str, ReflectedElement]:
+    """The elements that the expression names. Ends the conversation if a name is unknown."""
+    named, read = {}, [token.text for token in notation.references(expression)]
+    for name in dict.fromkeys([*read, *notation.types_and_calls(expression)]):
         qualified = "::".join(notation.chain(name))
         response = model.call("Evaluate", expression=f"{qualified} meta KerML::Element", **where)
         mistakes.require_known(expression, {name: str(response.get("error", ""))})
         result = response.get("result", {})
         items = result["sequence"].get("elements", []) if "sequence" in result else [result]
-        metaclass = items[0].get("metaobject", {}).get("metaclassId", "") if items else ""
-        if metaclass:
-            kinds[name] = metaclass.rpartition("::")[2]
-    return kinds
+        found = items[0].get("metaobject", {}) if items else {}
+        if name in read and (metaclass := found.get("metaclassId")):
+            named[name] = ReflectedElement(found.get("elementId", ""), metaclass.split("::")[-1])
+    return named
 
 
 def _value(item: Any) -> Value:
@@ -203,8 +259,6 @@ def _value(item: Any) -> Value:
         # A null with a text stands for a value that the protocol cannot carry.
         case {"null": ""}:
             return ()
-        case {"unset": _} | {"undetermined": _}:
-            raise Concluded(Declined(f"the value is {next(iter(item))}"))
     raise inconclusive(f"the value is of a kind that svt does not compare: {str(item)[:200]}")
 
 
@@ -221,35 +275,37 @@ def _run(model: _Model, request: Request) -> Observation:
         if arguments or len(names.split(name)) > 1:
             return Unsupported(f"the server takes an event by its simple name only, not {text}")
         events += names.split(name)
-    performer = {}
-    if model.symbol(path)["kind"].endswith("Usage") and len(path) > 1:
-        owner = model.symbol(path[:-1])["kind"]
-        if owner not in _PACKAGES and "performer" in model.capabilities:
-            performer = {"performerSymbolId": "::".join(path[:-1])}
-        elif owner.endswith("Usage"):
-            return Unsupported("this sysml-grpc cannot run a machine with its owner's bindings")
+    performer = _performer(model, path)
+    if limit := server_limits.in_state_run(
+        model.text(), events, "final_time" in model.capabilities
+    ):
+        return limit
     machine = "::".join(path)
-    if unknown := _unknown_event(model, machine, events):
-        return unanswerable.unknown(unknown, "events")
     response = model.call("ExecuteState", stateMachineSymbolId=machine, events=events, **performer)
+    # This comes first, since an error may be in what the timer set off.
+    if response.get("finalTime"):
+        return Inconclusive("the server let time pass to fire a timer, which the case did not ask")
     if error := str(response.get("error", "")).partition("\n")[0]:
         ran = error.startswith("state machine execution failed") and "exhibits" not in error
         return failure(error) if ran else Inconclusive(error)
-    if response.get("finalTime"):
-        return Inconclusive("the server let time pass to fire a timer, which the case did not ask")
     visited = response.get("statesVisited")
     if not visited or not isinstance(visited, list):
         return Inconclusive("the server listed no state")
     return Visited(tuple(map(notation.unescaped, visited)))
 
 
-def _unknown_event(model: _Model, machine: str, events: Sequence[str]) -> str | None:
-    """ExecuteState takes any word for an event, so each is looked up from the machine first."""
-    for event in dict.fromkeys(events):
-        request = {"expression": notation.quoted([event]), "contextSymbolId": machine}
-        command = _command("Evaluate", modelHash=model.hash, **request)
-        if isinstance(model.server, Replay) and not model.server.has(command):
-            continue
-        if mistakes.unresolved(str(_response(model.server.say(command)[0]).get("error", ""))):
-            return event
-    return None
+def _performer(model: _Model, path: Sequence[str]) -> dict[str, str]:
+    """The request's field for the object that exhibits the machine, if there is one."""
+    kind = model.symbol(path)["kind"]
+    if not kind.lower().endswith(("statedef", "stateusage")):
+        raise inconclusive(f"the server runs only a state, and {'::'.join(path)} is a {kind}")
+    if kind == "stateDef" or len(path) == 1:
+        return {}
+    owner = model.symbol(path[:-1])
+    if owner["kind"] in _PACKAGES:
+        return {}
+    if "performer" not in model.capabilities:
+        reason = "this sysml-grpc cannot run a machine with its owner's bindings"
+        raise Concluded(Unsupported(reason))
+    _require_one_free_object(model, path[:-1], owner)
+    return {"performerSymbolId": "::".join(path[:-1])}

@@ -28,6 +28,10 @@ class Write:
     target: str
     behavior: tuple[str, ...]
 
+    @property
+    def is_by_an_action_usage(self) -> bool:
+        return "action" in self.behavior and "def" not in self.behavior
+
 
 def writes_in(model: str) -> list[Write]:
     """Those inside a calculation are left out, since evaluating it runs them."""
@@ -84,7 +88,7 @@ def in_state_run(writes: Sequence[Write], trace: Sequence[str]) -> Inconclusive 
     """Why the run is not final, if the machine read what an action outside it would have set."""
     waiting = _names(_READ, trace) - _names(_ASSIGNED, trace)
     for write in writes:
-        if write.target in waiting and "action" in write.behavior and "def" not in write.behavior:
+        if write.target in waiting and write.is_by_an_action_usage:
             return unanswerable.not_run(write.target)
     return None
 
