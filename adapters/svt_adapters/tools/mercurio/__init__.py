@@ -1,1 +1,1 @@
-"""mercurio."""
+"""mercurio: a compiler in Rust, asked through its Python package."""

@@ -1,1 +1,1 @@
-"""syster."""
+"""syster: a checker in Rust, run once for each request."""
