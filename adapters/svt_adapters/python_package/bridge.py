@@ -27,15 +27,19 @@ def _sites(tool: Tool) -> list[Path]:
 
 
 class Bridge:
-    """`script` is a bridge, as `server.py` describes. Raises `ToolUnavailable`."""
+    """`script` is a bridge, as `server.py` describes, and its `greet` is given `settings`.
 
-    def __init__(self, script: Path, tool: Tool, sandbox: Sandbox) -> None:
+    Raises `ToolUnavailable`.
+    """
+
+    def __init__(self, script: Path, tool: Tool, sandbox: Sandbox, *settings: str) -> None:
         self._places = dict.fromkeys(_sites(tool), "site") | {
             Path(sys.base_prefix, "lib"): "python/",
             Path(__file__).parents[1]: "svt_adapters",
             sandbox.folder: ".",
         }
-        self._child = sandbox.spawn([python_for(tool, sandbox), _SERVER, script], env=VARIABLES)
+        python = python_for(tool, sandbox)
+        self._child = sandbox.spawn([python, _SERVER, script, *settings], env=VARIABLES)
         try:
             output = scrubbed(self._child.read_line(_START_LIMIT, "start"), self._places)
         except Interrupted as stopped:
@@ -44,8 +48,8 @@ class Bridge:
         self.greeting: wire.Json = json.loads(output.stdout)
         if raised := self.greeting.get("raised"):
             raise ToolUnavailable(f"{raised['type']}: {raised['message']}")
-        python = ".".join(platform.python_version_tuple()[:2])
-        self.runtime = f"{tool.binary.name} {self.greeting['version']} on Python {python}"
+        release = ".".join(platform.python_version_tuple()[:2])
+        self.runtime = f"{tool.binary.name} {self.greeting['version']} on Python {release}"
 
     def ask(self, question: wire.Json, folder: Path, timeout: float) -> Output:
         """The bridge answers with `folder` as its working directory. Raises `Interrupted`."""

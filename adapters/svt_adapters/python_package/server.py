@@ -17,7 +17,7 @@ from typing import Any
 Json = dict[str, Any]
 
 
-def _reply(call: Callable[..., Json], *arguments: Json) -> Json:
+def _reply(call: Callable[..., Json], *arguments: object) -> Json:
     printed = io.StringIO()
     try:
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
@@ -30,11 +30,11 @@ def _reply(call: Callable[..., Json], *arguments: Json) -> Json:
     return {**reply, "printed": printed.getvalue()} if printed.getvalue() else reply
 
 
-def main(bridge: str) -> None:
+def main(bridge: str, *settings: str) -> None:
     home, replies = Path.cwd(), os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
     functions = runpy.run_path(bridge)
-    print(json.dumps(_reply(functions["greet"])), file=replies, flush=True)
+    print(json.dumps(_reply(functions["greet"], *settings)), file=replies, flush=True)
     for line in sys.stdin.buffer:
         question = json.loads(line)
         os.chdir(question.pop("folder"))
@@ -44,4 +44,4 @@ def main(bridge: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])
