@@ -1,1 +1,1 @@
-"""sysmlpy."""
+"""sysmlpy, a Python package that parses both notations and analyzes SysML."""
