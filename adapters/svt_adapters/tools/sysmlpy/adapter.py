@@ -122,8 +122,8 @@ def _why_unfinished(reply: wire.Json) -> Inconclusive | None:
     for file in reply["parsed"]:
         if (line := file["stopped_at"]) != "end":
             return Inconclusive(f"sysmlpy stopped reading at {file['file']}:{line}, with no error")
-    if printed := reply.get("printed", "").strip():
-        return Inconclusive(f"sysmlpy gave no error, but printed: {printed.splitlines()[0]}")
+    if printed := reply.get("printed", "").strip().partition("\n")[0]:
+        return Inconclusive(f"sysmlpy gave no error, but printed: {printed}")
     return None
 
 
