@@ -1,4 +1,4 @@
-# What longeron imports. Each release is pinned by hash in the .txt file of this name and its label.
+# What longeron imports, with its `ecore` extra. Each release is pinned by hash in the .txt file of this name and its label.
 package:
   kind: requirements
 releases:

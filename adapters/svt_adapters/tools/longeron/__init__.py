@@ -1,1 +1,1 @@
-"""longeron."""
+"""longeron, a Python package that checks, evaluates, simulates and exports SysML."""
