@@ -160,7 +160,7 @@ def test_the_quick_suite_leaves_out_only_what_the_page_says(starter):
         case
         for case in starter.json("testcase", "list")
         if case["method"] not in ("rule-check", "export-facts")
-        and case["category"] != "library-functions"
+        and case["category"] not in ("library-functions", "api")
     ]
 
 

@@ -13,6 +13,7 @@ from svt_adapters.environment import SITE, isolated_python
 from svt_adapters.paths import scrub, scrubbed
 from svt_adapters.protocol import (
     ACTION_EXECUTION,
+    API_CALL,
     CONSTRAINT_EVAL,
     CONVERT,
     REFERENCE_RESOLUTION,
@@ -184,6 +185,10 @@ def _hello(data: wire.Json) -> tuple[Abilities, str]:
     if not isinstance(declared, dict) or not {"methods", "phases"} <= declared.keys():
         raise ValueError("it has no 'abilities' with 'methods' and 'phases'")
     abilities = wire.abilities_from_json(declared)
+    if API_CALL in abilities.methods:
+        raise ValueError(
+            f"svt sends {API_CALL} over HTTP itself; declare the server with url or serve"
+        )
     if not abilities.methods:
         raise ValueError("it declares no method")
     # With no phase there is no known-bad control, and a tool that accepts all would get through.

@@ -26,6 +26,7 @@ REQUIREMENT_VERDICT = "requirement-verdict"
 REFERENCE_RESOLUTION = "reference-resolution"
 CONVERT = "convert"
 EXPORT_LIBRARY = "export-library"
+API_CALL = "api-call"
 
 
 class Phase(StrEnum):
@@ -135,6 +136,8 @@ class Request:
       argument `inputs` maps parameters to expressions. `events` and `values` are as above.
     - `requirement-verdict`: give the verdict of `subject`: a requirement, a satisfy, an analysis
       case or a verification case.
+    - `api-call`: there is no model. Find or make the records that the argument `given` names, and
+      then make the `calls` to a server of the Systems Modeling API.
 
     `arguments` is a JSON object. Any other operation has its inputs there.
     """
@@ -288,6 +291,36 @@ class Exported:
 
 
 @dataclass(frozen=True)
+class HttpExchange:
+    """A request for the named `call`, and its reply. `path` starts at the server's base URL.
+
+    `status` is 0 if there was no reply. `problem` says why the call could not go on.
+    """
+
+    call: str
+    method: str
+    path: str
+    sent: str = ""
+    status: int = 0
+    body: str = ""
+    problem: str = ""
+    is_next_page: bool = False
+
+
+@dataclass(frozen=True)
+class Exchanged:
+    """Every exchange with a server, in order.
+
+    `givens` is a JSON object of the records that the calls start from, or None if they could not
+    be had. They were made for this request if `is_own_data`, and else found on the server.
+    """
+
+    exchanges: tuple[HttpExchange, ...]
+    givens: str | None = None
+    is_own_data: bool = False
+
+
+@dataclass(frozen=True)
 class Declined:
     """The tool found errors in the model, or said that it could not work out the answer."""
 
@@ -324,6 +357,7 @@ Observation: TypeAlias = (
     | Decided
     | Resolved
     | Exported
+    | Exchanged
     | Declined
     | Unsupported
     | Inconclusive

@@ -22,8 +22,10 @@ from svt_adapters.protocol import (
     Detail,
     Diagnostic,
     Evaluated,
+    Exchanged,
     Exported,
     Format,
+    HttpExchange,
     Inconclusive,
     Input,
     Lookup,
@@ -125,6 +127,8 @@ def observation_to_json(observation: Observation) -> Json:
             tables = {"places": places, "library_ids": library_ids}
             data = {**kind, "content": content, **{k: dict(v) for k, v in tables.items() if v}}
             return data if errors is None else {**data, "errors": errors}
+        case Exchanged():
+            return {**kind, **asdict(observation)}
         case _:
             return {**kind, **vars(observation)}
 
@@ -151,6 +155,11 @@ def observation_from_json(data: Json) -> Observation:
             errors = None if data.get("errors") is None else _texts(data["errors"])
             tables = (_table(data.get(key, {})) for key in ("places", "library_ids"))
             return Exported(_typed(data.get("content"), str), errors, *tables)
+        case "exchanged":
+            exchanges = tuple(map(_exchange, _typed(data.get("exchanges"), list)))
+            return Exchanged(
+                exchanges, _optional(data.get("givens"), str), _typed(data.get("is_own_data"), bool)
+            )
         case kind if kind in _KINDS_WITH_REASON:
             return _KINDS_WITH_REASON[kind](_typed(data.get("reason"), str))
         case kind:
@@ -176,6 +185,13 @@ def _diagnostic(item: object) -> Diagnostic:
         line=_optional(data.get("line"), int),
         code=_optional(data.get("code"), str),
         rules=_texts(data.get("rules", [])),
+    )
+
+
+def _exchange(item: object) -> HttpExchange:
+    data, blank = _typed(item, dict), HttpExchange("", "", "")
+    return HttpExchange(
+        **{name: _typed(data.get(name), type(e)) for name, e in vars(blank).items()}
     )
 
 

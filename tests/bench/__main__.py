@@ -29,6 +29,9 @@ from svt.records.claims import claim_of
 from svt.records.sources import Citation, DocumentRevision, cited
 from svt.running.reference import reference as shipped_reference
 from svt.running.tasks import task_for
+from svt.toolchain import catalogue
+from svt.toolchain.locate import locate
+from svt_adapters.plugin import BuildRequest
 from svt_adapters.protocol import STRUCTURAL_CHECK, Request
 
 SVT = shutil.which("svt", path=Path(sys.executable).parent)
@@ -228,14 +231,15 @@ def migrating():
 
 
 @functools.cache
-def batch():
-    """500 confirmed claims, the starter suite's over again, and the calls that they make."""
-    cost(SVT, "init", root := SCRATCH / "batch")
+def batch(size=500, ids=None):
+    """Confirmed claims, the starter suite's over again, and the calls that they make."""
+    cost(SVT, "init", root := SCRATCH / f"batch-{next(SERIAL)}")
     with Ledger(root) as scratch:
         starter = [e for e in Selection().choose(scratch.store) if e.category in SMALL_CASES]
+        starter = [e for e in starter if ids is None or e.id in ids]
         with scratch.writing("import") as draft:
             author, keys = Author(scratch, draft, update=False), []
-            for number, each in zip(range(500), itertools.cycle(starter)):
+            for number, each in zip(range(size), itertools.cycle(starter)):
                 wording = case_input_of(scratch, claim_of(draft, each.key))
                 keys.append(author.case(dataclasses.replace(wording, id=f"n{number:03}")).key)
                 confirmations.confirm(
@@ -250,8 +254,8 @@ def batch():
     return root, calls
 
 
-def _recorded(tool):
-    root = shutil.copytree(batch()[0], SCRATCH / f"batch-{next(SERIAL)}")
+def _recorded(tool, *which):
+    root = shutil.copytree(batch(*which)[0], SCRATCH / f"batch-{next(SERIAL)}")
     svt(root, "report")
     return svt(root, "run", "--all", "--implementation", tool, "--jobs", 1)
 
@@ -265,6 +269,57 @@ def opensysml():
     cost(SVT, "toolchain", "install", tool := "opensysml@0.11.0")
     ours, bare = medians(3, lambda: _recorded(tool), lambda: _bare(tool, batch()[1]))
     row("500 cases on OpenSysML, recorded / a bare warm loop", ours, bare, at_most=1.5)
+
+
+def _answered_by(tool):
+    """The ids of the small cases that the tool would be asked, by its declared abilities."""
+    build = locate(BuildRequest(tool))
+    with build.sandbox() as sandbox:
+        abilities = build.adapter.start(build.tool, sandbox).abilities
+    with Ledger(batch()[0]) as scratch:
+        claims = [claim_of(scratch.store, e.key) for e in Selection().choose(scratch.store)]
+    return frozenset(
+        claim.id
+        for claim in claims
+        if claim.case.method in abilities.methods
+        and (not claim.case.phases or abilities.phases.intersection(claim.case.phases))
+        and all(file.name.endswith(".sysml") for file in claim.case.fixtures)
+    )
+
+
+def _engine(tool, size, rounds=1):
+    which = size, _answered_by(tool)
+    cost(
+        SVT,
+        "--root",
+        batch(*which)[0],
+        "version",
+        "pin",
+        "--implementation",
+        tool,
+        "--label",
+        catalogue.labels(tool)[-1],
+    )
+    ours, bare = medians(
+        rounds, lambda: _recorded(tool, *which), lambda: _bare(tool, batch(*which)[1])
+    )
+    row(f"{size} cases on {tool}, recorded / a bare warm loop", ours, bare, at_most=1.5)
+
+
+def longeron():
+    _engine("longeron", 200)
+
+
+def mercurio():
+    _engine("mercurio", 500, rounds=3)
+
+
+def sysmlpy():
+    _engine("sysmlpy", 200)
+
+
+def syster():
+    _engine("syster", 100)
 
 
 def pilot():
@@ -357,6 +412,10 @@ PARTS = (
     viewing,
     opensysml,
     pilot,
+    longeron,
+    mercurio,
+    sysmlpy,
+    syster,
     rules,
     checking,
     quotes,

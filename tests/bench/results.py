@@ -15,8 +15,14 @@ from bench import rules as rule_figures
 from svt.corpora import examples
 from svt.explore.nearest import CaseIndex
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
+from svt.records.claims import claim_of
 from svt.results.scope import Scope
+from svt.running.batch import BatchOptions, run_batch
+from svt.running.targets import ToolSelection
+from svt.running.trying import TrialWriter
 from svt.text import shortened
+from svt_adapters.tools import MORE_ENGINES
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 PAGE = CHECKOUT / "docs" / "results.md"
@@ -110,7 +116,7 @@ def try_suite(root):
     return [json.loads(line) for line in printed.splitlines()]
 
 
-def suite_table(results):
+def suite_table(results, tools=TOOLS):
     groups = {
         "uncontested": [r for r in results if not r["contested"] and not r["advisory"]],
         "contested": [result for result in results if result["contested"]],
@@ -127,13 +133,44 @@ def suite_table(results):
         f"{len({r['testcase'] for r in group}):,} {name} cases" for name, group in groups.items()
     ]
     rows = [
-        (name, *(cell(tool, group) for group in groups.values())) for tool, name in TOOLS.items()
+        (name, *(cell(tool, group) for group in groups.values())) for tool, name in tools.items()
     ]
     return table((" / ".join(OUTCOMES), *sizes), rows)
 
 
 def suite(root):
     return suite_table(try_suite(root))
+
+
+def engines(root):
+    """Every tool, with the cases in both orders. It also renews the table of three tools."""
+    printed = svt("--root", root, "try", "--all", "--all-tools", "--format", "json")
+    forwards = [json.loads(line) for line in printed.splitlines()]
+    write("suite", suite_table([r for r in forwards if r["implementation"] not in MORE_ENGINES]))
+    backwards = reversed_outcomes(Path(root), ToolSelection(all_tools=True, trial=True))
+    changed = [r for r in forwards if backwards[r["testcase"], r["implementation"]] != r["outcome"]]
+    print(*(f"by order: {r['testcase']} on {r['implementation']}" for r in changed), sep="\n")
+    more = [result for result in forwards if result["implementation"] in MORE_ENGINES]
+    names = {
+        "{implementation}@{version}".format(**r): "{implementation} {version}".format(**r)
+        for r in more
+    }
+    summary = f"With the cases in reverse order, {len(changed)} of the {len(forwards):,} outcomes on all seven tools changed."
+    return f"{suite_table(more, dict(sorted(names.items())))}\n\n{summary}"
+
+
+def reversed_outcomes(root, tools):
+    """By case and implementation, when each tool gets the cases last to first."""
+    outcomes = {}
+
+    def keep(run):
+        outcomes[run.claim.id, run.raw.target.version.implementation] = run.verdict.outcome
+
+    with Ledger(root) as ledger:
+        claims = [claim_of(ledger.store, e.key) for e in reversed(Selection().choose(ledger.store))]
+        trials = TrialWriter(ledger, ledger.store, claims)
+        run_batch(ledger, claims, tools, BatchOptions(), trials, keep, lambda _: None)
+    return outcomes
 
 
 def rules_table(rows, tools=TOOLS):
@@ -312,6 +349,7 @@ LEDGER_PARTS = {
         coverage,
         review,
         suite,
+        engines,
         rules,
         rules_on_examples,
         interchange,

@@ -2,6 +2,7 @@
 
 BUILT_IN = {
     "longeron": "svt_adapters.tools.longeron.plugin:Longeron",
+    "longeron-server": "svt_adapters.tools.longeron.plugin:LongeronServer",
     "mercurio": "svt_adapters.tools.mercurio.plugin:Mercurio",
     "opensysml": "svt_adapters.tools.opensysml.plugin:OpenSysml",
     "pilot-implementation": "svt_adapters.tools.pilot.plugin:Pilot",
@@ -14,5 +15,5 @@ BUILT_IN = {
 
 MORE_ENGINES = ("longeron", "mercurio", "sysmlpy", "syster")
 """The engines that `--all-tools` adds."""
-OPTIONAL = (*MORE_ENGINES,)
+OPTIONAL = (*MORE_ENGINES, "longeron-server")
 """Built-in tools that are installed and run only on request."""

@@ -9,8 +9,8 @@ from svt.interchange import tables as interchange_tables
 from svt.ledger.gate import BAD_SIGNATURE
 from svt.messages import warn
 from svt.records.claims import Apart
+from svt.reports import api_points, earl
 from svt.reports import baseline as baselines
-from svt.reports import earl
 from svt.reports.folder import write_files
 from svt.reports.report import Report
 from svt.results.columns import columns_of_scope, with_binaries, with_witnesses
@@ -26,7 +26,8 @@ def write_report(scope: Scope, form: str, out: Path | None) -> Path:
 
     folder = out or scope.ledger.state.parent / "reports"
     with scope.ledger.store.snapshot():
-        report = Report(scope, [*interchange_tables.tables(scope), *report_tables.tables(scope)])
+        features = (api_points, interchange_tables, report_tables)
+        report = Report(scope, [table for each in features for table in each.tables(scope)])
         pages = html.pages(report) if form == "html" else markdown.pages(report)
         entry = write_files(folder, report.name, pages)
         _warn_before_publishing(report)

@@ -54,6 +54,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "trial": ("trial", "Combine the results of svt try, and write baselines."),
         "export": ("export", "Write EARL, JUnit XML or a data set."),
         "query": ("query", "Query the ledger in SPARQL."),
+        "api-report": ("servers", "Count a server's outcomes by conformance point of the API."),
         "rescore": ("run", "Judge stored output again with the current comparators."),
     },
     "Maintenance": {
@@ -78,7 +79,8 @@ class _Root(click.Group):
         if cmd_name not in _MODULES:
             return None
         module = import_module(f"svt.cli.{_MODULES[cmd_name]}")
-        command: click.Command = getattr(module, "try_" if cmd_name == "try" else cmd_name)
+        name = "try_" if cmd_name == "try" else cmd_name.replace("-", "_")
+        command: click.Command = getattr(module, name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

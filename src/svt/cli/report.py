@@ -34,7 +34,7 @@ def open_scope(filters: Mapping[str, Any], *, or_starter: bool = False) -> Scope
     )
 
 
-def _print_trial_notice(scope: Scope) -> None:
+def print_trial_notice(scope: Scope) -> None:
     if scope.trial:
         print_result(f"# {TRIAL_NOTICE}")
 
@@ -54,10 +54,10 @@ def report(matrix: bool, as_json: bool, **filters: Any) -> None:
             f"there are no results yet; get some with: svt {'try' if scope.trial else 'run'} --all"
         )
     elif matrix:
-        _print_trial_notice(scope)
+        print_trial_notice(scope)
         print_matrix(columns_of_scope(scope), api.open_cases(scope))
     else:
-        _print_trial_notice(scope)
+        print_trial_notice(scope)
         print_result(*(f"{outcome}\t{count}" for outcome, count in scope.outcome_counts().items()))
     if not matrix:
         note(api.builds_summed(scope))
@@ -83,7 +83,7 @@ def diff(selection: Selection, trial: bool, as_json: bool, **sides: Any) -> None
     if as_json:
         print_json([difference_as_data(change) | {"trial": trial} for change in found])
     else:
-        _print_trial_notice(scope)
+        print_trial_notice(scope)
         print_result(*(difference_line(change) for change in found if not change.is_one_sided))
 
 
@@ -112,7 +112,7 @@ def coverage(as_json: bool, **options: Any) -> None:
         print_json(coverage_as_data(scope, parts.grammar))
         return
     tables = coverage_tables(scope, parts, sys.stdout.isatty())
-    _print_trial_notice(scope)
+    print_trial_notice(scope)
     for number, table in enumerate(tables):
         print_result(*([""] if number else []))
         print_aligned(table)

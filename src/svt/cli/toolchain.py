@@ -72,7 +72,7 @@ def list_(as_json: bool) -> None:
 )
 @format_option
 def pack(as_json: bool, **given: Any) -> None:
-    """Put tools and Java in a folder, for `install --from` on a closed network."""
+    """Put tools and their runtimes in a folder, for `install --from` on a closed network."""
     with progress_bars() as progress:
         rows, failed = api.pack(progress=progress, **given)
     print_rows(rows, ("name", "version", "platform", "file"), as_json)

@@ -6,6 +6,7 @@ They are pure: a method reaches a tool only through the `Asker` that it is given
 from collections.abc import Collection, Sequence
 
 from svt.methods.actions import ActionExecution
+from svt.methods.api_call.method import ApiCallMethod
 from svt.methods.base import Method
 from svt.methods.controls import Control
 from svt.methods.cycle.method import InterchangeCycle
@@ -34,6 +35,7 @@ METHODS: dict[str, Method] = {
         ModelQuery(),
         RuleCheck(),
         ExportFacts(),
+        ApiCallMethod(),
     )
 }
 

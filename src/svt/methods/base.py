@@ -86,6 +86,8 @@ class Method:
     takes_inputs: ClassVar[bool] = False
     """Whether its model may be one API JSON file or one .kpar archive."""
     has_files: ClassVar[bool] = True
+    instead_of_files: ClassVar[str | None] = None
+    """The hint for an author who gives files to a method that has none."""
 
     reference: Reference = NoReference()
     """Set for `task`, `judge`, and the wording that only the review uses."""

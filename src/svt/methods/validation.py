@@ -90,8 +90,7 @@ def _check_model(case: CaseInput, method: Method, errors: Errors) -> None:
     if method.has_files:
         _check_files(case.files, "files", errors)
     elif case.files:
-        hint = "to try your own, use: svt rules check"
-        errors.add(Refusal(f"{method.name} takes no files", hint).at("files"))
+        errors.add(Refusal(f"{method.name} takes no files", method.instead_of_files).at("files"))
     with errors.at("files"):
         check_total(sum(map(len, [*case.files.values(), *case.twin.values()])))
 

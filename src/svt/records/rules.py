@@ -39,8 +39,9 @@ from svt.records.runs import Execution, Invocation, Repeat, Reproduction, Run, S
 from svt.records.standing import Standing, obstacle, standing_for
 from svt.records.store import Store, current, get
 from svt.records.tools import Designation, Version, pinned
-from svt_adapters.protocol import STRUCTURAL_CHECK
+from svt_adapters.protocol import API_CALL, STRUCTURAL_CHECK
 
+_WITHOUT_FILES = (RULE_CHECK, API_CALL)
 Breaches: TypeAlias = Iterator[tuple[str, str]]
 """The name of each rule that is broken, and how."""
 
@@ -100,8 +101,9 @@ class Rules:
             yield "RevisionRule", "it replaces a revision of something else"
         match revision:
             case CaseRevision():
-                if not revision.files and revision.method != RULE_CHECK:
-                    yield "CaseFilesRule", f"a case has a file, unless its method is {RULE_CHECK}"
+                if not revision.files and revision.method not in _WITHOUT_FILES:
+                    methods = " or ".join(_WITHOUT_FILES)
+                    yield "CaseFilesRule", f"a case has a file, unless its method is {methods}"
                 yield from self._intent(revision.intent)
                 for parent in revision.parents:
                     before = get(store, parent, CaseRevision)

@@ -36,6 +36,11 @@ class Setup(Record):
     had_network: Annotated[bool, flag("svtx:hadNetwork")] = False
     passed: Annotated[tuple[str, ...], Term("svtx:passedThrough")] = ()
 
+    @property
+    def is_pinned(self) -> bool:
+        """A server at a URL is not. Its `tool_digest` is only that of the version it reports."""
+        return self.route != "url"
+
 
 @record("invocation", "svt:Invocation")
 class Invocation(Record):

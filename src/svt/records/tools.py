@@ -21,6 +21,8 @@ from svt.records.base import (
 from svt.records.store import Store, current, get, tips
 
 STABLE = "stable"
+UNPINNED = " (unpinned)"
+"""Ends the label of a server at a URL, of which only the version that it reports is known."""
 
 
 @record("implementation", "svt:Implementation")
@@ -168,7 +170,7 @@ def select_version(among: list[PinnedVersion], implementation: str, text: str) -
 
 
 def _bare(label: str) -> str:
-    label = label.lower()
+    label = label.lower().removesuffix(UNPINNED)
     return label[1:] if label[:1] == "v" and label[1:2].isdigit() else label
 
 

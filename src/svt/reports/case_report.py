@@ -88,7 +88,7 @@ def notes_on(store: Store, run: Key) -> list[Note]:
 
 def setup_in_words(setup: Setup) -> str:
     """The build and its environment, in one line."""
-    words = [f"binary sha256 {setup.tool_digest}"]
+    words = [f"binary sha256 {setup.tool_digest}"] if setup.is_pinned else []
     if setup.library_digest:
         unpinned = "" if setup.library_pinned else " (library unpinned)"
         words.append(f"library sha256 {setup.library_digest}{unpinned}")

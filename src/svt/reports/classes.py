@@ -15,6 +15,7 @@ from svt.reports.coverage import outcomes_as_data, with_outcomes
 from svt.results.scope import Scope
 from svt.specs import conformance
 from svt.specs.conformance import CLASSES, NO_CLASS, ConformanceClass, class_of_clause
+from svt_adapters.protocol import API_CALL
 
 _INTERPRETING = (
     ConstraintEval.name,
@@ -28,6 +29,8 @@ def class_of(claim: Claim) -> ConformanceClass:
     """A claim counts under one class. The first row that applies decides."""
     cited = [class_of_clause(clause.document, clause.number) for clause in cited_clauses(claim)]
     first = next((each for each in cited if each != NO_CLASS), NO_CLASS)
+    if claim.case.method == API_CALL:
+        return conformance.API
     if claim.case.method == InterchangeCycle.name:
         return conformance.INTERCHANGE
     # No mandatory class asks a tool to evaluate or execute, whatever clause defines the result.

@@ -15,7 +15,7 @@ from svt.reports.case_report import CaseReport, RunNote
 from svt.reports.rule_failures import Cause
 from svt.reports.titles import builds_in_words, title_of
 from svt.results.sources import ColumnLabel
-from svt.specs.conformance import CLASSES, NO_CLASS
+from svt.specs.conformance import API, CLASSES, NO_CLASS
 
 
 class Section(Enum):
@@ -62,7 +62,7 @@ _BY_FINDING = {
     "harness": Section.HARNESS,
 }
 _ABOUT_THE_CLAIM = ("claim", "specification")
-_CLASS_ORDER = [*CLASSES, NO_CLASS]
+_CLASS_ORDER = [*CLASSES, API, NO_CLASS]
 
 
 class FindingCase(NamedTuple):

@@ -19,7 +19,7 @@ from svt.reports.rule_coverage import RuleKind
 from svt.reports.titles import builds_in_words, listed
 from svt.results.columns import binaries_by_version
 from svt.results.sources import ColumnLabel
-from svt.specs.conformance import CLASSES, NO_CLASS
+from svt.specs.conformance import API, CLASSES, NO_CLASS
 from svt.text import plural
 
 OUTCOMES = [outcome.value for outcome in Outcome if outcome is not Outcome.UNTESTED]
@@ -99,7 +99,7 @@ class Overview:
     @property
     def by_class(self) -> list[tuple[str, list[BuildCounts]]]:
         """Each class and build that has a result. Cases counted apart come last, by kind."""
-        groups: dict[str, list[CaseReport]] = {str(each): [] for each in (*CLASSES, NO_CLASS)}
+        groups: dict[str, list[CaseReport]] = {str(each): [] for each in (*CLASSES, API, NO_CLASS)}
         for case in (case for case in self.tested if not case.apart):
             groups[str(case.conformance_class)].append(case)
         for kind, cases in self.apart.items():

@@ -63,7 +63,7 @@ def binaries_by_version(scope: Scope) -> dict[Key, set[str]]:
     else:
         setups = [*scope.ledger.store.every(Setup)]
     for setup in filter(None, setups):
-        seen[setup.version].add(setup.tool_digest)
+        seen[setup.version].update([setup.tool_digest] if setup.is_pinned else [])
     return seen
 
 

@@ -27,8 +27,9 @@ def examine(target: Target) -> ToolCheck:
     try:
         build = locate(build_request_for(target), offline=True)
         digests = checked_digests(target, build)
+        state = f"sha256 {digests.tool}, {'pinned' if version.commit else 'unregistered'}"
         found.facts["binary"] = (
-            f"sha256 {digests.tool}, {'pinned' if version.commit else 'unregistered'}"
+            state if build.is_pinned else "unpinned, since it is a server at a URL"
         )
         if digests.library:
             pinned = "pinned" if version.libraries else "library unpinned"

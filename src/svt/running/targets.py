@@ -12,6 +12,7 @@ from svt.records.ids import checked_id
 from svt.records.store import Store, named
 from svt.records.tools import (
     STABLE,
+    UNPINNED,
     Implementation,
     PinnedVersion,
     Version,
@@ -21,6 +22,7 @@ from svt.records.tools import (
 )
 from svt.results.runs import Target
 from svt.running.session import build_request_for
+from svt.text import visible
 from svt.toolchain import catalogue
 from svt.toolchain.build import Build
 from svt.toolchain.config import declared_names
@@ -142,13 +144,16 @@ def _from_catalogue(tool: Implementation, known: list[PinnedVersion]) -> list[Pi
 def _as_found(name: str, tools: ToolSelection, known: list[PinnedVersion]) -> PinnedVersion:
     """A local build, identified by its hash unless it matches a pinned version."""
     request = BuildRequest(name, binary=tools.binary, library=tools.library)
-    digests = locate(request, offline=tools.offline).measure()
-    note(f"{name}: the binary's sha256 is {digests.tool}")
+    build = locate(request, offline=tools.offline)
+    digests = build.measure()
+    if build.is_pinned:
+        note(f"{name}: the binary's sha256 is {digests.tool}")
     for version in known:
         if digests.tool in version.artifacts and digests.library in (version.libraries or [None]):
             return version
     label = LOCAL_BUILD + digests.tool[:12]
     key = f"{label}-{name}-{(digests.library or '')[:12]}"
+    label = label if build.is_pinned else visible(build.tool.version or "unknown") + UNPINNED
     return PinnedVersion(key, name, None, label, artifacts=(digests.tool,))
 
 
@@ -187,14 +192,18 @@ def measured(request: BuildRequest) -> catalogue.Release:
         or os.environ.get(plugin_for(name).binary_variable)
     )
     if own:
-        digests = locate(request).measure()
+        build = locate(request)
+        digests, label = (
+            build.measure(),
+            label if build.is_pinned else label.removesuffix(UNPINNED) + UNPINNED,
+        )
         libraries = (digests.library,) if digests.library else ()
         release = catalogue.Release(name, label, "", "", (digests.tool,), libraries)
     else:
         release = measure_release(name, label)
     if request.commit and release.commit and not release.commit.startswith(request.commit):
         raise Refusal(f"{name} {label} is built from {release.commit}, not from {request.commit}")
-    if not (release.commit or request.commit):
+    if not (release.commit or request.commit or label.endswith(UNPINNED)):
         note("no commit is known, so the start of the binary's digest stands for one")
     return replace(
         release, commit=release.commit or request.commit or release.artifact_digests[0][:40]

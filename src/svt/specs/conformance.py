@@ -20,6 +20,8 @@ TEXTUAL = ConformanceClass("textual-notation", "Concrete syntax: textual notatio
 GRAPHICAL = ConformanceClass("graphical-notation", "Concrete syntax: graphical notation")
 SEMANTICS = ConformanceClass("semantics", "Semantics")
 DOMAIN_LIBRARIES = ConformanceClass("domain-libraries", "Domain library support")
+API = ConformanceClass("api", "API and services")
+"""The API specification has points of its own, which reports/api_points.py counts."""
 NO_CLASS = ConformanceClass("none", "No class")
 
 CLASSES = (ABSTRACT_SYNTAX, INTERCHANGE, TEXTUAL, GRAPHICAL, SEMANTICS, DOMAIN_LIBRARIES)

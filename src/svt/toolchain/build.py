@@ -7,6 +7,7 @@ from pathlib import Path
 
 from svt.errors import Refusal
 from svt.messages import warn
+from svt.records.base import sha256
 from svt.toolchain.cache import Installation
 from svt.toolchain.digests import digest_of
 from svt_adapters.protocol import Adapter, Tool
@@ -42,6 +43,8 @@ class Build:
     grants: SandboxGrants = field(default_factory=SandboxGrants)
     remedy: str = ""
     network_warning: str = ""
+    is_pinned: bool = True
+    """False for a server at a URL. The digest of the version that it reports stands for its own."""
 
     @property
     def passed(self) -> tuple[str, ...]:
@@ -55,6 +58,8 @@ class Build:
         A ledger pins only the binary and the library. A change to anything else that svt
         installed for the tool, such as Java, is a `Refusal`.
         """
+        if not self.is_pinned:
+            return Digests(sha256(f"unpinned {self.tool.version}"), None)
         binary, library = self.tool.binary, self.tool.library
         for installed in self.installations:
             if name := installed.change(ignoring=[binary, library or binary]):

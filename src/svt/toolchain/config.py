@@ -16,6 +16,9 @@ from svt.text import read_text
 
 _KEYS = {
     "command": (list, 'command = ["{pin}/bin/tool", "--serve"]'),
+    "serve": (list, 'serve = ["{pin}/bin/server", "--port", "{port}"]'),
+    "url": (str, 'url = "https://example.org/api"'),
+    "token_variable": (str, 'token_variable = "TOOL_TOKEN"'),
     "pin": (str, 'pin = "~/tool"'),
     "requirements": (str, 'requirements = "tool/requirements.txt"'),
     "library": (str, 'library = "~/tool/sysml.library"'),
@@ -29,9 +32,15 @@ _PATHS = ("pin", "requirements", "library")
 
 @dataclass(frozen=True)
 class Declaration:
-    """One table under `implementations`. Its paths are absolute, except those in `command`."""
+    """One table under `implementations`. Its paths are absolute, except those in `command`.
+
+    With `is_server`, the command is that of `serve`, and starts a server of the API.
+    """
 
     command: tuple[str, ...] = ()
+    is_server: bool = False
+    url: str = ""
+    token_variable: str = ""
     pin: Path | None = None
     requirements: Path | None = None
     library: Path | None = None
@@ -39,6 +48,11 @@ class Declaration:
     environment: Mapping[str, str] = field(default_factory=dict)
     files: Mapping[str, Path] = field(default_factory=dict)
     network: bool = False
+
+    @property
+    def names_a_program(self) -> bool:
+        """Whether it says what to run or call, rather than adding settings to a known tool."""
+        return bool(self.command or self.url)
 
 
 def config_file() -> Path:
@@ -67,7 +81,10 @@ def declaration(implementation: str) -> Declaration | None:
     _check(table, f"{config_file()}: [implementations.{implementation}]")
     paths = {key: absolute(table[key], folder) for key in _PATHS if table.get(key)}
     return Declaration(
-        command=tuple(table.get("command", ())),
+        command=tuple(table.get("command", table.get("serve", ()))),
+        is_server="serve" in table,
+        url=table.get("url", ""),
+        token_variable=table.get("token_variable", ""),
         pin=paths.get("pin"),
         requirements=paths.get("requirements"),
         library=paths.get("library"),
@@ -148,7 +165,9 @@ def _check(table: object, where: str) -> None:
             for text in (texts if isinstance(texts, list) else [str(texts)])
         ):
             raise Refusal(f"{where}: {key} has the wrong form", f"for example: {example}")
-    for name in (*table.get("variables", ()), *table.get("environment", ())):
+    _check_server(table, where)
+    token = [table["token_variable"]] if "token_variable" in table else []
+    for name in (*table.get("variables", ()), *table.get("environment", ()), *token):
         if not re.fullmatch(r"[A-Za-z_]\w*", name):
             # The entry is not shown, since it may be NAME=secret.
             raise Refusal(f"{where}: a variable's name may hold only letters, digits and _")
@@ -157,3 +176,15 @@ def _check(table: object, where: str) -> None:
         if not parts or {"/", "..", "~"} & {*parts} or {*place} & {*"\\:"}:
             hint = f"for example: {_KEYS['files'][1]}"
             raise Refusal(f"{where}: {place!r} is not a path under the tool's home", hint)
+
+
+def _check_server(table: Mapping[str, Any], where: str) -> None:
+    if "url" in table and (others := sorted({*table} - {"url", "token_variable"})):
+        raise Refusal(f"{where} has a url, so it takes no {others[0]}", "it takes token_variable")
+    if "token_variable" in table and not table.get("url"):
+        raise Refusal(f"{where} has a token_variable, but no url")
+    if "serve" in table and "command" in table:
+        raise Refusal(f"{where} has both serve and command", "declare each under its own name")
+    if "serve" in table and not any("{port}" in word for word in table["serve"]):
+        hint = f"for example: {_KEYS['serve'][1]}"
+        raise Refusal(f"{where}: serve does not tell the server its {{port}}", hint)

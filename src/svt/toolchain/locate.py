@@ -14,11 +14,13 @@ from svt.toolchain.errors import Unobtainable, asking_plugin
 from svt.toolchain.host import ToolHost
 from svt.toolchain.plugins import adapter_for, is_built_in, plugin_for
 from svt.toolchain.redaction import RedactingAdapter, Secrets
+from svt.toolchain.servers import server_at_url
 from svt_adapters.environment import SITE
 from svt_adapters.external import ExternalAdapter
 from svt_adapters.packages import this_platform
 from svt_adapters.plugin import BuildRequest, Found, Plugin
 from svt_adapters.protocol import Adapter, Tool
+from svt_adapters.rest.started import StartedAdapter
 
 
 def locate(request: BuildRequest, *, offline: bool = False) -> Build:
@@ -26,9 +28,16 @@ def locate(request: BuildRequest, *, offline: bool = False) -> Build:
     name = request.implementation
     declaration = config.declaration(name)
     declared = declaration or Declaration()
-    if declared.command and is_built_in(name):
+    if declared.names_a_program and is_built_in(name):
         hint = "declare your program under another name"
         raise Refusal(f"{config.config_file()}: {name} is built in, and takes no command", hint)
+    if declared.url:
+        if request.binary or request.library:
+            raise Refusal(f"{name} is a server at a URL, so it takes no --binary or --library")
+        build = server_at_url(name, declared)
+        return replace(
+            build, tool=replace(build.tool, options=_changed_options(request, build.adapter))
+        )
     if declared.requirements and not declared.command:
         hint = 'add: command = ["{python}", "{pin}/glue.py"]'
         raise Refusal(f"{config.section_of(name)} has requirements, but no command", hint)
@@ -108,13 +117,13 @@ def _from_variables(plugin: Plugin) -> tuple[Path | None, Path | None]:
 def _configured(
     request: BuildRequest, declared: Declaration | None, host: ToolHost
 ) -> tuple[Adapter, Found]:
-    """A program that speaks the JSON-lines protocol."""
+    """A program that speaks the JSON-lines protocol, or starts a server of the API."""
     name = request.implementation
     if declared is None:
         hint = f"give its command under {config.section_of(name)}; docs/adapters.md has an example"
         raise Unobtainable(f"{name} is not configured on this machine", hint)
     command, pin = command_and_pin(name, declared.command, request.binary, request.library)
-    adapter = ExternalAdapter(command)
+    adapter = StartedAdapter(command) if declared.is_server else ExternalAdapter(command)
     support = {}
     if file := declared.requirements:
         require_pinned_requirements(name, file, command, pin)

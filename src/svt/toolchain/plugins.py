@@ -1,16 +1,21 @@
 """Loading each tool's plug-in, whether it is built in or comes from an installed package."""
 
 import pkgutil
+from typing import cast
 
 from svt.errors import Refusal
 from svt.toolchain import config
 from svt.toolchain.host import ToolHost
 from svt_adapters import tools
-from svt_adapters.external import ExternalAdapter
 from svt_adapters.plugin import Plugin
 from svt_adapters.protocol import Adapter
 
 ENTRY_POINTS = "svt.adapters"
+_GENERIC_ROUTES = {
+    "jsonl": "svt_adapters.external:ExternalAdapter",
+    "serve": "svt_adapters.rest.started:StartedAdapter",
+    "url": "svt_adapters.rest.adapter:UrlAdapter",
+}
 
 
 class _AdapterOnly(Plugin):
@@ -35,7 +40,7 @@ def is_built_in(implementation: str) -> bool:
     if implementation not in tools.OPTIONAL:
         return implementation in tools.BUILT_IN
     declared = config.declaration(implementation)
-    return not ((declared and declared.command) or _installed_adapter(implementation))
+    return not ((declared and declared.names_a_program) or _installed_adapter(implementation))
 
 
 def entry_point_of(implementation: str) -> str | None:
@@ -73,7 +78,9 @@ def plugin_for(implementation: str, host: ToolHost | None = None) -> Plugin:
 
 def adapter_for(implementation: str, route: str) -> Adapter:
     """The adapter of a route. It starts nothing, so it can read stored output again."""
-    adapter = ExternalAdapter() if route == "jsonl" else plugin_for(implementation).adapter(route)
+    if route in _GENERIC_ROUTES:
+        return cast(Adapter, pkgutil.resolve_name(_GENERIC_ROUTES[route])())
+    adapter = plugin_for(implementation).adapter(route)
     if adapter is None:
         raise Refusal(
             f"no adapter is known for the route {route!r} to {implementation}",

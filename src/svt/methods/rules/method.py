@@ -37,6 +37,7 @@ class RuleCheck(Method):
     expectation = FIELDS
     needs = ("rule", "rests_on")
     has_files = False
+    instead_of_files = "to try your own, use: svt rules check"
 
     def validate(self, case: CaseInput) -> CaseInput:
         return replace(case, expectation=as_field(RuleClaim.parse(case.expectation).as_data))

@@ -1,0 +1,1 @@
+"""Asking a server of the Systems Modeling API, through its REST mapping. Nothing here judges."""

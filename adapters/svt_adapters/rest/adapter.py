@@ -1,0 +1,121 @@
+"""The adapter for a server at a URL, and what it shares with that for a started server."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from svt_adapters.protocol import (
+    API_CALL,
+    Abilities,
+    Inconclusive,
+    LimitReached,
+    Observation,
+    Output,
+    Request,
+    Tool,
+    Unsupported,
+)
+from svt_adapters.rest import scenario, transcript
+from svt_adapters.rest.calls import ApiCall
+from svt_adapters.rest.client import OverLimit, RestClient
+from svt_adapters.rest.connection import ServerConnection
+from svt_adapters.sandbox import Sandbox
+
+_NOT_SENT = "(not sent) "
+_WRITES = "the case writes, which needs a server that svt starts, or --option writes=on"
+
+
+class RestAdapter:
+    """Reads a transcript. Subclasses say how the server is reached."""
+
+    version = "1"
+
+    def observe(self, request: Request, output: Output) -> Observation:
+        if output.command.startswith(_NOT_SENT):
+            return Unsupported(output.stderr.decode(errors="replace"))
+        try:
+            return transcript.read(output.stdout)
+        except ValueError as error:
+            return Inconclusive(f"the transcript is unreadable: {error}")
+
+
+class UrlAdapter(RestAdapter):
+    """`warn` is told of a project that may be left on the server."""
+
+    route = "url"
+    options: Mapping[str, tuple[str, ...]] = {"writes": ("off", "on")}
+
+    def __init__(
+        self, url: str = "", token: str | None = None, warn: Callable[[str], None] = print
+    ) -> None:
+        self._url, self._token, self._warn = url, token, warn
+
+    def reported_version(self) -> str:
+        """Empty if it reports none. Raises `ToolUnavailable`."""
+        connection = ServerConnection(self._url, self._token)
+        try:
+            return connection.reported_version()
+        finally:
+            connection.close()
+
+    def start(self, tool: Tool, sandbox: Sandbox) -> "RestWorker":
+        runtime = f"an unpinned server, which reports {tool.version or 'no version'}"
+        connection = ServerConnection(self._url, self._token)
+        return RestWorker(connection, runtime, tool.options.get("writes") == "on", warn=self._warn)
+
+
+class RestWorker:
+    abilities = Abilities(frozenset({API_CALL}), frozenset(), positions=False)
+
+    def __init__(
+        self,
+        connection: ServerConnection,
+        runtime: str,
+        allows_writes: bool,
+        *,
+        is_seeded: bool = False,
+        warn: Callable[[str], None] | None = None,
+    ) -> None:
+        self.runtime, self._connection, self._warn = runtime, connection, warn
+        self._allows_writes, self._is_seeded = allows_writes, is_seeded
+
+    def ask(self, request: Request, folder: Path, timeout: float) -> Output:
+        if request.method != API_CALL:
+            return Output(
+                _NOT_SENT + request.method, stderr=f"a server offers only {API_CALL}".encode()
+            )
+        asked = json.loads(request.arguments or "{}")
+        calls, command = [*map(ApiCall.parse, asked["calls"])], "; ".join(asked["calls"])
+        if scenario.writes(calls) and not self._allows_writes:
+            return Output(_NOT_SENT + command, stderr=_WRITES.encode())
+        client, limit = RestClient(self._connection, timeout, self._allows_writes), None
+        try:
+            scenario.perform(
+                client,
+                asked["given"],
+                calls,
+                allows_writes=self._allows_writes,
+                is_seeded=self._is_seeded,
+            )
+        except OverLimit as error:
+            limit = str(error)
+        finally:
+            if not client.clean_up() and self._warn:
+                self._warn(f"a test project may be left on the server; look for {client.mark}")
+        client.transcript.end()
+        output = Output(command, stdout=self._without_address(bytes(client.transcript.text)))
+        if limit:
+            raise LimitReached(limit, output)
+        return output
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _without_address(self, text: bytes) -> bytes:
+        """Links and error messages repeat it, but it belongs to the user's configuration."""
+        base = self._connection.base
+        host = re.escape(base.netloc.removesuffix(b":%d" % (base.port or 0)))
+        # A host's name alone, such as `models`, could be any word.
+        lead = rb"" if b"." in base.raw_host else rb"(?<=/)(?:(?<=//)|(?<=/\\/))"
+        return re.sub(rb"(?i)%b%b(?::\d+)?(?![\w-])" % (lead, host), b"<server>", text)

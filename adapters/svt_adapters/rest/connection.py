@@ -1,0 +1,96 @@
+"""HTTP to one server, within a time limit and a size cap. It follows no redirect."""
+
+import asyncio
+import json
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import httpx
+
+from svt_adapters.protocol import ToolUnavailable
+
+_GREETING_LIMIT, _GREETING_CAP = 30.0, 1 << 20
+
+
+class HttpReply(NamedTuple):
+    """`is_cut` is set if the body passed the cap."""
+
+    response: httpx.Response
+    body: bytes
+    is_cut: bool
+
+
+class ServerConnection:
+    """`socket` is a file through which the server is reached, if it has its own network."""
+
+    def __init__(
+        self,
+        url: str,
+        token: str | None = None,
+        *,
+        is_local: bool = False,
+        socket: Path | None = None,
+    ) -> None:
+        self.base = httpx.URL(url.rstrip("/") + "/")
+        # Uncompressed, so that the cap holds for what is read into memory.
+        headers = {"Accept": "application/json", "Accept-Encoding": "identity", "User-Agent": "svt"}
+        self._client = httpx.AsyncClient(
+            headers=headers | ({"Authorization": f"Bearer {token}"} if token else {}),
+            transport=httpx.AsyncHTTPTransport(uds=str(socket)) if socket else None,
+            trust_env=not is_local,
+            timeout=None,
+            # A server may close a connection after an error, just as the next request takes it.
+            limits=httpx.Limits(max_keepalive_connections=0),
+        )
+        self._loop = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+
+    def send(
+        self, method: str, url: httpx.URL, body: bytes, deadline: float, cap: int
+    ) -> HttpReply:
+        """Raises `TimeoutError` and `httpx.HTTPError`."""
+
+        # httpx limits each read only, so a server that drips bytes could hold it for ever.
+        async def exchange() -> HttpReply:
+            headers = {"Connection": "close"} | (
+                {"Content-Type": "application/json"} if body else {}
+            )
+            async with (
+                asyncio.timeout(deadline - time.monotonic()),
+                self._client.stream(method, url, content=body or None, headers=headers) as response,
+            ):
+                content = bytearray()
+                async for chunk in response.aiter_raw():
+                    content += chunk
+                    if len(content) > cap:
+                        return HttpReply(response, bytes(content[:cap]), is_cut=True)
+                return HttpReply(response, bytes(content), is_cut=False)
+
+        return self._loop.run(exchange())
+
+    def reported_version(self) -> str:
+        """The API has no operation for it, so this is the `version` of the JSON at the base URL.
+
+        Raises `ToolUnavailable` if the server cannot be reached.
+        """
+        try:
+            reply = self.send(
+                "GET", self.base, b"", time.monotonic() + _GREETING_LIMIT, _GREETING_CAP
+            )
+        except (TimeoutError, httpx.HTTPError) as error:
+            raise ToolUnavailable(f"the server gave no reply: {cause_of(error)}") from None
+        try:
+            version = json.loads(reply.body)["version"] if reply.response.is_success else None
+        except (ValueError, TypeError, LookupError, RecursionError):
+            version = None
+        return " ".join(str(version).split())[:80] if isinstance(version, str | int | float) else ""
+
+    def close(self) -> None:
+        with self._loop:
+            self._loop.run(self._client.aclose())
+
+
+def cause_of(error: Exception) -> str:
+    return str(error) or (
+        "it took too long" if isinstance(error, TimeoutError) else "the connection broke"
+    )
