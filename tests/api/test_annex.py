@@ -171,6 +171,7 @@ def test_a_deletion_with_no_content_passes_and_is_marked(annex, server):
     assert "204" in results["pcb-005-delete-branch"]["unchecked"][0]
 
 
+@slow
 def test_every_request_is_one_that_the_published_openapi_document_allows(annex, filled, published):
     document = json.loads((published / "public/docs/openapi-sans-schemas.json").read_bytes())
     schemas = ApiSchemas([published / "conf/json/schema/api/schemas.json"])

@@ -96,8 +96,13 @@ class ExistingData:
         return _some(e for e in self._chosen[2] if e.get("@type") == self.element["@type"])
 
     def _end(self, end: str) -> Json:
-        ids = items_at(self._chosen[2], end, "@id")
-        return _first(element for element in self._chosen[2] if element["@id"] in ids)
+        """One that is at both ends shows more, such as a server that ignores the direction."""
+        elements = self._chosen[2]
+        ids = {name: items_at(elements, name, "@id") for name in ("source", "target")}
+        at_end = [element for element in elements if element["@id"] in ids[end]]
+        return _first(
+            sorted(at_end, key=lambda e: any(e["@id"] not in each for each in ids.values()))
+        )
 
     def _related(self, end: str) -> list[Json]:
         id_ = self._end(end)["@id"]

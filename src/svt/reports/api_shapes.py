@@ -10,10 +10,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jsonschema import Draft202012Validator, SchemaError, ValidationError
-from referencing import Registry, Resource
-from referencing.exceptions import Unresolvable
-from referencing.jsonschema import DRAFT202012
+from jsonschema import Draft202012Validator, FormatChecker, SchemaError, ValidationError, validators
+from jsonschema.exceptions import best_match
+from referencing import Registry
 
 from svt.errors import Refusal
 from svt.reports.api_points import api_cases
@@ -58,30 +57,33 @@ class ApiSchemas:
     def __init__(self, files: Sequence[Path]) -> None:
         self._definitions = {name: e for file in files for name, e in _definitions(file).items()}
         self._schema = functools.cache(self._checked)
-        self._registry: Registry[Any] = Registry(retrieve=self._schema)  # type: ignore[call-arg]
-
-    def _checked(self, reference: str) -> Resource[Any]:
-        """Checking all of the published schemas would take long, so each is on its first use."""
-        name = reference.rpartition("/")[2]
-        try:
-            Draft202012Validator.check_schema(self._definitions[name])
-        except SchemaError as error:
-            raise Refusal(f"{name} is not a valid schema: {error.message[:200]}") from None
-        return DRAFT202012.create_resource(self._definitions[name])
+        self._validator = validators.extend(Draft202012Validator, {"$ref": self._follow})
 
     def faults(self, type_: str, record: Any) -> set[str]:
         """Raises LookupError, with the name of a schema that is missing."""
-        validator = Draft202012Validator(
-            self._schema(type_).contents,
-            registry=self._registry,
-            format_checker=Draft202012Validator.FORMAT_CHECKER,
+        validator = self._validator(
+            {"$ref": type_}, registry=Registry(), format_checker=FormatChecker()
         )
+        return {_in_words(error) for error in validator.iter_errors(record)}
+
+    def _follow(self, validator: Any, reference: str, record: Any, _: Any) -> Iterator[Any]:
+        name = reference.rpartition("/")[2]
+        # Trying each of the 182 metaclasses would be slow, and would not say which one is meant.
+        if name.removesuffix("Request") in ("Data", "Element") and (
+            types := items_at(record, "@type")
+        ):
+            name = str(types[0]) + ("Request" if name.endswith("Request") else "")
+        yield from validator.descend(record, self._schema(name))
+
+    def _checked(self, name: str) -> Any:
+        """A metaclass's schema is any of its own form, which comes first, and its subclasses'."""
+        schema = self._definitions[name]
         try:
-            return {
-                _in_words(error) for top in validator.iter_errors(record) for error in _causes(top)
-            }
-        except Unresolvable as error:
-            raise LookupError(error.ref.rpartition("/")[2]) from None
+            Draft202012Validator.check_schema(schema)
+        except SchemaError as error:
+            raise Refusal(f"{name} is not a valid schema: {error.message[:200]}") from None
+        own = next(iter(schema.get("anyOf", ())), None)
+        return own if items_at(own, "properties", "@type", "const") else schema
 
 
 def _definitions(file: Path) -> dict[str, Any]:
@@ -92,13 +94,6 @@ def _definitions(file: Path) -> dict[str, Any]:
         raise Refusal(f"{file} is not JSON: {error}") from None
     except (LookupError, TypeError, AttributeError):
         raise Refusal(f"{file} has no schemas under $defs", "give the API's Schema.json") from None
-
-
-def _causes(error: ValidationError) -> list[ValidationError]:
-    """A metaclass's schema is any of its own form, which comes first, and its subclasses'."""
-    if error.validator == "anyOf" and not error.absolute_path:
-        return [cause for cause in error.context if cause.relative_schema_path[0] == 0]
-    return [error]
 
 
 def _in_words(error: ValidationError) -> str:
@@ -115,6 +110,11 @@ def _in_words(error: ValidationError) -> str:
         words = f"has the unknown {', '.join(unknown)}"
     elif error.validator in ("type", "format", "const"):
         words = f"is not of the {error.validator} {rule}"
+    elif (
+        error.context
+        and (closest := best_match(error.context)).absolute_path != error.absolute_path
+    ):
+        return _in_words(closest)
     else:
         words = f"breaks its {error.validator}"
     return one_line(f"{place} {words}".strip())[:300]
