@@ -155,7 +155,8 @@ def engines(root):
         "{implementation}@{version}".format(**r): "{implementation} {version}".format(**r)
         for r in more
     }
-    summary = f"With the cases in reverse order, {len(changed)} of the {len(forwards):,} outcomes on all seven tools changed."
+    counts = f"{len(changed)} of the {len(forwards):,} outcomes on all seven tools"
+    summary = f"With the cases in reverse order, {counts} changed."
     return f"{suite_table(more, dict(sorted(names.items())))}\n\n{summary}"
 
 

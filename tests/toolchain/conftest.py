@@ -42,6 +42,7 @@ class Server(ThreadingHTTPServer):
         info = {
             f"{stem}.dist-info/METADATA": metadata,
             f"{stem}.dist-info/WHEEL": "Wheel-Version: 1.0\n",
+            f"{stem}.dist-info/RECORD": "",
         }
         file = f"{stem}-py3-none-{tag}.whl"
         self.pages[f"/{file}"] = zipped({**files, **info})

@@ -69,6 +69,7 @@ def test_an_unpublished_wheel_is_installed_from_the_pinned_folder(desk, vendor, 
     ("line", "words"),
     [
         (f"acme==1.0 --hash=sha256:{'0' * 64}", "DO NOT MATCH THE HASHES"),
+        ("-r other.txt", "includes another file"),
         ("acme==1.0", "must pin every package"),
         (f"acme==2.0 --hash=sha256:{'0' * 64}", "pip finds no acme 2.0"),
     ],

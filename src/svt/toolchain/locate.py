@@ -127,7 +127,7 @@ def _configured(
     support = {}
     if file := declared.requirements:
         require_pinned_requirements(name, file, command, pin)
-        package = requirements.package_of(f"the requirements of {name}", file, this_platform())
+        package = requirements.package_of(f"the environment of {name}", file, this_platform())
         support[SITE] = host.provide(package).files
     return adapter, Found(adapter.route, pin, request.library, request.label or "", support)
 

@@ -70,7 +70,9 @@ def failure(package: Package, result: Result) -> Unobtainable:
 def cause(result: Result) -> str:
     """pip's first error. Where that is about hashes, the next line names the package."""
     errors = re.findall(
-        r"^ERROR: (?!Exception:)(.*)(?:\n {4}([\w.-]+==[^\s:]+))?", result.stderr, re.M
+        r"^ERROR: (?!Exception:|Could not install packages due)(.*)(?:\n {4}([\w.-]+==[^\s:]+))?",
+        result.stderr,
+        re.M,
     )
     if not errors:
         return result.stderr.strip().rpartition("\n")[2] or "pip saved nothing"
