@@ -149,6 +149,14 @@ def test_a_missing_route_earns_no_pass_for_a_record_that_does_not_exist(annex, s
         assert having("inapplicable", annex.ask(*asked)) == set(asked)
 
 
+@pytest.mark.parametrize(("status", "outcome"), [(403, "cantTell"), (405, "inapplicable")])
+def test_a_write_that_is_not_carried_out_need_have_no_effect(annex, server, status, outcome):
+    for operation in ("delete_branch", "set_default_branch"):
+        server.overrides[operation] = lambda handler: handler.send(status, None)
+    results = annex.ask("pcb-005-delete-branch", "pcb-008-set-default-branch")
+    assert having(outcome, results) == set(results)
+
+
 def test_a_first_request_that_leads_nowhere_is_no_matching_success(annex, server):
     def no_default_branch(handler):
         project = server.store.records.get(handler.path.rpartition("/")[2])

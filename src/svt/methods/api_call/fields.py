@@ -51,8 +51,18 @@ class ApiCase(NamedTuple):
 
     def matching(self, name: str) -> list[ApiCall]:
         """The earlier calls of the same operation as this one."""
-        at = [call.name for call in self.calls].index(name)
-        return [call for call in self.calls[:at] if call.operation == self.calls[at].operation]
+        *earlier, own = self._up_to(name)
+        return [call for call in earlier if call.operation == own.operation]
+
+    def preparing(self, name: str) -> list[ApiCall]:
+        """The earlier writes of other operations that must succeed. This call sees their effect."""
+        *earlier, own = self._up_to(name)
+        refused = {check.left for check in self.checks if check.is_negative}
+        writes = (e for e in earlier if OPERATIONS[e.operation].writes and e.name not in refused)
+        return [call for call in writes if call.operation != own.operation]
+
+    def _up_to(self, name: str) -> Sequence[ApiCall]:
+        return self.calls[: [call.name for call in self.calls].index(name) + 1]
 
 
 def normal_fields(case: CaseInput) -> CaseInput:

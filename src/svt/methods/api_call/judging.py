@@ -71,6 +71,7 @@ class _Checker:
 
     def judge(self, check: ReplyCheck) -> Judgement:
         try:
+            self._replies.require_preparation(check.roots[0])
             if check.is_negative:
                 return self._judge_refusal(check)
             return self._judge_new(check) if check.relation == "is" else self._compare(check)

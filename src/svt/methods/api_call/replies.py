@@ -105,6 +105,11 @@ class ApiReplies:
             value = [*items_at(_json(last := earlier.pop())), *items_at(value)]
         return value
 
+    def require_preparation(self, name: str) -> None:
+        """After a write that was not carried out, it is no fault that nothing has changed."""
+        for call in self._case.preparing(name):
+            self.value(call.name)
+
     def require_matching_success(self, name: str) -> None:
         """A missing route refuses everything, so a refusal shows nothing without this."""
         *others, nearest = self._case.matching(name)
