@@ -48,6 +48,14 @@ def test_an_error_for_a_valid_request_fails_only_if_the_route_is_there(
     assert only(annex.ask(CASE))[0] == outcome
 
 
+@pytest.mark.parametrize("status", [400, 500])
+def test_an_error_that_every_unknown_route_gets_fails_no_case(annex, server, status):
+    for operation in (None, "get_elements"):
+        server.overrides[operation] = lambda handler: handler.send(status, {"path": handler.path})
+    outcome, reason = only(annex.ask(LISTING))
+    assert (outcome, reason.endswith("and so does a made-up route")) == ("cantTell", True)
+
+
 @pytest.mark.parametrize("body", [b"<html>", b'{"@id": ', b"\xff\xfe", b"[" * 100_000], ids=len)
 def test_a_reply_that_is_not_json_is_no_verdict(annex, server, body):
     server.overrides["get_project_by_id"] = lambda handler: handler.send(200, body)

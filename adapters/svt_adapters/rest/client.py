@@ -32,7 +32,7 @@ class RestClient:
         self.mark = f"svt-test-{new_id()}"
         self.call, self.transcript = GIVEN, HttpTranscript()
         self.writable: set[str] = set()
-        self.saw_not_found = False
+        self.saw_error = False
         self._connection, self._allows_writes = connection, allows_writes
         self._timeout, self._deadline = timeout, time.monotonic() + timeout
         self._cap = OUTPUT_CAP
@@ -138,7 +138,7 @@ class RestClient:
             del self.transcript.text[self._cap :]
             self.transcript.text += b"\n"
             raise OverLimit(OVER_THE_CAP)
-        self.saw_not_found |= response.status_code == 404
+        self.saw_error |= response.is_error
         if not response.is_success:
             raise CallFailed(response.status_code)
         try:

@@ -36,14 +36,14 @@ def perform(
             client.writable.add(existing.project["@id"])
     if values is None:
         return
-    client.saw_not_found = False
+    client.saw_error = False
     for call in calls:
         client.call = call.name
         with contextlib.suppress(CallFailed):
             arguments = [_argument(client, text, values) for text in call.arguments]
             values[call.name] = OPERATIONS[call.operation].function(client, *arguments)
-    if client.saw_not_found:
-        # So that a missing route can be told from a missing record.
+    if client.saw_error:
+        # So that a missing route can be told from a missing record, or from a fault.
         client.call = UNKNOWN_ROUTE
         with contextlib.suppress(CallFailed):
             operations.get_unknown_route(client)

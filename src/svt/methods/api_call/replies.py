@@ -85,6 +85,7 @@ class ApiReplies:
     def __init__(self, case: ApiCase, observed: Exchanged) -> None:
         self._case, self._all = case, observed.exchanges
         self._calls = {call.name: call for call in case.calls}
+        self._probes = [exchange for exchange in self._all if exchange.call == UNKNOWN_ROUTE]
 
     def exchanges(self, name: str) -> Sequence[HttpExchange]:
         """Raises `NoValue` if the call was not made, since an argument had no value."""
@@ -147,6 +148,8 @@ class ApiReplies:
             return NoValue(
                 Outcome.CANT_TELL, f"{words}, and the route may be missing, or the record"
             )
+        if not is_proven and any(probe.status == exchange.status for probe in self._probes):
+            return NoValue(Outcome.CANT_TELL, f"{words}, and so does a made-up route")
         is_at_fault = name == RESULT or (is_proven and exchange.status in NOT_FOUND)
         return NoValue(Outcome.FAILED if is_at_fault else Outcome.CANT_TELL, words)
 
@@ -160,9 +163,5 @@ class ApiReplies:
             body = reply.body.replace(reply.path, "").replace(reply.path.partition("?")[0], "")
             return re.sub(r"\d", "", body.replace(reply.method, ""))
 
-        probes = [
-            probe for probe in self._all if probe.call == UNKNOWN_ROUTE and probe.status == 404
-        ]
-        return (
-            exchange.status == 404 and bool(exchange.body) and form(exchange) in map(form, probes)
-        )
+        forms = [form(probe) for probe in self._probes if probe.status == 404]
+        return exchange.status == 404 and bool(exchange.body) and form(exchange) in forms
