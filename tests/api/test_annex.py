@@ -167,6 +167,16 @@ def test_a_first_request_that_leads_nowhere_is_no_matching_success(annex, server
     assert (row["outcome"], "has no defaultBranch" in row["reason"]) == ("cantTell", True)
 
 
+def test_a_server_that_ignores_the_end_of_a_path_earns_no_pass(annex, server):
+    def the_project(handler):
+        project = server.store.records.get(handler.path.split("/")[3])
+        handler.send(200 if project else 404, project)
+
+    server.overrides |= dict.fromkeys(("get_branches", "get_branch_by_id"), the_project)
+    results = annex.ask("cc-003-get-branches", "cc-003-get-branch-by-id")
+    assert having("cantTell", results) == set(results)
+
+
 def test_a_query_is_sent_whole_where_it_cannot_be_saved(annex, server):
     server.store.faults = {"create_query lacks route"}
     assert annex.ask("er-002-get-external-relationship").popitem()[1]["outcome"] == "passed"

@@ -22,8 +22,8 @@ def only(results):
 @pytest.mark.parametrize("case", [CASE, "ps-004-get-missing-project"])
 def test_a_status_that_is_not_about_the_request_is_no_verdict(annex, server, status, case):
     def refuse(handler):
-        is_valid = handler.path.rpartition("/")[2] in server.store.records and case != CASE
-        handler.send(*((200, {"@id": "x"}) if is_valid else (status, None)))
+        project = server.store.records.get(handler.path.rpartition("/")[2])
+        handler.send(*((200, project) if project and case != CASE else (status, None)))
 
     server.overrides["get_project_by_id"] = refuse
     assert only(annex.ask(case)) == (

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import unquote
 
 from svt.methods.api_call.fields import ApiCase
 from svt.records.judgement import Judgement, Outcome
@@ -117,17 +118,22 @@ class ApiReplies:
         if not any(self._succeeded(call.name) for call in (*others, nearest)):
             self.value(nearest.name)
             raise NoValue(
-                Outcome.CANT_TELL, f"{nearest} gave no record, so a refusal would show nothing"
+                Outcome.CANT_TELL, f"{nearest} did not give its records, so a refusal shows nothing"
             )
 
     def _succeeded(self, name: str) -> bool:
+        """A server that ignores the end of a path answers too, but not with what was asked for."""
         try:
-            return (
-                bool(items_at(self.value(name), "@id"))
-                or self.exchanges(name)[-1].method == "DELETE"
-            )
+            value, last = self.value(name), self.exchanges(name)[-1]
         except NoValue:
             return False
+        ids = [str(id_).lower() for id_ in items_at(value, "@id")]
+        if last.method != "GET":
+            return bool(ids) or last.method == "DELETE"
+        segments = last.path.partition("?")[0].split("/")[1:]
+        if last.is_next_page or len(segments) % 2:
+            return bool(ids) and isinstance(value, list)
+        return ids == [unquote(segments[-1]).lower()]
 
     def seen_before(self, name: str) -> str:
         """All that was sent and received before the call's reply."""
