@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from api.stand_in import Handler
 from desk import REVIEWER
 
 CASE, LISTING = "ps-003-get-project", "en-001-get-elements"
@@ -95,6 +96,24 @@ def test_neither_a_redirect_nor_a_link_to_another_origin_is_followed(annex, serv
     assert {row["outcome"] for row in results.values()} == {"cantTell"}
     assert "another origin" in results[LISTING]["reason"]
     assert other.asked == []
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "<?{}>; REL=next",
+        '<?{}>; title="more; <later>"; rel="next"',
+        '<?{}&session=a;b>; rel="next"',
+        '<?first>; rel="prev"; title="rel=next", <?{}> ; rel = "last Next"',
+    ],
+)
+def test_the_next_page_is_found_in_any_form_of_link(annex, server, monkeypatch, header):
+    def send(handler, status, value, Link=None, usual=Handler.send):
+        query = Link and Link.partition("?")[2].partition(">")[0]
+        usual(handler, status, value, **({"Link": header.format(query)} if Link else {}))
+
+    monkeypatch.setattr(Handler, "send", send)
+    assert only(annex.ask(LISTING))[0] == "passed"
 
 
 def endless_pages(handler):

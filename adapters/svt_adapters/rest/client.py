@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import time
 from typing import Any
 from urllib.parse import quote
@@ -16,6 +17,8 @@ from svt_adapters.rest.transcript import CLEAN_UP, GIVEN, HttpTranscript
 
 MAX_PAGES = 200
 _CLEAN_UP_LIMIT, _CLEAN_UP_CAP = 30.0, 1 << 16
+_LINK = re.compile(r'<([^<>]*)>((?:"[^"]*"|[^"<])*)')
+_PARAMETER = re.compile(r';\s*([\w*-]+)\s*=\s*("[^"]*"|[^\s;,]*)')
 
 
 class OverLimit(Exception):
@@ -133,7 +136,8 @@ class RestClient:
             raise OverLimit(out_of_time(self._timeout)) from None
         except httpx.HTTPError as error:
             raise self.stop(f"no reply: {cause_of(error)}") from None
-        self.transcript.reply(response.status_code, response.headers.get("link", ""), content)
+        links = response.headers.get("link", "")
+        self.transcript.reply(response.status_code, links, content)
         if is_cut or len(self.transcript.text) > self._cap:
             del self.transcript.text[self._cap :]
             self.transcript.text += b"\n"
@@ -142,12 +146,15 @@ class RestClient:
         if not response.is_success:
             raise CallFailed(response.status_code)
         try:
-            return json.loads(content or "null"), _link_to_next(response)
+            return json.loads(content or "null"), _link_to_next(links)
         except (ValueError, RecursionError):
             raise CallFailed(response.status_code) from None
 
 
-def _link_to_next(response: httpx.Response) -> str | None:
-    """A link may have several relation types, in any letter case."""
-    links = response.links.values()
-    return next((e["url"] for e in links if "next" in e.get("rel", "").lower().split()), None)
+def _link_to_next(header: str) -> str | None:
+    """httpx's own parser loses a link at `REL=`, or at a `;` in its URL or its title."""
+    for url, parameters in _LINK.findall(header):
+        values = {name.lower(): value for name, value in _PARAMETER.findall(parameters)}
+        if "next" in values.get("rel", "").strip('"').lower().split():
+            return str(url)
+    return None
