@@ -176,8 +176,31 @@ def test_a_case_cannot_write_to_a_project_that_it_only_found(annex, filled):
     assert {method for method, *_ in filled.asked} == {"GET"}
 
 
-def test_a_project_that_cannot_be_deleted_is_reported(annex, server):
-    server.store.faults = {"delete_project lacks route"}
+def test_a_project_that_a_write_to_an_unknown_id_makes_is_deleted(annex, server):
+    def upsert(handler):
+        id_ = handler.path.rpartition("/")[2]
+        handler.send(200, server.store.records.setdefault(id_, {"@id": id_, "@type": "Project"}))
+
+    server.overrides["set_default_branch"] = upsert
+    assert only(annex.ask("cc-003-set-default-branch"))[0] == "failed"
+    assert server.store.records == {}
+
+
+def stored_but_timed_out(handler):
+    handler.server.store.create_project(handler.server.asked[-1][2])
+    handler.send(504, None)
+
+
+@pytest.mark.parametrize(
+    ("operation", "reply"),
+    [
+        ("delete_project", lambda handler: handler.send(405, None)),
+        ("delete_project", lambda handler: handler.send(204, None)),
+        ("create_project", stored_but_timed_out),
+    ],
+)
+def test_a_project_that_is_left_on_the_server_is_reported(annex, server, operation, reply):
+    server.overrides[operation] = reply
     said = annex(
         "try", f"--testcase=api-{CASE}", "--implementation=acme", "--option=writes=on"
     ).stderr

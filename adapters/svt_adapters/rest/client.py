@@ -12,7 +12,7 @@ import httpx
 from svt_adapters.child import OUTPUT_CAP, OVER_THE_CAP, out_of_time
 from svt_adapters.rest.calls import items_at
 from svt_adapters.rest.connection import ServerConnection, cause_of
-from svt_adapters.rest.operations import CallFailed, Json, id_at, new_id
+from svt_adapters.rest.operations import NO_SUCH_ROUTE, CallFailed, Json, id_at, new_id
 from svt_adapters.rest.transcript import CLEAN_UP, GIVEN, HttpTranscript
 
 MAX_PAGES = 200
@@ -28,7 +28,7 @@ class OverLimit(Exception):
 class RestClient:
     """The `Server` of `operations.py`. `call` names the call that its next requests belong to.
 
-    It writes only to projects that it has made, and to those in `writable`.
+    It writes only to projects that it has made, to those in `writable`, and to an `absent_id`.
     """
 
     def __init__(self, connection: ServerConnection, timeout: float, allows_writes: bool) -> None:
@@ -40,10 +40,16 @@ class RestClient:
         self._timeout, self._deadline = timeout, time.monotonic() + timeout
         self._cap = OUTPUT_CAP
         self._made: list[str] = []
-        self._may_have_made_more = False
+        self._absent: set[str] = set()
+        self._written_absent: list[str] = []
+        self._unclear_creations = 0
+
+    def absent_id(self) -> str:
+        self._absent.add(id_ := new_id())
+        return id_
 
     def may_write(self, project: str) -> bool:
-        return self._allows_writes and project in {*self._made, *self.writable}
+        return self._allows_writes and project in {*self._made, *self.writable, *self._absent}
 
     def stop(self, problem: str) -> CallFailed:
         self.transcript.problem(problem)
@@ -69,32 +75,47 @@ class RestClient:
         if not (self._allows_writes if is_creation else self.may_write(path[1])):
             why = "svt writes only to projects that it has made"
             raise self._not_sent(self._line(method, url), why)
-        if not is_creation:
-            return self._send(method, url, body)[0]
-        was_unsure, self._may_have_made_more = self._may_have_made_more, True
+        if is_creation:
+            return self._create_project(url, body)
+        if path[1] in self._absent:
+            self._written_absent.append(path[1])
+        return self._send(method, url, body)[0]
+
+    def clean_up(self) -> bool:
+        """Delete the projects that it made. Returns whether it is sure that none is left."""
+        self.call, is_clean = CLEAN_UP, not self._unclear_creations
+        # Oldest first, since the first may use the second.
+        for project in dict.fromkeys([*self._made, *self._written_absent]):
+            self._deadline = time.monotonic() + _CLEAN_UP_LIMIT
+            self._cap = len(self.transcript.text) + _CLEAN_UP_CAP
+            try:
+                # Some servers make a project when they are sent a write to an unknown id.
+                if project in self._made or self._finds(project):
+                    self.write("DELETE", "projects", project)
+                    is_clean &= not self._finds(project)
+            except (CallFailed, OverLimit):
+                is_clean = False
+        return is_clean
+
+    def _create_project(self, url: httpx.URL, body: Any) -> Any:
+        self._unclear_creations += 1
         try:
-            project = self._send(method, url, body)[0]
+            project = self._send("POST", url, body)[0]
         except CallFailed as failure:
-            self._may_have_made_more = was_unsure or failure.status < 300
+            # A server error, or a gateway's time limit, may come after the project was stored.
+            if 300 <= failure.status < 500 or failure.status in NO_SUCH_ROUTE:
+                self._unclear_creations -= 1
             raise
         # A faulty server could answer with someone else's project, which must not be deleted.
         if self.mark in str([*items_at(project, "name"), *items_at(project, "description")]):
             self._made.append(id_at(project))
-            self._may_have_made_more = was_unsure
+            self._unclear_creations -= 1
         return project
 
-    def clean_up(self) -> bool:
-        """Delete the projects that it made. Returns whether it is sure that none is left."""
-        self.call, is_clean = CLEAN_UP, not self._may_have_made_more
-        # Oldest first, since the first may use the second.
-        for project in dict.fromkeys(self._made):
-            self._deadline = time.monotonic() + _CLEAN_UP_LIMIT
-            self._cap = len(self.transcript.text) + _CLEAN_UP_CAP
-            try:
-                self.write("DELETE", "projects", project)
-            except (CallFailed, OverLimit):
-                is_clean = False
-        return is_clean
+    def _finds(self, project: str) -> bool:
+        with contextlib.suppress(CallFailed):
+            return id_at(self.get("projects", project)) == project
+        return False
 
     def _url(self, path: tuple[str, ...], query: Json | None = None) -> httpx.URL:
         # An id comes from the server, and must stay one segment.

@@ -64,8 +64,7 @@ def _argument(client: RestClient, text: str, values: Json) -> Any:
     if text == NAME:
         return f"{client.mark}-{new_id()}"
     if text == ABSENT:
-        client.writable.add(absent := new_id())
-        return absent
+        return client.absent_id()
     match [identity_of(item) for item in items_of(text, values)]:
         case [str(value)] if value:
             return value
