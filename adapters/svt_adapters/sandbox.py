@@ -133,6 +133,11 @@ class Sandbox:
         threading.Thread(target=_await_exit, args=(process, reader, exited), daemon=True).start()
         return Child(process, lambda: self._end(process), exited)
 
+    @property
+    def is_closed(self) -> bool:
+        """A worker with no process of its own learns from this that it must stop."""
+        return self._to_watchdog.closed
+
     def running(self) -> frozenset[int]:
         """The ids of the processes that were spawned here and have not ended."""
         with self._lock:

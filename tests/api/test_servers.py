@@ -1,7 +1,9 @@
 """Reaching a server: its address, its token, its limits, and what is recorded of it."""
 
 import json
+import signal
 import socket
+import threading
 import time
 from pathlib import Path
 
@@ -148,6 +150,25 @@ def test_an_endless_reply_meets_a_limit_and_the_project_is_still_deleted(
     outcome, reason = only(annex.ask(LISTING, options=[f"--timeout={limit}"]))
     assert (outcome, words in reason) == ("cantTell", True)
     assert server.store.records == {}
+
+
+def test_ctrl_c_ends_a_request_that_hangs_and_the_project_is_still_deleted(annex, server):
+    asked = threading.Event()
+
+    def hang(handler):
+        asked.set()
+        dripping_headers(handler)
+
+    server.overrides["get_elements"] = hang
+    words = (f"--testcase=api-{LISTING}", "--implementation=acme", "--option=writes=on")
+    with annex.spawn("try", *words, "--timeout=600") as process:
+        try:
+            assert asked.wait(120)
+            process.send_signal(signal.SIGINT)
+            assert process.communicate(timeout=120)[1].strip() == "interrupted"
+        finally:
+            process.kill()
+    assert (process.returncode, server.store.records) == (130, {})
 
 
 def test_a_project_that_the_server_passes_off_as_new_is_never_written_to(annex, filled):

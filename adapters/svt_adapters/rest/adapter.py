@@ -62,7 +62,8 @@ class UrlAdapter(RestAdapter):
     def start(self, tool: Tool, sandbox: Sandbox) -> "RestWorker":
         runtime = f"an unpinned server, which reports {tool.version or 'no version'}"
         connection = ServerConnection(self._url, self._token)
-        return RestWorker(connection, runtime, tool.options.get("writes") == "on", warn=self._warn)
+        allows_writes = tool.options.get("writes") == "on"
+        return RestWorker(connection, sandbox, runtime, allows_writes, warn=self._warn)
 
 
 class RestWorker:
@@ -71,6 +72,7 @@ class RestWorker:
     def __init__(
         self,
         connection: ServerConnection,
+        sandbox: Sandbox,
         runtime: str,
         allows_writes: bool,
         *,
@@ -79,6 +81,7 @@ class RestWorker:
     ) -> None:
         self.runtime, self._connection, self._warn = runtime, connection, warn
         self._allows_writes, self._is_seeded = allows_writes, is_seeded
+        self._is_stopped = lambda: sandbox.is_closed
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
         if request.method != API_CALL:
@@ -89,7 +92,8 @@ class RestWorker:
         calls, command = [*map(ApiCall.parse, asked["calls"])], "; ".join(asked["calls"])
         if scenario.writes(calls) and not self._allows_writes:
             return Output(_NOT_SENT + command, stderr=_WRITES.encode())
-        client, limit = RestClient(self._connection, timeout, self._allows_writes), None
+        client = RestClient(self._connection, timeout, self._allows_writes, self._is_stopped)
+        limit = None
         try:
             scenario.perform(
                 client,

@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 import time
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
@@ -31,14 +32,20 @@ class RestClient:
     It writes only to projects that it has made, to those in `writable`, and to an `absent_id`.
     """
 
-    def __init__(self, connection: ServerConnection, timeout: float, allows_writes: bool) -> None:
+    def __init__(
+        self,
+        connection: ServerConnection,
+        timeout: float,
+        allows_writes: bool,
+        is_stopped: Callable[[], bool] = lambda: False,
+    ) -> None:
         self.mark = f"svt-test-{new_id()}"
         self.call, self.transcript = GIVEN, HttpTranscript()
         self.writable: set[str] = set()
         self.saw_error = False
         self._connection, self._allows_writes = connection, allows_writes
         self._timeout, self._deadline = timeout, time.monotonic() + timeout
-        self._cap = OUTPUT_CAP
+        self._cap, self._is_stopped = OUTPUT_CAP, is_stopped
         self._made: list[str] = []
         self._absent: set[str] = set()
         self._written_absent: list[str] = []
@@ -142,6 +149,11 @@ class RestClient:
         base = self._connection.base.raw_path.decode().removesuffix("/")
         return f"{method} {url.raw_path.decode().removeprefix(base)}"
 
+    def _is_over(self, method: str) -> bool:
+        """A write is seen to its end even after Ctrl-C, so that what it made can be deleted."""
+        is_dropped = method == "GET" and self.call != CLEAN_UP and self._is_stopped()
+        return is_dropped or time.monotonic() > self._deadline
+
     def _send(
         self, method: str, url: httpx.URL, body: Any = None, *, is_next_page: bool = False
     ) -> tuple[Any, str | None]:
@@ -151,7 +163,7 @@ class RestClient:
         room = max(0, self._cap - len(self.transcript.text))
         try:
             response, content, is_cut = self._connection.send(
-                method, url, sent, self._deadline, room
+                method, url, sent, room, lambda: self._is_over(method)
             )
         except TimeoutError:
             raise OverLimit(out_of_time(self._timeout)) from None

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import httpx
 from svt_adapters.protocol import ToolUnavailable
 
 _GREETING_LIMIT, _GREETING_CAP = 30.0, 1 << 20
+_POLL_SECONDS = 0.2
 
 
 class HttpReply(NamedTuple):
@@ -46,37 +48,39 @@ class ServerConnection:
         self._loop = asyncio.Runner(loop_factory=asyncio.new_event_loop)
 
     def send(
-        self, method: str, url: httpx.URL, body: bytes, deadline: float, cap: int
+        self, method: str, url: httpx.URL, body: bytes, cap: int, is_over: Callable[[], bool]
     ) -> HttpReply:
-        """Raises `TimeoutError` and `httpx.HTTPError`."""
+        """Raises `httpx.HTTPError`, and `TimeoutError` once `is_over`."""
 
         # httpx limits each read only, so a server that drips bytes could hold it for ever.
-        async def exchange() -> HttpReply:
-            headers = {"Connection": "close"} | (
-                {"Content-Type": "application/json"} if body else {}
-            )
-            async with (
-                asyncio.timeout(deadline - time.monotonic()),
-                self._client.stream(method, url, content=body or None, headers=headers) as response,
-            ):
-                content = bytearray()
-                async for chunk in response.aiter_raw():
-                    content += chunk
-                    if len(content) > cap:
-                        return HttpReply(response, bytes(content[:cap]), is_cut=True)
-                return HttpReply(response, bytes(content), is_cut=False)
+        async def until_over() -> HttpReply:
+            exchange = asyncio.create_task(self._exchange(method, url, body, cap))
+            while not exchange.done() and not is_over():
+                await asyncio.wait([exchange], timeout=_POLL_SECONDS)
+            if exchange.cancel():
+                raise TimeoutError
+            return exchange.result()
 
-        return self._loop.run(exchange())
+        return self._loop.run(until_over())
+
+    async def _exchange(self, method: str, url: httpx.URL, body: bytes, cap: int) -> HttpReply:
+        headers = {"Connection": "close"} | ({"Content-Type": "application/json"} if body else {})
+        content = bytearray()
+        async with self._client.stream(method, url, content=body or None, headers=headers) as reply:
+            async for chunk in reply.aiter_raw():
+                content += chunk
+                if len(content) > cap:
+                    break
+        return HttpReply(reply, bytes(content[:cap]), is_cut=len(content) > cap)
 
     def reported_version(self) -> str:
         """The API has no operation for it, so this is the `version` of the JSON at the base URL.
 
         Raises `ToolUnavailable` if the server cannot be reached.
         """
+        end = time.monotonic() + _GREETING_LIMIT
         try:
-            reply = self.send(
-                "GET", self.base, b"", time.monotonic() + _GREETING_LIMIT, _GREETING_CAP
-            )
+            reply = self.send("GET", self.base, b"", _GREETING_CAP, lambda: time.monotonic() > end)
         except (TimeoutError, httpx.HTTPError) as error:
             raise ToolUnavailable(f"the server gave no reply: {cause_of(error)}") from None
         try:

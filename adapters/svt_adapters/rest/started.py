@@ -72,10 +72,14 @@ class StartedWorker:
         self.runtime = (
             f"a started server, which reports {connection.reported_version() or 'no version'}"
         )
-        self._worker = RestWorker(connection, self.runtime, allows_writes=True, is_seeded=is_seeded)
+        self._worker = RestWorker(
+            connection, sandbox, self.runtime, allows_writes=True, is_seeded=is_seeded
+        )
         # It may parse the model at the first request, for which no case's time limit should pay.
-        with contextlib.suppress(CallFailed, OverLimit):
-            _ = is_seeded and ExistingData(RestClient(connection, _START_LIMIT, False), True).commit
+        if is_seeded:
+            reader = RestClient(connection, _START_LIMIT, allows_writes=False)
+            with contextlib.suppress(CallFailed, OverLimit):
+                _ = ExistingData(reader, needs_commit=True).commit
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
         self._child.take_output("")
