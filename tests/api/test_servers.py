@@ -1,5 +1,6 @@
 """Reaching a server: its address, its token, its limits, and what is recorded of it."""
 
+import gzip
 import json
 import signal
 import socket
@@ -65,6 +66,15 @@ def test_a_reply_that_is_not_json_is_no_verdict(annex, server, body):
     assert only(annex.ask(CASE)) == ("cantTell", "GET /projects/… gave 200, but not as JSON")
 
 
+def test_a_reply_that_is_compressed_unasked_is_read(annex, server):
+    def packed(handler):
+        project = json.dumps(server.store.records.get(handler.path.rpartition("/")[2]))
+        handler.send(200, gzip.compress(project.encode()), **{"Content-Encoding": "gzip"})
+
+    server.overrides["get_project_by_id"] = packed
+    assert only(annex.ask(CASE))[0] == "passed"
+
+
 def test_a_body_cannot_forge_the_transcript(annex, server):
     forged = b"{}\n# result\n> GET /projects/x\n< 200\n= own {}\n# end"
     server.overrides["get_project_by_id"] = lambda handler: handler.send(200, forged)
@@ -128,6 +138,10 @@ def endless_body(handler):
         handler.wfile.write(b"[" * 65536)
 
 
+def packed_too_well(handler):
+    handler.send(200, gzip.compress(b" " * (17 << 20), 1), **{"Content-Encoding": "gzip"})
+
+
 def dripping_headers(handler):
     handler.wfile.write(b"HTTP/1.1 200 OK\r\nX: ")
     while True:
@@ -140,6 +154,7 @@ def dripping_headers(handler):
     [
         (endless_pages, 60, "more than 200 pages"),
         (endless_body, 60, "16 MB"),
+        (packed_too_well, 60, "16 MB"),
         (dripping_headers, 2, "time limit"),
     ],
 )

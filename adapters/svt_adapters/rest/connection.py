@@ -1,8 +1,10 @@
 """HTTP to one server, within a time limit and a size cap. It follows no redirect."""
 
 import asyncio
+import contextlib
 import json
 import time
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +15,7 @@ from svt_adapters.protocol import ToolUnavailable
 
 _GREETING_LIMIT, _GREETING_CAP = 30.0, 1 << 20
 _POLL_SECONDS = 0.2
+_GZIP = 16 + zlib.MAX_WBITS
 
 
 class HttpReply(NamedTuple):
@@ -35,7 +38,6 @@ class ServerConnection:
         socket: Path | None = None,
     ) -> None:
         self.base = httpx.URL(url.rstrip("/") + "/")
-        # Uncompressed, so that the cap holds for what is read into memory.
         headers = {"Accept": "application/json", "Accept-Encoding": "identity", "User-Agent": "svt"}
         self._client = httpx.AsyncClient(
             headers=headers | ({"Authorization": f"Bearer {token}"} if token else {}),
@@ -71,6 +73,10 @@ class ServerConnection:
                 content += chunk
                 if len(content) > cap:
                     break
+        if len(content) <= cap and reply.headers.get("content-encoding", "").lower() == "gzip":
+            # Some gateways compress whatever was asked for. httpx would unpack it with no bound.
+            with contextlib.suppress(zlib.error):
+                content[:] = zlib.decompressobj(_GZIP).decompress(content, cap + 1)
         return HttpReply(reply, bytes(content[:cap]), is_cut=len(content) > cap)
 
     def reported_version(self) -> str:
