@@ -303,6 +303,21 @@ def test_a_faulty_declaration_is_refused_before_any_request(annex, table, words)
     assert "hunter2" not in said
 
 
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        ("https_proxy", "ftp://me:hunter2@127.0.0.1"),
+        ("https_proxy", "http://me:hunter2@127.0.0.1:port"),
+        ("SSL_CERT_FILE", "no-such-file.pem"),
+    ],
+)
+def test_an_unusable_proxy_or_certificate_is_refused_with_its_cause(annex, variable, value):
+    annex.env[variable] = value
+    said = annex("try", "--all", "--implementation=acme", exits=2).stderr
+    assert "a proxy variable or SSL_CERT_FILE is unusable" in said
+    assert "hunter2" not in said
+
+
 def declare_started(annex, program, *arguments):
     command = json.dumps(["{python}", "{pin}", "{port}", *arguments])
     annex.config.write_text(

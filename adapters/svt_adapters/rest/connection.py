@@ -39,14 +39,19 @@ class ServerConnection:
     ) -> None:
         self.base = httpx.URL(url.rstrip("/") + "/")
         headers = {"Accept": "application/json", "Accept-Encoding": "identity", "User-Agent": "svt"}
-        self._client = httpx.AsyncClient(
-            headers=headers | ({"Authorization": f"Bearer {token}"} if token else {}),
-            transport=httpx.AsyncHTTPTransport(uds=str(socket)) if socket else None,
-            trust_env=not is_local,
-            timeout=None,
-            # A server may close a connection after an error, just as the next request takes it.
-            limits=httpx.Limits(max_keepalive_connections=0),
-        )
+        try:
+            self._client = httpx.AsyncClient(
+                headers=headers | ({"Authorization": f"Bearer {token}"} if token else {}),
+                transport=httpx.AsyncHTTPTransport(uds=str(socket)) if socket else None,
+                trust_env=not is_local,
+                timeout=None,
+                # A server may close a connection after an error, just as the next request takes it.
+                limits=httpx.Limits(max_keepalive_connections=0),
+            )
+        except (ImportError, OSError, ValueError, httpx.InvalidURL):
+            # The error is not shown, since a proxy's URL may hold a password.
+            hint = "a proxy must be an http or https URL, and SSL_CERT_FILE a file of certificates"
+            raise ToolUnavailable("a proxy variable or SSL_CERT_FILE is unusable", hint) from None
         self._loop = asyncio.Runner(loop_factory=asyncio.new_event_loop)
 
     def send(

@@ -25,9 +25,8 @@ def server_at_url(name: str, declared: Declaration) -> Build:
     try:
         version = secrets.hide_in_text(server.reported_version())
     except ToolUnavailable as error:
-        raise Unobtainable(
-            f"{name}: {secrets.hide_in_text(error.message)}", f"check the url under {where}"
-        ) from None
+        hint = error.hint or f"check the url under {where}"
+        raise Unobtainable(f"{name}: {secrets.hide_in_text(error.message)}", hint) from None
     adapter: Adapter = RedactingAdapter(server, secrets) if secrets else server
     return Build(
         adapter,
