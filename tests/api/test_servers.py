@@ -7,6 +7,7 @@ import socket
 import threading
 import time
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -278,6 +279,16 @@ def test_a_recorded_run_is_unpinned_and_holds_neither_the_token_nor_the_address(
 
     version["version"] = "2.4"
     assert "it now reports 2.4" in annex(*words, exits=2).stderr
+
+
+def test_a_host_with_no_dot_is_removed_wherever_it_has_its_port(annex, server):
+    annex.declare_url(server.url.replace("127.0.0.1", "localhost"))
+    server.overrides["get_project_by_id"] = lambda handler: handler.send(
+        500, {"host": (host := handler.headers["Host"]), "next": quote(f"//{host}/", safe="")}
+    )
+    assert only(annex.ask(CASE))[0] == "failed"
+    assert b"<server>" in annex.stored()
+    assert b"localhost" not in annex.stored()
 
 
 @pytest.mark.parametrize(

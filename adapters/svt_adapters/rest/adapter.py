@@ -120,6 +120,8 @@ class RestWorker:
         """Links and error messages repeat it, but it belongs to the user's configuration."""
         base = self._connection.base
         host = re.escape(base.netloc.removesuffix(b":%d" % (base.port or 0)))
-        # A host's name alone, such as `models`, could be any word.
-        lead = rb"" if b"." in base.raw_host else rb"(?<=/)(?:(?<=//)|(?<=/\\/))"
-        return re.sub(rb"(?i)%b%b(?::\d+)?(?![\w-])" % (lead, host), b"<server>", text)
+        port = rb"(?::|%3A)\d+"
+        # A name with no dot, such as `models`, could be any word, except after // or before a port.
+        in_address = rb"(?:(?<=//)|(?<=/\\/)|(?=%b%b))" % (host, port)
+        lead = b"" if b"." in base.raw_host else in_address
+        return re.sub(rb"(?i)%b%b(?:%b)?(?![\w-])" % (lead, host, port), b"<server>", text)
