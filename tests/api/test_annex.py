@@ -130,6 +130,18 @@ def test_existing_data_finds_a_fault_too(annex, filled, case):
     assert having("failed", annex.ask(case, writes=False)) == {case}
 
 
+def test_a_project_that_may_not_be_read_is_passed_over(annex, filled):
+    private = filled.store.every("Project")[0]["@id"]
+
+    def commits(handler):
+        project = filled.store.records[handler.path.split("/")[3]]
+        is_private = project["@id"] == private
+        handler.send(*((403, None) if is_private else (200, filled.store.get_commits(project))))
+
+    filled.overrides["get_commits"] = commits
+    assert having("passed", annex.ask("en-002-get-element", writes=False)) == {"en-002-get-element"}
+
+
 def test_an_empty_server_that_is_only_read_gets_no_verdict(annex):
     assert having("inapplicable", annex.ask(writes=False)) == set(FAULT_OF)
 

@@ -4,6 +4,7 @@ Where it can, it finds them by another route than the one that they test. A list
 of the records that it stands for.
 """
 
+import contextlib
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
@@ -53,11 +54,13 @@ class ExistingData:
     def _filled(self) -> Iterator[tuple[Json, Json, list[Json]]]:
         """Each project whose first or last listed commit has elements, with it and with them."""
         for project in self.projects:
-            commits = self._list(project["@id"], "commits")
-            for commit in commits[:1] + commits[-1:]:
-                if elements := self._list(project["@id"], "commits", commit["@id"], "elements"):
-                    yield project, reference(commit["@id"]), elements
-                    break
+            # A server may list a project that this user may not read.
+            with contextlib.suppress(CallFailed):
+                commits = self._list(project["@id"], "commits")
+                for commit in commits[:1] + commits[-1:]:
+                    if elements := self._list(project["@id"], "commits", commit["@id"], "elements"):
+                        yield project, reference(commit["@id"]), elements
+                        break
 
     @cached_property
     def _chosen(self) -> tuple[Json, Json, list[Json]]:
