@@ -68,7 +68,7 @@ def test_a_few_words_of_a_sentence_become_a_case_that_passes_once_filled_in(desk
     assert desk("testcase", "import", "one.yaml").stderr == "1 case added, 0 revised, 0 unchanged\n"
 
 
-@pytest.mark.parametrize("method", [name for name, m in METHODS.items() if m.has_files])
+@pytest.mark.parametrize("method", [name for name, m in METHODS.items() if not m.generated_by])
 @pytest.mark.parametrize("command", [("testcase", "import"), ("try",)], ids=" ".join)
 def test_exactly_the_unfilled_lines_are_refused(desk, method, command):
     new(desk, "--method", method)
@@ -90,6 +90,7 @@ def test_exactly_the_unfilled_lines_are_refused(desk, method, command):
         ("interchange-cycle", {"expected": "lossless"}),
         ("model-query", {"answer_schema": "{doors: {type: Float, expected: 1}}"}),
         ("export-facts", {"subject": "Kiln::Door", "property": "isAbstract", "exactly": "false"}),
+        ("api-call", {"calls": "result = get_projects()", "checks": "result includes projects"}),
     ],
 )
 def test_no_expectation_is_written_and_filling_in_the_blanks_is_enough(desk, method, values):

@@ -59,8 +59,10 @@ def start_case(
     if os.path.lexists(out) and not atomic.is_stream(out):
         raise Refusal(f"{out} already exists", "name a new file with --out")
     chosen = METHODS[one_of(method, METHODS, "a method")]
-    if not chosen.has_files:
-        raise Refusal(f"a {chosen.name} case is generated", "write it with: svt rules cases NAME")
+    if chosen.generated_by:
+        raise Refusal(f"a {chosen.name} case is generated", f"write it with: {chosen.generated_by}")
+    if models and not chosen.has_files:
+        raise Refusal(f"{chosen.name} takes no files", "leave out the model")
     read_inputs(models)
     folder = os.path.realpath(Path() if atomic.is_stream(out) else out.parent)
     paths = [Path(os.path.relpath(m.parent.resolve() / m.name, folder)).as_posix() for m in models]

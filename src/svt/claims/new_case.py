@@ -35,13 +35,14 @@ def new_case_file(
     """
     file = models[0].rpartition("/")[2] if models else _MODEL
     own = method.blank_fields(file)
+    subject = " with the model" if method.has_files else ""
     case = [
         *_field("id", id_),
-        *_field("description", description, "What a tool must do with the model, in a sentence."),
+        *_field("description", description, f"What a tool must do{subject}, in a sentence."),
         *_intent(intent),
         *_grounds(grounds),
         *_field("method", method.name),
-        *_files(models),
+        *(_files(models) if method.has_files else []),
         "",
         "# Take what follows from the specification, never from a tool. An empty field is absent.",
         "",

@@ -88,6 +88,8 @@ class Method:
     has_files: ClassVar[bool] = True
     instead_of_files: ClassVar[str | None] = None
     """The hint for an author who gives files to a method that has none."""
+    generated_by: ClassVar[str | None] = None
+    """The command that writes its cases, if people do not."""
 
     reference: Reference = NoReference()
     """Set for `task`, `judge`, and the wording that only the review uses."""

@@ -38,6 +38,7 @@ class RuleCheck(Method):
     needs = ("rule", "rests_on")
     has_files = False
     instead_of_files = "to try your own, use: svt rules check"
+    generated_by = "svt rules cases NAME"
 
     def validate(self, case: CaseInput) -> CaseInput:
         return replace(case, expectation=as_field(RuleClaim.parse(case.expectation).as_data))
