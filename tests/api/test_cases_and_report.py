@@ -1,6 +1,7 @@
 """Writing a case of the API, and the report by conformance point."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -98,3 +99,19 @@ def test_a_faulty_schema_file_is_refused(annex, tmp_path, text, words):
     annex.ask("ps-003-get-project")
     (path := tmp_path / "schema.json").write_text(text)
     assert words in annex("api-report", "--trial", "--schema", path, exits=2).stderr
+
+
+def test_a_bundle_names_the_operation_and_neither_a_model_nor_a_commit(annex, server, tmp_path):
+    server.store.faults = {"renames a project"}
+    annex("implementation", "add", "--name=acme", "--repo=-", "--language=Python")
+    annex("version", "pin", "--implementation=acme", "--label=1")
+    annex.confirm("api-ps-003-get-project")
+    annex("run", "--all", "--implementation=acme", "--option=writes=on")
+    (run,) = annex.json("testrun", "list")
+    annex("testrun", "bundle", "--id", run["id"], "--out", tmp_path / "bundle")
+    report = Path(annex("view").stdout.strip())
+    for page in (tmp_path / "bundle/README.md", tmp_path / "bundle/ISSUE.md", report):
+        text = page.read_text()
+        assert "fails a test of get_project_by_id: not: result.name" in text.replace("\\_", "_")
+        for absent in ("model/", "## Model", "1. Load", run["commit"][:12]):
+            assert absent not in text

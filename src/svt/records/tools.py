@@ -110,6 +110,11 @@ class PinnedVersion:
         return self.label or (self.commit or "")[:12]
 
     @property
+    def is_at_url(self) -> bool:
+        """Its `commit` then only identifies the record, and no repository has it."""
+        return self.short.endswith(UNPINNED)
+
+    @property
     def as_word(self) -> str:
         """`NAME@VERSION`, without any spaces of its label."""
         return f"{self.implementation}@{self.short.split()[0]}"

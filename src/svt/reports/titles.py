@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from svt.methods.api_call.fields import ApiCase
+from svt.methods.api_call.method import ApiCallMethod
 from svt.methods.base import Method
 from svt.methods.cycle.method import InterchangeCycle
 from svt.methods.evaluation import ConstraintEval
@@ -112,4 +114,6 @@ def _fault(case: CaseReport, result: Cell | Verdict) -> TitlePart:
             return TitlePart("export", "a model without an expected fact", message)
         case ExportFacts.name:
             return TitlePart("export", f"{answer}, against what is expected{under}")
+        case ApiCallMethod.name:
+            return TitlePart("fail", f"a test of {ApiCase.of(case.claim).tested.operation}", answer)
     return TitlePart("answer", instead)

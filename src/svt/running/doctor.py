@@ -48,7 +48,7 @@ def _examine_started(session: ToolSession, found: ToolCheck, remedy: str) -> Non
     found.facts |= {
         "runtime": f"{setup.runtime} (route {setup.route}, adapter {setup.adapter_version})",
         "methods": ", ".join(sorted(abilities.methods)),
-        "phases": ", ".join(sorted(abilities.phases))
+        "phases": (", ".join(sorted(abilities.phases)) or "none")
         + ("" if abilities.positions else "; no positions"),
         "warnings": "reported" if abilities.warnings else "not declared",
         "values": ", ".join(sorted(abilities.values)) or "only plain ones",
