@@ -12,6 +12,7 @@ from svt.text import read_bytes
 from svt_adapters.protocol import (
     Adapter,
     Checked,
+    Exchanged,
     Interrupted,
     LimitReached,
     Observation,
@@ -21,6 +22,7 @@ from svt_adapters.protocol import (
     ToolUnavailable,
     Worker,
 )
+from svt_adapters.rest.transcript import CLEAN_UP
 from svt_adapters.sandbox import Sandbox
 
 _SHORTEST_VALUE = 4
@@ -145,4 +147,7 @@ def _answer(observation: Observation) -> object:
     """The part of an observation that decides an outcome."""
     if isinstance(observation, Checked):
         return [replace(d, message="", code=None) for d in observation.diagnostics]
+    if isinstance(observation, Exchanged):
+        kept = tuple(exchange for exchange in observation.exchanges if exchange.call != CLEAN_UP)
+        return replace(observation, exchanges=kept)
     return type(observation) if hasattr(observation, "reason") else observation
