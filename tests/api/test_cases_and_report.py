@@ -115,3 +115,13 @@ def test_a_bundle_names_the_operation_and_neither_a_model_nor_a_commit(annex, se
         assert "fails a test of get_project_by_id: not: result.name" in text.replace("\\_", "_")
         for absent in ("model/", "## Model", "1. Load", run["commit"][:12]):
             assert absent not in text
+
+
+def test_a_call_that_must_be_refused_is_no_matching_success(annex, server):
+    calls = [FOUND, MISSING, "again = get_project_by_id(absent)"]
+    fields = {"intent": "pim-ps-004", "grounds": ["api-ps-004"], "expected": None, "files": None}
+    checks = ["result is missing", "again is missing"]
+    case = {"id": "api-twice", "method": "api-call", "calls": calls, "checks": checks, **fields}
+    annex("testcase", "import", annex.case_file(case))
+    server.overrides["get_project_by_id"] = lambda handler: handler.send(400, None)
+    assert annex.ask("twice")["twice"]["outcome"] == "cantTell"

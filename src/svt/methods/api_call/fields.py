@@ -50,19 +50,20 @@ class ApiCase(NamedTuple):
         return [name for name in GIVENS if name in used]
 
     def matching(self, name: str) -> list[ApiCall]:
-        """The earlier calls of the same operation as this one."""
-        *earlier, own = self._up_to(name)
-        return [call for call in earlier if call.operation == own.operation]
+        """The earlier calls of the same operation that must succeed."""
+        earlier, operation = self._valid_before(name)
+        return [call for call in earlier if call.operation == operation]
 
     def preparing(self, name: str) -> list[ApiCall]:
         """The earlier writes of other operations that must succeed. This call sees their effect."""
-        *earlier, own = self._up_to(name)
-        refused = {check.left for check in self.checks if check.is_negative}
-        writes = (e for e in earlier if OPERATIONS[e.operation].writes and e.name not in refused)
-        return [call for call in writes if call.operation != own.operation]
+        earlier, operation = self._valid_before(name)
+        return [e for e in earlier if e.operation != operation and OPERATIONS[e.operation].writes]
 
-    def _up_to(self, name: str) -> Sequence[ApiCall]:
-        return self.calls[: [call.name for call in self.calls].index(name) + 1]
+    def _valid_before(self, name: str) -> tuple[list[ApiCall], str]:
+        """With this call's own operation."""
+        at = [call.name for call in self.calls].index(name)
+        refused = {check.left for check in self.checks if check.is_negative}
+        return [e for e in self.calls[:at] if e.name not in refused], self.calls[at].operation
 
 
 def normal_fields(case: CaseInput) -> CaseInput:
