@@ -46,15 +46,19 @@ FAULT_OF = {
     "pcb-002-get-branches": "forgets the default branch",
     "pcb-003-get-branch": "gives another branch",
     "pcb-004-get-missing-branch": "get_branch_by_id takes any Branch",
+    "pcb-004-get-foreign-branch": "get_branch_by_id takes foreign Branch",
     "pcb-005-delete-branch": "keeps a deleted branch",
     "pcb-006-delete-missing-branch": "delete_branch takes any Branch",
+    "pcb-006-delete-foreign-branch": "delete_branch takes foreign Branch",
     "pcb-007-get-default-branch": "gives another branch",
     "pcb-008-set-default-branch": "keeps the default branch",
     "pcb-009-set-missing-default-branch": "set_default_branch takes any Branch",
+    "pcb-009-set-foreign-default-branch": "set_default_branch takes foreign Branch",
     "pcb-010-create-commit": "commits nothing",
     "pcb-010-create-commit-on-branch": "ignores branchId",
     "pcb-011-get-commit": "gives the newest commit",
     "pcb-012-get-missing-commit": "get_commit_by_id takes any Commit",
+    "pcb-012-get-foreign-commit": "get_commit_by_id takes foreign Commit",
     "pcb-013-get-head": "gives the newest commit",
     "pcb-014-head-of-missing-branch": "get_branch_by_id takes any Branch",
     "pcb-015-head-of-foreign-branch": "get_branch_by_id takes foreign Branch",
@@ -107,6 +111,19 @@ def test_each_case_fails_on_a_server_that_breaks_its_rule(annex, server):
         results = annex.ask(*(case for case in FAULT_OF if FAULT_OF[case] == fault))
         outcomes |= {case: row["outcome"] for case, row in results.items()}
     assert outcomes == dict.fromkeys(FAULT_OF, "failed")
+
+
+@pytest.mark.parametrize(
+    ("case", "fault"),
+    [
+        ("cc-005-get-element-by-id", "get_element_by_id takes any Commit"),
+        ("cc-005-get-relationships-by-source", "get_relationships takes any Commit"),
+        ("ps-001-create-project", "renames a project"),
+    ],
+)
+def test_a_case_finds_a_second_way_to_break_its_rule(annex, server, case, fault):
+    server.store.faults = {fault}
+    assert having("failed", annex.ask(case)) == {case}
 
 
 def test_without_the_option_a_server_is_only_read_and_its_own_data_is_tested(annex, filled):
