@@ -187,6 +187,17 @@ def test_ctrl_c_ends_a_request_that_hangs_and_the_project_is_still_deleted(annex
     assert (process.returncode, server.store.records) == (130, {})
 
 
+def test_parallel_jobs_never_change_the_projects_under_each_other(annex, server):
+    results = annex.ask(CASE, "ps-002-get-projects", options=["--jobs=2", "--repeat=5"])
+    assert {row["outcome"] for row in results.values()} == {"passed"}
+    cases, left = set(), 0
+    for method, _, body, _ in server.asked:
+        if method == "POST":
+            cases, left = {*(cases if left else ()), body["description"]}, left + 1
+            assert len(cases) == 1
+        left -= method == "DELETE"
+
+
 def test_a_project_that_the_server_passes_off_as_new_is_never_written_to(annex, filled):
     theirs = filled.store.every("Project")[0]
     filled.overrides["create_project"] = lambda handler: handler.send(201, theirs)

@@ -2,7 +2,9 @@
 
 import json
 import re
+import threading
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from svt_adapters.protocol import (
@@ -50,6 +52,8 @@ class UrlAdapter(RestAdapter):
         self, url: str = "", token: str | None = None, warn: Callable[[str], None] = print
     ) -> None:
         self._url, self._token, self._warn = url, token, warn
+        # A project that another job deletes can shift the pages of a list that is being read.
+        self._one_writer = threading.Lock()
 
     def reported_version(self) -> str:
         """Empty if it reports none. Raises `ToolUnavailable`."""
@@ -63,10 +67,13 @@ class UrlAdapter(RestAdapter):
         runtime = f"an unpinned server, which reports {tool.version or 'no version'}"
         connection = ServerConnection(self._url, self._token)
         allows_writes = tool.options.get("writes") == "on"
-        return RestWorker(connection, sandbox, runtime, allows_writes, warn=self._warn)
+        turn = self._one_writer if allows_writes else None
+        return RestWorker(connection, sandbox, runtime, allows_writes, warn=self._warn, turn=turn)
 
 
 class RestWorker:
+    """`turn` is held during each case, if other workers share the server."""
+
     abilities = Abilities(frozenset({API_CALL}), frozenset(), positions=False)
 
     def __init__(
@@ -78,10 +85,11 @@ class RestWorker:
         *,
         is_seeded: bool = False,
         warn: Callable[[str], None] | None = None,
+        turn: AbstractContextManager[object] | None = None,
     ) -> None:
         self.runtime, self._connection, self._warn = runtime, connection, warn
         self._allows_writes, self._is_seeded = allows_writes, is_seeded
-        self._is_stopped = lambda: sandbox.is_closed
+        self._is_stopped, self._turn = lambda: sandbox.is_closed, turn or nullcontext()
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
         if request.method != API_CALL:
@@ -92,12 +100,18 @@ class RestWorker:
         calls, command = [*map(ApiCall.parse, asked["calls"])], "; ".join(asked["calls"])
         if scenario.writes(calls) and not self._allows_writes:
             return Output(_NOT_SENT + command, stderr=_WRITES.encode())
+        with self._turn:
+            return self._perform(command, asked["given"], calls, timeout)
+
+    def _perform(
+        self, command: str, givens: list[str], calls: list[ApiCall], timeout: float
+    ) -> Output:
         client = RestClient(self._connection, timeout, self._allows_writes, self._is_stopped)
         limit = None
         try:
             scenario.perform(
                 client,
-                asked["given"],
+                givens,
                 calls,
                 allows_writes=self._allows_writes,
                 is_seeded=self._is_seeded,
