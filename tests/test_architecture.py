@@ -21,6 +21,7 @@ HEAVY = {
     "httpx",
     "importlib",
     "jinja2",
+    "jsonschema",
     "numpy",
     "pypdfium2",
 }
@@ -55,11 +56,11 @@ def loads_a_heavy_library(name):
 
 
 def test_an_import_inside_a_function_only_delays_a_heavy_library():
-    # The bridges are programs that load a tool's own package from where they are told.
+    # These are programs that load a tool's own package, which svt's environment lacks.
     needless = [
         (name, each)
         for name, tree in TREES.items()
-        if not name.endswith(".bridge")
+        if not name.endswith((".bridge", ".longeron.serve"))
         for function in ast.walk(tree)
         if isinstance(function, ast.FunctionDef)
         for each in imported_by(ast.walk(function))
