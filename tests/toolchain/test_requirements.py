@@ -3,13 +3,15 @@
 import hashlib
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
 from desk import MINIATURE
 from svt.resources import shipped
-from svt.toolchain import catalogue
+from svt.toolchain import cache, catalogue, packs, requirements
 from svt.toolchain.selection import usual_tools
+from svt_adapters.packages import this_platform
 from svt_adapters.tools import MORE_ENGINES
 
 GLUE = """\
@@ -78,6 +80,26 @@ def test_a_package_that_is_not_as_pinned_is_not_installed(desk, vendor, tmp_path
     (vendor / "requirements.txt").write_text(line)
     assert words in tried(desk, exits=2).stderr
     assert list(tmp_path.glob("cache/tools/[!.]*")) == []
+
+
+@pytest.mark.parametrize(
+    ("platform", "tag"), [(this_platform(), "any"), ("windows-aarch64", "win_arm64")]
+)
+def test_requirements_packed_into_a_relative_folder_install_with_no_index(
+    server, tmp_path, monkeypatch, platform, tag
+):
+    server.wheel("acme", "1.0", tag, {"acme.py": "ANSWER = 42"})
+    digest = hashlib.sha256(server.pages[f"/acme-1.0-py3-none-{tag}.whl"]).hexdigest()
+    (file := tmp_path / "pins" / "requirements.txt").parent.mkdir()
+    file.write_text(f"acme==1.0 --hash=sha256:{digest}\n")
+    package = requirements.package_of("acme@1.0", file, platform)
+    monkeypatch.chdir(tmp_path)
+    packs.add(package, Path("pack"))
+    assert list(file.parent.iterdir()) == [file]
+
+    server.pages.clear()
+    assert cache.install(*packs.take(package, Path("pack"))) == "installed"
+    assert (cache.Installation.of(package).files / "acme.py").is_file()
 
 
 def test_the_pin_must_cover_the_requirements(desk, vendor, tmp_path):

@@ -27,22 +27,24 @@ def package_of(title: str, file: Path, platform: str) -> Package:
 
 
 def download(package: Package, folder: Path) -> Path:
-    wheels, file = folder / "wheels", Path(package.origin)
+    wheels = folder.absolute() / "wheels"
     wheels.mkdir()
-    elsewhere = [] if package.platform == this_platform() else pip.platform_options(package)
-    arguments = ("download", *_STRICT, *elsewhere, f"--dest={wheels}", f"--requirement={file}")
-    if (result := pip.run(*arguments, cwd=file.parent)).returncode:
+    if (result := _pip(package, "download", f"--dest={wheels}")).returncode:
         raise pip.failure(package, result)
     return Path(shutil.make_archive(str(folder / package.key), "zip", wheels))
 
 
 def install(package: Package, archive: Path, folder: Path) -> None:
-    wheels, file = archive.with_name("unpacked"), Path(package.origin)
+    wheels = archive.with_name("unpacked")
     unpack(archive, wheels)
     folder.mkdir()
-    sources = ("--no-index", f"--find-links={wheels}", f"--requirement={file}")
-    result = pip.run(
-        "install", *_STRICT, *sources, "--no-user", f"--target={folder}", cwd=file.parent
-    )
-    if result.returncode:
+    sources = ("--no-index", f"--find-links={wheels}")
+    if (result := _pip(package, "install", *sources, "--no-user", f"--target={folder}")).returncode:
         raise Refusal(f"pip cannot install it: {pip.cause(result)}")
+
+
+def _pip(package: Package, *arguments: str) -> pip.Result:
+    """pip runs in the file's folder, where its own wheels are, so other paths must be absolute."""
+    file = Path(package.origin)
+    elsewhere = [] if package.platform == this_platform() else pip.platform_options(package)
+    return pip.run(*arguments, *_STRICT, *elsewhere, f"--requirement={file}", cwd=file.parent)
