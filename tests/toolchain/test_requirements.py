@@ -33,7 +33,8 @@ def vendor(desk, server, tmp_path):
     digest = hashlib.sha256(server.pages["/acme-1.0-py3-none-any.whl"]).hexdigest()
     (folder := tmp_path / "acme").mkdir()
     (folder / "glue.py").write_text(GLUE + MINIATURE.read_text())
-    (folder / "requirements.txt").write_text(f"acme==1.0 --hash=sha256:{digest}\n")
+    pins = f"--require-hashes\nacme==1.0 \\\n    --hash=sha256:{digest}\n    # via glue\n"
+    (folder / "requirements.txt").write_text(pins)
     desk.config.write_text(CONFIG)
     desk.add("door")
     return folder
@@ -72,6 +73,8 @@ def test_an_unpublished_wheel_is_installed_from_the_pinned_folder(desk, vendor, 
     [
         (f"acme==1.0 --hash=sha256:{'0' * 64}", "DO NOT MATCH THE HASHES"),
         ("-r other.txt", "includes another file"),
+        (f"./acme-1.0.tar.gz --hash=sha256:{'0' * 64}", "requirements.txt:1 does not pin a wheel"),
+        ("# By a tool\n--no-binary acme", "requirements.txt:2 does not pin a wheel"),
         ("acme==1.0", "must pin every package"),
         (f"acme==2.0 --hash=sha256:{'0' * 64}", "pip finds no acme 2.0"),
     ],

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from svt.errors import Refusal
-from svt.text import read_text
 from svt.toolchain.config import absolute, config_file
 from svt.toolchain.errors import Unobtainable
+from svt.toolchain.requirements import require_wheels_only
 
 _INTERPRETER = re.compile(
     r"(python|pypy|py|node|bun|java|dotnet|mono|ruby|perl|php|lua|julia|sh|bash|dash|zsh|pwsh)"
@@ -62,8 +62,7 @@ def require_pinned_requirements(name: str, file: Path, command: Sequence[str], p
     if not _covers(pin, file):
         hint = f"in {config_file()}, pin a folder that holds both it and the glue"
         raise Refusal(f"the pin of {name}, {pin}, does not cover its requirements, {file}", hint)
-    if re.search(r"(?m)^\s*(-[rc]|--req|--con)", read_text(file, 10, "the requirements")):
-        raise Refusal(f"{file} includes another file", "list every package in the one file")
+    require_wheels_only(file)
     if command[0] != str(absolute(sys.executable)):
         hint = f"in {config_file()}, start the command with {{python}}"
         raise Refusal(f"the command of {name} would not see its requirements", hint)

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from svt.errors import Refusal
+from svt.text import read_text
 from svt.toolchain import pip
 from svt.toolchain.archives import unpack
 from svt.toolchain.digests import digest_of
@@ -17,6 +18,9 @@ from svt_adapters.packages import Package, this_platform
 
 # Wheels only, since building from source would run code outside the sandbox.
 _STRICT = ("--require-hashes", "--only-binary=:all:")
+_INCLUSION = re.compile(r"-[rc]|--requirem|--con")
+_FROM_SOURCE = re.compile(r"-e|--edit|--no-bin")
+_WHEEL = re.compile(r"[\w.-]+\s*(\[.*\])?\s*==|.*\.whl\b")
 
 
 def package_of(title: str, file: Path, platform: str) -> Package:
@@ -24,6 +28,17 @@ def package_of(title: str, file: Path, platform: str) -> Package:
     name = re.sub(r"[^\w.-]", "-", title)
     version = f"{digest_of(file)[:12]}-{sys.implementation.cache_tag}"
     return Package(title, "requirements", name, version, platform, binary="", origin=str(file))
+
+
+def require_wheels_only(file: Path) -> None:
+    """Whatever its options, pip reads an included file, and builds a named source archive."""
+    for number, text in enumerate(read_text(file, 10, "the requirements").splitlines(), 1):
+        line, where = text.partition("#")[0].strip(), f"{file}:{number}"
+        if _INCLUSION.match(line):
+            raise Refusal(f"{where} includes another file", "list every package in the one file")
+        if _FROM_SOURCE.match(line) or (line and line[0] != "-" and not _WHEEL.match(line)):
+            hint = "svt builds nothing from source: write NAME==VERSION, or the path of a wheel"
+            raise Refusal(f"{where} does not pin a wheel", hint)
 
 
 def download(package: Package, folder: Path) -> Path:
