@@ -142,8 +142,11 @@ def test_a_users_own_tool_keeps_a_name_that_is_now_built_in(desk):
     desk.add("door", confirmed=True)
     desk.declare("mercurio")
     assert desk.run(tool="mercurio", verb="try")[0]["version"].startswith("build-")
+    pin = ("version", "pin", "--implementation=mercurio", "--label=0.85.0")
+    # It would be recorded with the repository of its namesake.
+    assert "unknown implementation" in desk(*pin, exits=2).stderr
     desk("implementation", "add", "--name=mercurio", "--repo=-", "--language=Python")
-    desk("version", "pin", "--implementation=mercurio", "--label=0.85.0")
+    desk(*pin)
     assert [row["outcome"] for row in desk.run(tool="mercurio")] == ["passed"]
 
 

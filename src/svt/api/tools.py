@@ -25,6 +25,7 @@ from svt.records.tools import (
 from svt.running.targets import measured
 from svt.toolchain.catalogue import find_release, implementations
 from svt.toolchain.locate import remember
+from svt.toolchain.plugins import is_built_in
 from svt_adapters.plugin import BuildRequest
 
 
@@ -101,8 +102,9 @@ def pin_version(
     stable: bool,
 ) -> Iri:
     ledger.require_writable()
-    # A tool that svt knows is added with its first version.
-    known = next((known for known in implementations() if known.name == tool.lower()), None)
+    # A built-in tool is added with its first version.
+    named_so = (known for known in implementations() if known.name == tool.lower())
+    known = next(named_so, None) if is_built_in(tool.lower()) else None
     owner = Implementation(id=known.name) if known else named(ledger.store, Implementation, tool)
     release = measured(
         BuildRequest(owner.id, label, commit and commit.strip().lower(), binary, library)

@@ -193,10 +193,8 @@ def measured(request: BuildRequest) -> catalogue.Release:
     )
     if own:
         build = locate(request)
-        digests, label = (
-            build.measure(),
-            label if build.is_pinned else label.removesuffix(UNPINNED) + UNPINNED,
-        )
+        digests = build.measure()
+        label = label if build.is_pinned else label.removesuffix(UNPINNED) + UNPINNED
         libraries = (digests.library,) if digests.library else ()
         release = catalogue.Release(name, label, "", "", (digests.tool,), libraries)
     else:
