@@ -46,6 +46,10 @@ package Yard {
     state def Lamp { state lit; state bright :> lit; }
     action def Load { in cargo : Tub; action load; }
     requirement def Fits { subject box : Tub; }
+    part def Van { part load : Tub; action drive; }
+    part van : Van { part :>> load defined by Tub; perform action go :> drive; }
+    part plain defined by Parts::Part;
+    part dropped defined by Tub;
     requirement fits : Fits { subject :>> box; }
 }
 part loose : Yard::Tub;
@@ -200,10 +204,18 @@ def test_a_lookup_gives_the_written_targets_without_the_defaults(
         ("Yard::unit", Relation.SUBSETTING),
         ("Yard::fits::box", Relation.REDEFINITION),
         ("Yard::fits::box", Relation.SUBSETTING),
+        ("Yard::van::load", Relation.TYPING),
+        ("Yard::van::go", Relation.SUBSETTING),
+        ("Yard::plain", Relation.TYPING),
     ],
 )
 def test_a_target_that_is_implied_inferred_or_not_shown_is_no_answer(mercurio, subject, relation):
     assert "is explicit" in mercurio.resolve(YARD, Lookup(subject, relation)).reason
+
+
+def test_a_type_that_it_drops_shows_as_its_default(mercurio):
+    answer = mercurio.resolve(YARD, Lookup("Yard::dropped", Relation.TYPING))
+    assert answer == Resolved((("Parts::Part",),))
 
 
 def test_a_dot_in_a_name_is_not_taken_for_a_qualifier(mercurio):

@@ -23,6 +23,8 @@ _OPERATORS = {
 }
 # After the last four comes the declaration of another feature, such as a payload.
 _END_OF_DECLARATION = {"{", "}", ";", "=", ":=", "default", "of", "accept", "for", "connect"}
+_NO_TARGET = "kerml.Feature"
+"""What mercurio lists in the place of a target that it has lost."""
 _POSITION = re.compile(r"(?:\.[0-9_]+)+$")
 
 
@@ -80,11 +82,14 @@ class _CompiledModel:
     def _targets(self, element: wire.Json, relation: Relation) -> tuple[str, ...]:
         declaration = self._declaration(element)
         written = _count_written(declaration, relation, _is_definition(element))
-        listed = _listed(element, relation)
+        listed, words = _listed(element, relation), {token.name for token in declaration}
+        # A default is a library element that the declaration does not name.
+        not_defaults = [i for i in listed if "::" not in i or names.split(i)[-1] in words]
         if written and len(listed) > written:
-            words = {token.name for token in declaration}
-            listed = [i for i in listed if "::" not in i or names.split(i)[-1] in words]
-        if len(listed) != written:
+            listed = not_defaults
+        # It drops the type after `defined by`, and may then infer that same type.
+        is_inferred = relation is Relation.TYPING and not_defaults and _says_defined_by(declaration)
+        if len(listed) != written or is_inferred or _NO_TARGET in listed:
             subject = self._name(element["id"])
             raise _Unclear(f"mercurio does not show which {relation} of {subject} is explicit")
         return tuple(map(self._name, listed))
@@ -108,6 +113,10 @@ def _start(element: wire.Json) -> tuple[int, int]:
 
 def _is_definition(element: wire.Json) -> bool:
     return bool(element["id"].startswith("type."))
+
+
+def _says_defined_by(declaration: Sequence[Token]) -> bool:
+    return any(token.text == "defined" for token in declaration)
 
 
 def _listed(element: wire.Json, relation: Relation) -> list[str]:
