@@ -92,6 +92,7 @@ def test_it_passes_every_control_and_would_fail_that_of_validation(mercurio):
     [
         ("part def A }", Phase.SYNTAX, 2),
         ("part def é;", Phase.SYNTAX, 2),
+        ("/* never closed", Phase.SYNTAX, None),
         ("part a : Nope;", Phase.RESOLUTION, 2),
         ("attribute a = nope + 1;", Phase.RESOLUTION, 2),
         ("attribute a = 99999999999999999999;", None, 2),

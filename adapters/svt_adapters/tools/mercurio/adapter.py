@@ -33,7 +33,12 @@ ABILITIES = Abilities(
 
 _PLACED = re.compile(r"(.+) at (\d{1,9}):\d+-\d+:\d+", re.DOTALL)
 # The objections to a model that have no place. Faults of usage are raised in the same way.
-_UNPLACED = ("duplicate emitted KIR id ", "duplicate KIR element id: ", "expression path must be ")
+_UNPLACED = (
+    "duplicate emitted KIR id ",
+    "duplicate KIR element id: ",
+    "expression path must be ",
+    "unterminated ",
+)
 _PHASES = {
     "expected": Phase.SYNTAX,
     "unexpected": Phase.SYNTAX,
@@ -107,10 +112,9 @@ def _read(request: Request, reply: wire.Json) -> Observation:
 
 def _diagnostic(error: str, files: Sequence[str]) -> Diagnostic | None:
     """None unless the error is an objection to the model. It is in one of `files`."""
-    placed = _PLACED.fullmatch(error)
+    placed, phase = _PLACED.fullmatch(error), _PHASES.get(error.partition(" ")[0])
     if not placed:
-        return Diagnostic(True, error) if error.startswith(_UNPLACED) else None
-    message, phase = placed[1], _PHASES.get(error.partition(" ")[0])
+        return Diagnostic(True, error, phase) if error.startswith(_UNPLACED) else None
     if len(files) != 1:
-        return Diagnostic(True, message, phase)
-    return Diagnostic(True, message, phase, files[0], int(placed[2]) or None)
+        return Diagnostic(True, placed[1], phase)
+    return Diagnostic(True, placed[1], phase, files[0], int(placed[2]) or None)
