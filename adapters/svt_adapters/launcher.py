@@ -58,7 +58,8 @@ def fork_under_subreaper(lifeline: int) -> None:
     if code < 0:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         _LIBC.signal(-code, None)
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, _AWAITED)
+        # svt may have sent SIGTERM by now, which must not take the place of the tool's signal.
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {-code})
         signal.raise_signal(-code)
     os._exit(code)
 

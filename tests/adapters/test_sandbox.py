@@ -1,5 +1,6 @@
 """The launcher between svt and a tool must not change how the tool runs or ends."""
 
+import signal
 import subprocess
 import sys
 import time
@@ -37,6 +38,24 @@ def test_a_tool_that_has_exited_is_not_running_while_its_child_lives(sandbox):
     while sandbox.running():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+@on_linux
+def test_a_crash_keeps_its_signal_if_the_launcher_is_told_to_stop_just_after_it():
+    script = """
+import os, signal
+from svt_adapters import launcher
+
+def reap_and_be_told_to_stop(tool, lifeline):
+    status = os.waitpid(tool, 0)[1]
+    signal.raise_signal(signal.SIGTERM)
+    return status
+
+launcher._reap_all = reap_and_be_told_to_stop
+launcher.fork_under_subreaper(0)
+signal.raise_signal(signal.SIGUSR1)
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGUSR1
 
 
 @on_linux
