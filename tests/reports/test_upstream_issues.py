@@ -40,6 +40,11 @@ def test_a_bundle_holds_the_model_the_quote_both_answers_the_pins_and_the_comman
     assert contents(bundle(history, "--id", run["record"])) == files
 
 
+def test_a_bundle_does_not_pass_a_digest_off_as_a_commit(history):
+    issue = issue_in(bundle(history, *of("broken")))
+    assert "mini 1, of an unknown commit" in issue
+
+
 def test_a_bundle_holds_the_whole_twin(desk):
     files = {"a.sysml": UNRESOLVED, "b.sysml": VALID}
     case = {"id": "two", "files": files, "twin": {"a.sysml": VALID}, "expected": "violated"}

@@ -111,8 +111,12 @@ class PinnedVersion:
 
     @property
     def is_at_url(self) -> bool:
-        """Its `commit` then only identifies the record, and no repository has it."""
         return self.short.endswith(UNPINNED)
+
+    @property
+    def has_true_commit(self) -> bool:
+        """Where no commit is known, the start of a binary's digest stands for one."""
+        return bool(self.commit) and self.commit not in {digest[:40] for digest in self.artifacts}
 
     @property
     def as_word(self) -> str:
