@@ -1,15 +1,16 @@
 """Removes this machine's paths from a tool's output, so that it is the same everywhere."""
 
+import contextlib
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
 from svt_adapters.model.tokens import decode, encode
-from svt_adapters.protocol import Output
+from svt_adapters.protocol import Interrupted, Output
 
 # Except on Windows, a backslash after a folder begins a JSON escape.
 _SLASH = r"[/\\]+" if os.name == "nt" else "/+"
@@ -38,3 +39,12 @@ def scrub(text: str, places: Mapping[Path, str]) -> str:
 def scrubbed(output: Output, places: Mapping[Path, str]) -> Output:
     stdout, stderr = (encode(scrub(decode(s), places)) for s in (output.stdout, output.stderr))
     return replace(output, stdout=stdout, stderr=stderr)
+
+
+@contextlib.contextmanager
+def scrubbing(places: Mapping[Path, str]) -> Iterator[None]:
+    """Scrubs the output that an `Interrupted` carries."""
+    try:
+        yield
+    except Interrupted as stopped:
+        raise type(stopped)(stopped.reason, scrubbed(stopped.output, places)) from None

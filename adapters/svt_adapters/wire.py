@@ -47,6 +47,8 @@ from svt_adapters.protocol import (
 
 T = TypeVar("T")
 Json = dict[str, Any]
+UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
+"""What reading JSON of the wrong shape raises."""
 
 _KINDS_WITH_REASON: dict[str, Callable[[str], Observation]] = {
     kind.__name__.lower(): kind for kind in (Declined, Unsupported, Inconclusive, Crashed)

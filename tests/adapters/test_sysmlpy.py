@@ -284,7 +284,7 @@ def test_acceptance_needs_a_reply_about_every_file_and_from_the_analyzer():
         (Request(STRUCTURAL_CHECK, ("model.json",)), Unsupported),
         (Request(STRUCTURAL_CHECK, ("model.kpar",)), Unsupported),
         (Request(CONSTRAINT_EVAL, ("model.sysml",), expression="1"), Unsupported),
-        (Request(STRUCTURAL_CHECK, ("model.txt",)), Inconclusive),
+        (Request(STRUCTURAL_CHECK, ("model.txt",)), Unsupported),
         (Request(STRUCTURAL_CHECK, ()), Inconclusive),
     ],
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from svt_adapters import wire
 from svt_adapters.environment import SITE, isolated_python
-from svt_adapters.paths import scrubbed
+from svt_adapters.paths import scrubbed, scrubbing
 from svt_adapters.protocol import Interrupted, Output, Tool, ToolUnavailable
 from svt_adapters.sandbox import Sandbox
 
@@ -55,10 +55,8 @@ class Bridge:
         """The bridge answers with `folder` as its working directory. Raises `Interrupted`."""
         command, places = json.dumps(question, ensure_ascii=False), {folder: "", **self._places}
         line = json.dumps({**question, "folder": str(folder)}).encode()
-        try:
+        with scrubbing(places):
             return scrubbed(self._child.exchange(line, timeout, command), places)
-        except Interrupted as stopped:
-            raise type(stopped)(stopped.reason, scrubbed(stopped.output, places)) from None
 
     def close(self) -> None:
         self._child.stop("close")

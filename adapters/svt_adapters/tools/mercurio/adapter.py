@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from svt_adapters import wire
+from svt_adapters import unsent, wire
 from svt_adapters.protocol import (
     REFERENCE_RESOLUTION,
     STRUCTURAL_CHECK,
@@ -20,7 +20,6 @@ from svt_adapters.protocol import (
     Phase,
     Request,
     Tool,
-    Unsupported,
 )
 from svt_adapters.python_package.bridge import Bridge
 from svt_adapters.sandbox import Sandbox
@@ -58,7 +57,7 @@ class MercurioAdapter:
     def observe(self, request: Request, output: Output) -> Observation:
         try:
             return _why_not_sent(request) or _read(request, json.loads(output.stdout))
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        except wire.UNREADABLE:
             return Inconclusive("the reply of mercurio is unreadable")
 
 
@@ -71,7 +70,7 @@ class MercurioWorker:
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
         if _why_not_sent(request):
-            return Output(f"(not sent) {request.method}")
+            return unsent.output(request)
         question = {"files": list(request.files), "elements": bool(request.lookups)}
         return self._bridge.ask(question, folder, timeout)
 
@@ -79,15 +78,9 @@ class MercurioWorker:
         self._bridge.close()
 
 
-def _why_not_sent(request: Request) -> Unsupported | Inconclusive | None:
-    if request.method not in ABILITIES.methods:
-        return Unsupported(f"mercurio does not offer {request.method}")
-    if not request.files:
-        return Inconclusive("there is no file to read")
-    # It would pass over any other file without a word, and obey a `.project.json`.
-    if other := next((name for name in request.files if not name.endswith(".sysml")), None):
-        return Unsupported(f"mercurio reads only .sysml files, not {other!r}")
-    return None
+def _why_not_sent(request: Request) -> Observation | None:
+    """It would pass over any other kind of file without a word, and obey a `.project.json`."""
+    return unsent.why(request, "mercurio", ABILITIES.methods, (".sysml",))
 
 
 def _read(request: Request, reply: wire.Json) -> Observation:

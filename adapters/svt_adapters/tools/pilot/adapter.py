@@ -9,7 +9,7 @@ from pathlib import Path
 from svt_adapters import wire
 from svt_adapters.child import Child
 from svt_adapters.model import names
-from svt_adapters.paths import scrubbed
+from svt_adapters.paths import scrubbed, scrubbing
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
     CONVERT,
@@ -132,10 +132,8 @@ class PilotWorker:
         exchange = (
             self._export_library if request.method == EXPORT_LIBRARY else self._child.exchange
         )
-        try:
+        with scrubbing(places):
             output = scrubbed(exchange(line, timeout, command), places)
-        except Interrupted as stopped:
-            raise type(stopped)(stopped.reason, scrubbed(stopped.output, places)) from None
         output = with_saved(output, self._saved)
         # A new workspace cannot verify the old one's answers, so it counts as a new process.
         observation = replies.read(request, output) if replies.threw(output) else None

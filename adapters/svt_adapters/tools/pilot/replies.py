@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
+from svt_adapters import wire
 from svt_adapters.model import names
 from svt_adapters.protocol import (
     CONSTRAINT_EVAL,
@@ -38,7 +39,7 @@ _LIBRARY_FRAMES = ("java.base/", "com.google.gson.")
 def read(request: Request, output: Output) -> Observation:
     try:
         return _observation(request, json.loads(output.stdout), output)
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+    except wire.UNREADABLE:
         return Inconclusive("the Pilot's reply is unreadable")
 
 

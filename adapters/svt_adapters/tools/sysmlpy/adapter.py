@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from svt_adapters import wire
+from svt_adapters import unsent, wire
 from svt_adapters.protocol import (
     STRUCTURAL_CHECK,
     Abilities,
@@ -22,13 +22,13 @@ from svt_adapters.python_package.bridge import Bridge
 from svt_adapters.sandbox import Sandbox
 from svt_adapters.tools.sysmlpy import diagnostics
 
+_METHODS = frozenset({STRUCTURAL_CHECK})
 _PHASES = {
     "strict": frozenset({Phase.SYNTAX, Phase.RESOLUTION}),
     "off": frozenset({Phase.SYNTAX}),
 }
 """By the value of the option `semantic`, which is named as in `sysmlpy ci`."""
 
-_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 _INCONCLUSIVE_ERRORS = ("RecursionError", "MemoryError", "UnicodeDecodeError")
 
 
@@ -45,7 +45,7 @@ class SysmlpyAdapter:
     def observe(self, request: Request, output: Output) -> Observation:
         try:
             return _why_not_sent(request) or _read(request, json.loads(output.stdout))
-        except _UNREADABLE:
+        except wire.UNREADABLE:
             return Inconclusive("sysmlpy's reply is unreadable")
 
 
@@ -55,14 +55,12 @@ class SysmlpyWorker:
     def __init__(self, tool: Tool, sandbox: Sandbox) -> None:
         self._semantic = tool.options.get("semantic", "strict")
         self._bridge = Bridge(Path(__file__).with_name("bridge.py"), tool, sandbox, self._semantic)
-        methods = frozenset({STRUCTURAL_CHECK})
-        self.abilities = Abilities(methods, _PHASES[self._semantic], positions=False)
+        self.abilities = Abilities(_METHODS, _PHASES[self._semantic], positions=False)
         self.runtime = f"{self._bridge.runtime}, no rescue of constraints, no style checks"
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
         if _why_not_sent(request):
-            command = json.dumps(wire.request_to_json(request), ensure_ascii=False)
-            return Output(f"(not sent) {command}")
+            return unsent.output(request)
         question = {"files": request.files, "semantic": self._semantic}
         return self._bridge.ask(question, folder, timeout)
 
@@ -70,17 +68,8 @@ class SysmlpyWorker:
         self._bridge.close()
 
 
-def _why_not_sent(request: Request) -> Unsupported | Inconclusive | None:
-    if request.method != STRUCTURAL_CHECK:
-        return Unsupported(f"this route to sysmlpy does not offer {request.method}")
-    if any(name.endswith((".json", ".kpar")) for name in request.files):
-        return Unsupported("sysmlpy reads no API JSON and no .kpar archive")
-    if not request.files:
-        return Inconclusive("there is no file to read")
-    for name in request.files:
-        if not name.endswith((".sysml", ".kerml")):
-            return Inconclusive(f"sysmlpy reads .sysml and .kerml files, not {name!r}")
-    return None
+def _why_not_sent(request: Request) -> Observation | None:
+    return unsent.why(request, "sysmlpy", _METHODS)
 
 
 def _read(request: Request, reply: wire.Json) -> Observation:

@@ -5,11 +5,10 @@ import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from svt_adapters.paths import scrubbed
+from svt_adapters import program, unsent, wire
 from svt_adapters.protocol import (
     STRUCTURAL_CHECK,
     Abilities,
-    Died,
     Inconclusive,
     Interrupted,
     Observation,
@@ -18,7 +17,6 @@ from svt_adapters.protocol import (
     Request,
     Tool,
     ToolUnavailable,
-    Unsupported,
 )
 from svt_adapters.sandbox import Sandbox
 from svt_adapters.tools.syster import report
@@ -41,7 +39,7 @@ class SysterAdapter:
     def observe(self, request: Request, output: Output) -> Observation:
         try:
             return _why_not_sent(request) or report.read(request.files, output)
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        except wire.UNREADABLE:
             return Inconclusive("the output of syster is unreadable")
 
 
@@ -67,7 +65,7 @@ class SysterWorker:
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
         if _why_not_sent(request):
-            return Output(f"(not sent) {request.method}")
+            return unsent.output(request)
         arguments = ["--verbose", "--json", "--stdlib-path", str(self._library), "."]
         return self._run(arguments, folder, timeout)
 
@@ -77,25 +75,9 @@ class SysterWorker:
     def _run(self, arguments: Sequence[str], folder: Path, timeout: float) -> Output:
         places = {self._library: report.LIBRARY}
         shown = (report.LIBRARY if word == str(self._library) else word for word in arguments)
-        command = shlex.join(["syster", *shown])
-        try:
-            child = self._sandbox.spawn([self._binary, *arguments], cwd=folder)
-            output = scrubbed(child.finish(timeout, command), places)
-        except ToolUnavailable as error:
-            raise Died(error.message, Output(command)) from None
-        except Interrupted as stopped:
-            raise type(stopped)(stopped.reason, scrubbed(stopped.output, places)) from None
-        if output.exit_code < 0:
-            raise Died(f"the process ended with exit code {output.exit_code}", output)
-        return output
+        words, command = [str(self._binary), *arguments], shlex.join(["syster", *shown])
+        return program.run(self._sandbox, words, folder, timeout, command=command, places=places)
 
 
-def _why_not_sent(request: Request) -> Unsupported | Inconclusive | None:
-    if request.method not in ABILITIES.methods:
-        return Unsupported(f"syster does not offer {request.method}")
-    if not request.files:
-        return Inconclusive("there is no file to read")
-    for name in request.files:
-        if not name.endswith((".sysml", ".kerml")):
-            return Unsupported(f"syster checks only .sysml and .kerml files, not {name!r}")
-    return None
+def _why_not_sent(request: Request) -> Observation | None:
+    return unsent.why(request, "syster", ABILITIES.methods)

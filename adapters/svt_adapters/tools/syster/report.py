@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from svt_adapters import wire
+from svt_adapters import program, wire
 from svt_adapters.protocol import Checked, Crashed, Diagnostic, Inconclusive, Output, Phase
 
 LIBRARY = "library"
@@ -12,8 +12,6 @@ LIBRARY = "library"
 LIBRARY_FILE = "ScalarValues.kerml"
 """A folder without this file is not a standard library."""
 
-# 2 is bad usage, and 126 and 127 mean that the program never ran.
-_NO_CRASH = (0, 1, 2, 126, 127)
 _LOADING = re.compile(r"^  Loading: (.+)$", re.MULTILINE)
 _IN_LIBRARY = (f"{LIBRARY}/", f"{LIBRARY}\\")
 _PARSE_ERROR = re.compile(r"(.+?\.(?:sysml|kerml)):(\d{1,9}):(\d{1,9}): (.*)", re.DOTALL)
@@ -24,7 +22,7 @@ def read(files: Sequence[str], output: Output) -> Checked | Crashed | Inconclusi
     """Raises ValueError and the like for output of another shape."""
     stdout, stderr = (stream.decode(errors="replace") for stream in (output.stdout, output.stderr))
     last_words = " ".join(stderr.strip().splitlines()[-3:])[:300] or "it printed no reason"
-    if output.exit_code not in _NO_CRASH:
+    if program.has_crashed(output):
         return Crashed(f"exit code {output.exit_code}: {last_words}")
     progress, brace, rest = stdout.partition("\n{\n")
     if not brace:

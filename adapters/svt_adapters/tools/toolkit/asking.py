@@ -11,8 +11,6 @@ METACLASSES: Mapping[Relation, tuple[str, ...]] = {
     Relation.TYPING: ("FeatureTyping", "ConjugatedPortTyping"),
     Relation.SPECIALIZATION: ("Subclassification", "Specialization"),
 }
-UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
-"""What reading JSON of the wrong shape raises."""
 
 TOO_DEEP = "nesting is too deep"
 """The parser's own limit. It counts as a rejection with no phase: the model may be valid."""

@@ -7,9 +7,9 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from svt_adapters import program, unsent, wire
 from svt_adapters.child import out_of_time
 from svt_adapters.model import names
-from svt_adapters.paths import scrubbed
 from svt_adapters.protocol import (
     REFERENCE_RESOLUTION,
     STRUCTURAL_CHECK,
@@ -17,7 +17,6 @@ from svt_adapters.protocol import (
     Checked,
     Crashed,
     Declined,
-    Died,
     Inconclusive,
     Interrupted,
     LimitReached,
@@ -45,8 +44,6 @@ _FIRST_WITH_JSON = (0, 9)
 _START_LIMIT = 60.0
 _NAMING = "(svt names the library's ids)"
 _END_OF_STEP = re.compile(rb"\n\[exit code (-?\d{1,10})\]\n")
-# 2 is bad usage, and 126 and 127 mean that the program never ran.
-_NO_CRASH = (0, 1, 2, 126, 127)
 
 
 class CliAdapter:
@@ -64,7 +61,7 @@ class CliAdapter:
             return asking.why_not_sent(request, ABILITIES) or _read(request, _steps(output))
         except Unsettled as error:
             return Inconclusive(str(error))
-        except asking.UNREADABLE:
+        except wire.UNREADABLE:
             return Inconclusive("the output of sysmlv2 is unreadable")
 
 
@@ -97,7 +94,7 @@ class CliWorker:
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
         if asking.why_not_sent(request, ABILITIES):
-            return Output(f"(not sent) {request.method}")
+            return unsent.output(request)
         deadline = time.monotonic() + timeout
         steps: list[Output] = []
 
@@ -115,7 +112,7 @@ class CliWorker:
         run("check", *(("--format", "json") if self._has_json else ()), *library, *files)
         try:
             diagnostics = findings.read(request.files, steps[0])
-        except (Unsettled, *asking.UNREADABLE):
+        except (Unsettled, *wire.UNREADABLE):
             return _joined(steps)
         if request.method == STRUCTURAL_CHECK:
             for name in findings.files_to_parse(diagnostics, steps[0]):
@@ -131,24 +128,17 @@ class CliWorker:
     def _run(self, arguments: Sequence[str], folder: Path, timeout: float) -> Output:
         places = {folder: ".", self._library: "library", self._sandbox.folder: "."}
         shown = ["library" if word == str(self._library) else word for word in arguments]
-        command = _command(shown)
         cache = {"SYSMLV2_CACHE_DIR": str(self._sandbox.home / "cache")}
-        try:
-            child = self._sandbox.spawn([self._binary, *arguments], env=cache, cwd=folder)
-            output = scrubbed(child.finish(timeout, command), places)
-        except ToolUnavailable as error:
-            raise Died(error.message, Output(command)) from None
-        except Interrupted as stopped:
-            raise type(stopped)(stopped.reason, scrubbed(stopped.output, places)) from None
-        if output.exit_code < 0:
-            raise Died(f"the process ended with exit code {output.exit_code}", output)
-        return output
+        words, command = [str(self._binary), *arguments], _command(shown)
+        return program.run(
+            self._sandbox, words, folder, timeout, command=command, places=places, env=cache
+        )
 
     def _naming(self, export: Output) -> Output:
         """Stores the names of library elements, which an export gives only by id."""
         try:
             outside = CompactModel(export.stdout, {}).outside_targets()
-        except (Unsettled, *asking.UNREADABLE):
+        except (Unsettled, *wire.UNREADABLE):
             outside = []
         table = {id_: names.join(name) for id_ in outside if (name := self._ids.name(id_))}
         return Output(_NAMING, stdout=json.dumps(table).encode())
@@ -178,7 +168,7 @@ def _steps(output: Output) -> list[Output]:
 
 def _read(request: Request, steps: Sequence[Output]) -> Observation:
     for step in steps:
-        if step.exit_code not in _NO_CRASH:
+        if program.has_crashed(step):
             return Crashed(f"exit code {step.exit_code}: {findings.excerpt(step)}")
     check, *rest = steps
     diagnostics = findings.read(request.files, check)

@@ -70,7 +70,7 @@ class SdkAdapter:
             return asking.why_not_sent(request, ABILITIES) or _read(
                 request, json.loads(output.stdout), output
             )
-        except asking.UNREADABLE:
+        except wire.UNREADABLE:
             return Inconclusive("the toolkit's reply is unreadable")
 
 
