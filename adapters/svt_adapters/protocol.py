@@ -103,6 +103,8 @@ class Abilities:
     warnings: bool = False
     """Whether a `structural-check` reports every warning that the tool gives."""
     values: frozenset[ValueKind] = frozenset()
+    actions_without_events: bool = False
+    """Whether `action-execution` is limited to actions that are sent no events."""
 
 
 @dataclass(frozen=True)

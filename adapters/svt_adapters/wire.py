@@ -97,7 +97,7 @@ def abilities_to_json(abilities: Abilities) -> Json:
     return {
         key: sorted(value) if isinstance(value, frozenset) else value
         for key, value in vars(abilities).items()
-        if value or key not in ("details", "inputs", "warnings", "values")
+        if value or key not in ("details", "inputs", "warnings", "values", "actions_without_events")
     }
 
 
@@ -112,6 +112,7 @@ def abilities_from_json(data: Json) -> Abilities:
         inputs=frozenset(map(Input, _texts(data.get("inputs", [])))),
         warnings=_typed(data.get("warnings", False), bool),
         values=frozenset(map(ValueKind, _texts(data.get("values", [])))),
+        actions_without_events=_typed(data.get("actions_without_events", False), bool),
     )
 
 

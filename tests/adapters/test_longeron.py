@@ -12,11 +12,13 @@ from adapters.pilot_toolkit_support import Bench
 from adapters.test_longeron_replies import RECORDINGS, recorded_controls
 from slowness import slow
 from svt_adapters.protocol import (
+    ACTION_EXECUTION,
     CONVERT,
     REQUIREMENT_VERDICT,
     STATE_EXECUTION,
     STATE_SIMULATION,
     Checked,
+    Completed,
     Decided,
     Declined,
     Evaluated,
@@ -274,6 +276,16 @@ def test_a_run_that_proves_nothing_has_no_states(longeron, subject, event, kind,
     answer = longeron.ask(YARD, STATE_EXECUTION, subject=f"Yard::{subject}", events=(event,))
     assert isinstance(answer, kind)
     assert words in answer.reason
+
+
+def test_it_runs_an_action_that_neither_waits_nor_has_an_object(longeron):
+    def run(subject, **inputs):
+        arguments = json.dumps({"inputs": inputs, "values": ["count"]})
+        return longeron.ask(YARD, ACTION_EXECUTION, subject=f"Yard::{subject}", arguments=arguments)
+
+    assert run("tally") == Completed({"count": Fraction(1)})
+    assert isinstance(run("tally", nope="1"), Inconclusive)
+    assert isinstance(run("porch"), Unsupported)
 
 
 def test_references_lead_to_qualified_names(longeron):

@@ -148,6 +148,10 @@ def engines(root):
     forwards = [json.loads(line) for line in printed.splitlines()]
     write("suite", suite_table([r for r in forwards if r["implementation"] not in MORE_ENGINES]))
     backwards = reversed_outcomes(Path(root), ToolSelection(all_tools=True, trial=True))
+    return engines_table(forwards, backwards)
+
+
+def engines_table(forwards, backwards):
     changed = [r for r in forwards if backwards[r["testcase"], r["implementation"]] != r["outcome"]]
     print(*(f"by order: {r['testcase']} on {r['implementation']}" for r in changed), sep="\n")
     more = [result for result in forwards if result["implementation"] in MORE_ENGINES]

@@ -1,7 +1,7 @@
 """`action-execution`: what does the action leave in its outputs, on these inputs and events?"""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from svt.errors import Errors, Refusal
@@ -16,7 +16,7 @@ from svt.records.claims import Claim
 from svt.records.inputs import CaseInput, as_field
 from svt.records.judgement import Judgement, Outcome
 from svt_adapters.model import names, values
-from svt_adapters.protocol import ACTION_EXECUTION, Abilities, Completed, Request, ValueKind
+from svt_adapters.protocol import ACTION_EXECUTION, Abilities, Completed, Phase, Request, ValueKind
 
 _INPUTS = "inputs"
 _ACTIONS = (
@@ -80,13 +80,20 @@ class ActionExecution(Method):
     def task(self, claim: Claim, files: Mapping[str, bytes], twin: Mapping[str, bytes]) -> Task:
         return replace(super().task(claim, files, twin), also_needs=fields.controls_needed(claim))
 
+    def _cannot_ask(
+        self, request: Request, phases: Sequence[Phase], abilities: Abilities
+    ) -> str | None:
+        if request.events and abilities.actions_without_events:
+            return "the tool cannot give an action events"
+        return super()._cannot_ask(request, phases, abilities)
+
     def controls(self, abilities: Abilities) -> Iterator[Control]:
         for name, action, inputs, sent, total in (
             ("runs an action with its default", "Weigh", {}, None, "2"),
             ("runs an action with the given input", "Weigh", {"tare": "4.0"}, None, "8"),
             ("gives an action its events", "Fill", {}, "Add(extra=3.0),after 5 [s]", "3"),
         ):
-            if self.name in abilities.methods:
+            if self.name in abilities.methods and not (sent and abilities.actions_without_events):
                 yield self.control(
                     name,
                     control_model(_ACTIONS),

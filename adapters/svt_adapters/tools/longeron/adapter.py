@@ -7,6 +7,7 @@ from pathlib import Path
 
 from svt_adapters import wire
 from svt_adapters.protocol import (
+    ACTION_EXECUTION,
     CONSTRAINT_EVAL,
     CONVERT,
     REFERENCE_RESOLUTION,
@@ -36,6 +37,7 @@ ABILITIES = Abilities(
             CONSTRAINT_EVAL,
             STATE_EXECUTION,
             STATE_SIMULATION,
+            ACTION_EXECUTION,
             REQUIREMENT_VERDICT,
             REFERENCE_RESOLUTION,
             CONVERT,
@@ -45,6 +47,7 @@ ABILITIES = Abilities(
     exports=frozenset(Format),
     imports=frozenset(Format),
     values=frozenset({ValueKind.ELEMENT}),
+    actions_without_events=True,
 )
 _SYNTAX_ONLY = Abilities(frozenset({STRUCTURAL_CHECK}), frozenset({Phase.SYNTAX}))
 

@@ -8,6 +8,7 @@ import longeron
 
 from svt_adapters import wire
 from svt_adapters.protocol import (
+    ACTION_EXECUTION,
     CONSTRAINT_EVAL,
     CONVERT,
     REFERENCE_RESOLUTION,
@@ -17,11 +18,12 @@ from svt_adapters.protocol import (
     STRUCTURAL_CHECK,
     Request,
 )
-from svt_adapters.tools.longeron.glue import evaluation, files, lookups, states, verdicts
+from svt_adapters.tools.longeron.glue import actions, evaluation, files, lookups, states, verdicts
 from svt_adapters.tools.longeron.glue.elements import NotAsked
 from svt_adapters.tools.longeron.glue.interpreter import WatchedInterpreter
 
 _INTERPRETED = {
+    ACTION_EXECUTION: actions.run,
     CONSTRAINT_EVAL: evaluation.evaluate,
     REFERENCE_RESOLUTION: lookups.look_up,
     REQUIREMENT_VERDICT: verdicts.check_requirement,

@@ -8,6 +8,7 @@ from svt_adapters import unanswerable
 from svt_adapters.model import values
 from svt_adapters.model.events import seconds_in
 from svt_adapters.protocol import (
+    ACTION_EXECUTION,
     CONSTRAINT_EVAL,
     CONVERT,
     REFERENCE_RESOLUTION,
@@ -16,6 +17,7 @@ from svt_adapters.protocol import (
     STATE_SIMULATION,
     STRUCTURAL_CHECK,
     Checked,
+    Completed,
     Crashed,
     Decided,
     Declined,
@@ -136,6 +138,13 @@ def _simulated(request: Request, reply: Json) -> Observation:
     return Simulated(_listed(reply["entered"], str), _listed(reply["active"], str), held)
 
 
+def _completed(request: Request, reply: Json) -> Observation:
+    # The tool moves its own clock on, however long that is.
+    if reply["time"] != 0:
+        return Inconclusive("the action waits for time, and the case lets none pass")
+    return Completed({name: _value(value) for name, value in reply["values"].items()})
+
+
 def _decided(request: Request, reply: Json) -> Observation:
     """The tool's own `satisfied` counts a constraint that it could not evaluate as false."""
     assumed, required = (_listed(reply[key], dict) for key in ("assumptions", "requirements"))
@@ -158,6 +167,7 @@ def _resolved(request: Request, reply: Json) -> Observation:
 
 
 _READERS: dict[str, Callable[[Request, Json], Observation]] = {
+    ACTION_EXECUTION: _completed,
     CONSTRAINT_EVAL: _evaluated,
     REFERENCE_RESOLUTION: _resolved,
     REQUIREMENT_VERDICT: _decided,
