@@ -165,7 +165,7 @@ def test_without_semantics_it_claims_only_syntax_and_accepts_kerml(build):
     [
         ({"empty.sysml": ""}, Checked),
         ({"bytes.sysml": b"package \xff;"}, Inconclusive),
-        ({"notes.txt": "package A;"}, Inconclusive),
+        ({"notes.txt": "package A;"}, Unsupported),
         (requirement(1), Unsupported),
         (archive({"a.sysml": "package A;"}), Unsupported),
     ],
@@ -286,6 +286,18 @@ def test_it_runs_an_action_that_neither_waits_nor_has_an_object(longeron):
     assert run("tally") == Completed({"count": Fraction(1)})
     assert isinstance(run("tally", nope="1"), Inconclusive)
     assert isinstance(run("porch"), Unsupported)
+
+
+@pytest.mark.parametrize(
+    ("action", "kind"),
+    [
+        ("action a : Nope { inout n := 1; }", Declined),
+        ("action a { first start; then fork f; then b; action b; }", Unsupported),
+        ("action a { fork f; action b; first start then f; first f then b; }", Completed),
+    ],
+)
+def test_an_action_completes_only_if_its_definition_and_forks_were_run(longeron, action, kind):
+    assert isinstance(longeron.ask(action, ACTION_EXECUTION, subject="a"), kind)
 
 
 def test_references_lead_to_qualified_names(longeron):

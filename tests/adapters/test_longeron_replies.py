@@ -14,6 +14,7 @@ from adapters.pilot_toolkit_support import damaged
 from svt.methods import controls_for
 from svt_adapters import wire
 from svt_adapters.protocol import (
+    Completed,
     Crashed,
     Declined,
     Format,
@@ -93,6 +94,12 @@ def test_a_constraint_that_was_not_evaluated_is_not_false():
     unknown = [{"name": "fits", "passed": None, "message": "no evaluable expression"}]
     assert isinstance(observed(VERDICT, requirements=unknown), Declined)
     assert isinstance(observed(VERDICT, assumptions=unknown), Declined)
+
+
+def test_an_action_whose_fork_was_passed_over_has_no_values():
+    action = "runs an action with its default"
+    assert isinstance(observed(action, forks=["split"]), Unsupported)
+    assert isinstance(observed(action, forks=["split"], trace=["fork split"]), Completed)
 
 
 def test_each_rule_is_the_specifications_and_any_other_check_is_the_tools_own():

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from svt_adapters import wire
+from svt_adapters import unsent, wire
 from svt_adapters.protocol import (
     ACTION_EXECUTION,
     CONSTRAINT_EVAL,
@@ -51,8 +51,6 @@ ABILITIES = Abilities(
 )
 _SYNTAX_ONLY = Abilities(frozenset({STRUCTURAL_CHECK}), frozenset({Phase.SYNTAX}))
 
-_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
-
 
 class LongeronAdapter:
     """Drives the package through `bridge.py`."""
@@ -67,7 +65,7 @@ class LongeronAdapter:
     def observe(self, request: Request, output: Output) -> Observation:
         try:
             return _why_not_sent(request) or replies.read(request, output)
-        except _UNREADABLE:
+        except wire.UNREADABLE:
             return Inconclusive("longeron's reply is unreadable")
 
 
@@ -82,9 +80,9 @@ class LongeronWorker:
         self.runtime = f"{self._bridge.runtime}, {mode}"
 
     def ask(self, request: Request, folder: Path, timeout: float) -> Output:
-        question = wire.request_to_json(request)
         if _why_not_sent(request):
-            return Output(f"(not sent) {json.dumps(question, ensure_ascii=False)}")
+            return unsent.output(request)
+        question = wire.request_to_json(request)
         if self._only_parses:
             question["only_parse"] = True
         output = self._bridge.ask(question, folder, timeout)
@@ -104,17 +102,11 @@ def _with_export_saved(output: Output) -> Output:
 
 
 def _why_not_sent(request: Request) -> Unsupported | Inconclusive | None:
-    if request.method not in ABILITIES.methods:
-        return Unsupported(f"longeron is not asked for {request.method}")
-    if not request.files:
-        return Inconclusive("there is no file to read")
-    suffixes = {Path(name).suffix for name in request.files}
-    if request.method == CONVERT and suffixes == {".json"} and len(request.files) == 1:
+    suffixes = [Path(name).suffix for name in request.files]
+    if request.method == CONVERT and suffixes == [".json"]:
         return None
-    if suffixes & {".json", ".kpar"}:
-        return Unsupported("longeron reads no .kpar archive, and API JSON only to convert it")
-    if not suffixes <= {".sysml", ".kerml"}:
-        return Inconclusive("longeron reads only .sysml and .kerml files")
+    if why := unsent.why(request, "longeron", ABILITIES.methods):
+        return why
     if ".kerml" in suffixes and request.method != STRUCTURAL_CHECK:
         return Unsupported("longeron parses KerML, but builds no model of it")
     return None

@@ -142,6 +142,10 @@ def _completed(request: Request, reply: Json) -> Observation:
     # The tool moves its own clock on, however long that is.
     if reply["time"] != 0:
         return Inconclusive("the action waits for time, and the case lets none pass")
+    # Where it cannot follow the successions, it runs the steps in the order of the text.
+    trace = {line.strip() for line in _listed(reply["trace"], str)}
+    if skipped := [name for name in _listed(reply["forks"], str) if f"fork {name}" not in trace]:
+        return Unsupported(f"longeron passed over the fork {skipped[0]}")
     return Completed({name: _value(value) for name, value in reply["values"].items()})
 
 
