@@ -199,3 +199,12 @@ def test_types_that_all_specialize_each_other_end_at_the_time_limit(oracle):
     details = frozenset({Detail.IMPLIED, Detail.INHERITED})
     judgement = outcome_of(oracle, "deriveTypeInheritedMembership", model, details, time_limit=0.4)
     assert (judgement.outcome, "time limit" in judgement.reason) == ("cantTell", True)
+
+
+def test_a_default_that_the_metaclass_redefines_is_not_supplied_for_a_tool(oracle):
+    def outcome(**stated):
+        export = package(a=("EnumerationDefinition", stated))
+        return outcome_of(oracle, "validateEnumerationDefinitionIsVariation", export).outcome
+
+    outcomes = [outcome(), outcome(isVariation=False), outcome(isVariation=True)]
+    assert outcomes == ["inapplicable", "failed", "passed"]

@@ -84,6 +84,9 @@ class Export(Graph):
         if not any(relative.is_derived for relative in family):
             if (opposite := property_.opposite) and not (opposite.is_end or opposite.is_derived):
                 return shaped(self.inverse(element, property_), property_)
+            # Where a metaclass redefines a default, a tool may leave out either value.
+            if not self._is_complete and family[-1].changes_default:
+                raise NotExported(property_.name)
             return default_of(element, property_)
         if self._is_complete or any(p.name in element.record for p in family):
             return shaped((), property_)

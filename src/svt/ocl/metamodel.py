@@ -35,6 +35,10 @@ class Property:
         return self.type.distinct or not self.type.many
 
     @property
+    def changes_default(self) -> bool:
+        return any(p.default not in (None, self.default) for p in self.redefines)
+
+    @property
     def attribute(self) -> str:
         """Its name on an `Element`. An end may share its own name with an attribute."""
         return f"{self.name}_of_{self.owner}" if self.is_end else self.name

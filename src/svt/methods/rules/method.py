@@ -32,6 +32,7 @@ class RuleCheck(Method):
     """A case has no files. Its evidence is the witness models, each exported once for all rules."""
 
     name = RULE_CHECK
+    version = "2"
     establishes = "whether the rule holds for every element of the models that the tool exported"
     leaves_open = "other models, and whether the tool reports a model that breaks the rule"
     expectation = FIELDS
