@@ -14,7 +14,12 @@ def samples():
     case, person, version = map(key_of, (claims.Case, review.Person, tools.Version))
     condition, study = answers.Condition(id="with-search"), studies.Study(id="search")
     pin = answers.ConditionPin(
-        of=condition.key, subject="x", tools=("search",), files=(f"{HEX}  prompt.txt",)
+        of=condition.key,
+        subject="x",
+        tools=("search",),
+        files=(f"{HEX}  prompt.txt",),
+        settings="{}",
+        snapshot="x",
     )
     seal = seals.Seal(commitment=HEX, keeper=person)
     about = {"seal": seal.key, "time": TIME}
@@ -48,7 +53,7 @@ def samples():
         *others,
         *(condition, pin, pin.but(parents=(pin.key,)), seal, sealed_run),
         *(study, registration, registration.but(**later)),
-        answers.Answer(
+        answer := answers.Answer(
             case=case,
             digest=HEX,
             confirmation=key_of(review.Confirmation),
@@ -59,7 +64,14 @@ def samples():
             score="0.5",
             rules="1",
             time=TIME,
+            invocations=(key_of(runs.Invocation),),
+            accepted=("parses",),
+            snapshot="x",
+            transcript=HEX,
+            **dict.fromkeys(answers.MEASURES, 1),
         ),
+        rescore := answers.Rescore(answer=answer.key, score="1", accepted=("parses",), rules="2"),
+        rescore.but(supersedes=(rescore.key,)),
         seals.SealConfirmation(**about, person=person, manner="scripted"),
         seals.Reveal(**about, salt=HEX, case=case, basis=(key_of(claims.CaseRevision),)),
         seals.Opening(sealed_run=sealed_run.key, execution=key_of(runs.Run)),

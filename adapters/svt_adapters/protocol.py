@@ -27,6 +27,7 @@ REFERENCE_RESOLUTION = "reference-resolution"
 CONVERT = "convert"
 EXPORT_LIBRARY = "export-library"
 API_CALL = "api-call"
+DESPITE_ERRORS = "despite_errors"
 
 
 class Phase(StrEnum):
@@ -131,7 +132,8 @@ class Request:
     - `reference-resolution`: answer each of `lookups`.
     - `convert`: write the whole model as `export`. A `.json` file is API JSON. `details` is
       None for the tool's usual export. Otherwise it lists those of the tool's declared details
-      that are wanted, and the export, which may be large, goes in `Output.saved`.
+      that are wanted, and the export, which may be large, goes in `Output.saved`. With the
+      argument `despite_errors`, a tool that can should write what it has of an invalid model.
     - `state-simulation`: as `state-execution`, but the event `after 5 [s]` lets time pass, always
       in seconds. Afterwards read the attributes named in the argument `values`.
     - `action-execution`: run the action `subject`, or those that the part `subject` performs. The

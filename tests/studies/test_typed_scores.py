@@ -8,13 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from svt.records import answer_schema
 from svt.records import scoring as answers
 
 OMITTED = object()
 
 
 def score(field, value):
-    schema = answers.parse(json.dumps({"x": field}))
+    schema = answer_schema.parse(json.dumps({"x": field}))
     text = json.dumps({} if value is OMITTED else {"x": value})
     return answers.score(schema, answers.decoder().decode(text))[0]
 
@@ -48,7 +49,7 @@ def test_a_field_scores_one_only_for_a_right_value(kind, key, options, right, wr
 def test_a_dict_is_the_mean_of_its_children_and_a_task_the_mean_of_its_fields():
     yes = {"type": "Bool", "expected": "true"}
     inner = {"type": "Dict", "schema": dict.fromkeys("abc", yes)}
-    schema = answers.parse(json.dumps({"top": yes, "inner": inner}))
+    schema = answer_schema.parse(json.dumps({"top": yes, "inner": inner}))
     total, marks = answers.score(schema, {"top": True, "inner": {"a": True, "b": False}})
     assert total == Fraction(1, 2) + Fraction(1, 6)
     assert marks == {"top": True, "inner.a": True, "inner.b": False, "inner.c": False}
@@ -86,4 +87,4 @@ def test_lists_are_paired_as_well_as_any_one_to_one_pairing(given_, expected):
 )
 def test_a_field_that_could_not_judge_is_refused(field, cause):
     with pytest.raises(ValueError, match=cause):
-        answers.parse(json.dumps({"x": field}))
+        answer_schema.parse(json.dumps({"x": field}))

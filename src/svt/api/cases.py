@@ -11,6 +11,8 @@ from svt.claims.authoring import authoring, case_input_of, unused
 from svt.claims.exporting import export_cases
 from svt.claims.importing import import_cases
 from svt.claims.input_files import read_inputs
+from svt.claims.task_files import TaskOptions
+from svt.corpus_files import read_corpus
 from svt.errors import Refusal
 from svt.ledger import turtle
 from svt.ledger.ledger import Ledger
@@ -107,9 +109,16 @@ def revise_case(
         return (author.grounded_case if "expected" in changes else author.case)(after).iri
 
 
-def import_case_files(ledger: Ledger, files: Sequence[Path], update: bool) -> list[Iri]:
+def import_case_files(
+    ledger: Ledger,
+    files: Sequence[Path],
+    update: bool,
+    corpus: Path | None = None,
+    id_prefix: str = "",
+) -> list[Iri]:
+    tasks = TaskOptions(read_corpus(corpus) if corpus else None, id_prefix)
     with authoring(ledger, "import", update=update) as author:
-        cases = import_cases(ledger, author, files, for_the_record=True)
+        cases = import_cases(ledger, author, files, for_the_record=True, tasks=tasks)
         changed = [
             revision for revision in author.draft.records if isinstance(revision, CaseRevision)
         ]

@@ -158,7 +158,7 @@ class Author:
         """Like `case`, but refuses a case that has an expectation and no citation."""
         case = self.case(given)
         claim = claim_of(self.draft, case.key)
-        if claim.case.has_expectation and not claim.sources:
+        if claim.lacks_grounds:
             message = "a test case with an expectation needs a citation"
             fault = Fault("TestCaseGroundingRequiredShape", case.iri, message)
             raise Violations("nothing was written", [fault], "name one with --grounds CITATION")

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
@@ -12,12 +13,19 @@ from svt import plainyaml
 from svt.claims.citing import citation_id
 from svt.claims.entries import CaseFileEntry
 from svt.claims.input_files import files_in
-from svt.claims.task_files import TASK_FIELDS, TASKS_INTENT, task_as_case, task_as_read, tasks_in
+from svt.claims.task_files import (
+    TASK_FIELDS,
+    TASKS_INTENT,
+    TaskOptions,
+    task_as_case,
+    task_as_read,
+    tasks_in,
+)
 from svt.claims.yaml_mistakes import mistakes_in_yaml
 from svt.errors import Refusal, SvtError
 from svt.methods import METHODS, intended_method, method_named
 from svt.plainyaml import Node
-from svt.records.claims import EITHER, NO_WARNING_AT
+from svt.records.claims import CORPUS, EITHER, MODEL_QUERY, NO_WARNING_AT
 from svt.records.ids import slug
 from svt.records.inputs import (
     PLACEHOLDER,
@@ -62,7 +70,12 @@ class CaseFiles:
         *,
         refuse: Callable[[SvtError], None] = _raise,
         warn: Callable[[str], None] = lambda _text: None,
+        tasks: TaskOptions | None = None,
     ) -> None:
+        self._task_options = tasks or TaskOptions()
+        self._task_files: dict[str, Path] = {}
+        self.needs_corpus: Path | None = None
+        """A task file that pins a corpus, which was not given."""
         self._stored, self._refuse, self._warn = stored, refuse, warn
         self._inputs: list[tuple[AnyInput, CaseFileEntry]] = []
         self._by_id: dict[tuple[type, str], tuple[AnyInput, CaseFileEntry]] = {}
@@ -85,7 +98,7 @@ class CaseFiles:
         for document in documents:
             if tasks := tasks_in(document):
                 self._report_mistakes(map(task_as_read, tasks))
-                self._tasks(tasks)
+                self._tasks(tasks, self._pinned_corpus(document))
             else:
                 self._report_mistakes([document])
                 self._document(CaseFileEntry(document, self._refuse, "a case file", _TOP))
@@ -132,13 +145,25 @@ class CaseFiles:
             )
             self._add(exemption.rule, exemption, entry)
 
-    def _tasks(self, tasks: list[Node]) -> None:
+    def _pinned_corpus(self, document: Node) -> str | None:
+        stated, given = document.child(CORPUS), self._task_options.corpus
+        if not re.fullmatch("[0-9a-f]{64}", digest := str(stated.value)):
+            return None
+        if given and given.digest != digest:
+            raise stated.refusal("the tasks are about another corpus, or it has changed since")
+        self.needs_corpus = None if given else document.path
+        return digest
+
+    def _tasks(self, tasks: list[Node], corpus: str | None) -> None:
         for node in tasks:
             needed = ("id", "question", "answer_schema")
             entry = CaseFileEntry(task_as_read(node), self._refuse, "a task", TASK_FIELDS, needed)
             self._add(TASKS_INTENT.id, TASKS_INTENT, entry)
             try:
-                case = task_as_case(entry, _schema(entry) or "{}")
+                case = task_as_case(entry, _schema(entry) or "{}", self._task_options, corpus)
+                if self._task_files.setdefault(slug(case.id), node.path) != node.path:
+                    case = dataclasses.replace(case, id=slug(f"{node.path.stem}-{case.id}"))
+                    self._warn(f"{node.where}: an earlier file has this id, so it is {case.id}")
                 self._add(case.id, case, entry)
             except Refusal as refusal:
                 entry.report(refusal)
@@ -209,6 +234,8 @@ class CaseFiles:
             twin=files_in(entry, "twin", stored),
             **plain,
         )
+        if (corpus := self._task_options.corpus) and method.name == MODEL_QUERY:
+            case = dataclasses.replace(case, inputs=as_field({CORPUS: corpus.digest}))
         _skip_what_needs_unread_files(case, entry)
         return case, entry
 

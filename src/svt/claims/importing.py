@@ -10,7 +10,7 @@ from svt.claims.authoring import Author
 from svt.claims.casefile import CaseFiles
 from svt.claims.citing import citation_id
 from svt.claims.entries import CaseFileEntry
-from svt.claims.task_files import ABSENT_MODELS
+from svt.claims.task_files import ABSENT_MODELS, TaskOptions
 from svt.errors import CheckFailed, Refusal, SvtError
 from svt.ledger.ledger import Ledger
 from svt.messages import error_lines
@@ -34,23 +34,34 @@ _CONCERNS = f"use one of: {ADMISSIBILITY} (is the model valid?), {POSTERIOR_STAT
 
 
 def import_cases(
-    ledger: Ledger, author: Author, paths: Iterable[Path], *, for_the_record: bool = False
+    ledger: Ledger,
+    author: Author,
+    paths: Iterable[Path],
+    *,
+    for_the_record: bool = False,
+    tasks: TaskOptions | None = None,
 ) -> list[Case]:
     """The cases in the files, whether or not the ledger had them.
 
     A fault that only the ledger's gate refuses is an error `for_the_record`, and else a warning.
     """
-    return _Import(ledger, author, paths).run(for_the_record)
+    return _Import(ledger, author, paths, tasks).run(for_the_record)
 
 
 class _Import:
-    def __init__(self, ledger: Ledger, author: Author, paths: Iterable[Path]) -> None:
+    def __init__(
+        self, ledger: Ledger, author: Author, paths: Iterable[Path], tasks: TaskOptions | None
+    ) -> None:
         self._ledger, self._author = ledger, author
         self._errors: list[SvtError] = []
-        self._files = CaseFiles(paths, self._stored, refuse=self._errors.append, warn=author.warn)
+        self._files = CaseFiles(
+            paths, self._stored, refuse=self._errors.append, warn=author.warn, tasks=tasks
+        )
 
     def run(self, for_the_record: bool) -> list[Case]:
         author, cases = self._author, []
+        if for_the_record and (path := self._files.needs_corpus):
+            raise Refusal(f"the tasks of {path} pin a corpus", "name its folder with --corpus DIR")
         intents = self._put_all(IntentInput, "intents", lambda given, _: author.intent(given))
         citations = self._put_all(CitationInput, "citations", lambda c, _: author.citation(c))
         self._put_all(ExemptionInput, "exemptions", lambda given, _: author.exemption(given))

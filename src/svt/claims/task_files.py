@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from svt.claims.entries import CaseFileEntry
 from svt.claims.sizes import check_paths
+from svt.corpus_files import ModelCorpus
 from svt.methods.query import with_normal_schema
 from svt.plainyaml import Node
-from svt.records.claims import MODEL_QUERY, POSTERIOR_STATE
-from svt.records.inputs import MAX_FIXTURE_MB, CaseInput, IntentInput
+from svt.records.claims import CORPUS, MODEL_QUERY, POSTERIOR_STATE
+from svt.records.inputs import MAX_FIXTURE_MB, CaseInput, IntentInput, as_field
 from svt.text import read_bytes
 
 TASKS_INTENT = IntentInput(
@@ -16,7 +18,7 @@ TASKS_INTENT = IntentInput(
     question="Is a question about a model answered correctly?",
     concerns=POSTERIOR_STATE,
 )
-ABSENT_MODELS = "its models were not beside the task file"
+ABSENT_MODELS = ("its models were not beside the task file", "its models are not in the corpus")
 TASK_FIELDS = ("id", "name", "type", "question", "mcp_files", "answer_schema")
 _NO_MODEL = "no-model.txt"
 
@@ -44,19 +46,38 @@ def task_as_read(task: Node) -> Node:
     return replace(task, value=own)
 
 
-def task_as_case(task: CaseFileEntry, schema: str) -> CaseInput:
-    """The case is a draft, because a task has no citation."""
-    files, absent = _models(task.node.path.parent, task.texts("mcp_files"))
-    id_ = task.text("id")
+class TaskOptions(NamedTuple):
+    """The corpus that questions are about, and a prefix for the ids of tasks."""
+
+    corpus: ModelCorpus | None = None
+    prefix: str = ""
+
+
+def task_as_case(
+    task: CaseFileEntry, schema: str, options: TaskOptions, digest: str | None
+) -> CaseInput:
+    """A task has no citation, so its case is a draft unless `digest` pins its corpus."""
+    names, id_ = task.texts("mcp_files"), task.text("id")
+    if corpus := options.corpus:
+        paths = {name: corpus.find(name) for name in names}
+        files = {
+            path.replace("/", "--"): corpus.files[path].encode() for path in paths.values() if path
+        }
+        absent = ", ".join(name for name, path in paths.items() if not path)
+        # With none of its files, it is surely about another corpus.
+        digest = corpus.digest if files or not names else None
+    else:
+        files, absent = _models(task.node.path.parent, names)
     case = CaseInput(
-        id=id_,
+        id=options.prefix + id_,
+        inputs=as_field({CORPUS: digest} if digest else {}),
         description=task.text("question"),
         category=task.optional("type") or None,
         intent=TASKS_INTENT.id,
         method=MODEL_QUERY,
         answer_schema=schema,
         origin=": ".join(filter(None, [f"task {id_}", task.optional("name")])),
-        caution=f"{ABSENT_MODELS}: {absent}" if absent else None,
+        caution=f"{ABSENT_MODELS[bool(corpus)]}: {absent}" if absent else None,
         # A case has at least one file.
         files=files or {_NO_MODEL: b"The task came without a model.\n"},
     )

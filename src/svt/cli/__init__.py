@@ -63,7 +63,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     },
     "Research": {
         "interchange": ("interchange", "Measure what a model loses between tools."),
-        "answers": ("answers", "Score answers from outside svt, such as an AI assistant's."),
+        "answers": ("answers", "Draft tasks, ask an AI assistant, and score its answers."),
         "sealed": ("sealed", "Keep cases hidden until they are revealed."),
         "study": ("study", "Pre-register and analyse a comparison."),
     },

@@ -8,6 +8,7 @@ import click
 
 from svt.api import answers as api
 from svt.api.shapes import Data
+from svt.cli import assistants
 from svt.cli.options import (
     FILE,
     add_list_command,
@@ -21,11 +22,16 @@ from svt.ledger.ledger import Ledger
 from svt.ledger.selection import Selection
 
 _COLUMNS = ("case", "condition", "repetition", "score", "error")
+_checker_option = click.option(
+    "--implementation",
+    metavar="NAME[@VERSION]",
+    help="The tool that checks written models. Default: opensysml.",
+)
 
 
 @click.group()
 def answers() -> None:
-    """Score answers from outside svt, such as an AI assistant's. svt never calls a model.
+    """Produce and score an AI assistant's answers. No model takes part in scoring.
 
     A file is JSON Lines or CSV, with case, condition, repetition, and error or answer.
     """
@@ -46,19 +52,21 @@ def _rounded(row: Data) -> Data:
 @answers.command()
 @click.argument("tasks", type=FILE)
 @click.argument("file", type=FILE, metavar="ANSWERS")
+@_checker_option
 @format_option
-def score(tasks: Path, file: Path, as_json: bool) -> None:
+def score(tasks: Path, file: Path, implementation: str | None, as_json: bool) -> None:
     """Score answers against a task file or a case file, and record nothing."""
-    _print_scores(api.score_answers(tasks, file), as_json)
+    _print_scores(api.score_answers(tasks, file, implementation), as_json)
 
 
 @answers.command("import")
 @click.argument("file", type=FILE)
+@_checker_option
 @format_option
 @pass_ledger
-def import_(ledger: Ledger, file: Path, as_json: bool) -> None:
+def import_(ledger: Ledger, file: Path, implementation: str | None, as_json: bool) -> None:
     """Score answers to confirmed claims, and record all of them or none."""
-    _print_scores(api.import_answers(ledger, file), as_json)
+    _print_scores(api.import_answers(ledger, file, implementation), as_json)
 
 
 @answers.command("list")
@@ -97,5 +105,8 @@ def add(ledger: Ledger, **given: Any) -> None:
     print_result(api.add_condition(ledger, **given))
 
 
+condition.add_command(assistants.pin)
+for command in (assistants.produce, assistants.serve, assistants.tasks):
+    answers.add_command(command)
 add_list_command(condition, "List the conditions.", api.list_conditions, ("id", "subject", "tools"))
 add_show_command(condition, "Show one condition.", api.show_condition)

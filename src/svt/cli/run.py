@@ -2,11 +2,11 @@
 
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
 from svt.api import runs as api
+from svt.api.answers import rescore_answers
 from svt.api.runs import RunRequest
 from svt.api.shapes import Data
 from svt.cli.batch import conclude, run_options
@@ -22,6 +22,7 @@ from svt.cli.options import (
 )
 from svt.cli.output import format_option, print_json, print_result, print_rows
 from svt.ledger.ledger import Ledger
+from svt.ledger.selection import Selection
 from svt.messages import note
 from svt.records.runs import Reconfirmation, Reproduction
 from svt.reports.wording import tally_in_words
@@ -82,7 +83,11 @@ def try_(request: RunRequest, files: tuple[Path, ...], save: Path | None, as_jso
 @click.option("--dry-run", is_flag=True, help="Only list the verdicts that would change.")
 @format_option
 @pass_ledger
-def rescore(ledger: Ledger, as_json: bool, **given: Any) -> None:
-    """Judge stored output again with the current adapters and comparators. Old verdicts stay."""
+def rescore(
+    ledger: Ledger, selection: Selection, implementation: str | None, dry_run: bool, as_json: bool
+) -> None:
+    """Judge stored output and imported answers again, by the current rules. Old verdicts stay."""
     columns = ("testcase", "implementation", "version", "before", "outcome")
-    print_rows(api.rescore(ledger, **given), columns, as_json)
+    rows = api.rescore(ledger, selection, implementation, dry_run)
+    rows += rescore_answers(ledger, selection, dry_run) if implementation is None else []
+    print_rows(rows, columns, as_json)

@@ -18,7 +18,7 @@ from svt.cli.options import (
 )
 from svt.cli.output import format_option, print_aligned, print_fields, print_json, print_result
 from svt.ledger.ledger import Ledger
-from svt.records.studies import GREATER, LESS, PINS, REPETITIONS, SCORING
+from svt.records.studies import GREATER, LESS, PINS, REPETITIONS, SCORING, SNAPSHOT
 from svt.studies import paired, summary
 
 _ARM = "NAME@VERSION with any OPTION=VALUE, or the id of an imported condition."
@@ -79,8 +79,8 @@ def register(ledger: Ledger, **given: Any) -> None:
 @click.option(
     "--accept",
     multiple=True,
-    type=click.Choice([REPETITIONS, PINS, SCORING], case_sensitive=False),
-    help="Allow uneven repetitions, later pins or changed scores. Repeatable.",
+    type=click.Choice([REPETITIONS, PINS, SCORING, SNAPSHOT], case_sensitive=False),
+    help="Allow uneven repetitions, later pins, changed scores or snapshots. Repeatable.",
 )
 @click.option("--change", help="Any other change, in words.")
 @pass_ledger

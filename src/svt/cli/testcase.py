@@ -13,6 +13,7 @@ from svt.cli.confirmations import COMMANDS
 from svt.cli.new_case import new
 from svt.cli.options import (
     FILE,
+    FOLDER,
     add_list_command,
     combined,
     id_option,
@@ -114,10 +115,12 @@ _add_setter("expected", "expected value")
 @testcase.command("import")
 @click.argument("files", nargs=-1, required=True, type=FILE, metavar="FILE...")
 @click.option("--update", is_flag=True, help="Revise cases that already exist and differ.")
+@click.option("--corpus", type=FOLDER, help="Ground questions in the models of this folder.")
+@click.option("--id-prefix", default="", help="Put this before the id of each task of a task file.")
 @pass_ledger
-def import_(ledger: Ledger, files: tuple[Path, ...], update: bool) -> None:
+def import_(ledger: Ledger, files: tuple[Path, ...], **options: Any) -> None:
     """Import cases from YAML, with their intents and citations: all of it, or nothing."""
-    print_result(*api.import_case_files(ledger, files, update))
+    print_result(*api.import_case_files(ledger, files, **options))
 
 
 @testcase.command()

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from svt.errors import Refusal
+from svt.records.answers import Answer
 from svt.records.base import Key, Record, id_in, sha256
 from svt.records.claims import CaseRevision, Fixture
 from svt.records.ids import slug
@@ -77,7 +78,7 @@ class Contents:
                 return [(fixture.sha256, [path]) for path, fixture in self.first_files(record)]
             homes = self.homes(store, record.of, [*record.fixtures, *record.twin_fixtures])
             return [(fixture.sha256, paths) for fixture, paths in homes]
-        blobs = record.blobs if isinstance(record, Invocation) else ()
+        blobs = record.blobs if isinstance(record, Invocation | Answer) else ()
         return [(digest, [self.blob_path(digest)]) for digest in blobs]
 
     def relative(self, path: Path) -> str:

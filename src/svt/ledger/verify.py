@@ -9,6 +9,7 @@ from svt.ledger.ancestors import AncestorStore
 from svt.ledger.contents import Contents, matching
 from svt.ledger.faults import Fault
 from svt.progress import Progress
+from svt.records.answers import Answer
 from svt.records.base import ID_NAMESPACE, Key, Record
 from svt.records.inherited import Inherited, inherited_key
 from svt.records.rules import Rules
@@ -48,7 +49,7 @@ def verify(
             for record in new:
                 for fault in gate.broken_rules(ancestors, rules, record):
                     faults.append(_in(name, fault))
-                if isinstance(record, Invocation):
+                if isinstance(record, Invocation | Answer):
                     faults += _lost_blobs(contents, record)
             progress("verifying", done, len(names))
         validator.flush()
@@ -84,11 +85,11 @@ def _in(name: str, fault: Fault) -> Fault:
     return fault._replace(message=f"{fault.message} (in {segments.path_of(name)})")
 
 
-def _lost_blobs(contents: Contents, invocation: Invocation) -> Iterator[Fault]:
-    for digest in invocation.blobs:
+def _lost_blobs(contents: Contents, record: Invocation | Answer) -> Iterator[Fault]:
+    for digest in record.blobs:
         if matching(path := contents.blob_path(digest), digest) is None:
             state = "its bytes were changed" if path.exists() else "it is missing"
-            yield Fault("BlobRule", contents.relative(path), f"{state}; {invocation.key} names it")
+            yield Fault("BlobRule", contents.relative(path), f"{state}; {record.key} names it")
 
 
 def _possible_links(records: Iterable[Record]) -> set[str]:

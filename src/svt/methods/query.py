@@ -1,5 +1,6 @@
 """`model-query`: a question with a typed answer. A tool answers the fields that are expressions."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -8,15 +9,16 @@ from svt.errors import Refusal
 from svt.methods.base import BlankField, Method
 from svt.methods.outcomes import WRONG_KIND, optional_declined, without_answer
 from svt.methods.steps import MODEL, Asker, Step, Task
-from svt.records import scoring
-from svt.records.claims import MODEL_QUERY, Claim
+from svt.records import answer_schema, scoring
+from svt.records.answers import schema_of
+from svt.records.claims import CORPUS, MODEL_QUERY, Claim
 from svt.records.inputs import CaseInput
 from svt.records.judgement import Judgement, Outcome
 from svt_adapters.model import values
 from svt_adapters.protocol import CONSTRAINT_EVAL, Declined, Evaluated, Request, Value
 
 _FIELD = "field {}:"
-_VALUE_TYPES = {scoring.BOOL: bool, scoring.FLOAT: Fraction}
+_VALUE_TYPES = {answer_schema.BOOL: bool, answer_schema.FLOAT: Fraction}
 
 
 class ModelQuery(Method):
@@ -25,6 +27,7 @@ class ModelQuery(Method):
     establishes = "how many fields of a typed answer to this question are right"
     leaves_open = "how the answer was reached, or that it was not guessed"
     takes = ("subject", "answer_schema")
+    inputs = (CORPUS,)
     needs = ("answer_schema",)
     takes_any_file = True
 
@@ -35,10 +38,28 @@ class ModelQuery(Method):
         ]
 
     def validate(self, case: CaseInput) -> CaseInput:
+        if case.inputs and not re.fullmatch("[0-9a-f]{64}", str(case.own_fields.get(CORPUS))):
+            hint = "leave it out, and pin one with: svt testcase import --corpus DIR"
+            raise Refusal("the corpus is given by its SHA-256 digest", hint).at(CORPUS)
         return with_normal_schema(case)
 
     def expectation_in_words(self, claim: Claim) -> str:
         return str(claim.case.answer_schema)
+
+    def premises(self, claim: Claim) -> list[tuple[str, str]]:
+        premises = []
+        if claim.case.corpus:
+            premises.append(
+                (CORPUS, "The key must hold for the whole corpus, not only for the files shown.")
+            )
+        if schema_of(claim.case) != answer_schema.parse(claim.case.answer_schema or ""):
+            premises.append(
+                (
+                    "generative",
+                    "A tool decides `parses`, and each text is sought in the written model.",
+                )
+            )
+        return premises
 
     def requests(self, claim: Claim) -> Mapping[str, Request]:
         files = tuple(fixture.name for fixture in claim.case.fixtures)
@@ -99,18 +120,18 @@ class ModelQuery(Method):
 def with_normal_schema(case: CaseInput, *, fold_case: bool = False) -> CaseInput:
     """The case with its answer schema in normal form, or a refusal."""
     try:
-        schema = scoring.normal_form(case.answer_schema or "{}", fold_case=fold_case)
+        schema = answer_schema.normal_form(case.answer_schema or "{}", fold_case=fold_case)
     except ValueError as error:
         problem = f"the answer_schema of {case.id!r} is not usable: {error}"
         raise Refusal(problem).at("answer_schema") from None
     return replace(case, answer_schema=schema)
 
 
-def _leaves(claim: Claim) -> list[tuple[str, scoring.SchemaField, Fraction]]:
-    return list(scoring.leaves(scoring.parse(claim.case.answer_schema or "")))
+def _leaves(claim: Claim) -> list[tuple[str, answer_schema.SchemaField, Fraction]]:
+    return list(answer_schema.leaves(answer_schema.parse(claim.case.answer_schema or "")))
 
 
-def _as_answer(field: scoring.SchemaField, value: Value) -> object:
+def _as_answer(field: answer_schema.SchemaField, value: Value) -> object:
     """A tool's values have types, so its 1 is not true and its "7" is no number."""
     items = values.flatten(value)
     if not all(isinstance(item, _VALUE_TYPES.get(field.type, str)) for item in items):

@@ -1,13 +1,20 @@
 """Imported answers, and the conditions under which they were produced."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Any
 
+from svt.records import answer_schema, scoring
 from svt.records.base import Form, Key, Named, Record, Revision, Term, Time, link, record
+from svt.records.claims import CaseRevision
+from svt.records.inputs import CaseInput
 from svt.records.review import ClaimDigest
 from svt.records.runs import cell_topic
 from svt.records.standing import Standing, Status
 from svt.records.store import Store
+
+Accepted = Annotated[tuple[str, ...], Term("svtx:acceptedField")]
+MEASURES = ("turns", "tool_calls", "input_tokens", "output_tokens", "milliseconds")
 
 
 @record("condition", "svtx:Condition")
@@ -22,11 +29,18 @@ class ConditionPin(Revision):
     subject: Annotated[str, Term("rdfs:label")]
     tools: Annotated[tuple[str, ...], Term("svtx:givenTool")] = ()
     files: Annotated[tuple[str, ...], Term("svtx:pinnedFile")] = ()
+    settings: Annotated[str | None, Term("svtx:settings")] = None
+    """Canonical JSON, if `svt answers produce` can ask under it."""
+    snapshot: Annotated[str | None, Term("svtx:snapshot")] = None
 
 
 @record("answer", "svtx:ImportedAnswer")
 class Answer(Record):
-    """It has a `content` and its score, or else an `error`. Its time is that of the import."""
+    """It has a `content` and its score, or else an `error`. Its time is that of the import.
+
+    `invocations` gave its written models to a tool, which `accepted` some. If the tool could not
+    tell, there is no score. The fields from `snapshot` on are set if svt produced it.
+    """
 
     case: Annotated[Key, link("earl:test")]
     digest: ClaimDigest
@@ -39,6 +53,24 @@ class Answer(Record):
     score: Annotated[str | None, Term("svtx:score")] = None
     rules: Annotated[str, Term("svtx:rules")]
     time: Time
+    invocations: Annotated[tuple[Key, ...], link("svt:hasInvocation")] = ()
+    accepted: Accepted = ()
+    snapshot: Annotated[str | None, Term("svtx:snapshot")] = None
+    turns: Annotated[int | None, Term("svtx:turns", Form.INTEGER)] = None
+    tool_calls: Annotated[int | None, Term("svtx:toolCalls", Form.INTEGER)] = None
+    input_tokens: Annotated[int | None, Term("svtx:inputTokens", Form.INTEGER)] = None
+    output_tokens: Annotated[int | None, Term("svtx:outputTokens", Form.INTEGER)] = None
+    milliseconds: Annotated[int | None, Term("svtx:milliseconds", Form.INTEGER)] = None
+    transcript: Annotated[str | None, Term("svtx:transcriptBlob")] = None
+
+    @property
+    def given(self) -> Any:
+        """The content as data. Raises ValueError."""
+        return self.content and scoring.decoder().decode(self.content)
+
+    @property
+    def blobs(self) -> list[str]:
+        return [self.transcript] if self.transcript else []
 
     @property
     def topics(self) -> tuple[str, ...]:
@@ -47,6 +79,44 @@ class Answer(Record):
     @property
     def said(self) -> tuple[object, ...]:
         return (self.case, self.digest, self.condition, self.repetition, self.content, self.error)
+
+
+@record("rescore", "svtx:Rescore")
+class Rescore(Record):
+    """An answer's score under later rules."""
+
+    answer: Annotated[Key, link("svtx:rescores")]
+    score: Annotated[str | None, Term("svtx:score")] = None
+    accepted: Accepted = ()
+    rules: Annotated[str, Term("svtx:rules")]
+    supersedes: Annotated[tuple[Key, ...], link("svtx:supersedes")] = ()
+
+    @property
+    def topics(self) -> tuple[str, ...]:
+        return (self.answer,)
+
+
+def scores_of(store: Store, answer: Answer) -> list[Answer | Rescore]:
+    """Each score that it has had. The last one counts."""
+    later = sorted(store.about(answer.key, Rescore), key=lambda e: (len(e.supersedes), e.key))
+    return [answer, *later]
+
+
+def schema_of(case: CaseRevision | CaseInput) -> answer_schema.Schema:
+    """Raises ValueError.
+
+    A generative task of sysml-bench asks for a model. Its `parses` and its searches are about that
+    model, and are not for the one who answers to fill in.
+    """
+    schema = answer_schema.parse(case.answer_schema or "")
+    parses = schema.get("parses")
+    if case.category != "generative" or not parses or parses.expected != ("true",):
+        return schema
+    searches = {name: e for name, e in schema.items() if e.type == answer_schema.STR_CONTAINS}
+    about_model = searches | {
+        "parses": answer_schema.SchemaField(answer_schema.MODEL, (answer_schema.PARSES,))
+    }
+    return {**schema, **{name: replace(e, source="model") for name, e in about_model.items()}}
 
 
 def rival_answers(store: Store, answer: Answer) -> list[Answer]:

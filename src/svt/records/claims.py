@@ -25,6 +25,8 @@ CONTEST_KINDS = {
     "unclear-text": "the text admits another reading",
 }
 NO_WARNING_AT = "no_warning_at"
+CORPUS = "corpus"
+_CORPUS = re.compile(r'{"corpus":"([0-9a-f]{64})"}')
 _CONSTRAINT_NAME = re.compile(r"\b(?:check|validate)[A-Z]\w+")
 
 
@@ -134,6 +136,12 @@ class CaseRevision(Revision):
         return self.expected is not None or any(stated)
 
     @property
+    def corpus(self) -> str | None:
+        """The digest of the corpus that a question is about."""
+        found = self.method == MODEL_QUERY and _CORPUS.fullmatch(self.inputs or "")
+        return found[1] if found else None
+
+    @property
     def apart(self) -> Apart | None:
         if self.method == STRUCTURAL_CHECK and f'"{NO_WARNING_AT}"' in (self.expectation or ""):
             return Apart.ADVISORY
@@ -187,6 +195,11 @@ class Claim:
     @property
     def id(self) -> str:
         return id_in(self.case.of)
+
+    @property
+    def lacks_grounds(self) -> bool:
+        """An expectation rests on a citation, or that of a question on its pinned corpus."""
+        return self.case.has_expectation and not (self.sources or self.case.corpus)
 
     @property
     def judged(self) -> dict[str, Any]:

@@ -144,7 +144,7 @@ class Rules:
         claim = claim_from(self._store, confirmation.basis)
         if not claim or (claim.key, _digest(claim)) != (confirmation.case, confirmation.digest):
             yield "ClaimDigestRule", "its digest is not that of the revisions that it names"
-        elif claim.case.has_expectation and not claim.sources:
+        elif claim.lacks_grounds:
             yield "TestCaseGroundingRequiredShape", "a claim with an expectation needs a citation"
         if confirmation.original:
             adopted = [a.digest for a in self._store.about(confirmation.case, Adoption)]

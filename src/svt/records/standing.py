@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from svt.errors import Refusal
 from svt.records.base import Key
-from svt.records.claims import Claim, claim_from, claim_of, differences, rival_parts
+from svt.records.claims import MODEL_QUERY, Claim, claim_from, claim_of, differences, rival_parts
 from svt.records.policy import Policy, in_force, shortfall
 from svt.records.review import (
     AboutCase,
@@ -89,7 +89,7 @@ def standing_for(
         status = Status.RIVAL_REVISIONS
     elif holding and not lacks:
         status = Status.CONFIRMED
-    elif claim.case.has_expectation and not claim.sources:
+    elif claim.lacks_grounds:
         status = Status.DRAFT
     else:
         status = Status.UNCONFIRMED
@@ -151,7 +151,12 @@ def obstacle(store: Store, standing: Standing) -> Refusal | None:
         case Status.DRAFT:
             return Refusal(
                 f"{case} is an unconfirmed draft: it has an expectation but no citation",
-                f"cite one: svt testcase ground --id {id_} --grounds CITATION",
+                f"cite one: svt testcase ground --id {id_} --grounds CITATION"
+                + (
+                    "\nor pin its corpus: svt testcase import --update --corpus DIR FILE"
+                    if standing.claim.case.method == MODEL_QUERY
+                    else ""
+                ),
             )
     if standing.confirmations:
         return Refusal(f"{case} is not confirmed yet: {standing.lacks}", confirm)

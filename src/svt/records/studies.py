@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from svt.records.base import Form, Key, Named, Revision, Term, Time, link, record
 
 GREATER, LESS = "greater", "less"
-REPETITIONS, PINS, SCORING = "repetitions", "pins", "scoring"
+REPETITIONS, PINS, SCORING, SNAPSHOT = "repetitions", "pins", "scoring", "snapshot"
 
 
 @record("study", "svtx:Study")

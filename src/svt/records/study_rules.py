@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 
 from svt.errors import Refusal
-from svt.records import scoring
-from svt.records.answers import Answer, ConditionPin, rival_answers
+from svt.records import answer_schema, scoring
+from svt.records.answers import Answer, ConditionPin, Rescore, rival_answers, schema_of
 from svt.records.base import Key, Record, id_in
-from svt.records.claims import MODEL_QUERY, claim_from
+from svt.records.claims import MODEL_QUERY, CaseRevision, claim_from
 from svt.records.ids import checked_person
-from svt.records.review import name_of
-from svt.records.runs import Execution, Setup
+from svt.records.review import Confirmation, name_of
+from svt.records.runs import Execution, Invocation, Setup
 from svt.records.seals import (
     Opening,
     Reveal,
@@ -23,7 +23,11 @@ from svt.records.standing import Standing, obstacle
 from svt.records.store import Store, get
 from svt.records.studies import Deviation, Plan, Registration
 
-Judged = Answer | ConditionPin | SealConfirmation | SealedRun | Reveal | Opening | Plan
+Judged = Answer | Rescore | ConditionPin | SealConfirmation | SealedRun | Reveal | Opening | Plan
+_SCHEMA_UNDER_RULES: dict[str, Callable[[CaseRevision], answer_schema.Schema]] = {
+    "1": lambda case: answer_schema.parse(case.answer_schema or ""),
+    scoring.VERSION: schema_of,
+}
 
 
 def breaches(
@@ -32,6 +36,8 @@ def breaches(
     match record:
         case Answer():
             yield from _answer(store, record, standing_of(record.case))
+        case Rescore():
+            yield from _score(store, get(store, record.answer, Answer), record)
         case ConditionPin() | Registration():
             if record.parents or len(store.about(record.of, type(record))) > 1:
                 yield "FrozenRule", f"{id_in(record.of)!r} exists and is frozen"
@@ -79,14 +85,25 @@ def _answer(store: Store, answer: Answer, standing: Standing) -> Iterator[tuple[
         if answer.score is not None:
             yield "AnswerRule", "a failure of the harness is missing data, and has no score"
     else:
-        try:
-            schema = scoring.parse(case.answer_schema or "")
-            earned, _ = scoring.score(schema, scoring.decoder().decode(answer.content))
-        except (ValueError, RecursionError) as error:
-            yield "AnswerRule", f"it cannot be scored: {error}"
-        else:
-            if (answer.rules, answer.score) != (scoring.VERSION, scoring.as_decimal(earned)):
-                yield "AnswerRule", "its score is not what its answer earns"
+        yield from _score(store, answer, answer)
+
+
+def _score(store: Store, answer: Answer, scored: Answer | Rescore) -> Iterator[tuple[str, str]]:
+    claim = claim_from(store, get(store, answer.confirmation, Confirmation).basis)
+    try:
+        if not claim or not answer.content or scored.rules not in _SCHEMA_UNDER_RULES:
+            raise ValueError("it has no claim, no answer, or unknown rules")
+        schema = _SCHEMA_UNDER_RULES[scored.rules](claim.case)
+        written = scoring.written_models(schema, answer.given).keys()
+        earned = scoring.as_decimal(scoring.score(schema, answer.given, scored.accepted)[0])
+    except (ValueError, RecursionError) as error:
+        yield "AnswerRule", f"it cannot be scored: {error}"
+        return
+    checked = {get(store, key, Invocation).role for key in answer.invocations}
+    if not written >= {*scored.accepted} or (scored.score is not None and not checked >= written):
+        yield "AnswerRule", "no tool checked a model that its score depends on"
+    elif scored.score != earned and not (written and scored.score is None):
+        yield "AnswerRule", "its score is not what its answer earns"
 
 
 def _opens(store: Store, opening: Opening) -> bool:

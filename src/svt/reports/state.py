@@ -12,6 +12,7 @@ from svt.ledger import turtle
 from svt.ledger.gate import checked_manner
 from svt.ledger.register import described
 from svt.ledger.terms import PREFIXES, quoted, reference, written
+from svt.records.answers import ConditionPin, counted_answers, distinct, scores_of
 from svt.records.base import Form, Key, Named, Revision, id_in
 from svt.records.claims import Case, Intent, IntentRevision, Suite, SuiteRevision
 from svt.records.inherited import Inherited, inherited, inherited_key
@@ -20,7 +21,7 @@ from svt.records.review import Person, PersonRevision
 from svt.records.runs import ASSERTOR, Execution, Invocation, Reconfirmation, Remark, Run, Setup
 from svt.records.sources import Citation, CitationRevision, Document, DocumentRevision
 from svt.records.standing import Standing
-from svt.records.store import current, get, tips
+from svt.records.store import Store, current, get, tips
 from svt.records.tools import (
     Designation,
     Implementation,
@@ -71,6 +72,7 @@ def current_state(scope: Scope) -> Iterator[str]:
         case = standing.claim.key
         for result in scope.counted(case, scope.results(case)):
             yield from _result(scope, result, shared)
+        yield from () if scope.trial else _answers(store, standing)
         scope.ledger.progress("reading runs", done, len(standings))
 
 
@@ -114,6 +116,21 @@ def _case(standing: Standing) -> Iterator[str]:
         manner = checked_manner(confirmation)
         stated = turtle.statements_of(confirmation.but(original=None, basis=(), manner=manner))
         yield turtle.block(reference(confirmation.original or confirmation.key), stated)
+
+
+def _answers(store: Store, standing: Standing) -> Iterator[str]:
+    """Each with the score that counts, and with its condition."""
+    answers = distinct(counted_answers(store, standing))
+    for answer in answers:
+        last = scores_of(store, answer)[-1]
+        current_ = answer.but(
+            score=last.score, accepted=last.accepted, rules=last.rules, invocations=()
+        )
+        yield turtle.block(reference(answer.key), turtle.statements_of(current_))
+    for pin in (get(store, key, ConditionPin) for key in {answer.condition for answer in answers}):
+        yield turtle.block(
+            reference(pin.key), turtle.statements_of(pin) | {"svtx:id": [quoted(id_in(pin.of))]}
+        )
 
 
 def _result(scope: Scope, result: Result, shared: set[Key]) -> Iterator[str]:

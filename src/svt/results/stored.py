@@ -4,6 +4,7 @@ import functools
 
 from svt.ledger.ledger import Ledger
 from svt.methods.steps import Step
+from svt.records.answers import Answer
 from svt.records.claims import Fixture
 from svt.records.runs import Execution, Invocation, Setup
 from svt.records.store import get
@@ -12,7 +13,7 @@ from svt_adapters import wire
 from svt_adapters.protocol import Output
 
 
-def stored_steps(ledger: Ledger, execution: Execution) -> list[Step]:
+def stored_steps(ledger: Ledger, execution: Execution | Answer) -> list[Step]:
     invocations = [get(ledger.store, key, Invocation) for key in execution.invocations]
     return [
         (_shared_step if invocation.witness else _step)(ledger, invocation)

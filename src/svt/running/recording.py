@@ -102,11 +102,7 @@ def add_execution(
     target = raw.target
     if raw.machine:
         party = _party_for(draft, raw.machine)
-    invocations = []
-    for order, step in enumerate(raw.steps):
-        invocation, blobs = (_shared_invocation if step.witness else _invocation)(order, step)
-        invocations.append(invocation)
-        draft.contents |= blobs
+    invocations = invocations_of(draft, raw.steps)
     execution: Execution = Run(
         case=judged_run.claim.key,
         digest=judged_run.claim.digest,
@@ -144,6 +140,16 @@ def add_execution(
     setups = (step.setup for step in raw.steps)
     draft.add(ASSERTOR, *setups, *invocations, execution, verdict.but(execution=execution.key))
     return execution
+
+
+def invocations_of(draft: Draft, steps: Sequence[Step]) -> list[Invocation]:
+    """Their blobs go into the draft. The caller adds the records, with the steps' setups."""
+    invocations = []
+    for order, step in enumerate(steps):
+        invocation, blobs = (_shared_invocation if step.witness else _invocation)(order, step)
+        invocations.append(invocation)
+        draft.contents |= blobs
+    return invocations
 
 
 def _party_for(draft: Draft, machine: str) -> Key:

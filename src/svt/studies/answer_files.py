@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from svt.errors import Refusal
 from svt.records import scoring as answers
@@ -19,9 +21,30 @@ _LONGEST_ERROR = 20_000
 _END = "\0"
 _WHOLE = re.compile(r"\+?([0-9]{1,9})([.,]00?)?([eE]\+0+)?")
 _COLUMNS = ("case", "condition", "repetition", "answer", "error")
+_DIGEST = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$")]
+_Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)]
 _SHAPE = "each answer has: case, condition, repetition, and error or answer"
 # Common placeholders for an empty cell.
 _NOTHING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "false", "\\n"}
+
+
+class Produced(msgspec.Struct, frozen=True):
+    """What `svt answers produce` adds to a row. The first three are digests."""
+
+    settings: _DIGEST
+    question: _DIGEST
+    transcript: _DIGEST
+    snapshot: str | None
+    turns: _Count
+    tool_calls: _Count
+    input_tokens: _Count
+    output_tokens: _Count
+    milliseconds: _Count
+
+
+def transcripts_of(answers: Path) -> Path:
+    """The folder beside a file of produced answers."""
+    return answers.with_name(f"{answers.name}.transcripts")
 
 
 @dataclass(frozen=True)
@@ -34,6 +57,7 @@ class Row:
     repetition: int
     answer: dict[str, Any] | None
     error: str | None
+    produced: Produced | None = None
 
     def refusal(self, problem: str, hint: str | None = None) -> Refusal:
         return Refusal(f"{self.where}: {problem}", hint)
@@ -114,7 +138,13 @@ def _row(where: str, pairs: Iterable[tuple[str, Any]]) -> Row:
         return Refusal(f"{where}: {problem}", hint)
 
     given: dict[str, Any] = {}
+    produced = None
     for written, value in pairs:
+        if written == "produced" and isinstance(value, dict) and "settings" in value:
+            try:
+                produced = msgspec.convert(value, Produced, strict=False)
+            except msgspec.ValidationError as fault:
+                raise refusal(f"`produced` is damaged: {fault}", None) from None
         if (name := _name(written)) in given:
             raise refusal(f"{name} is given twice")
         if name in _COLUMNS:
@@ -142,7 +172,15 @@ def _row(where: str, pairs: Iterable[tuple[str, Any]]) -> Row:
     if error:
         text = error if isinstance(error, str) else json.dumps(error, ensure_ascii=False)
         answer, error = None, visible(text[:_LONGEST_ERROR])
-    return Row(where, given["case"], given["condition"], int(repetition[1]), answer, error or None)
+    return Row(
+        where,
+        given["case"],
+        given["condition"],
+        int(repetition[1]),
+        answer,
+        error or None,
+        produced,
+    )
 
 
 def _unless_empty(value: Any) -> Any:

@@ -10,7 +10,7 @@ from svt import atomic
 from svt.errors import Refusal
 from svt.ledger.faults import Violations
 from svt.methods.wording import inputs_of, why_apart
-from svt.records.answers import Answer, ConditionPin, counted_answers, distinct
+from svt.records.answers import MEASURES, Answer, ConditionPin, counted_answers, distinct, scores_of
 from svt.records.base import id_in, sha256
 from svt.records.claims import CaseRevision, Claim
 from svt.records.results import Cell, Mark, counted
@@ -90,7 +90,9 @@ class Dataset:
                     yield FINDING_WORDS[str(note.finding)], f"{note.by}: {note.text}"
         for answer in distinct(counted_answers(self._store, standing)):
             pin = get(self._store, answer.condition, ConditionPin)
-            self.tables[RESULTS].append(_imported_result(claim, pin, answer))
+            self.tables[RESULTS].append(
+                _imported_result(claim, pin, answer, scores_of(self._store, answer)[-1].score)
+            )
             if answer.error:
                 where = f"{id_in(pin.of)}, repetition {answer.repetition}"
                 yield "missing data", f"{where}: {answer.error}"
@@ -211,19 +213,20 @@ class Dataset:
                 )
 
 
-def _imported_result(claim: Claim, pin: ConditionPin, answer: Answer) -> Row:
+def _imported_result(claim: Claim, pin: ConditionPin, answer: Answer, score: str | None) -> Row:
     return {
         "id": f"{claim.id}/{id_in(pin.of)}/{answer.repetition}/{id_in(answer.key)}",
         "case": claim.id,
         **apart_as_data(claim.case.apart),
         "imported": True,
         "condition": id_in(pin.of),
-        "pin": "; ".join([pin.subject, *pin.tools, *pin.files]),
+        "pin": "; ".join([pin.subject, *pin.tools, *pin.files, *filter(None, [pin.settings])]),
         "repetition": answer.repetition,
         "outcome": None,
-        "score": None if answer.score is None else float(answer.score),
+        "score": None if score is None else float(score),
         "answer": answer.content,
-        "error": answer.error,
+        "error": answer.error or ("no tool could check its model" if score is None else None),
+        **{name: getattr(answer, name) for name in ("snapshot", *MEASURES)},
     }
 
 
@@ -241,4 +244,5 @@ def _tool_result(claim: Claim, heading: ColumnLabel, cell: Cell) -> Row:
         "score": None if score is None else float(score),
         "answer": cell.actual,
         "error": cell.reason if score is None else None,
+        **dict.fromkeys(("snapshot", *MEASURES)),
     }

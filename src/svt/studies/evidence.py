@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from svt.ledger.ledger import Ledger
 from svt.ledger.summaries import Summary
-from svt.records.answers import Answer, counted_answers
+from svt.records.answers import Answer, ConditionPin, counted_answers, scores_of
 from svt.records.base import Key, id_in
 from svt.records.claims import SuiteRevision
 from svt.records.judgement import Outcome
@@ -17,7 +17,7 @@ from svt.records.scoring import from_decimal
 from svt.records.seals import Opening
 from svt.records.standing import Standing, Status, standing_of
 from svt.records.store import get
-from svt.records.studies import PINS, REPETITIONS, SCORING, Deviation, Plan
+from svt.records.studies import PINS, REPETITIONS, SCORING, SNAPSHOT, Deviation, Plan
 from svt.records.tools import Pin
 from svt.studies import paired
 from svt.studies.importing import score_of
@@ -42,6 +42,7 @@ class Attempt(NamedTuple):
     why_missing: str | None
     segments: tuple[str | None, ...]
     result: Result | None = None
+    answer: Answer | None = None
 
 
 class StudyEvidence:
@@ -84,7 +85,10 @@ class StudyEvidence:
                 by_content[answer.said].append(answer)
         for copies in by_content.values():
             segments: tuple[str | None, ...] = tuple(store.segment_of(a.key) for a in copies)
-            yield Attempt(score_of(copies[0]), copies[0].error and "harness error", segments)
+            answer = copies[0]
+            why = "harness error" if answer.error else "its model was not checked"
+            score = score_of(store, answer)
+            yield Attempt(score, why if score is None else None, segments, answer=answer)
         for result in counted(standing, results_of(store, standing.claim.key, arm.subject)):
             if result.column == Column.of(arm.subject, arm.options):
                 score = score_in(result.verdict)
@@ -117,7 +121,9 @@ class StudyEvidence:
         for word, what, affected in (
             (REPETITIONS, f"not repeated {self.plan.repetitions} times", self._miscounted()),
             (PINS, "run on a build that was pinned later", self._repinned()),
+            (PINS, "checked by different builds", self._checked_unequally()),
             (SCORING, "scored again, to another score", self._rescored()),
+            (SNAPSHOT, "not answered by the pinned snapshot", self._of_another_snapshot()),
         ):
             if affected and word not in accepted:
                 listed = _first_few(sorted(map(id_in, affected)))
@@ -180,7 +186,26 @@ class StudyEvidence:
         return {run.case for run in runs if any(map(is_new, run.invocations))}
 
     def _rescored(self) -> set[Key]:
-        return {run.case for run in self._results() if len(set(map(score_in, run.verdicts))) > 1}
+        runs = {run.case for run in self._results() if len(set(map(score_in, run.verdicts))) > 1}
+        scores = (
+            (e.case, {each.score for each in scores_of(self._store, e)}) for e in self._answers()
+        )
+        return runs | {case for case, had in scores if len(had) > 1}
+
+    def _answers(self) -> list[Answer]:
+        return [e.answer for e in self._all_attempts if e.answer and e.answer.content]
+
+    def _of_another_snapshot(self) -> set[Key]:
+        pins = ((e, get(self._store, e.condition, ConditionPin)) for e in self._answers())
+        return {answer.case for answer, pin in pins if pin.snapshot not in (None, answer.snapshot)}
+
+    def _checked_unequally(self) -> set[Key]:
+        """Cases whose written models did not all go to one version of one tool."""
+        store, versions = self._store, defaultdict[Key, set[Key]](set)
+        for answer in self._answers():
+            setups = (get(store, key, Invocation).setup for key in answer.invocations)
+            versions[answer.case].update(get(store, key, Setup).version for key in setups)
+        return {case for case, used in versions.items() if len(used) > 1}
 
 
 def score_in(verdict: Verdict | Cell) -> Fraction | None:

@@ -101,7 +101,7 @@ def _imported(scope: Scope) -> Table:
         by_pin = defaultdict(list)
         for answer in distinct(answers):
             if claim := confirmed.get((answer.case, answer.digest)):
-                by_pin[answer.condition, claim.apart].append((answer.case, score_of(answer)))
+                by_pin[answer.condition, claim.apart].append((answer.case, score_of(store, answer)))
         for (key, apart), scores in by_pin.items():
             pin, tally = get(store, key, ConditionPin), Tally.of(scores)
             name = f"{id_in(pin.of)}, {apart} cases" if apart else id_in(pin.of)
@@ -109,7 +109,7 @@ def _imported(scope: Scope) -> Table:
             rows.append((*who, tally.mean_in_words, *map(str, tally[:3])))
     return Table(
         "Imported answers",
-        "These answers were made elsewhere and imported. svt scored them, and did not see them"
+        "These answers were imported from a file. svt scored them, and cannot prove how they were"
         " made. A failure of a harness is missing data, and is in no mean.",
         ("Condition", "Subject", "Tools", "Mean score", "Cases", "Scored", "Missing"),
         sorted(rows),

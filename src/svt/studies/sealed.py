@@ -168,7 +168,7 @@ def _require_revealable(ledger: Ledger, private: Draft, claims: Sequence[Claim])
     for claim in claims:
         if ledger.store.find(claim.key) or claim.digest in public:
             raise Refusal(f"test case {claim.id!r} is already public, so it cannot be sealed")
-        if claim.case.has_expectation and not claim.sources:
+        if claim.lacks_grounds:
             raise Refusal(f"test case {claim.id!r} needs a citation before it is sealed")
     blocks = [turtle.write(record) for record in private.records]
     if faults := gate.faults_in(private, private.records, blocks, ledger.progress):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from svt.ledger.faults import Fault
-from svt.records import scoring as answers
+from svt.records import answer_schema
 from svt.records.claims import MODEL_QUERY
 
 Row: TypeAlias = dict[str, Any]
@@ -60,6 +60,14 @@ COLUMNS: dict[str, dict[str, DataField]] = {
         "score": DataField(float, "From 0 to 1. Null is missing data, and never 0.", True),
         "answer": DataField(str, "What it answered; if imported, as a JSON object.", True),
         "error": DataField(str, "Why there is no score.", True),
+        "snapshot": DataField(
+            str, "Of a produced answer: the model, as its provider named it.", True
+        ),
+        "turns": DataField(int, "Its requests to the model.", True),
+        "tool_calls": DataField(int, "Its calls to tools.", True),
+        "input_tokens": DataField(int, "The tokens that it sent.", True),
+        "output_tokens": DataField(int, "The tokens that it received.", True),
+        "milliseconds": DataField(int, "How long it took.", True),
     },
     DEFECTS: {
         "id": DataField(str, "Unique in this table."),
@@ -125,7 +133,7 @@ def _has_key(case: Row) -> bool:
     try:
         key = json.loads(case["answer_key"])
         if case["method"] == MODEL_QUERY:
-            return bool(answers.parse(json.dumps(key["answer_schema"])))
+            return bool(answer_schema.parse(json.dumps(key["answer_schema"])))
         return bool(key.get("expected", "").strip()) or any(
             map(key.get, ("resolves", "facts", "expectation"))
         )

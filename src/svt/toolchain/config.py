@@ -27,6 +27,7 @@ _KEYS = {
     "files": (dict, 'files = { ".tool/licence" = "~/.tool/licence" }'),
     "network": (bool, "network = true"),
 }
+_SETTINGS = {"implementations": dict, "providers": dict, "mcp_servers": dict, "release_mirror": str}
 _PATHS = ("pin", "requirements", "library")
 
 
@@ -95,6 +96,11 @@ def declaration(implementation: str) -> Declaration | None:
     )
 
 
+def table(kind: str, name: str) -> object:
+    """A table under `providers` or `mcp_servers`, unchecked, or None."""
+    return {key.lower(): each for key, each in _read().get(kind, {}).items()}.get(name.lower())
+
+
 def release_mirror() -> str | None:
     """The URL that replaces https://github.com when a release asset is downloaded."""
     mirror = os.environ.get("SVT_RELEASE_MIRROR") or _read().get("release_mirror")
@@ -146,8 +152,9 @@ def _read() -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Refusal(f"{file} is not valid TOML: {error}") from error
     for key, value in settings.items():
-        if not isinstance(value, {"implementations": dict, "release_mirror": str}.get(key, ())):
-            hint = 'it takes release_mirror = "URL" and [implementations.NAME] tables'
+        if not isinstance(value, _SETTINGS.get(key, ())):
+            tables = "[implementations.NAME], [providers.NAME] and [mcp_servers.NAME]"
+            hint = f'it takes release_mirror = "URL", and the tables {tables}'
             raise Refusal(f"{file}: cannot use the setting {key!r}", hint)
     return settings
 

@@ -139,7 +139,7 @@ def _answer(sdk: Any, library: str, question: Json, reply: Json) -> None:
         session = Session(sdk, model)
         reply["unresolved"] = session.unresolved()
         reply["checked"] = question["files"]
-        if not reply["unresolved"]:
+        if not reply["unresolved"] or question.get("despite_errors"):
             if "lookups" in question:
                 reply["lookups"] = [session.lookup(**lookup) for lookup in question["lookups"]]
             if "save" in question:

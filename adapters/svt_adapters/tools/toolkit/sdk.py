@@ -13,6 +13,7 @@ from svt_adapters.model import names
 from svt_adapters.paths import scrubbed
 from svt_adapters.protocol import (
     CONVERT,
+    DESPITE_ERRORS,
     REFERENCE_RESOLUTION,
     STRUCTURAL_CHECK,
     Abilities,
@@ -114,6 +115,7 @@ class SdkWorker:
         if request.method == REFERENCE_RESOLUTION:
             message["lookups"] = [_lookup(lookup) for lookup in request.lookups]
         message["export"] = request.method == CONVERT
+        message[DESPITE_ERRORS] = DESPITE_ERRORS in json.loads(request.arguments or "{}")
         if request.method == CONVERT and request.details is not None:
             message |= {"save": str(self._saved), "inherited": Detail.INHERITED in request.details}
         output = self._exchange(message, timeout, command, {folder: ".", **self._places})
@@ -160,14 +162,15 @@ def _read(request: Request, reply: wire.Json, output: Output) -> Observation:
         diagnostics = [Diagnostic(True, text.strip(), Phase.RESOLUTION) for text in messages]
     if request.method == STRUCTURAL_CHECK:
         return Checked(tuple(diagnostics))
-    if diagnostics:
+    errors = tuple(diagnostic.message for diagnostic in diagnostics) or None
+    if errors and "saved" not in reply:
         return Declined(diagnostics[0].message)
     if request.method == REFERENCE_RESOLUTION:
         answers = zip(request.lookups, reply["lookups"], strict=True)
         return Resolved(tuple(_targets(answer) for _, answer in answers))
     if request.details is not None:
         library_ids = {id_: other.strip() for id_, other in reply["library_ids"].items()}
-        return Exported(saved_text(output, reply["saved"]), library_ids=library_ids)
+        return Exported(saved_text(output, reply["saved"]), errors, library_ids=library_ids)
     elements = reply["elements"]
     if not isinstance(elements, list) or not all(isinstance(element, dict) for element in elements):
         return Inconclusive("the toolkit's export is not an array of elements")

@@ -1,0 +1,171 @@
+"""Keys that can be trusted: drafted from two tools, grounded in a corpus, or judged by a tool."""
+
+import json
+
+import pytest
+import yaml
+
+from assistants.conftest import write_corpus
+from svt.corpus_files import ModelCorpus
+from svt.methods.cycle.facts import Fact, Facts
+from svt.progress import quietly
+from svt.records import answers, scoring
+from svt.studies import importing
+from svt.studies.drafting import TaskDrafter
+
+GENERATIVE = """\
+tasks:
+  - id: G1
+    type: generative
+    question: Write a definition of a lid.
+    answer_schema:
+      parses: {type: Bool, expected: true}
+      names_it: {type: StrContains, expected: part def Lid}
+"""
+
+
+def drafted(lab, *options):
+    lab("answers", "tasks", lab.corpus, "--out", lab.tasks, *options)
+    keys = {}
+    for task in yaml.safe_load(lab.tasks.read_text())["tasks"]:
+        (field,) = task["answer_schema"].values()
+        subject = next(word for word in task["question"].rstrip("?").split() if "::" in word)
+        keys[task["type"], subject] = field.get("expected_set") or field["expected"]
+    return keys
+
+
+def test_a_drafted_key_is_the_whole_answer_across_files(lab, exporters):
+    write_corpus(
+        lab.corpus,
+        {"alone.sysml": "package Alone { part def A { part b; } part def C :> A { part :>> b; } }"},
+    )
+    assert drafted(lab) == {
+        ("members", "Kilns::Kiln"): ["Kilns::Kiln::door", "Kilns::Kiln::width"],
+        ("members", "Kilns::Oven"): ["Kilns::Oven::heat"],
+        ("members", "Alone::A"): ["Alone::A::b"],
+        ("typing", "Kilns::Door"): ["Kilns::Kiln::door", "Yard::spare"],
+        ("specialization", "Kilns::Oven"): ["Kilns::Kiln"],
+        ("specialization", "Alone::A"): ["Alone::C"],
+        ("value", "Kilns::Kiln::width"): "2.5",
+        ("value", "Kilns::Oven::heat"): "900.5",
+    }
+    assert "name its folder with --corpus" in lab("testcase", "import", lab.tasks, exits=2).stderr
+    (lab.corpus / "alone.sysml").unlink()
+    assert (
+        "another corpus"
+        in lab("testcase", "import", lab.tasks, "--corpus", lab.corpus, exits=2).stderr
+    )
+
+
+def test_an_invalid_file_costs_only_the_keys_that_it_could_change(lab, exporters):
+    write_corpus(
+        lab.corpus, {"shed.sysml": "package Shed { part a : Missing; part b : Kilns::Door; }"}
+    )
+    assert {kind for kind, _ in drafted(lab)} == {"members", "value"}
+
+
+def test_two_lists_that_only_overlap_give_no_key():
+    def facts(*typed):
+        lineage = dict.fromkeys(("P::T", *typed), ("P", "PartUsage"))
+        return Facts(frozenset(Fact(name, "typing", "P::T") for name in typed), lineage)
+
+    drafter = TaskDrafter(ModelCorpus({"p.sysml": "package P;"}), {"p.sysml": ["P"]})
+    drafter.read(lambda _: [facts("P::a", "P::b"), facts("P::a")], quietly)
+    assert (drafter.sample(10, 0), drafter.disagreed) == ([], {("typing", "P::T")})
+
+
+def test_one_tool_is_not_enough_for_a_key(lab, exporters):
+    words = ("answers", "tasks", lab.corpus, "--out", lab.tasks, "--implementation=opensysml")
+    assert "two independent tools" in lab(*words, exits=2).stderr
+
+
+def answers_file(lab, *given):
+    rows = (
+        {"case": "G1", "condition": "a", "repetition": n, "answer": e} for n, e in enumerate(given)
+    )
+    lab.out.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return lab.out
+
+
+@pytest.fixture
+def generative(lab):
+    lab.tasks.write_text(GENERATIVE)
+    lab("testcase", "import", lab.tasks, "--corpus", lab.corpus)
+    lab("answers", "condition", "add", "--id=a", "--subject=Example Assistant")
+    return lab
+
+
+def test_a_corpus_grounds_a_task_and_a_person_must_still_confirm_it(generative):
+    lab, file = generative, answers_file(generative, {})
+    assert "is not confirmed" in lab("answers", "import", file, exits=2).stderr
+    lab.confirm("G1")
+    lab("answers", "import", file)
+    (lab.corpus / "more.sysml").write_text("package More;")
+    assert (
+        "voids" in lab("testcase", "import", "--update", lab.tasks, "--corpus", lab.corpus).stderr
+    )
+
+
+def test_a_written_model_is_judged_by_a_tool_and_never_on_its_own_word(generative, exporters):
+    expected = {
+        "part def Lid :> Unknown;": 1,
+        "Here it is:\n```sysml\npart def Lid;\n```": 1,
+        "part def Lid {": 0.5,
+        "package P; // part def Lid": 0.5,
+        "/* part def Lid */": 0,
+        "": 0,
+    }
+    claimed = {"parses": True, "names_it": "part def Lid"}
+    file = answers_file(generative, *({**claimed, "model": text} for text in expected))
+    generative.confirm("G1")
+    for words in (("score", generative.tasks), ("import",)):
+        assert [row["score"] for row in generative.lines("answers", *words, file)] == [
+            *expected.values()
+        ]
+    assert generative.json("rescore") == []
+    generative("verify")
+
+
+def test_a_model_that_must_be_accepted_needs_a_tool_with_every_phase(lab, exporters):
+    lab.tasks.write_text(
+        "tasks: [{id: G1, question: Go., answer_schema: "
+        "{model: {type: Model, expected: accepted}}}]"
+    )
+    file = answers_file(lab, {"model": "part def Lid;"}, {"model": "part def Lid :> Unknown;"})
+    assert [row["score"] for row in lab.lines("answers", "score", lab.tasks, file)] == [1, 0]
+    said = lab(
+        "answers", "score", lab.tasks, file, "--implementation=sysml-toolkit-sdk", exits=2
+    ).stderr
+    assert "does no validation checks" in said
+
+
+def test_an_answer_that_was_taken_on_its_word_is_corrected_by_rescore(generative, monkeypatch):
+    lab = generative
+    lab.confirm("G1")
+    with monkeypatch.context() as released:
+        released.setattr(scoring, "VERSION", "1")
+        released.setattr(
+            importing, "schema_of", lambda case: answers.answer_schema.parse(case.answer_schema)
+        )
+        lab("answers", "import", answers_file(lab, {"parses": True, "names_it": "part def Lid"}))
+    assert [row["score"] for row in lab.json("answers", "list")] == [1]
+    assert [(row["before"], row["outcome"]) for row in lab.json("rescore")] == [
+        ("score 1", "score 0")
+    ]
+    assert lab.json("rescore") == []
+    assert [row["score"] for row in lab.json("answers", "list")] == [0]
+    assert [row["score"] for row in lab.json("query", "answers")] == ["0"]
+    lab("verify")
+
+
+def test_tasks_of_one_id_in_two_files_are_both_imported(lab):
+    (other := lab.folder / "vehicle_tasks.yaml").write_text(
+        lab.tasks.read_text().replace("2.5", "3")
+    )
+    lab("testcase", "import", lab.tasks, other)
+    lab("testcase", "import", other, "--id-prefix=again-")
+    assert {case["id"] for case in lab.json("testcase", "list")} == {
+        "width",
+        "vehicle-tasks-width",
+        "again-width",
+    }
