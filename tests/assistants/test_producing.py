@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from assistants.scripted_model import look_then_answer
+from assistants.scripted_model import chat_completion, look_then_answer
 
 pytestmark = pytest.mark.xdist_group("assistants")
 KEY = "sk-very/secret+123"
@@ -123,10 +123,16 @@ def test_a_key_that_the_configuration_does_not_name_is_not_sent(lab, provider, a
 def test_a_reply_that_is_no_completion_is_missing_and_nonsense_from_the_model_is_zero(
     lab, provider
 ):
-    for number, reply in enumerate([{"hello": "world"}, "no JSON here", ("no_such_tool", {})], 1):
+    lab.set_conditions('tool_set = "search"\nlimits.turns = 2')
+    cut_short, filtered = (chat_completion(said, "script") for said in (("search", {}), ""))
+    cut_short["choices"][0]["message"]["tool_calls"][0]["function"]["arguments"] = '{"text": "aaa'
+    cut_short["choices"][0]["finish_reason"] = "length"
+    filtered["choices"][0]["finish_reason"] = "content_filter"
+    replies = [{"hello": "world"}, filtered, "no JSON here", ("no_such_tool", {}), cut_short]
+    for number, reply in enumerate(replies, 1):
         provider.script = lambda _, reply=reply: reply
         lab.produce(f"--repeat={number}")
-    assert [row.get("answer") for row in lab.rows()] == [None, {}, {}]
+    assert [row.get("answer") for row in lab.rows()] == [None, None, {}, {}, {}]
 
 
 def test_it_stops_at_its_budget_or_when_the_provider_keeps_failing(lab, provider):

@@ -20,7 +20,7 @@ INSTALLED = Path(sys.prefix)
 def test_a_real_model_takes_a_study_from_end_to_end(desk, exporters):
     with small_model.serving(INSTALLED) as url:
         lab = Lab(desk, url)
-        lab.limits = "limits = {turns = 3, reply_tokens = 120}"
+        lab.limits = "limits = {turns = 2, reply_tokens = 60}"
         lab.study(limit=4)
         lab.produce("--suite=drafted", from_ledger=True)
     rows = lab.rows()

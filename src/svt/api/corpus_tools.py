@@ -118,9 +118,8 @@ def graph_of(corpus: ModelCorpus, implementation: str, timeout: float) -> Corpus
     with _exporting_tools([implementation], timeout) as (tool, *_):
         graph = tool.verified(functools.partial(_graph, corpus, tool))
     if graph.left_out:
-        warn(
-            f"{tool} gave no graph of {plural(len(graph.left_out), 'file')}, such as {graph.left_out[0]}"
-        )
+        files = plural(len(graph.left_out), "file")
+        warn(f"{tool} gave no graph of {files}, such as {graph.left_out[0]}")
     return graph
 
 

@@ -19,6 +19,7 @@ from pydantic_ai import (
     UsageLimits,
     capture_run_messages,
 )
+from pydantic_ai.exceptions import ContentFilterError
 from pydantic_ai.messages import ModelMessage, ModelMessagesTypeAdapter, ModelResponse
 from pydantic_ai.models import Model
 from pydantic_ai.settings import ModelSettings
@@ -147,15 +148,14 @@ class Assistant:
                 return (await agent.run(text, message_history=history, usage_limits=limits)).output
             except UsageLimitExceeded:
                 return None
-            except UnexpectedModelBehavior:
+            except UnexpectedModelBehavior as error:
                 # With no reply to the last request, it is the provider that made no sense.
-                if isinstance(captured[-1], ModelResponse):
+                last = [*filter(_is_said, captured)][-1]
+                if isinstance(last, ModelResponse) and not isinstance(error, ContentFilterError):
                     return None
                 raise
             finally:
-                known = {*map(id, _responses(messages))}
-                new = [e for e in captured[len(history) :] if id(e) not in known]
-                messages += new
+                messages += filter(_is_said, captured[len(history) :])
 
 
 @contextlib.asynccontextmanager
@@ -166,6 +166,11 @@ async def started_assistant(
     model = model_of(condition)
     async with started_tools(condition, corpus) as tools:
         yield Assistant(condition, corpus, model, tools)
+
+
+def _is_said(message: ModelMessage) -> bool:
+    """A run that is cut short ends with an empty request, which was never sent."""
+    return isinstance(message, ModelResponse) or bool(message.parts)
 
 
 def _responses(messages: Sequence[ModelMessage]) -> list[ModelResponse]:
