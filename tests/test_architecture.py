@@ -26,6 +26,7 @@ HEAVY = {
     "pypdfium2",
 }
 HEAVY |= {"pyoxigraph", "pyshacl", "rattler", "rdflib", "rich", "scipy", "shacl", "zmq"}
+HEAVY |= {"anthropic", "mcp", "openai", "pydantic_ai"}
 
 
 def modules():

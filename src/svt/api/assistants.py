@@ -144,7 +144,7 @@ def produce(
     _require_extra()
     from svt.assistants.answer_log import opened_log
     from svt.assistants.assistant import AskedQuestion
-    from svt.assistants.producing import ProduceOptions, Production, tokens_in
+    from svt.assistants.producing import AnswerProducer, ProduceOptions, tokens_in
 
     inputs = [("--conditions", file), ("the configuration", config_file())]
     atomic.require_distinct({"--out": out}, [*inputs, *(("the task file", e) for e in tasks)])
@@ -165,7 +165,7 @@ def produce(
                 for name, each in assistants.items():
                     if ledger and not _is_pinned(ledger, name, each.pinned):
                         warn(f"{name} is not pinned yet: svt answers condition pin {file}")
-                return await Production(assistants, asked, log, ProduceOptions(**options)).run(
+                return await AnswerProducer(assistants, asked, log, ProduceOptions(**options)).run(
                     progress
                 )
 

@@ -35,7 +35,7 @@ def tokens_in(rows: Sequence[Json]) -> int:
     return sum(row["produced"]["input_tokens"] + row["produced"]["output_tokens"] for row in rows)
 
 
-class Production:
+class AnswerProducer:
     def __init__(
         self,
         assistants: Mapping[str, Assistant],
