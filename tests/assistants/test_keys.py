@@ -64,6 +64,33 @@ def test_an_invalid_file_costs_only_the_keys_that_it_could_change(lab, exporters
     assert {kind for kind, _ in drafted(lab)} == {"members", "value"}
 
 
+def test_no_task_is_drafted_whose_answer_a_careful_reader_could_give_otherwise(lab, exporters):
+    model = """package P {
+        port def Plug; port a : Plug; port b : ~Plug;
+        part def In { attribute x; attribute y; }
+        part def Out { part inner : In; }
+        part def Out2 :> Out { attribute x2 :>> inner.x; }
+        part def In2 :> In { attribute x3 :>> x; attribute y3 :>> y; }
+        attribute short = 0.1; attribute long = 0.12345678901234567890123;
+    }"""
+    lab.corpus = write_corpus(lab.folder / "unclear", {"p.sysml": model})
+    assert {key for key in drafted(lab) if key[0] not in ("members", "specialization")} == {
+        ("typing", "P::In"),
+        ("redefinition", "P::In::y"),
+        ("value", "P::short"),
+    }
+    assert "qualified" in lab.tasks.read_text()
+
+
+def test_a_named_relationship_is_not_taken_for_the_type_that_it_relates():
+    lines = ("P::C specialization P::A", "P::Gen specialization P::A", "P::Gen source P::B")
+    lineage = dict.fromkeys(("P::A", "P::B", "P::C"), ("P", "Classifier"))
+    facts = Facts(frozenset(Fact(*line.split()) for line in lines), lineage)
+    drafter = TaskDrafter(ModelCorpus({"p.kerml": "package P;"}), {"p.kerml": ["P"]})
+    drafter.read(lambda _: [facts, facts], quietly)
+    assert drafter.sample(10, 0) == []
+
+
 def test_two_lists_that_only_overlap_give_no_key():
     def facts(*typed):
         lineage = dict.fromkeys(("P::T", *typed), ("P", "PartUsage"))

@@ -5,6 +5,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from svt.corpus_files import ModelCorpus
@@ -28,6 +29,8 @@ _QUESTIONS = {
 }
 _LOCAL = ("members", "value")
 """The kinds of question whose answers no other file can change."""
+_UNCLEAR = "@"
+"""Stands for an item that a reader might or might not list. No such answer is asked for."""
 
 
 class DraftedTask(NamedTuple):
@@ -46,11 +49,13 @@ class DraftedTask(NamedTuple):
             "f1_threshold": "1",
             "fold_case": "false",
         }
+        # Several elements of one answer may have the same simple name.
+        advice = "" if self.kind in _LOCAL else " Give their qualified names."
         return {
             "id": f"{self.kind}-{sha256(self.subject)[:8]}",
             "name": f"drafted by svt from what {tools} agree on",
             "type": self.kind,
-            "question": _QUESTIONS[self.kind].format(self.subject),
+            "question": _QUESTIONS[self.kind].format(self.subject) + advice,
             "answer_schema": {"value": number} if is_value else {"names": listed},
             "mcp_files": [*self.files],
         }
@@ -135,13 +140,21 @@ def _reachable(start: str, edges: Mapping[str, set[str]]) -> frozenset[str]:
 def _answers(facts: Facts) -> dict[tuple[str, str], set[str]]:
     """By kind and subject. An answer that a name cannot state in full is left out."""
     answers: dict[tuple[str, str], set[str]] = defaultdict(set)
+    relationships = {fact.subject for fact in facts.all if fact.aspect == "source"}
     for subject, aspect, value in facts.all:
-        if aspect in ("typing", "specialization", "redefinition") and value in facts.lineage:
-            answers[aspect, value].add(subject)
-        elif aspect == "value" and _NUMBER.fullmatch(value):
+        if aspect in ("typing", "specialization", "redefinition"):
+            owner, kind = facts.lineage.get(value, ("", ""))
+            if kind == "ConjugatedPortDefinition":
+                answers[aspect, owner].add(_UNCLEAR)
+            elif kind:
+                answers[aspect, value].add(_UNCLEAR if subject in relationships else subject)
+            else:
+                for dot in re.finditer(r"\.", value):  # It may be a chain, such as `:>> a.b`.
+                    answers[aspect, value[dot.end() :]].add(_UNCLEAR)
+        elif aspect == "value" and _is_plain_number(value):
             answers[aspect, subject].add(value)
         elif aspect == "member" and subject != GLOBAL:
-            answers["members", subject].add("@alias")
+            answers["members", subject].add(_UNCLEAR)
     for member, (owner, kind) in facts.lineage.items():
         if (
             owner in facts.lineage
@@ -150,6 +163,11 @@ def _answers(facts: Facts) -> dict[tuple[str, str], set[str]]:
         ):
             answers["members", owner].add(member)
     return dict(_stated(answers))
+
+
+def _is_plain_number(text: str) -> bool:
+    """One that keeps all its digits as a JSON number, which most programs read as a double."""
+    return bool(_NUMBER.fullmatch(text)) and Decimal(repr(float(text))) == Decimal(text)
 
 
 def _stated(
