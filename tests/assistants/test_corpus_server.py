@@ -7,7 +7,7 @@ import mcp
 import pytest
 
 from assistants.conftest import MODELS, write_corpus
-from svt.assistants.corpus_index import ServedCorpus
+from svt.assistants.corpus_index import CorpusGraph, ServedCorpus
 from svt.assistants.server import corpus_server
 from svt.assistants.settings import TOOL_SETS
 from svt.corpus_files import read_corpus
@@ -63,6 +63,20 @@ def test_every_tool_works_on_an_invalid_corpus(lab, exporters):
     ]
     _, results = talk(server, *(call[:2] for call in expected))
     assert [(c, e) for c, e in zip(expected, results, strict=True) if c[2] not in e] == []
+
+
+def test_a_short_name_finds_its_element_and_an_unknown_kind_gets_the_known_ones():
+    graph = CorpusGraph("a tool", (("P::Safe", "kind", "RequirementDefinition"),), (), ())
+    corpus = ServedCorpus({"p.sysml": "package P { requirement def <R3> Safe; }"}, graph)
+    _, (inspected, planned, queried) = talk(
+        corpus_server(corpus, "full"),
+        ("inspect", {"name": "R3"}),
+        ("plan", {"question": "What verifies R3?"}),
+        ("query", {"kind": "requirement def"}),
+    )
+    assert "kind: RequirementDefinition" in inspected
+    assert "inspect(name='P::Safe')" in planned
+    assert "these kinds: RequirementDefinition" in queried
 
 
 def test_nothing_but_the_models_of_the_corpus_can_be_read(lab):

@@ -60,10 +60,12 @@ class CorpusIndex:
         return [found for path, text in self.files.items() for found in _declared(path, text)]
 
     def named(self, name: str) -> list[str]:
-        """The qualified names that are `name`, or else that end with it."""
+        """The qualified names that are `name`, or else end with it, or whose short name it is."""
         known = {*self.facts_about, *(element.name for element in self.declared)}
         endings = tuple(f"::{spelling}" for spelling in (name, names.join([name])))
-        return [name] if name in known else sorted(e for e in known if f"::{e}".endswith(endings))
+        found = {e for e in known if f"::{e}".endswith(endings)}
+        found |= {e.name for e in self.declared if name in e.spellings}
+        return [name] if name in known else sorted(found)
 
 
 def _declared(path: str, text: str) -> list[Declared]:

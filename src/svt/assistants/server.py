@@ -62,7 +62,9 @@ class CorpusTools:
             and kind.lower() in ("", value.lower())
             and name.lower() in subject.lower()
         )
-        return _listed(found, "No such element.", start) + self._caveat()
+        kinds = sorted({value for _, aspect, value in self._index.graph.facts if aspect == "kind"})
+        nothing = f"No such element. The model has these kinds: {', '.join(kinds)}."
+        return _listed(found, nothing, start) + self._caveat()
 
     def inspect(self, name: str, start: int = 0) -> str:
         """Show an element: where it is declared, its kind, type and value, and its members."""
@@ -120,7 +122,11 @@ class CorpusTools:
         """Suggest the calls that may answer a question, from the elements that it names."""
         words = {*re.findall(r"\w+(?:::\w+)*", question), *re.findall(r"'[^']+'", question)}
         endings = tuple(f"::{word}" for word in words)
-        named = [e for e in self._index.declared if f"::{e.name}".endswith(endings)][:10]
+        named = [
+            e
+            for e in self._index.declared
+            if f"::{e.name}".endswith(endings) or words & {*e.spellings}
+        ][:10]
         steps = [f"{tool}(name={e.name!r})" for e in named for tool in ("inspect", "trace")]
         steps += (f"outline(path={element.path!r})" for element in named)
         return "\n".join(dict.fromkeys(steps)) or "It names no element. Try outline() or search()."
