@@ -12,6 +12,7 @@ pytestmark = pytest.mark.xdist_group("assistants")
 KEY = "sk-very/secret+123"
 VENDOR = """\
 import os
+from mcp import MCPError
 from mcp.server import MCPServer
 server = MCPServer("vendor")
 @server.tool()
@@ -21,8 +22,8 @@ def look() -> str:
 def die() -> str:
     os._exit(1)
 @server.tool()
-def erase() -> str:
-    return "erased"
+def picky() -> str:
+    raise MCPError(-32602, "wrong arguments")
 server.run()
 """
 
@@ -133,6 +134,62 @@ def test_a_reply_that_is_no_completion_is_missing_and_nonsense_from_the_model_is
         provider.script = lambda _, reply=reply: reply
         lab.produce(f"--repeat={number}")
     assert [row.get("answer") for row in lab.rows()] == [None, None, {}, {}, {}]
+
+
+def ended(said, reason="stop", **more):
+    reply = chat_completion(said, "script")
+    reply["choices"][0]["finish_reason"] = reason
+    reply["choices"][0]["message"] |= more
+    return reply
+
+
+def scores_of_replies(lab, provider, *replies):
+    for number, reply in enumerate(replies, 1):
+        provider.script = lambda _, reply=reply: reply
+        lab.produce(f"--repeat={number}")
+    return [row["score"] for row in lab.lines("answers", "score", lab.tasks, lab.out)]
+
+
+def test_a_reply_that_the_provider_breaks_off_is_missing_and_a_models_refusal_is_zero(
+    lab, provider
+):
+    broken = [ended("", "error"), ended('{"val', "abort"), ended("It is", "content_filter")]
+    scores = scores_of_replies(lab, provider, *broken, ended(None, refusal="No."))
+    assert scores == [None, None, None, 0]
+
+
+def test_no_reply_makes_the_other_answers_unreadable(lab, provider):
+    deep, large = '{"value": ' + "[" * 60 + "]" * 60 + "}", json.dumps({"value": "é" * 40_000})
+    scores = scores_of_replies(lab, provider, deep, large, "half of \ud83d", '{"value": 2.5}')
+    assert scores == [0, 0, None, 0.5]
+
+
+def test_a_temperature_that_would_not_be_sent_is_not_pinned(lab, provider):
+    lab.set_conditions('model = "gpt-5.5"')
+    said = lab("answers", "condition", "pin", lab.conditions, exits=2).stderr
+    assert 'set temperature = "default"' in said
+    assert provider.requests == []
+
+
+def test_another_provider_is_another_condition(lab, provider):
+    lab.produce()
+    lab.configure(f'[providers.other]\nurl = "{provider.url}"')
+    lab.set_conditions('provider = "other"')
+    assert "before a change of its settings" in lab.produce(exits=2).stderr
+
+
+def test_wrong_arguments_are_the_models_failure_and_a_servers_arguments_are_pinned(lab, provider):
+    (program := lab.folder / "vendor.py").write_text(VENDOR)
+    command = json.dumps([sys.executable, str(program), "--fast"])
+    lab.configure(f'[mcp_servers.vendor]\ncommand = {command}\nallow = ["picky"]')
+    lab.set_conditions('servers = ["vendor"]')
+    calls = [("picky", {})]
+    provider.script = lambda _: calls.pop() if calls else "{}"
+    lab.produce()
+    assert lab.rows()[0].get("answer") == {}
+    assert "wrong arguments" in provider.requests[1]["messages"][-1]["content"]
+    lab.config.write_text(lab.config.read_text().replace("--fast", "--thorough"))
+    assert "before a change of its settings" in lab.produce(exits=2).stderr
 
 
 def test_it_stops_at_its_budget_or_when_the_provider_keeps_failing(lab, provider):

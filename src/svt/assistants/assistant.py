@@ -5,7 +5,9 @@ import contextlib
 import hashlib
 import json
 import time
+import warnings
 from collections.abc import AsyncIterator, Sequence
+from importlib import metadata
 from typing import Any, NamedTuple
 
 import msgspec
@@ -19,23 +21,26 @@ from pydantic_ai import (
     UsageLimits,
     capture_run_messages,
 )
-from pydantic_ai.exceptions import ContentFilterError
 from pydantic_ai.messages import ModelMessage, ModelMessagesTypeAdapter, ModelResponse
 from pydantic_ai.models import Model
 from pydantic_ai.settings import ModelSettings
+from pydantic_core import to_jsonable_python
 
 from svt.assistants import server
 from svt.assistants.corpus_index import ServedCorpus
 from svt.assistants.providers import model_of
-from svt.assistants.settings import ConditionSettings, provider_named
+from svt.assistants.settings import ConditionSettings, provider_named, server_named
 from svt.assistants.toolsets import StartedTools, started_tools
 from svt.corpus_files import ModelCorpus
 from svt.errors import Refusal
+from svt.records.answer_limits import over_limit
 
 LOOP_VERSION = "1"
 """Raise it whenever a question would be asked in another way: it is part of a condition."""
 _FIELDS = "The answer will need these fields: {}."
 _FINAL = "Now give the answer, as one JSON object."
+_BROKEN_OFF = ("abort", "content_filter", "error", "guardrail_intervened", "refusal")
+"""The reasons for the end of a reply that say that the provider ended it, not the model."""
 
 
 class AskedQuestion(NamedTuple):
@@ -70,6 +75,7 @@ class Assistant:
         if condition.temperature != "default":
             self._settings["temperature"] = condition.temperature
         self.pinned: dict[str, Any] = {
+            "provider": condition.provider,
             "api": provider_named(condition.provider).api,
             "model": condition.model,
             "temperature": condition.temperature,
@@ -78,8 +84,13 @@ class Assistant:
             "corpus": ModelCorpus(corpus.files).digest,
             "tools": [schema["name"] for schema in tools.schemas],
             "tool_schemas": _digest(tools.schemas),
+            "servers": {e: _digest(server_named(e).command[1:]) for e in condition.servers},
             "graph": corpus.graph and {"tool": corpus.graph.tool, "sha256": _digest(corpus.graph)},
-            "versions": {"loop": LOOP_VERSION, "server": server.VERSION},
+            "versions": {
+                "loop": LOOP_VERSION,
+                "server": server.VERSION,
+                "pydantic-ai": metadata.version("pydantic-ai-slim"),
+            },
         }
 
     async def snapshot(self) -> str:
@@ -111,7 +122,7 @@ class Assistant:
             "output_tokens": sum(response.usage.output_tokens for response in responses),
             "milliseconds": round(1000 * (time.monotonic() - started)),
         }
-        return Attempted(answer, error, measured, ModelMessagesTypeAdapter.dump_json(messages))
+        return Attempted(answer, error, measured, _transcript(messages))
 
     async def _answer(
         self, question: AskedQuestion, messages: list[ModelMessage]
@@ -125,16 +136,16 @@ class Assistant:
             StructuredDict({**question.form}, "answer")
         )
         answer = await self._run(_FINAL, messages, 2, output_type=form)
-        return answer if isinstance(answer, dict) else {}
+        return answer if isinstance(answer, dict) and not over_limit(answer) else {}
 
     async def _run(
         self, text: str, messages: list[ModelMessage], turns: int, **options: Any
     ) -> Any:
         """None if the model ran out of turns, or made no sense. It adds to `messages`."""
-        prompt, history = self._condition.prompt, [*messages]
+        history, limits = [*messages], UsageLimits(request_limit=turns)
         agent = Agent(
             self._model,
-            instructions=prompt,
+            instructions=self._condition.prompt,
             model_settings=self._settings,
             retries=turns,
             **options,
@@ -144,18 +155,22 @@ class Assistant:
             history.pop()
         with capture_run_messages() as captured:
             try:
-                limits = UsageLimits(request_limit=turns)
-                return (await agent.run(text, message_history=history, usage_limits=limits)).output
+                output = (
+                    await agent.run(text, message_history=history, usage_limits=limits)
+                ).output
             except UsageLimitExceeded:
-                return None
-            except UnexpectedModelBehavior as error:
+                output = None
+            except UnexpectedModelBehavior:
                 # With no reply to the last request, it is the provider that made no sense.
-                last = [*filter(_is_said, captured)][-1]
-                if isinstance(last, ModelResponse) and not isinstance(error, ContentFilterError):
-                    return None
-                raise
+                if not isinstance([*filter(_is_said, captured)][-1], ModelResponse):
+                    raise
+                output = None
             finally:
                 messages += filter(_is_said, captured[len(history) :])
+        reason = (_responses(messages)[-1].provider_details or {}).get("finish_reason")
+        if reason in _BROKEN_OFF:
+            raise UnexpectedModelBehavior(f"the provider broke off the reply: {reason}")
+        return output
 
 
 @contextlib.asynccontextmanager
@@ -165,7 +180,16 @@ async def started_assistant(
     """It sends nothing to the provider."""
     model = model_of(condition)
     async with started_tools(condition, corpus) as tools:
-        yield Assistant(condition, corpus, model, tools)
+        with warnings.catch_warnings():
+            # For some models pydantic-ai leaves out the temperature, which the condition pins.
+            warnings.filterwarnings("error", "Sampling parameters", UserWarning)
+            yield Assistant(condition, corpus, model, tools)
+
+
+def _transcript(messages: list[ModelMessage]) -> bytes:
+    """As ASCII, since a reply may hold half of a surrogate pair, which UTF-8 cannot."""
+    plain = ModelMessagesTypeAdapter.dump_python(messages)
+    return json.dumps(plain, separators=(",", ":"), default=to_jsonable_python).encode()
 
 
 def _is_said(message: ModelMessage) -> bool:
@@ -186,8 +210,8 @@ def _snapshot(messages: Sequence[ModelMessage]) -> str:
 def _cause(error: BaseException) -> str:
     if isinstance(error, BaseExceptionGroup):
         return _cause(error.exceptions[0])
-    return (
-        "the time limit was reached"
-        if isinstance(error, TimeoutError)
-        else f"{type(error).__name__}: {error}"
-    )
+    if isinstance(error, TimeoutError):
+        return "the time limit was reached"
+    if isinstance(error, UserWarning):
+        return 'this model takes no temperature: set temperature = "default"'
+    return f"{type(error).__name__}: {error}"

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 from fastmcp.client.transports import StdioTransport
-from fastmcp.exceptions import ToolError
+from fastmcp.exceptions import McpError, ToolError
+from mcp.types import INVALID_PARAMS
 from pydantic_ai.mcp import MCPToolset
 from pydantic_ai.toolsets import AbstractToolset
 
@@ -88,6 +89,11 @@ def _toolset(
         try:
             result = await call(name, arguments)
         except ToolError as error:
+            result = str(error)
+        except McpError as error:
+            # Some servers refuse wrong arguments in the protocol, and not in a result.
+            if error.code != INVALID_PARAMS:
+                raise
             result = str(error)
         text = result if isinstance(result, str) else json.dumps(result, default=str)
         return text if len(text) <= room else f"{text[:room]}\n(cut at {room} characters)"

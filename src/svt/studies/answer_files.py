@@ -13,9 +13,10 @@ import msgspec
 
 from svt.errors import Refusal
 from svt.records import scoring as answers
+from svt.records.answer_limits import over_limit
 from svt.text import read_text, visible
 
-MAX_MB, MAX_ANSWER_KB, MAX_DEPTH = 100, 200, 50
+MAX_MB = 100
 
 _LONGEST_ERROR = 20_000
 _END = "\0"
@@ -193,12 +194,6 @@ def _answer(value: Any) -> dict[str, Any] | None:
     answer = answers.decoder().decode(value) if isinstance(value, str) else value
     if not isinstance(answer, dict):
         raise ValueError("it is not an object")
-    level: list[Any] = [answer]
-    for _ in range(MAX_DEPTH):
-        nested = (item for item in level if isinstance(item, dict | list))
-        level = [v for item in nested for v in (item.values() if isinstance(item, dict) else item)]
-    if level:
-        raise ValueError(f"it is nested past the limit of {MAX_DEPTH} levels")
-    if len(json.dumps(answer)) > MAX_ANSWER_KB * 2**10:
-        raise ValueError(f"it is over the limit of {MAX_ANSWER_KB} KB")
+    if problem := over_limit(answer):
+        raise ValueError(problem)
     return answer
