@@ -138,6 +138,7 @@ def test_a_written_model_is_judged_by_a_tool_and_never_on_its_own_word(generativ
         "part def Lid :> Unknown;": 1,
         "Here it is:\n```sysml\npart def Lid;\n```": 1,
         "part def Lid {": 0.5,
+        "```\npart def Lid;\n```\nIt is cut short:\n```\npart def {": 0.5,
         "package P; // part def Lid": 0.5,
         "/* part def Lid */": 0,
         "": 0,
@@ -175,11 +176,13 @@ def test_an_answer_that_was_taken_on_its_word_is_corrected_by_rescore(generative
             importing, "schema_of", lambda case: answers.answer_schema.parse(case.answer_schema)
         )
         lab("answers", "import", answers_file(lab, {"parses": True, "names_it": "part def Lid"}))
+    assert "see: svt rescore" in lab("answers", "import", lab.out).stderr
     assert [row["score"] for row in lab.json("answers", "list")] == [1]
     assert [(row["before"], row["outcome"]) for row in lab.json("rescore")] == [
         ("score 1", "score 0")
     ]
     assert lab.json("rescore") == []
+    assert "rescore" not in lab("answers", "import", lab.out).stderr
     assert [row["score"] for row in lab.json("answers", "list")] == [0]
     assert [row["score"] for row in lab.json("query", "answers")] == ["0"]
     lab("verify")

@@ -45,8 +45,11 @@ def import_answers(ledger: Ledger, file: Path, implementation: str | None) -> li
     ):
         imported = importing.into_ledger(draft, rows, check, answer_files.transcripts_of(file))
         added = sum(isinstance(record, Answer) for record in draft.records)
+        differing = sum(e.score != importing.score_of(draft, record) for e, record in imported)
     scored = _report([(scored, record.iri) for scored, record in imported])
     note(f"{plural(added, 'answer')} imported, {len(rows) - added} already there")
+    if differing:
+        warn(f"the ledger keeps another score for {plural(differing, 'answer')}; see: svt rescore")
     return scored
 
 

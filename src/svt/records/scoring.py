@@ -29,7 +29,7 @@ from svt_adapters.model.tokens import scan
 VERSION = "2"
 """Changes whenever the same answer could be scored differently."""
 _PLACES = 12
-_FENCED = re.compile(r"^ *```[^\n]*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+_FENCED = re.compile(r"^ *```[^\n]*\n(.*?)(?:^ *```|\Z)", re.MULTILINE | re.DOTALL)
 
 
 def written_models(schema: Schema, answer: object) -> dict[str, tuple[SchemaField, str]]:
