@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from assistants.conftest import write_corpus
+from review_support import page
 from svt.corpus_files import ModelCorpus
 from svt.methods.cycle.facts import Fact, Facts
 from svt.progress import quietly
@@ -131,6 +132,34 @@ def test_a_corpus_grounds_a_task_and_a_person_must_still_confirm_it(generative):
     assert (
         "voids" in lab("testcase", "import", "--update", lab.tasks, "--corpus", lab.corpus).stderr
     )
+
+
+def test_a_reviewer_reads_each_key_with_all_that_decides_its_score(generative):
+    generative.tasks.write_text("""\
+tasks:
+  - id: keys
+    question: What is a kiln?
+    answer_schema:
+      hot: {type: Bool, expected: yes}
+      lid: {type: StrContains, expected: Lid, in: model}
+      model: {type: Model, expected: accepted}
+      name: {type: Str, expected: "a\\nb", fold_case: no}
+      parts: {type: ListStr, expected_set: [door, "flue, inner"]}
+      shape: {type: Enum, allowed: [box, dome], fold_case: no}
+      size: {type: Dict, schema: {width: {type: Float, expected: 2.5, expression: door.width}}}
+""")
+    generative("testcase", "import", generative.tasks, "--corpus", generative.corpus)
+    shown = page(generative, "keys")
+    for line in (
+        "hot: true",
+        'lid: contains "Lid"; in any letter case; read from the field model',
+        'model: a model, of which a tool says "accepted"',
+        'name: "a\\nb"',
+        'parts: the list ["door", "flue, inner"], with an F1 of at least 0.8; in any letter case',
+        'shape: one of "box", "dome"',
+        "size.width: 2.5 ± 0.05; a tool evaluates door.width",
+    ):
+        assert line in shown
 
 
 def test_a_written_model_is_judged_by_a_tool_and_never_on_its_own_word(generative, exporters):

@@ -92,7 +92,8 @@ def draft_tasks(
         "disagreed": len(drafter.disagreed),
     }
     note(
-        "{tasks:,} tasks of {agreed:,} agreed answers; {disagreed:,} others differ".format(**counts)
+        f"drafted {plural(len(tasks), 'task')}; the tools agree on"
+        f" {plural(counts['agreed'], 'answer')}, and differ on {counts['disagreed']:,}"
     )
     return {"file": str(out), "corpus": corpus.digest, **counts, "unread": sorted(drafter.unread)}
 

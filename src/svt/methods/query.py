@@ -1,5 +1,6 @@
 """`model-query`: a question with a typed answer. A tool answers the fields that are expressions."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -45,6 +46,9 @@ class ModelQuery(Method):
 
     def expectation_in_words(self, claim: Claim) -> str:
         return str(claim.case.answer_schema)
+
+    def expectation_for_review(self, claim: Claim) -> str:
+        return "\n".join(f"{name}: {_key_in_words(field)}" for name, field, _ in _leaves(claim))
 
     def premises(self, claim: Claim) -> list[tuple[str, str]]:
         premises = []
@@ -129,6 +133,26 @@ def with_normal_schema(case: CaseInput, *, fold_case: bool = False) -> CaseInput
 
 def _leaves(claim: Claim) -> list[tuple[str, answer_schema.SchemaField, Fraction]]:
     return list(answer_schema.leaves(answer_schema.parse(claim.case.answer_schema or "")))
+
+
+def _key_in_words(field: answer_schema.SchemaField) -> str:
+    texts = ", ".join(json.dumps(text, ensure_ascii=False) for text in field.expected)
+    limit = values.show(field.limit)
+    key = {
+        answer_schema.BOOL: "".join(field.expected),
+        answer_schema.FLOAT: f"{''.join(field.expected)} ± {limit}",
+        answer_schema.STR: texts,
+        answer_schema.STR_CONTAINS: f"contains {texts}",
+        answer_schema.LIST_STR: f"the list [{texts}], with an F1 of at least {limit}",
+        answer_schema.ENUM: f"one of {texts}",
+        answer_schema.MODEL: f"a model, of which a tool says {texts}",
+    }[field.type]
+    notes = [
+        "in any letter case" if field.fold_case else None,
+        field.source and f"read from the field {field.source}",
+        field.expression and f"a tool evaluates {field.expression}",
+    ]
+    return "; ".join(filter(None, [key, *notes]))
 
 
 def _as_answer(field: answer_schema.SchemaField, value: Value) -> object:
