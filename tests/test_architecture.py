@@ -89,6 +89,12 @@ def test_no_tool_is_named_outside_its_own_folder(package):
     assert [path.name for path in inside if naming.search(path.read_text())] == []
 
 
+def test_no_regular_expression_repeats_a_group_possessively():
+    """Early releases of Python 3.11, such as Debian 12's, match those wrongly."""
+    possessive = re.compile(r"(?<!\\)\)[*+?]\+")
+    assert [name for name, path in MODULES.items() if possessive.search(path.read_text())] == []
+
+
 def test_no_public_class_name_is_defined_twice():
     names = [
         node.name

@@ -24,7 +24,7 @@ _NO_SPACE = re.compile(r"#[^\s#]")
 _INDEXING = re.compile(r"#\s*\(")
 _DECLARATION = re.compile(r"[;{}]|^#\s*\S+\s+(?:\w+\s+)?def\b")
 _SENTENCE_END = re.compile(r"[.?!:][\"')]?\Z")
-_CLOSED = re.compile(r"""(?:[^"']|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')*+""")
+_CLOSED = re.compile(r"""(?:[^"']++|"(?:[^"\\]++|\\.)*"|'(?:[^'\\]++|\\.)*')*""")
 
 
 class YamlMistake(NamedTuple):

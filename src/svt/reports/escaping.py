@@ -15,7 +15,7 @@ _ACTIVE = re.compile(
     rf"(?P<word>{_LINKED})|[\\`*\[\]|~$<&]|(?<![^\W_])_|_(?![^\W_])|^[-+=#>]|#$|(?<=\d)[.)](?= |$)"
 )
 # Most ids, hashes and times, which are much quicker to recognise than to search.
-_PLAIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ,;-]*+(?:(?<=\d)[.:]\d[A-Za-z0-9 ,;-]*+)*+")
+_PLAIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ,;-]*+(?:(?<=\d)[.:]\d[A-Za-z0-9 ,;-]*+)*")
 LONGEST = 6000
 
 
