@@ -42,6 +42,15 @@ def installed_folders(tmp_path):
     return list((tmp_path / "cache" / "tools").glob("[!.]*"))
 
 
+def test_an_optional_tool_is_listed_as_missing_only_on_request(svt):
+    def missing(*flags):
+        listed = rows(svt("toolchain", "list", *flags, "--format", "json")).values()
+        return {row["name"] for row in listed if row["state"] == "missing"}
+
+    assert missing() == {"java", *usual_tools()}
+    assert missing("--all-tools") > {"longeron", "longeron-server", *missing()}
+
+
 def test_a_pack_carries_the_real_tools_and_java_to_a_closed_network(real_pack, svt, server):
     done = rows(svt("toolchain", "install", "--from", real_pack, "--format", "json"))
     assert {row["name"] for row in done.values()} == {"java", *usual_tools()}

@@ -68,8 +68,10 @@ def pack(
     return _each(wanted, pack_one, "packed", named=bool(tools))
 
 
-def list_packages() -> list[Data]:
-    names = catalogue.entries()
+def list_packages(all_tools: bool = False) -> list[Data]:
+    """By default, nothing is listed as missing that `install --all` would not install."""
+    usual = {choice.name for tool in selection.choose([]) for choice in tool.with_runtime()}
+    names = [name for name in catalogue.entries() if all_tools or name in usual]
     pinned = [(Choice(name, label), "") for name in names for label in catalogue.labels(name)]
     rows: dict[tuple[Choice, str], Data] = {}
     for choice, platform in (

@@ -50,10 +50,15 @@ def install(as_json: bool, **given: Any) -> None:
 
 
 @toolchain.command("list")
+@click.option(
+    "--all-tools", is_flag=True, help="Also list the optional tools that are not installed."
+)
 @format_option
-def list_(as_json: bool) -> None:
+def list_(as_json: bool, all_tools: bool) -> None:
     """List the pinned and the installed tools, and check the installed ones."""
-    print_rows(api.list_packages(), ("name", "version", "platform", "state", "binary"), as_json)
+    print_rows(
+        api.list_packages(all_tools), ("name", "version", "platform", "state", "binary"), as_json
+    )
 
 
 @toolchain.command()
