@@ -45,7 +45,8 @@ def test_each_shipped_query_finds_what_it_says(history):
     listed = history.json("query", "--list")
     assert all(each["finds"].endswith(".") for each in listed)
     found = {each["name"]: history.json("query", each["name"]) for each in listed}
-    assert all(found.values())
+    # This ledger has no answers. tests/assistants asks that query of one that does.
+    assert [name for name, rows in found.items() if not rows] == ["answers"]
 
     def columns(name, *names):
         return [tuple(row[each] for each in names) for row in found[name]]
