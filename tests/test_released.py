@@ -37,7 +37,8 @@ def losses(was, now, path="") -> list[str]:
                 else losses(value, now[key], f"{path}.{key}")
             )
         ]
-    if isinstance(was, list) and path.startswith("query --list"):  # Queries may be added.
+    # Queries may be added.
+    if path.startswith("query --list") and isinstance(was, list) and was and "name" in was[0]:
         now = [query for query in now if query["name"] in {old["name"] for old in was}]
     if isinstance(was, list) and isinstance(now, list) and len(was) == len(now):
         return [loss for pair in zip(was, now, strict=True) for loss in losses(*pair, path)]
