@@ -146,18 +146,23 @@ tasks:
       name: {type: Str, expected: "a\\nb", fold_case: no}
       parts: {type: ListStr, expected_set: [door, "flue, inner"]}
       shape: {type: Enum, allowed: [box, dome], fold_case: no}
-      size: {type: Dict, schema: {width: {type: Float, expected: 2.5, expression: door.width}}}
+      size:
+        type: Dict
+        schema:
+          depth: {type: Float, expected: 1}
+          width: {type: Float, expected: 2.5, expression: door.width}
 """)
     generative("testcase", "import", generative.tasks, "--corpus", generative.corpus)
     shown = page(generative, "keys")
     for line in (
-        "hot: true",
-        'lid: contains "Lid"; in any letter case; read from the field model',
-        'model: a model, of which a tool says "accepted"',
-        'name: "a\\nb"',
-        'parts: the list ["door", "flue, inner"], with an F1 of at least 0.8; in any letter case',
-        'shape: one of "box", "dome"',
-        "size.width: 2.5 ± 0.05; a tool evaluates door.width",
+        '"hot" (1/7 of the score): true',
+        ': contains "Lid"; in any letter case; read from the field "model"',
+        ': a model, of which a tool says "accepted"',
+        ': the name "a\\nb"',
+        ': the set of names ["door", "flue, inner"], with an F1 of at least 0.8; in any letter',
+        ': one of "box", "dome"',
+        '"size.width" (1/14 of the score): 2.5 ± 0.05; a tool evaluates "door.width"',
+        "or its `::` suffix",
     ):
         assert line in shown
 

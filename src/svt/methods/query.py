@@ -48,10 +48,17 @@ class ModelQuery(Method):
         return str(claim.case.answer_schema)
 
     def expectation_for_review(self, claim: Claim) -> str:
-        return "\n".join(f"{name}: {_key_in_words(field)}" for name, field, _ in _leaves(claim))
+        leaves = _leaves(claim)
+        is_even = len({share for _, _, share in leaves}) == 1
+        return "\n".join(
+            f"{_quoted(name)}{'' if is_even else f' ({share} of the score)'}: {_in_words(field)}"
+            for name, field, share in leaves
+        )
 
     def premises(self, claim: Claim) -> list[tuple[str, str]]:
         premises = []
+        if {answer_schema.STR, answer_schema.LIST_STR} & {f.type for _, f, _ in _leaves(claim)}:
+            premises.append(("name", "Two names match if one is the other or its `::` suffix."))
         if claim.case.corpus:
             premises.append(
                 (CORPUS, "The key must hold for the whole corpus, not only for the files shown.")
@@ -135,22 +142,26 @@ def _leaves(claim: Claim) -> list[tuple[str, answer_schema.SchemaField, Fraction
     return list(answer_schema.leaves(answer_schema.parse(claim.case.answer_schema or "")))
 
 
-def _key_in_words(field: answer_schema.SchemaField) -> str:
-    texts = ", ".join(json.dumps(text, ensure_ascii=False) for text in field.expected)
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _in_words(field: answer_schema.SchemaField) -> str:
+    texts = ", ".join(map(_quoted, field.expected))
     limit = values.show(field.limit)
     key = {
         answer_schema.BOOL: "".join(field.expected),
         answer_schema.FLOAT: f"{''.join(field.expected)} ± {limit}",
-        answer_schema.STR: texts,
+        answer_schema.STR: f"the name {texts}",
         answer_schema.STR_CONTAINS: f"contains {texts}",
-        answer_schema.LIST_STR: f"the list [{texts}], with an F1 of at least {limit}",
+        answer_schema.LIST_STR: f"the set of names [{texts}], with an F1 of at least {limit}",
         answer_schema.ENUM: f"one of {texts}",
         answer_schema.MODEL: f"a model, of which a tool says {texts}",
     }[field.type]
     notes = [
         "in any letter case" if field.fold_case else None,
-        field.source and f"read from the field {field.source}",
-        field.expression and f"a tool evaluates {field.expression}",
+        field.source and f"read from the field {_quoted(field.source)}",
+        field.expression and f"a tool evaluates {_quoted(field.expression)}",
     ]
     return "; ".join(filter(None, [key, *notes]))
 
