@@ -155,16 +155,50 @@ tasks:
     generative("testcase", "import", generative.tasks, "--corpus", generative.corpus)
     shown = page(generative, "keys")
     for line in (
-        '"hot" (1/7 of the score): true',
+        '"hot" (weight 1/7): true',
         ': contains "Lid"; in any letter case; read from the field "model"',
         ': a model, of which a tool says "accepted"',
         ': the name "a\\nb"',
         ': the set of names ["door", "flue, inner"], with an F1 of at least 0.8; in any letter',
         ': one of "box", "dome"',
-        '"size.width" (1/14 of the score): 2.5 ± 0.05; a tool evaluates "door.width"',
-        "or its `::` suffix",
+        '"size.width" (weight 1/14): 2.5 ± 0.05; a tool evaluates "door.width"',
     ):
         assert line in shown
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ("a: {type: Float, expected: 1}, b: {type: Enum, allowed: [x]}", []),
+        ("a: {type: Str, expected: x}", ["`::` suffix"]),
+        ("a: {type: ListStr, expected_set: [x]}", ["`::` suffix"]),
+        ("a: {type: Float, expected: 1, expression: x}", []),
+        (
+            "a: {type: Float, expected: 1, expression: x}, b: {type: Float, expected: 1}",
+            ["scored only on"],
+        ),
+    ],
+)
+def test_a_reviewer_is_told_only_the_scoring_rules_that_apply(lab, fields, expected):
+    lab.tasks.write_text(f"tasks: [{{id: key, question: Which, answer_schema: {{{fields}}}}}]")
+    lab("testcase", "import", lab.tasks, "--corpus", lab.corpus)
+    shown = page(lab, "key")
+    assert [e for e in ("(weight", "`::` suffix", "scored only on") if e in shown] == expected
+
+
+def test_a_reviewer_reads_a_generative_key_as_it_is_scored(lab):
+    more = """\
+      other: {type: StrContains, expected: Hinge, in: notes}
+      more: {type: Dict, schema: {nested: {type: StrContains, expected: Seal}}}
+"""
+    lab.tasks.write_text(GENERATIVE + more)
+    lab("testcase", "import", lab.tasks, "--corpus", lab.corpus)
+    lines = page(lab, "g1").splitlines()
+    from_model = [line for line in lines if 'read from the field "model"' in line]
+    assert len(from_model) == 3
+    for key in ('a tool says "parses"', 'contains "part def Lid"', 'contains "Hinge"'):
+        assert any(key in line for line in from_model)
+    assert any('contains "Seal"' in line for line in lines)
 
 
 def test_a_written_model_is_judged_by_a_tool_and_never_on_its_own_word(generative, exporters):

@@ -48,28 +48,24 @@ class ModelQuery(Method):
         return str(claim.case.answer_schema)
 
     def expectation_for_review(self, claim: Claim) -> str:
-        leaves = _leaves(claim)
+        leaves = list(answer_schema.leaves(schema_of(claim.case)))
         is_even = len({share for _, _, share in leaves}) == 1
         return "\n".join(
-            f"{_quoted(name)}{'' if is_even else f' ({share} of the score)'}: {_in_words(field)}"
+            f"{_quoted(name)}{'' if is_even else f' (weight {share})'}: {_in_words(field)}"
             for name, field, share in leaves
         )
 
     def premises(self, claim: Claim) -> list[tuple[str, str]]:
         premises = []
-        if {answer_schema.STR, answer_schema.LIST_STR} & {f.type for _, f, _ in _leaves(claim)}:
+        fields = [field for _, field, _ in _leaves(claim)]
+        if any(field.type in (answer_schema.STR, answer_schema.LIST_STR) for field in fields):
             premises.append(("name", "Two names match if one is the other or its `::` suffix."))
         if claim.case.corpus:
             premises.append(
                 (CORPUS, "The key must hold for the whole corpus, not only for the files shown.")
             )
-        if schema_of(claim.case) != answer_schema.parse(claim.case.answer_schema or ""):
-            premises.append(
-                (
-                    "generative",
-                    "A tool decides `parses`, and each text is sought in the written model.",
-                )
-            )
+        if 0 < sum(bool(field.expression) for field in fields) < len(fields):
+            premises.append(("expression", "A tool is scored only on the fields it evaluates."))
         return premises
 
     def requests(self, claim: Claim) -> Mapping[str, Request]:

@@ -114,7 +114,7 @@ def schema_of(case: CaseRevision | CaseInput) -> answer_schema.Schema:
         return schema
     searches = {name: e for name, e in schema.items() if e.type == answer_schema.STR_CONTAINS}
     about_model = searches | {
-        "parses": answer_schema.SchemaField(answer_schema.MODEL, (answer_schema.PARSES,))
+        "parses": replace(parses, type=answer_schema.MODEL, expected=(answer_schema.PARSES,))
     }
     return {**schema, **{name: replace(e, source="model") for name, e in about_model.items()}}
 
