@@ -134,6 +134,38 @@ def test_a_corpus_grounds_a_task_and_a_person_must_still_confirm_it(generative):
     )
 
 
+def revise(lab, category, text=GENERATIVE, **options):
+    lab.tasks.write_text(text.replace("generative", category))
+    command = ("testcase", "import", "--update", lab.tasks, "--corpus", lab.corpus)
+    return lab(*command, **options).stderr
+
+
+@pytest.mark.parametrize(("first", "other"), [("generative", "layer"), ("layer", "generative")])
+def test_a_change_of_category_cannot_change_a_key(lab, first, other):
+    revise(lab, first)
+    assert "would change its answer key" in revise(lab, other, exits=2)
+    assert "1 unchanged" in revise(lab, first)
+    # Other fields are another claim, but the first ones would revive its confirmations.
+    assert "1 revised" in revise(lab, other, GENERATIVE.replace("def Lid", "def Cover"))
+    assert "would change its answer key" in revise(lab, other, exits=2)
+    assert "1 revised" in revise(lab, first)
+
+
+def test_a_task_may_change_category_if_its_key_stays(lab):
+    text = GENERATIVE.replace("parses", "is_round")
+    revise(lab, "generative", text)
+    assert "1 revised" in revise(lab, "layer", text)
+
+
+def test_a_task_that_an_earlier_svt_moved_still_imports(lab, monkeypatch):
+    revise(lab, "layer")
+    with monkeypatch.context() as patch:
+        patch.setattr("svt.claims.authoring.changes_key_by_category", lambda *_: False)
+        revise(lab, "generative")
+    assert "1 unchanged" in revise(lab, "generative")
+    assert "would change its answer key" in revise(lab, "layer", exits=2)
+
+
 def test_a_reviewer_reads_each_key_with_all_that_decides_its_score(generative):
     generative.tasks.write_text("""\
 tasks:

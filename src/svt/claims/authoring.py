@@ -14,6 +14,7 @@ from svt.methods import method_named
 from svt.methods.file_mistakes import Mistake
 from svt.methods.mistakes import mistakes_of
 from svt.methods.validation import validated
+from svt.records.answers import changes_key_by_category
 from svt.records.base import Key, Named, Revision, id_in, sha256
 from svt.records.claims import (
     Case,
@@ -142,6 +143,11 @@ class Author:
             twin=self._add_files(given.twin),
             **{name: getattr(given, name) for name in COPIED_FIELDS},
         )
+        if changes_key_by_category(self.draft, revision):
+            raise Refusal(
+                f"moving {case.id!r} into or out of `generative` would change its answer key",
+                "keep the category that it had with these fields, or give the task a new id",
+            ).at("category")
         authors = (*earlier, *filter(None, map(tidy_name, given.authors)))
         self.put(case, revision.but(authors=authors))
         claim = claim_of(self.draft, case.key)

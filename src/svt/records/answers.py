@@ -11,7 +11,7 @@ from svt.records.inputs import CaseInput
 from svt.records.review import ClaimDigest
 from svt.records.runs import cell_topic
 from svt.records.standing import Standing, Status
-from svt.records.store import Store
+from svt.records.store import Store, tips
 
 Accepted = Annotated[tuple[str, ...], Term("svtx:acceptedField")]
 MEASURES = ("turns", "tool_calls", "input_tokens", "output_tokens", "milliseconds")
@@ -114,9 +114,28 @@ def schema_of(case: CaseRevision | CaseInput) -> answer_schema.Schema:
         return schema
     searches = {name: e for name, e in schema.items() if e.type == answer_schema.STR_CONTAINS}
     about_model = searches | {
-        "parses": replace(parses, type=answer_schema.MODEL, expected=(answer_schema.PARSES,))
+        "parses": answer_schema.SchemaField(
+            answer_schema.MODEL, (answer_schema.PARSES,), expression=parses.expression
+        )
     }
     return {**schema, **{name: replace(e, source="model") for name, e in about_model.items()}}
+
+
+def changes_key_by_category(store: Store, revision: CaseRevision) -> bool:
+    """Whether it gives another key to an answer schema that its case has, or once had.
+
+    The category is in no digest, so confirmations and answers would carry over to that key.
+    """
+
+    def keys(revisions: Iterable[CaseRevision]) -> list[answer_schema.Schema]:
+        return [schema_of(e) for e in revisions if e.answer_schema == revision.answer_schema]
+
+    if not revision.answer_schema:
+        return False
+    key = schema_of(revision)
+    # An earlier svt allowed the change, so the current key may always stay.
+    is_current = key in keys(tips(store, revision.of, CaseRevision))
+    return not is_current and any(e != key for e in keys(store.about(revision.of, CaseRevision)))
 
 
 def rival_answers(store: Store, answer: Answer) -> list[Answer]:
