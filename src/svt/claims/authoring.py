@@ -146,7 +146,7 @@ class Author:
         if changes_key_by_category(self.draft, revision):
             raise Refusal(
                 f"moving {case.id!r} into or out of `generative` would change its answer key",
-                "keep the category that it had with these fields, or give the task a new id",
+                "keep the category that it had with this answer_schema, or use a new id",
             ).at("category")
         authors = (*earlier, *filter(None, map(tidy_name, given.authors)))
         self.put(case, revision.but(authors=authors))
