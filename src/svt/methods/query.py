@@ -1,6 +1,5 @@
 """`model-query`: a question with a typed answer. A tool answers the fields that are expressions."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -51,7 +50,7 @@ class ModelQuery(Method):
         leaves = list(answer_schema.leaves(schema_of(claim.case)))
         is_even = len({share for _, _, share in leaves}) == 1
         return "\n".join(
-            f"{_quoted(name)}{'' if is_even else f' (weight {share})'}: {_in_words(field)}"
+            f"{values.show(name)}{'' if is_even else f' (weight {share})'}: {_in_words(field)}"
             for name, field, share in leaves
         )
 
@@ -138,12 +137,8 @@ def _leaves(claim: Claim) -> list[tuple[str, answer_schema.SchemaField, Fraction
     return list(answer_schema.leaves(answer_schema.parse(claim.case.answer_schema or "")))
 
 
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
-
-
 def _in_words(field: answer_schema.SchemaField) -> str:
-    texts = ", ".join(map(_quoted, field.expected))
+    texts = ", ".join(map(values.show, field.expected))
     limit = values.show(field.limit)
     key = {
         answer_schema.BOOL: "".join(field.expected),
@@ -156,8 +151,8 @@ def _in_words(field: answer_schema.SchemaField) -> str:
     }[field.type]
     notes = [
         "in any letter case" if field.fold_case else None,
-        field.source and f"read from the field {_quoted(field.source)}",
-        field.expression and f"a tool evaluates {_quoted(field.expression)}",
+        field.source and f"read from the field {values.show(field.source)}",
+        field.expression and f"a tool evaluates {values.show(field.expression)}",
     ]
     return "; ".join(filter(None, [key, *notes]))
 
