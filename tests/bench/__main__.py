@@ -10,15 +10,14 @@ import platform
 import re
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
 
 from bench import filtering, synthetic
 from bench import rules as rule_figures
+from bench.measuring import MISSED, cost, medians, row
 from svt.claims import confirmations
 from svt.claims.authoring import Author, case_input_of
 from svt.claims.pdf_store import PdfStore
@@ -40,27 +39,6 @@ SCRATCH = Path(tempfile.mkdtemp(prefix="svt-bench-"))
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 SMALL_CASES = ("validation", "resolution", "evaluation", "grammar", "state-machines")
 SERIAL = itertools.count()
-MISSED = []
-
-# A process's peak memory starts at its parent's, so a small parent does the measuring.
-METER = """
-import os, subprocess, sys, time
-start = time.perf_counter()
-_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
-print(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-sys.exit(bool(status))
-"""
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def cost(*command):
-    done = subprocess.run([sys.executable, "-c", METER, *map(str, command)], capture_output=True)
-    assert not done.returncode, done.stderr.decode()
-    return Cost(*map(float, done.stdout.split()))
 
 
 def svt(root, *words):
@@ -69,27 +47,6 @@ def svt(root, *words):
 
 def reference(*words):
     return cost(sys.executable, "-m", "bench.references", *words)
-
-
-def medians(times, *actions):
-    """Taking turns, so that a busy moment weighs on all alike."""
-    rounds = [[action().seconds for action in actions] for _ in range(times)]
-    return [statistics.median(each) for each in zip(*rounds, strict=True)]
-
-
-def figure(number):
-    """Three significant digits, and no exponent for thousands."""
-    return f"{number:.3g}" if number < 999.5 else f"{float(f'{number:.3g}'):,.0f}"
-
-
-def row(work, over, under, *, at_least=None, at_most=None, unit="s"):
-    ratio = over / under
-    target = f"at least {at_least}" if at_least else f"at most {at_most}" if at_most else ""
-    if ratio < (at_least or 0) or ratio > (at_most or ratio):
-        MISSED.append(work)
-        target += " (missed)"
-    measured = f"{figure(over)} {unit} / {figure(under)} {unit}"
-    print(f"| {work} | {measured} | {figure(ratio)} | {target} |", flush=True)
 
 
 @functools.cache
